@@ -1,0 +1,1 @@
+"""A Driver per coding tool: its command line, its stream and its usage."""

@@ -1,0 +1,1 @@
+"""The commands, replies and errors that every front end uses, and their wire form."""

@@ -1,0 +1,28 @@
+import difflib
+from collections.abc import Iterable
+
+
+class OwlError(Exception):
+    """A refusal or failure, in words for the user: what is wrong, and what would be right.
+
+    `field` names the input at fault, so that a form can show the message beside it.
+    `code` marks the few errors that a front end answers in a way of its own.
+    """
+
+    def __init__(self, message: str, *, field: str | None = None, code: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+        self.code = code
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], field: str | None = None) -> OwlError:
+    """The error for a name that matches nothing, with the nearest name or else all of them."""
+    names = {each.casefold(): each for each in sorted(known)}
+    if nearest := difflib.get_close_matches(name.casefold(), names, n=1):
+        hint = f"Did you mean “{names[nearest[0]]}”?"
+    elif names:
+        hint = f"Choose from: {', '.join(names.values())}."
+    else:
+        hint = "There are none yet."
+    return OwlError(f"There is no {kind} named “{name}”. {hint}", field=field)

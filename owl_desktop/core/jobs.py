@@ -1,0 +1,87 @@
+"""A Job: one piece of work in one Project."""
+
+from enum import StrEnum
+
+from owl_desktop.core.record import Record
+from owl_desktop.core.work import Workspace
+
+
+class JobState(StrEnum):
+    PENDING = "pending"
+    ACTIVE = "active"
+    BLOCKED = "blocked"
+    REVIEW = "review"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    EXHAUSTED = "exhausted"
+
+
+FINISHED = frozenset({JobState.DONE, JobState.CANCELLED})
+UNFINISHED = frozenset(JobState) - FINISHED
+IN_QUEUE = frozenset({JobState.PENDING, JobState.ACTIVE})
+
+
+class Backoff(StrEnum):
+    FIXED = "fixed"
+    EXPONENTIAL = "exponential"
+
+
+class Policy(Record, frozen=True, kw_only=True):
+    """How a Job is retried and timed."""
+
+    retries: int = 2
+    backoff: Backoff = Backoff.EXPONENTIAL
+    retry_delay: float = 120
+    timeout: float | None = 4 * 3600
+
+
+class Origin(Record, frozen=True):
+    """The rule or routine that added a Job."""
+
+    kind: str  # "rule" or "routine"
+    id: int
+    name: str
+
+
+class Job(Record, frozen=True, kw_only=True):
+    """Everything that scheduling needs. The prompt, which may be large, stays in the store."""
+
+    id: int
+    title: str
+    project_id: int
+    account_id: int
+    rank: int
+    state: JobState = JobState.PENDING
+    ttl: int = 10  # Runs left
+    ttl_granted: int = 10
+    manual: bool = False
+    policy: Policy = Policy()
+    model: str | None = None
+    effort: str | None = None
+    base: str | None = None
+    needs_plan: bool = False  # its next Run only writes a plan
+    parent_id: int | None = None  # the Job whose branch it builds on while that is unmerged
+    waits_for_parent: bool = False
+    key: str | None = None
+    origin: Origin | None = None
+    failures: int = 0  # failed Runs in a row
+    ready_at: float = 0  # the end of its backoff
+    resume_at_checks: bool = False
+    detail: str = ""  # why it is in its state
+    state_before_drop: JobState | None = None
+    workspace: Workspace | None = None
+    added_at: float = 0
+    changed_at: float = 0  # when its state last changed
+
+    @property
+    def holds_position(self) -> bool:
+        return self.state in IN_QUEUE and not self.manual
+
+    @property
+    def runs_ended(self) -> int:
+        return self.ttl_granted - self.ttl
+
+
+def queue_order(job: Job) -> tuple[float, int]:
+    """Oldest first, unless the user has moved it."""
+    return job.rank, job.id

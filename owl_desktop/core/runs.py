@@ -1,0 +1,139 @@
+"""A Run: one attempt at a Job, and the ways in which it can end."""
+
+from enum import StrEnum
+
+from owl_desktop.core.record import Record
+from owl_desktop.core.work import Changes, StepResult
+
+
+class Outcome(StrEnum):
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"
+
+
+class Cause(StrEnum):
+    """Why a Run ended."""
+
+    PASSED = "passed"
+    NO_CHANGES = "no_changes"
+    PLANNED = "planned"
+
+    AGENT_ERROR = "agent_error"
+    TIMEOUT = "timeout"
+    STALL = "stall"
+    SETUP_FAILED = "setup_failed"
+    CHECK_FAILED = "check_failed"
+    GIT_FAILED = "git_failed"
+    OWL_ERROR = "owl_error"
+
+    ASKED = "asked"
+    DENIED = "denied"
+    CONFLICT = "conflict"
+    BASE_FAILS = "base_fails"
+    REPOSITORY_UNFIT = "repository_unfit"  # such as a base branch that is gone
+
+    USER_RETURNED = "user_returned"
+    POWER_LOST = "power_lost"
+    PAUSED = "paused"
+    SLEPT = "slept"
+    CEILING = "ceiling"
+    USAGE_LIMIT = "usage_limit"
+    SIGN_IN = "sign_in"
+    OUTAGE = "outage"
+    AGENT_MISSING = "agent_missing"
+    DISK_FULL = "disk_full"
+    STOPPED = "stopped"
+    QUIT = "quit"
+    CRASHED = "crashed"
+    REMOVED = "removed"
+
+    @property
+    def outcome(self) -> Outcome:
+        if self in SUCCESSES:
+            return Outcome.SUCCEEDED
+        return Outcome.FAILED if self in WORTH_RETRYING | NEED_A_PERSON else Outcome.INTERRUPTED
+
+
+SUCCESSES = frozenset({Cause.PASSED, Cause.NO_CHANGES, Cause.PLANNED})
+WORTH_RETRYING = frozenset(
+    {
+        Cause.AGENT_ERROR,
+        Cause.TIMEOUT,
+        Cause.STALL,
+        Cause.SETUP_FAILED,
+        Cause.CHECK_FAILED,
+        Cause.GIT_FAILED,
+        Cause.OWL_ERROR,
+    }
+)
+NEED_A_PERSON = frozenset(
+    {Cause.ASKED, Cause.DENIED, Cause.CONFLICT, Cause.BASE_FAILS, Cause.REPOSITORY_UNFIT}
+)
+
+
+class Phase(StrEnum):
+    PREPARING = "preparing"
+    SETUP = "setup"
+    AGENT = "agent"
+    CHECKPOINT = "checkpoint"
+    CHECKS = "checks"
+
+
+class Launch(StrEnum):
+    """What let a Run start. Only a Run that idleness started gives way to input."""
+
+    IDLE = "idle"
+    SHIFT = "shift"
+    USER = "user"
+
+
+class Ending(Record, frozen=True):
+    cause: Cause
+    detail: str = ""  # for a person; its first line can stand alone
+    summary: str = ""  # the Agent's last message
+    handoff: str = ""  # .owl/handoff.md
+    question: str = ""  # .owl/blocked.md
+    checks: tuple[StepResult, ...] = ()
+    changes: Changes | None = None  # None if the Run never had a branch to measure
+    resume_at_checks: bool = False  # interrupted after the Agent had finished
+    resets_at: float | None = None  # for a usage limit
+    worked_seconds: float = 0  # neither frozen nor asleep
+
+
+class ProcessMark(Record, frozen=True):
+    """Enough to find a Run's processes again after a crash, and no others."""
+
+    pid: int
+    started_at: float
+    marker: str  # a value in their environment
+
+
+class Freeze(Record, frozen=True):
+    cause: Cause  # how the Run will end if the grace runs out
+    since: float
+
+
+class Run(Record, frozen=True, kw_only=True):
+    id: int
+    job_id: int
+    project_id: int
+    account_id: int
+    number: int  # from 1, within its Job
+    launch: Launch
+    started_at: float
+    ahead_of: int | None = None  # the older Job that Focus put this one ahead of
+    phase: Phase = Phase.PREPARING
+    freeze: Freeze | None = None
+    stopping: Cause | None = None  # it has been told to end, and why
+    processes: ProcessMark | None = None
+    usd: float = 0
+    five_hour_percent: float = 0  # how far the Account's windows rose during the Run
+    weekly_percent: float = 0
+    ended_at: float | None = None
+    ending: Ending | None = None
+
+
+def has_timed_out(worked_seconds: float, limit_seconds: float | None) -> bool:
+    """Work that takes exactly as long as its limit is still in time."""
+    return limit_seconds is not None and worked_seconds > limit_seconds

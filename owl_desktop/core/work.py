@@ -1,0 +1,58 @@
+"""Where a Job's work lives in git, and the evidence that Owl has about it."""
+
+from owl_desktop.core.record import Record
+
+
+class Workspace(Record, frozen=True, kw_only=True):
+    """Recorded before anything in it is created: Owl removes only what it recorded."""
+
+    branch: str
+    path: str  # the worktree
+    refs: str  # the prefix of this Job's hidden refs, unique even among several Owls
+    base: str  # the branch that the work is meant for
+    copied: tuple[str, ...] = ()  # untracked files brought over, which are never committed
+    set_up_for: str | None = None  # identifies the base and commands whose setup succeeded
+    freed: bool = False  # the worktree is gone
+
+
+class FileChange(Record, frozen=True, kw_only=True):
+    path: str
+    status: str  # added, modified, deleted, renamed
+    old_path: str | None = None
+    added: int = 0
+    removed: int = 0
+    binary: bool = False
+
+
+class Changes(Record, frozen=True, kw_only=True):
+    """The Job's own work: from where it forked, to the commit at which its last Run ended."""
+
+    fork: str
+    head: str
+    commits: int = 0
+    files: tuple[FileChange, ...] = ()
+
+
+class FileDiff(Record, frozen=True):
+    change: FileChange
+    patch: str  # unified hunks, without the file's header
+
+
+class StepResult(Record, frozen=True, kw_only=True):
+    """How one setup command or check went."""
+
+    command: str
+    passed: bool
+    output: str  # cut to its start and end when long
+    seconds: float = 0
+    base_passed: bool | None = None  # a failed check is also run on the base
+    base_output: str = ""
+
+
+class Standing(Record, frozen=True, kw_only=True):
+    """How finished work relates to its repository now."""
+
+    merged: bool = False  # by a merge, a rebase or a squash
+    base_moved: bool = False
+    branch_moved: bool = False  # it no longer points at the commit that was checked
+    branch_missing: bool = False

@@ -1,0 +1,1 @@
+"""The Scheduler, its command handlers, recovery, and its thread and socket."""

@@ -1,0 +1,1 @@
+"""Git, as Owl uses it: worktrees, checkpoints, diffs and merges."""

@@ -1,0 +1,1 @@
+"""The window, its pages and models, and the tray."""

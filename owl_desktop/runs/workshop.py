@@ -1,0 +1,99 @@
+"""The slow work that the Scheduler asks for. All but `launch` may block, so it calls them elsewhere.
+
+Failures are raised as `OwlError`, in words for the user.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from owl_desktop.core.accounts import Account, Probe, Tool
+from owl_desktop.core.projects import Delivery, Project
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Ending
+from owl_desktop.core.work import Changes, FileDiff, Standing, StepResult, Workspace
+from owl_desktop.runs.orders import Parent, Reporter, RunHandle, RunOrder
+
+
+class Repository(Record, frozen=True, kw_only=True):
+    """A folder that could become a Project, with what its files suggest."""
+
+    path: str  # the top of the checkout
+    base: str
+    setup: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    copy: tuple[str, ...] = ()
+
+
+class Work(Record, frozen=True, kw_only=True):
+    """A Job's branch, as its last Run left it."""
+
+    job_id: int
+    title: str
+    project: Project
+    workspace: Workspace
+    changes: Changes | None
+    parent: Parent | None = None
+    summary: str = ""
+    checks: tuple[StepResult, ...] = ()
+
+
+class Delivered(Record, frozen=True):
+    message: str
+    url: str | None = None  # the pull request, or the host's page for opening one
+
+
+class Workshop(Protocol):
+    def launch(self, order: RunOrder, reporter: Reporter) -> RunHandle:
+        """Starts a Run on a thread of its own, and returns at once."""
+
+    def recover(self, order: RunOrder) -> Ending:
+        """Ends what a dead Owl left of an open Run and saves its work. Never raises."""
+
+    def close(self) -> None:
+        """Cuts short every other call that is in flight, since Owl is quitting."""
+
+    def find_tool(self, account: Account) -> Tool:
+        """Cheap once the program has been found: every safety pass calls it."""
+
+    def probe(self, account: Account) -> Probe: ...
+
+    def load_secret(self, account: Account) -> None:
+        """Reads the Account's secret while the user is there to unlock the keyring."""
+
+    def store_secret(self, account: Account, secret: str) -> None: ...
+
+    def forget_sign_in(self, account: Account) -> None:
+        """Deletes the Account's secret and its separate login."""
+
+    def describe_repository(self, path: str, base: str | None) -> Repository:
+        """Refuses a folder that is no repository, has no commit, or lacks that base."""
+
+    def project_problem(self, project: Project) -> str | None:
+        """Starts no process while all is well: every safety pass calls it."""
+
+    def try_project(self, project: Project, timeout_seconds: float) -> tuple[StepResult, ...]:
+        """Runs the setup, then the checks, in a fresh worktree of the base."""
+
+    def free_bytes(self) -> int:
+        """Room on the disk that holds the worktrees."""
+
+    def standings(self, works: Sequence[Work]) -> Mapping[int, Standing]:
+        """By Job id; leaves out those it cannot judge. Cheap while no ref has moved."""
+
+    def diff(self, work: Work) -> tuple[FileDiff, ...]:
+        """Also for a Job that is active, merged or dropped, while its commits exist."""
+
+    def deliver(self, work: Work, delivery: Delivery) -> Delivered:
+        """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""
+
+    def free(self, work: Work, *, drop_branch: bool) -> None:
+        """Saves what is uncommitted, then removes the worktree. Safe to repeat."""
+
+    def restore(self, work: Work) -> None:
+        """Brings back a dropped branch; the next Run makes the worktree again."""
+
+    def forget(self, work: Work) -> None:
+        """Deletes the hidden refs of a Job that was finished long ago."""
+
+    def sweep(self) -> None:
+        """Removes the scratch worktrees and files that a dead Owl left."""

@@ -1,0 +1,1 @@
+"""The SQLite database: its tables, queries and migrations."""

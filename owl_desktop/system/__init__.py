@@ -1,0 +1,1 @@
+"""What Owl needs from the operating system: one small interface each, a module per platform."""

@@ -1,0 +1,79 @@
+"""Where Owl keeps things."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+class Paths(NamedTuple):
+    """The folders of one Owl. `OWL_HOME` makes a separate one."""
+
+    config: Path
+    data: Path
+    logs: Path
+
+    @classmethod
+    def under(cls, home: Path) -> "Paths":
+        home = home.expanduser().resolve()
+        return cls(home, home, home / "logs")
+
+    @classmethod
+    def current(cls) -> "Paths":
+        if home := os.environ.get("OWL_HOME"):
+            return cls.under(Path(home))
+        from platformdirs import PlatformDirs
+
+        folders = PlatformDirs("owl", appauthor=False)
+        return cls(folders.user_config_path, folders.user_data_path, folders.user_log_path)
+
+    @property
+    def config_file(self) -> Path:
+        return self.config / "config.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.data / "owl.db"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.data / "owl.lock"
+
+    @property
+    def app_log(self) -> Path:
+        return self.logs / "owl.log"
+
+    @property
+    def worktrees(self) -> Path:
+        return self.data / "worktrees"
+
+    def account_folder(self, account_id: int) -> Path:
+        """Holds an Account's separate login."""
+        return self.data / "accounts" / str(account_id)
+
+    def job_logs(self, job_id: int) -> Path:
+        return self.logs / "jobs" / str(job_id)
+
+    def run_folder(self, job_id: int, run_number: int) -> Path:
+        return self.job_logs(job_id) / f"run-{run_number}"
+
+    def agent_log(self, job_id: int, run_number: int) -> Path:
+        """Everything that the Agent printed."""
+        return self.run_folder(job_id, run_number) / "agent.log"
+
+    def briefing(self, job_id: int, run_number: int) -> Path:
+        """Everything that the Agent was told."""
+        return self.run_folder(job_id, run_number) / "briefing.md"
+
+    def create(self) -> None:
+        """Makes the folders, closed to other users."""
+        for folder in self:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.chmod(0o700)
+
+
+def resource(*parts: str) -> Path:
+    """A file that ships with Owl: inside the package once built, beside it in a checkout."""
+    packaged = _PACKAGE / "resources"
+    return (packaged if packaged.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
