@@ -1,0 +1,146 @@
+"""What Owl asks of a Driver. A Driver describes an Agent's process and reads its output."""
+
+import threading
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from owl_desktop.core.accounts import Account, Fault, Probe, Reading, SignIn, Tool
+from owl_desktop.core.projects import Project
+from owl_desktop.core.record import Record
+
+
+class Identity(Record, frozen=True, kw_only=True):
+    """What it takes to act as an Account."""
+
+    account: Account
+    folder: Path  # the Account's own, for a separate login; made when it is needed
+    env: dict[str, str]  # the allowlisted environment; a Driver adds the Account's variables
+    secret: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Identity({self.account.name!r})"
+
+
+class Assignment(Record, frozen=True, kw_only=True):
+    """One Agent's work."""
+
+    identity: Identity
+    project: Project  # a Driver adds its variables
+    worktree: Path
+    git_folders: tuple[Path, ...]  # a commit writes these: worktrees/NAME, objects, refs and logs
+    git_env: dict[str, str] = {}  # must reach every command of the Agent, over any other variable
+    scratch: Path  # private to the Run, outside the worktree; the caller makes and removes it
+    instructions: str  # Owl's standing ones
+    prompt: str
+    job_id: int
+    run_number: int
+    model: str | None = None
+    effort: str | None = None
+    budget_usd: float | None = None
+
+
+class Invocation(Record, frozen=True):
+    """A process to start. Only `env` may hold a secret."""
+
+    argv: tuple[str, ...]
+    env: dict[str, str]  # the whole environment
+    stdin: bytes = b""
+
+    def __repr__(self) -> str:
+        return f"Invocation({self.argv!r})"
+
+
+class Progress(Record, frozen=True):
+    """What is known so far. It compares equal until there is news."""
+
+    readings: tuple[Reading, ...] = ()  # the latest for each window
+    usd: float | None = None  # None unless the Account pays by use
+    fault: Fault | None = None  # the Agent would carry on, but must be ended at once
+    answered: bool = False  # its final result has come and nothing is pending: it should exit
+
+
+class Finished(Record, frozen=True):
+    summary: str = ""
+    denials: tuple[str, ...] = ()  # the tool calls that were refused
+
+
+class Failed(Record, frozen=True):
+    detail: str
+
+
+class Unusable(Record, frozen=True):
+    """The tool or its sandbox is missing, which is no fault of the Job."""
+
+    detail: str
+
+
+class OutOfBudget(Record, frozen=True):
+    detail: str
+
+
+Verdict = Finished | Failed | Fault | Unusable | OutOfBudget
+
+
+class Reader(Protocol):
+    """Follows one Agent's output in constant memory. No input makes it raise."""
+
+    def feed(self, line: bytes) -> None:
+        """Takes a line of standard output or error, whole or cut short."""
+
+    def poll(self) -> Progress:
+        """Also looks at the tool's side files. Call it each second or so, and after the exit."""
+
+    def verdict(self, exit_status: int | None) -> Verdict:
+        """`None` means that Owl ended the Agent, because of `Progress.answered` or `.fault`."""
+
+
+class EntryKind(StrEnum):
+    MESSAGE = "message"
+    COMMAND = "command"
+    OUTPUT = "output"
+    EDIT = "edit"
+    NOTE = "note"
+    ERROR = "error"
+
+
+class Entry(Record, frozen=True):
+    """A piece of a transcript: plain text of bounded length, with no terminal escapes."""
+
+    kind: EntryKind
+    text: str
+
+
+class Transcript(Protocol):
+    def feed(self, line: bytes) -> list[Entry]:
+        """What a line of an Agent's log adds. A line that is not the tool's own is output."""
+
+
+class Driver(Protocol):
+    """Operates one coding tool. Any thread may call it; only `find_tool` and `probe` may block."""
+
+    name: str
+    title: str  # the tool's name, for people
+    sign_ins: tuple[SignIn, ...]
+    efforts: tuple[str, ...]  # empty if any value is passed on
+    credential_variables: frozenset[str]  # refused among an Account's or Project's variables
+    placeholders: tuple[str, ...]  # left in the top of a worktree by its sandbox, when killed
+
+    def check_account(self, account: Account) -> None:
+        """Raises `OwlError` for an Account that this Driver cannot operate."""
+
+    def find_tool(self, identity: Identity) -> Tool:
+        """Needs no secret. Starts no process once the program and its sandbox were found."""
+
+    def login(self, identity: Identity) -> Invocation:
+        """The tool's own login, to run in the user's terminal. Raises `OwlError` if it has none."""
+
+    def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
+        """Bounded in time, and leaves no process. Raises `OwlError` if cancelled or toolless."""
+
+    def invocation(self, assignment: Assignment) -> Invocation:
+        """To start in the worktree. Raises `OwlError` if the program or the secret is missing."""
+
+    def reader(self, assignment: Assignment) -> Reader: ...
+
+    def transcript(self) -> Transcript: ...
