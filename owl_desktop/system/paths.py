@@ -29,6 +29,13 @@ class Paths(NamedTuple):
         return cls(folders.user_config_path, folders.user_data_path, folders.user_log_path)
 
     @property
+    def fingerprint(self) -> str:
+        """Tells this Owl from the user's others, in places that they share, such as the keyring."""
+        from hashlib import sha256
+
+        return sha256(os.fsencode(os.path.normcase(self.data))).hexdigest()[:16]
+
+    @property
     def config_file(self) -> Path:
         return self.config / "config.toml"
 

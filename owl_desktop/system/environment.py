@@ -1,0 +1,131 @@
+"""The environment that Owl's children get, and where their programs are."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from owl_desktop.system.login_shell import login_path
+
+_ALLOWED = {
+    *("HOME", "USER", "LOGNAME", "SHELL", "TZ", "LANG", "LANGUAGE", "TMPDIR", "TEMP", "TMP"),
+    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
+    *("CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "NIX_SSL_CERT_FILE"),
+    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
+    # macOS
+    *("__CF_USER_TEXT_ENCODING", "DEVELOPER_DIR", "SDKROOT"),
+    # Windows
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "OS", "PSMODULEPATH"),
+    *("USERNAME", "USERDOMAIN", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "COMPUTERNAME"),
+    *("APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "ALLUSERSPROFILE", "PUBLIC"),
+    *("PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMW6432"),
+    *("COMMONPROGRAMFILES", "COMMONPROGRAMFILES(X86)", "COMMONPROGRAMW6432"),
+    *("NUMBER_OF_PROCESSORS", "PROCESSOR_ARCHITECTURE"),
+}
+_BUNDLE_SEARCH_PATHS = (
+    *("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
+    *("QT_PLUGIN_PATH", "QML2_IMPORT_PATH", "QML_IMPORT_PATH"),
+)
+_IN_HOME = (".local/bin", ".npm-global/bin", ".volta/bin", ".bun/bin", ".claude/local")
+
+
+def inherited() -> dict[str, str]:
+    """Owl's own environment, without what a packaged Owl added to find its own libraries."""
+    env = dict(os.environ)
+    if bundle := getattr(sys, "_MEIPASS", None):
+        _leave_bundle(env, Path(bundle))
+    return env
+
+
+def allowed() -> dict[str, str]:
+    """Only what any program needs, so that no stray key reaches an Agent or a check.
+
+    The first call may wait a few seconds for the login shell.
+    """
+    own = inherited()
+    env = {k: v for k, v in own.items() if k.upper() in _ALLOWED or k.startswith("LC_")}
+    env["PATH"] = _join([*_own_path(own), *_other_places(own)])
+    return env
+
+
+def find_program(name: str) -> Path | None:
+    """Looks on Owl's PATH, and only then where a launch from the desktop would not look."""
+    own = inherited()
+    name = os.path.expanduser(name)  # noqa: PTH111 (Path would drop a leading ./, or raise)
+    found = shutil.which(name, path=_join(_own_path(own))) or shutil.which(
+        name, path=_join(_other_places(own))
+    )
+    return Path(found).absolute() if found else None
+
+
+def shell_argv(line: str) -> list[str]:
+    """The arguments that run a line in the system's shell.
+
+    cmd.exe does not undo the usual quoting of an argument list, so on Windows give the line itself
+    to a Warden, or to `subprocess` with `shell=True`, if it may hold a double quote.
+    """
+    if sys.platform == "win32":
+        return [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/s", "/c", line]
+    return ["/bin/sh", "-c", line]
+
+
+def _own_path(env: dict[str, str]) -> list[str]:
+    return env.get("PATH", os.defpath).split(os.pathsep)
+
+
+def _other_places(env: dict[str, str]) -> list[str]:
+    return [*login_path(env), *(str(place) for place in _usual_places(env) if place.is_dir())]
+
+
+def _usual_places(env: dict[str, str]) -> list[Path]:
+    home = Path.home()
+    places = [home / folder for folder in _IN_HOME]
+    if sys.platform == "win32":
+        return [
+            *places,
+            Path(env.get("APPDATA", home)) / "npm",
+            Path(env.get("PROGRAMFILES", home)) / "Git" / "cmd",
+            Path(env.get("PROGRAMFILES", home)) / "nodejs",
+            Path(env.get("LOCALAPPDATA", home)) / "Programs" / "Git" / "cmd",
+        ]
+    nvm = Path(env.get("NVM_DIR") or home / ".nvm")
+    places += sorted(nvm.glob("versions/node/v*/bin"), key=_node_version, reverse=True)
+    if sys.platform == "darwin":
+        return [*places, Path("/opt/homebrew/bin"), Path("/usr/local/bin")]
+    return [*places, home / ".linuxbrew/bin", Path("/home/linuxbrew/.linuxbrew/bin")]
+
+
+def _node_version(folder: Path) -> list[int]:
+    return [int(part) for part in folder.parent.name[1:].split(".") if part.isdecimal()]
+
+
+def _join(folders: Iterable[str]) -> str:
+    # A relative entry would run whatever a worktree holds under a common name.
+    return os.pathsep.join(dict.fromkeys(each for each in folders if Path(each).is_absolute()))
+
+
+def _leave_bundle(env: dict[str, str], bundle: Path) -> None:
+    for name in [
+        name for name in env if name.startswith("_PYI_") or name == "LD_LIBRARY_PATH_ORIG"
+    ]:
+        del env[name]
+    # On macOS the bundle's files are spread over the folders of Owl.app/Contents.
+    root = bundle.parent if bundle.name == "Frameworks" else bundle
+    for name in _BUNDLE_SEARCH_PATHS:
+        entries = env.pop(name, "").split(os.pathsep)
+        if kept := [each for each in entries if each and not Path(each).is_relative_to(root)]:
+            env[name] = os.pathsep.join(kept)
+    _keep_libraries_from_children(bundle)
+
+
+@cache
+def _keep_libraries_from_children(bundle: Path) -> None:
+    """Windows hands the bundle's library folder down outside the environment."""
+    if sys.platform == "win32":
+        import ctypes
+
+        os.add_dll_directory(str(bundle))
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
