@@ -79,7 +79,6 @@ class Hold(Record, frozen=True):
     kind: FaultKind
     detail: str
     until: float  # a usage limit's reset; for the other kinds, the time of the next probe
-    faults_in_a_row: int = 1
 
 
 class Probe(Record, frozen=True):
@@ -105,5 +104,6 @@ class AccountStatus(Record, frozen=True, kw_only=True):
     readings: tuple[Reading, ...] = ()
     probed_at: float | None = None  # the last probe that got through
     hold: Hold | None = None
+    faults_in_a_row: int = 0  # since a Run last got through; it makes the hold's wait grow
     spent_usd: float = 0
     spent_until: float = 0  # the local midnight at which `spent_usd` lapses

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.record import Record
-from owl_desktop.core.work import Workspace
+from owl_desktop.core.work import Changes, Workspace
 
 
 class JobState(StrEnum):
@@ -70,6 +70,8 @@ class Job(Record, frozen=True, kw_only=True):
     detail: str = ""  # why it is in its state
     state_before_drop: JobState | None = None
     workspace: Workspace | None = None
+    changes: Changes | None = None
+    checks_passed: int = 0  # on the head of `changes`
     added_at: float = 0
     changed_at: float = 0  # when its state last changed
 

@@ -125,6 +125,7 @@ class Run(Record, frozen=True, kw_only=True):
     ahead_of: int | None = None  # the older Job that Focus put this one ahead of
     phase: Phase = Phase.PREPARING
     freeze: Freeze | None = None
+    frozen_seconds: float = 0  # in the freezes that are over
     stopping: Cause | None = None  # it has been told to end, and why
     processes: ProcessMark | None = None
     usd: float = 0
@@ -132,6 +133,12 @@ class Run(Record, frozen=True, kw_only=True):
     weekly_percent: float = 0
     ended_at: float | None = None
     ending: Ending | None = None
+
+    def worked_seconds(self, now: float) -> float:
+        if self.ending:
+            return self.ending.worked_seconds
+        until = self.freeze.since if self.freeze else now
+        return max(0, until - self.started_at - self.frozen_seconds)
 
 
 def has_timed_out(worked_seconds: float, limit_seconds: float | None) -> bool:

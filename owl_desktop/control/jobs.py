@@ -1,0 +1,249 @@
+"""Commands on Jobs, and Jobs as front ends see them."""
+
+from datetime import datetime
+
+from msgspec import UNSET, UnsetType
+
+from owl_desktop.control.command import Command, Query
+from owl_desktop.core.jobs import Backoff, JobState
+from owl_desktop.core.projects import Delivery
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Cause, Launch, Outcome, Phase
+from owl_desktop.core.work import FileDiff, StepResult
+
+# The code of the error that refuses a start which `StartJob.end_frozen` would allow.
+FROZEN_RUN_HOLDS_SLOT = "frozen_run_holds_slot"
+
+
+class ReasonView(Record, frozen=True):
+    code: ReasonCode
+    text: str
+    until: datetime | None
+
+
+class RunView(Record, frozen=True, kw_only=True):
+    id: int
+    number: int
+    outcome: Outcome | None
+    cause: Cause | None
+    frozen: bool
+    phase: Phase | None  # while it is open
+    launch: Launch
+    ahead_of: int | None  # the older Job that Focus put this one ahead of
+    started_at: datetime
+    ended_at: datetime | None
+    worked_seconds: float
+    detail: str
+    summary: str
+    handoff: str
+    question: str
+    checks: tuple[StepResult, ...]
+    usd: float
+    five_hour_percent: float
+    log: str  # the file with the Agent's output; it may not exist yet, or any more
+    briefing: str  # the file with what the Agent was told
+
+
+class ChangesView(Record, frozen=True, kw_only=True):
+    commit: str
+    commits: int
+    files: int
+    added: int
+    removed: int
+
+
+class EventView(Record, frozen=True):
+    at: datetime
+    state: JobState
+    text: str
+
+
+class JobView(Record, frozen=True, kw_only=True):
+    id: int
+    title: str
+    project: str
+    account: str
+    driver: str
+    state: JobState
+    position: int | None
+    ttl: int
+    ttl_granted: int
+    manual: bool
+    branch: str | None
+    worktree: str | None
+    reason: ReasonView | None
+    detail: str  # why it is in its state; its first line can stand alone
+    run: RunView | None  # the open one
+    focus: bool
+    labels: tuple[str, ...]
+    changes: ChangesView | None
+    checks_passed: int
+    base: str
+    after: int | None
+    key: str | None
+    origin: str | None  # such as "routine weekly-deps"
+    plan: bool
+    model: str | None
+    effort: str | None
+    failures: int
+    retries: int
+    backoff: Backoff
+    retry_delay_seconds: float
+    timeout_seconds: float | None
+    added_at: datetime
+    changed_at: datetime
+
+
+class JobDetail(JobView, frozen=True, kw_only=True):
+    prompt: str
+    runs: tuple[RunView, ...]
+    notes: tuple[str, ...]
+    history: tuple[EventView, ...]
+    url: str | None = None  # only in the reply to accepting with a pull request
+
+
+class JobOptions(Record, frozen=True, kw_only=True):
+    """What is left unset takes its default when adding, and stays as it is when editing."""
+
+    title: str | UnsetType = UNSET
+    ttl: int | UnsetType = UNSET
+    retries: int | UnsetType = UNSET
+    backoff: Backoff | UnsetType = UNSET
+    retry_delay: float | UnsetType = UNSET
+    timeout: float | UnsetType = UNSET
+    model: str | UnsetType | None = UNSET
+    effort: str | UnsetType | None = UNSET
+    base: str | UnsetType | None = UNSET
+    plan: bool | UnsetType = UNSET
+    manual: bool | UnsetType = UNSET
+    after: int | UnsetType | None = UNSET
+    key: str | UnsetType | None = UNSET
+
+
+class AddJob(Command[JobDetail], frozen=True, kw_only=True):
+    """With no `project`, it is the one that holds the folder `cwd`."""
+
+    prompt: str
+    project: str | None = None
+    cwd: str | None = None
+    options: JobOptions = JobOptions()
+
+
+class EditJob(Command[JobDetail], frozen=True, kw_only=True):
+    id: int
+    prompt: str | None = None
+    project: str | None = None
+    options: JobOptions = JobOptions()
+
+
+class Task(Record, frozen=True, kw_only=True):
+    """One item of an imported file. Its key is what keeps it from being added twice."""
+
+    title: str
+    prompt: str
+    key: str
+    place: str = ""  # such as "tasks.md, line 4", for errors
+
+
+class ImportedTask(Record, frozen=True, kw_only=True):
+    title: str
+    prompt: str
+    key: str
+    new: bool
+    id: int | None  # None for a new one in a dry run
+
+
+class ImportView(Record, frozen=True, kw_only=True):
+    project: str
+    dry_run: bool
+    jobs: tuple[ImportedTask, ...]
+
+
+class ImportJobs(Command[ImportView], frozen=True, kw_only=True):
+    tasks: tuple[Task, ...]
+    project: str | None = None
+    cwd: str | None = None
+    manual: bool = False
+    dry_run: bool = False
+
+
+class ShowJob(Query[JobDetail], frozen=True):
+    id: int
+
+
+class ListQueue(Query[tuple[JobView, ...]], frozen=True):
+    """The Jobs that hold a position, in its order."""
+
+
+class ListJobs(Query[tuple[JobView, ...]], frozen=True, kw_only=True):
+    """Oldest first; with a `limit`, that many of the most recently changed, newest first."""
+
+    states: tuple[JobState, ...] = ()
+    project: str | None = None
+    search: str = ""  # in titles, prompts and ids
+    limit: int | None = None
+
+
+class GetDiff(Query[tuple[FileDiff, ...]], frozen=True):
+    id: int
+
+
+class ReorderJob(Command[JobDetail], frozen=True):
+    id: int
+    position: int
+
+
+class MoveJobs(Command[None], frozen=True):
+    """Puts Jobs, in their present order, before another Job or at the end.
+
+    It names Jobs rather than positions, so that it stays right while the queue changes.
+    """
+
+    ids: tuple[int, ...]
+    before: int | None
+
+
+class ExtendJob(Command[JobDetail], frozen=True):
+    id: int
+    ttl: int = 10
+
+
+class RetryJob(Command[JobDetail], frozen=True):
+    id: int
+    note: str = ""
+
+
+class AcceptJob(Command[JobDetail], frozen=True):
+    """The reply's `detail` says what was done."""
+
+    id: int
+    delivery: Delivery = Delivery.KEEP
+
+
+class DropJob(Command[JobDetail], frozen=True):
+    id: int
+
+
+class RestoreJob(Command[JobDetail], frozen=True):
+    id: int
+
+
+class StartJob(Command[JobDetail], frozen=True):
+    """Answered once the Run has begun: it is the last of the reply's `runs`."""
+
+    id: int
+    end_frozen: bool = False
+
+
+class StopJob(Command[JobDetail], frozen=True):
+    """Answered once the Run has ended."""
+
+    id: int
+
+
+class AwaitRun(Query[JobDetail], frozen=True):
+    """Answered once that Run has ended."""
+
+    job_id: int
+    run_id: int

@@ -1,0 +1,104 @@
+"""Commands on Projects, and Projects as front ends see them."""
+
+from msgspec import UNSET, UnsetType
+
+from owl_desktop.control.command import Command, Done, Query
+from owl_desktop.core.projects import Delivery
+from owl_desktop.core.record import Record
+from owl_desktop.core.work import StepResult
+
+
+class ProjectView(Record, frozen=True, kw_only=True):
+    name: str
+    path: str
+    account: str
+    base: str
+    checks: tuple[str, ...]
+    setup: tuple[str, ...]
+    copy: tuple[str, ...]
+    env: dict[str, str]
+    max_parallel: int
+    sandbox: bool
+    allow_hosts: tuple[str, ...]
+    allow_write: tuple[str, ...]
+    allow_commands: tuple[str, ...]
+    delivery: Delivery
+    focus: bool
+    problem: str | None  # missing or held, and the fix
+
+
+class ProjectOptions(Record, frozen=True, kw_only=True):
+    """What is left unset takes its default when adding, and stays as it is when editing."""
+
+    name: str | UnsetType = UNSET
+    path: str | UnsetType = UNSET  # absolute
+    account: str | UnsetType = UNSET
+    base: str | UnsetType = UNSET
+    checks: tuple[str, ...] | UnsetType = UNSET
+    setup: tuple[str, ...] | UnsetType = UNSET
+    copy: tuple[str, ...] | UnsetType = UNSET
+    env: dict[str, str] | UnsetType = UNSET
+    max_parallel: int | UnsetType = UNSET
+    sandbox: bool | UnsetType = UNSET
+    allow_hosts: tuple[str, ...] | UnsetType = UNSET
+    allow_write: tuple[str, ...] | UnsetType = UNSET
+    allow_commands: tuple[str, ...] | UnsetType = UNSET
+    delivery: Delivery | UnsetType = UNSET
+
+
+class AddProject(Command[ProjectView], frozen=True):
+    """Needs `path` and `account`."""
+
+    options: ProjectOptions
+
+
+class EditProject(Command[ProjectView], frozen=True):
+    name: str
+    options: ProjectOptions
+
+
+class RemoveProject(Command[Done], frozen=True):
+    name: str
+
+
+class ListProjects(Query[tuple[ProjectView, ...]], frozen=True):
+    pass
+
+
+class ShowProject(Query[ProjectView], frozen=True):
+    name: str
+
+
+class Suggestion(Record, frozen=True, kw_only=True):
+    name: str
+    path: str
+    base: str
+    setup: tuple[str, ...]
+    checks: tuple[str, ...]
+    copy: tuple[str, ...]
+
+
+class SuggestProject(Query[Suggestion], frozen=True):
+    """What a repository's lock and build files suggest. Owl applies none of it by itself."""
+
+    path: str
+
+
+class Trial(Record, frozen=True, kw_only=True):
+    passed: bool
+    steps: tuple[StepResult, ...]  # the setup commands, then the checks
+
+
+class TryProject(Query[Trial], frozen=True):
+    """Tries a saved Project, which lifts its hold if the setup works, or an unsaved one."""
+
+    name: str | None = None
+    options: ProjectOptions = ProjectOptions()
+
+
+class SetFocus(Command[Done], frozen=True):
+    project: str
+
+
+class ClearFocus(Command[Done], frozen=True):
+    project: str | None = None  # None clears every Account's

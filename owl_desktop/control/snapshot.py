@@ -1,0 +1,261 @@
+"""One moment of the Scheduler's world, and the views that are made from it."""
+
+from bisect import bisect_left
+from collections import Counter
+from datetime import datetime
+from functools import cached_property
+
+from owl_desktop.control.accounts import AccountView, WindowView
+from owl_desktop.control.app import SettingView, ShiftView, Status
+from owl_desktop.control.jobs import ChangesView, JobView, ReasonView, RunView
+from owl_desktop.control.projects import ProjectView
+from owl_desktop.core import idleness, usage
+from owl_desktop.core.accounts import Account, Window
+from owl_desktop.core.headline import Headline, headline
+from owl_desktop.core.jobs import Job, JobState, queue_order
+from owl_desktop.core.labels import review_labels
+from owl_desktop.core.machine import Presence
+from owl_desktop.core.plan import Plan
+from owl_desktop.core.projects import Project
+from owl_desktop.core.reasons import Reason
+from owl_desktop.core.runs import Cause, Ending, Run
+from owl_desktop.core.settings import SETTINGS, Settings, shown_value
+from owl_desktop.core.work import Changes
+from owl_desktop.core.world import Shift
+from owl_desktop.system.paths import Paths
+
+
+class Snapshot:
+    """Views are made on request, so a table pays only for the rows that it shows."""
+
+    def __init__(self, plan: Plan, paths: Paths, problems: tuple[str, ...] = ()) -> None:
+        self.plan = plan
+        self.world = plan.world
+        self.now = plan.now
+        self.problems = problems
+        self.paths = paths
+
+    @cached_property
+    def headline(self) -> Headline:
+        return headline(self.plan)
+
+    @cached_property
+    def _outside_queue(self) -> list[Job]:
+        jobs = self.world.jobs
+        if len(jobs) == len(self.world.queue):
+            return []
+        return sorted((job for job in jobs.values() if not job.holds_position), key=queue_order)
+
+    @cached_property
+    def backlog(self) -> list[Job]:
+        """The manual Jobs that are pending or active."""
+        return self.in_state(JobState.PENDING, JobState.ACTIVE)
+
+    def in_state(self, *states: JobState) -> list[Job]:
+        """The unfinished Jobs in these states that hold no position."""
+        return [job for job in self._outside_queue if job.state in states]
+
+    def time(self, moment: float) -> datetime:
+        return datetime.fromtimestamp(int(moment), self.world.zone)
+
+    def _maybe_time(self, moment: float | None) -> datetime | None:
+        return None if moment is None else self.time(moment)
+
+    def _reason(self, reason: Reason | None) -> ReasonView | None:
+        if reason is None:
+            return None
+        return ReasonView(reason.code, reason.text, self._maybe_time(reason.until))
+
+    def position(self, job: Job) -> int | None:
+        if not job.holds_position:
+            return None
+        return bisect_left(self.world.queue, queue_order(job), key=queue_order) + 1
+
+    def job(self, job: Job) -> JobView:
+        world, workspace = self.world, job.workspace
+        project, account = world.projects[job.project_id], world.accounts[job.account_id]
+        run = next((run for run in world.runs if run.job_id == job.id), None)
+        return JobView(
+            id=job.id,
+            title=job.title,
+            project=project.name,
+            account=account.name,
+            driver=account.driver,
+            state=job.state,
+            position=self.position(job),
+            ttl=job.ttl,
+            ttl_granted=job.ttl_granted,
+            manual=job.manual,
+            branch=workspace.branch if workspace else None,
+            worktree=workspace.path if workspace and not workspace.freed else None,
+            reason=self._reason(self.plan.reason(job)),
+            detail=job.detail,
+            run=self.run(run) if run else None,
+            focus=world.is_focused(job),
+            labels=tuple(review_labels(job, world)),
+            changes=_changes(job.changes) if job.changes else None,
+            checks_passed=job.checks_passed,
+            base=job.base or (workspace.base if workspace else project.base),
+            after=job.parent_id,
+            key=job.key,
+            origin=f"{job.origin.kind} {job.origin.name}" if job.origin else None,
+            plan=job.needs_plan,
+            model=job.model,
+            effort=job.effort,
+            failures=job.failures,
+            retries=job.policy.retries,
+            backoff=job.policy.backoff,
+            retry_delay_seconds=job.policy.retry_delay,
+            timeout_seconds=job.policy.timeout,
+            added_at=self.time(job.added_at),
+            changed_at=self.time(job.changed_at),
+        )
+
+    def run(self, run: Run) -> RunView:
+        ending = run.ending or Ending(Cause.PASSED)  # an open Run has only its empty fields
+        return RunView(
+            id=run.id,
+            number=run.number,
+            outcome=ending.cause.outcome if run.ending else None,
+            cause=ending.cause if run.ending else None,
+            frozen=run.freeze is not None,
+            phase=None if run.ending else run.phase,
+            launch=run.launch,
+            ahead_of=run.ahead_of,
+            started_at=self.time(run.started_at),
+            ended_at=self._maybe_time(run.ended_at),
+            worked_seconds=round(run.worked_seconds(self.now), 1),
+            detail=ending.detail,
+            summary=ending.summary,
+            handoff=ending.handoff,
+            question=ending.question,
+            checks=ending.checks,
+            usd=run.usd,
+            five_hour_percent=run.five_hour_percent,
+            log=str(self.paths.agent_log(run.job_id, run.number)),
+            briefing=str(self.paths.briefing(run.job_id, run.number)),
+        )
+
+    def accounts(self) -> tuple[AccountView, ...]:
+        return tuple(self.account(a) for a in self.world.accounts.values() if not a.removed)
+
+    def account(self, account: Account) -> AccountView:
+        world = self.world
+        status, shift = world.account_status[account.id], world.shift_for(account.id, self.now)
+        focus = account.focus_project_id
+        return AccountView(
+            name=account.name,
+            driver=account.driver,
+            sign_in=account.sign_in,
+            program=account.program,
+            found_at=status.tool.path,
+            command=account.command,
+            env=account.env,
+            sandboxed=status.tool.sandboxed,
+            five_hour=account.five_hour_ceiling,
+            weekly=account.weekly_ceiling,
+            daily_usd=account.daily_usd,
+            usd_per_million_tokens=account.usd_per_million_tokens,
+            max_parallel=account.max_parallel,
+            windows=tuple(self._window(account, window) for window in Window),
+            spent_usd=usage.spent_today(status, self.now),
+            reason=self._reason(self.plan.gates.account_reason(account)),
+            focus=None if focus is None else world.projects[focus].name,
+            shift_until=self.time(shift.until) if shift else None,
+        )
+
+    def _window(self, account: Account, window: Window) -> WindowView:
+        readings = usage.live_readings(self.world.account_status[account.id], self.now)
+        reading = next((each for each in readings if each.window is window), None)
+        if reading is None:
+            usual = usage.usual_ceiling(account, window)
+            return WindowView(
+                window=window, percent=None, ceiling=usual, resets_at=None, read_at=None
+            )
+        launch = self.plan.gates.launch_for(account.id)
+        return WindowView(
+            window=window,
+            percent=reading.percent,
+            ceiling=usage.ceiling_for(self.world, account, reading, launch),
+            resets_at=self._maybe_time(reading.resets_at),
+            read_at=self.time(reading.read_at),
+        )
+
+    def projects(self) -> tuple[ProjectView, ...]:
+        return tuple(self.project(p) for p in self.world.projects.values() if not p.removed)
+
+    def project(self, project: Project) -> ProjectView:
+        account = self.world.accounts[project.account_id]
+        reason = next(self.plan.gates.project_reasons(project), None)
+        return ProjectView(
+            name=project.name,
+            path=project.path,
+            account=account.name,
+            base=project.base,
+            checks=project.checks,
+            setup=project.setup,
+            copy=project.copy,
+            env=project.env,
+            max_parallel=project.max_parallel,
+            sandbox=project.sandbox.enabled,
+            allow_hosts=project.sandbox.hosts,
+            allow_write=project.sandbox.writable,
+            allow_commands=project.sandbox.commands,
+            delivery=project.delivery,
+            focus=account.focus_project_id == project.id,
+            problem=reason.text if reason else None,
+        )
+
+    def shift(self, shift: Shift) -> ShiftView:
+        account = None if shift.account_id is None else self.world.accounts[shift.account_id].name
+        return ShiftView(account, self.time(shift.until), shift.until_empty)
+
+    def shifts(self) -> tuple[ShiftView, ...]:
+        return tuple(self.shift(each) for each in self.world.mode.shifts if each.until > self.now)
+
+    def setting(self, key: str) -> SettingView:
+        return SettingView(
+            key=key,
+            value=shown_value(self.world.settings, key),
+            default=shown_value(Settings(), key),
+            about=SETTINGS[key].about,
+            choices=SETTINGS[key].kind.choices,
+        )
+
+    def status(self, limit: int | None = None) -> Status:
+        world = self.world
+        active = [world.jobs[run.job_id] for run in world.runs if run.job_id in world.jobs]
+        backlog = self.in_state(JobState.PENDING)
+        groups = (
+            sorted(active, key=queue_order),
+            [job for job in world.queue if job.state is JobState.PENDING],
+            backlog,
+            self.in_state(JobState.REVIEW),
+            self.in_state(JobState.BLOCKED),
+            self.in_state(JobState.EXHAUSTED),
+        )
+        is_known = world.machine.presence is not Presence.UNKNOWN
+        return Status(
+            running=world.serving,
+            paused=world.mode.paused,
+            idle=idleness.is_idle(world, self.now) if is_known else None,
+            on_power=world.machine.on_power,
+            activity=self.headline.activity,
+            headline=self.headline.text,
+            problems=self.problems,
+            shifts=self.shifts(),
+            counts=dict(Counter(job.state for job in world.jobs.values())),
+            backlog=len(backlog),
+            jobs=tuple(self.job(job) for group in groups for job in group[:limit]),
+            accounts=self.accounts(),
+        )
+
+
+def _changes(changes: Changes) -> ChangesView:
+    return ChangesView(
+        commit=changes.head,
+        commits=changes.commits,
+        files=len(changes.files),
+        added=sum(file.added for file in changes.files),
+        removed=sum(file.removed for file in changes.files),
+    )

@@ -1,0 +1,42 @@
+"""Times of day, placed on the calendar."""
+
+import re
+from datetime import datetime, time, timedelta, tzinfo
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.record import Record
+from owl_desktop.core.units import parse_time_of_day
+
+
+def next_occurrence(time_of_day: time, after: float, zone: tzinfo) -> float:
+    today = datetime.fromtimestamp(after, zone).date()
+    days = (today + timedelta(days=ahead) for ahead in range(3))
+    moments = (datetime.combine(day, time_of_day, zone).timestamp() for day in days)
+    return next(moment for moment in moments if moment > after)
+
+
+def next_midnight(after: float, zone: tzinfo) -> float:
+    return next_occurrence(time(0), after, zone)
+
+
+class Hours(Record, frozen=True):
+    """Part of every day. It may run past midnight."""
+
+    opens: time
+    closes: time
+
+    @classmethod
+    def parse(cls, text: str) -> "Hours":
+        ends = [parse_time_of_day(end) for end in re.split(r"[-–—]|\bto\b", text.lower())]
+        if len(ends) != 2 or ends[0] == ends[1]:
+            raise OwlError(f"“{text}” is not a range of two different times, such as 22:00-08:00.")
+        return cls(*ends)
+
+    def __str__(self) -> str:
+        return f"{self.opens:%H:%M}-{self.closes:%H:%M}"
+
+    def contain(self, moment: float, zone: tzinfo) -> bool:
+        local = datetime.fromtimestamp(moment, zone).time()
+        if self.opens < self.closes:
+            return self.opens <= local < self.closes
+        return local >= self.opens or local < self.closes

@@ -1,0 +1,173 @@
+"""Everything but a full cap that can keep a Job from starting, in the order of `ReasonCode`."""
+
+from collections.abc import Iterator
+
+from owl_desktop.core import idleness, usage
+from owl_desktop.core.accounts import Account, FaultKind
+from owl_desktop.core.daily import next_occurrence
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.machine import Presence
+from owl_desktop.core.projects import Project
+from owl_desktop.core.reasons import LIFTED_BY_SHIFT, LIFTED_BY_START, Reason, ReasonCode
+from owl_desktop.core.runs import Launch
+from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.units import describe_duration, describe_time, format_size
+from owl_desktop.core.world import World
+
+_LIFTED = {Launch.IDLE: frozenset(), Launch.SHIFT: LIFTED_BY_SHIFT, Launch.USER: LIFTED_BY_START}
+
+
+class Gates:
+    def __init__(self, world: World, now: float) -> None:
+        self._world = world
+        self._now = now
+        self._shared: dict[tuple[int, int], list[Reason]] = {}
+
+    def launch_for(self, account_id: int) -> Launch:
+        """What would start this Account's Jobs from the queue."""
+        return Launch.SHIFT if self._world.shift_for(account_id, self._now) else Launch.IDLE
+
+    def awaited_parent(self, job: Job) -> Job | None:
+        if not job.waits_for_parent or job.parent_id is None:
+            return None
+        parent = self._world.jobs.get(job.parent_id)
+        return parent if parent and parent.state is not JobState.REVIEW else None
+
+    def shared_reasons(self, job: Job) -> list[Reason]:
+        """Those that hold for every Job of its Project and Account, so worked out only once."""
+        pair = job.project_id, job.account_id
+        if (reasons := self._shared.get(pair)) is None:
+            launch = self.launch_for(job.account_id)
+            reasons = self._shared[pair] = self._shared_reasons(job, launch)
+        return reasons
+
+    def is_open(self, job: Job) -> bool:
+        return not (
+            self.awaited_parent(job) or job.ready_at > self._now or self.shared_reasons(job)
+        )
+
+    def reason(self, job: Job) -> Reason | None:
+        """Why the queue does not start this Job."""
+        return next(self._own_reasons(job), None) or next(iter(self.shared_reasons(job)), None)
+
+    def refusals(self, job: Job) -> list[Reason]:
+        """Why the user cannot start this Job either."""
+        own = [reason for reason in self._own_reasons(job) if reason.code not in LIFTED_BY_START]
+        return own + self._shared_reasons(job, Launch.USER)
+
+    def account_reason(self, account: Account) -> Reason | None:
+        """What keeps the Account from working, whichever the Job."""
+        own = self._account_reasons(account, self.launch_for(account.id))
+        return next(self._tool_reasons(account, wants_sandbox=True), None) or next(own, None)
+
+    def _shared_reasons(self, job: Job, launch: Launch) -> list[Reason]:
+        project, account = (
+            self._world.projects[job.project_id],
+            self._world.accounts[job.account_id],
+        )
+        reasons = (
+            *self.project_reasons(project),
+            *self._tool_reasons(account, project.sandbox.enabled),
+            *self._account_reasons(account, launch),
+            *self._room_reasons(project),
+            *self._app_reasons(),
+            *self._machine_reasons(),
+        )
+        return [reason for reason in reasons if reason.code not in _LIFTED[launch]]
+
+    def _at(self, moment: float) -> str:
+        return describe_time(moment, self._now, self._world.zone)
+
+    def _own_reasons(self, job: Job) -> Iterator[Reason]:
+        if job.manual:
+            yield Reason(ReasonCode.MANUAL, "In the Backlog: it starts only when you start it")
+        if parent := self.awaited_parent(job):
+            text = f"Starts after #{parent.id} reaches review; that Job is {parent.state}"
+            yield Reason(ReasonCode.WAITS_FOR_JOB, text)
+        if job.ready_at > self._now:
+            retry = f"retry {job.failures} of {job.policy.retries}" if job.failures else "starts"
+            text = f"{first_line(job.detail, 120).rstrip('.')}; {retry} at {self._at(job.ready_at)}"
+            yield Reason(ReasonCode.BACKOFF, text, job.ready_at)
+
+    def project_reasons(self, project: Project) -> Iterator[Reason]:
+        status = self._world.project_status[project.id]
+        if status.problem:
+            yield Reason(ReasonCode.PROJECT_MISSING, status.problem)
+        if status.held:
+            text = (
+                f"The setup of {project.name} failed for two Jobs in a row "
+                f"({first_line(status.setup_failure, 120)}); edit the Project or try it again"
+            )
+            yield Reason(ReasonCode.PROJECT_HELD, text)
+
+    def _tool_reasons(self, account: Account, wants_sandbox: bool) -> Iterator[Reason]:
+        tool = self._world.account_status[account.id].tool
+        if problem := tool.problem or (wants_sandbox and tool.sandbox_problem):
+            yield Reason(ReasonCode.AGENT_MISSING, problem)
+
+    def _account_reasons(self, account: Account, launch: Launch) -> Iterator[Reason]:
+        world, now, name = self._world, self._now, account.name
+        hold = usage.hold_in_force(world.account_status[account.id], now)
+        if hold and hold.kind is FaultKind.SIGN_IN:
+            text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
+            yield Reason(ReasonCode.SIGN_IN, f"{text}: owl account login {name}")
+        if ceiling := usage.ceiling_reached(world, account, launch, now, usage.START_MARGIN_POINTS):
+            yield ceiling
+        if hold and hold.kind is FaultKind.USAGE_LIMIT:
+            text = f"{name} has hit its usage limit; resets {self._at(hold.until)}"
+            yield Reason(ReasonCode.ACCOUNT_HELD, text, hold.until)
+        if hold and hold.kind is FaultKind.OUTAGE:
+            retry = f"at {self._at(hold.until)}" if hold.until > now else "before the next start"
+            text = f"{name} is not answering ({first_line(hold.detail, 120)}); tried again {retry}"
+            yield Reason(ReasonCode.ACCOUNT_HELD, text, max(hold.until, now))
+
+    def _room_reasons(self, project: Project) -> Iterator[Reason]:
+        settings, free = self._world.settings, self._world.free_bytes
+        if (in_review := len(self._world.in_review.get(project.id, ()))) >= settings.review_limit:
+            text = (
+                f"{project.name} has {counted(in_review, 'Job')} in review, and review_limit is "
+                f"{settings.review_limit}; accept or drop some"
+            )
+            yield Reason(ReasonCode.REVIEW_LIMIT, text)
+        if free is not None and free < settings.min_free_disk:
+            text = (
+                f"The disk has {format_size(free)} free, and min_free_disk is "
+                f"{format_size(settings.min_free_disk)}; make room, or accept or drop some Jobs"
+            )
+            yield Reason(ReasonCode.LOW_DISK, text)
+
+    def _app_reasons(self) -> Iterator[Reason]:
+        world, hours = self._world, self._world.settings.hours
+        if world.mode.paused:
+            yield Reason(ReasonCode.PAUSED, "Owl is paused until you resume it")
+        if not world.serving:
+            yield Reason(ReasonCode.APP_STOPPED, "The app is not running; open it with: owl")
+        if hours and not hours.contain(self._now, world.zone):
+            opens = next_occurrence(hours.opens, self._now, world.zone)
+            text = f"Owl's hours are {hours}; it starts at {self._at(opens)}, or with a Shift"
+            yield Reason(ReasonCode.OUTSIDE_HOURS, text, opens)
+
+    def _machine_reasons(self) -> Iterator[Reason]:
+        machine = self._world.machine
+        if machine.presence is Presence.UNKNOWN:
+            cause = f" ({machine.idle_problem.rstrip('.')})" if machine.idle_problem else ""
+            text = f"Owl cannot tell whether you are away{cause}; a Shift works regardless"
+            yield Reason(ReasonCode.IDLE_UNKNOWN, text)
+        elif in_use := self._in_use():
+            yield in_use
+        if idleness.lacks_power(self._world):
+            yield Reason(ReasonCode.ON_BATTERY, "On battery; plug in, or turn off require_power")
+
+    def _in_use(self) -> Reason | None:
+        world = self._world
+        wait = idleness.wait_before_start(world)
+        idle_at = idleness.idle_from(world, wait)
+        if idle_at is not None and idle_at <= self._now:
+            return None
+        if world.machine.screen_held:
+            text = "A call or a video is keeping the screen on; starts after that, or with a Shift"
+        else:
+            text = f"Starts when the machine has been idle for {describe_duration(wait)}"
+            if world.mode.after_short_break:
+                text += ", longer than usual since your last break was short"
+        return Reason(ReasonCode.MACHINE_IN_USE, text, idle_at)

@@ -1,0 +1,88 @@
+"""What Owl is doing, and why not more, in a sentence."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from owl_desktop.core.plan import Plan
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.runs import Cause, Freeze, Launch, Run
+from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_duration, describe_time
+
+_JOBS_CONSULTED = 200
+_OWN_REASONS = (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF)
+
+
+class Activity(StrEnum):
+    WAITING = "waiting"
+    WORKING = "working"
+    FROZEN = "frozen"
+    PAUSED = "paused"
+
+
+class Headline(NamedTuple):
+    activity: Activity
+    text: str
+
+
+def headline(plan: Plan) -> Headline:
+    world = plan.world
+    freezes = [run.freeze for run in world.runs if run.freeze]
+    if world.mode.paused:
+        frozen = f" {_are_frozen(freezes)} until {_grace_end(plan, freezes)}." if freezes else ""
+        return Headline(Activity.PAUSED, f"Paused: nothing starts until you resume.{frozen}")
+    if working := [run for run in world.runs if not run.freeze]:
+        return Headline(Activity.WORKING, _working(plan, working))
+    if freezes:
+        return Headline(Activity.FROZEN, _frozen(plan, freezes))
+    return Headline(Activity.WAITING, _waiting(plan))
+
+
+def _working(plan: Plan, runs: list[Run]) -> str:
+    job = plan.world.jobs.get(runs[0].job_id)
+    if len(runs) == 1 and job:
+        text = f"Working on #{job.id}, “{job.title}”."
+    else:
+        text = f"Working on {', '.join(f'#{run.job_id}' for run in runs)}."
+    shift = plan.world.shift_for(runs[0].account_id, plan.now)
+    if shift:
+        return f"{text} The Shift ends at {describe_time(shift.until, plan.now, plan.world.zone)}."
+    if all(run.launch is Launch.IDLE for run in runs):
+        return f"{text} Everything freezes the moment you are back."
+    return text
+
+
+def _are_frozen(freezes: list[Freeze]) -> str:
+    return f"{counted(len(freezes), 'Run')} {'is' if len(freezes) == 1 else 'are'} frozen"
+
+
+def _grace_end(plan: Plan, freezes: list[Freeze]) -> str:
+    end = min(freeze.since for freeze in freezes) + plan.world.settings.grace
+    return describe_time(end, plan.now, plan.world.zone)
+
+
+def _frozen(plan: Plan, freezes: list[Freeze]) -> str:
+    idle = f"after {describe_duration(plan.world.settings.idle_after)} idle"
+    why, thaws = {
+        Cause.POWER_LOST: ("The machine is on battery", "on mains power"),
+        Cause.SLEPT: ("The machine slept", idle),
+    }.get(freezes[0].cause, ("You are back", idle))
+    ends = _grace_end(plan, freezes)
+    return f"{why}, so {_are_frozen(freezes)}. Work carries on {thaws}, or ends at {ends}."
+
+
+def _waiting(plan: Plan) -> str:
+    queue = plan.world.queue
+    if not queue:
+        return "Nothing is queued. Add a Job, and Owl will run it while you are away."
+    queued = f"{counted(len(queue), 'Job')} queued."
+    reasons = [(job, reason) for job in queue[:_JOBS_CONSULTED] if (reason := plan.reason(job))]
+    if plan.starts or not reasons:
+        return f"{queued} Starting now."
+    # The later a reason comes in the order, the nearer its Job is to starting.
+    codes = list(ReasonCode)
+    job, reason = max(reasons, key=lambda each: codes.index(each[1].code))
+    if reason.code in _OWN_REASONS:
+        return f"{queued} #{job.id}: {reason.text}."
+    text = reason.text.replace("Starts ", "Work starts ", 1)
+    return f"{queued} {text}" if ": owl" in text else f"{queued} {text.rstrip('.')}."

@@ -1,0 +1,60 @@
+"""What Owl can say about a Job in review from its own evidence, not from the Agent's word."""
+
+import re
+
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.work import Changes, Standing
+from owl_desktop.core.world import World
+
+_MOST_OVERLAPS_NAMED = 5
+_TEST_PATH = re.compile(
+    r"""
+    (^|/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e|\.github/workflows|\.ci)/
+    | (^|/)(test_[^/]*|tests?\.\w+|conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|setup\.cfg)$
+    | (^|/)(\.coveragerc|\.mocharc[^/]*|\.rspec|phpunit\.xml[^/]*|\.gitlab-ci\.yml)$
+    | (^|/)(jest|vitest|karma|playwright|cypress)\.conf[^/]*$
+    | [._-](test|spec)\.\w+$ | [a-z]Tests?\.\w+$
+    """,
+    re.VERBOSE,
+)
+
+
+def review_labels(job: Job, world: World) -> list[str]:
+    changes = job.changes
+    if job.state is not JobState.REVIEW or changes is None:
+        return []
+    if not changes.files:
+        return ["no changes"]
+    standing = world.standings.get(job.id, Standing())
+    evidence = {
+        "no checks": not job.checks_passed,
+        "tests or their configuration edited": _edits_tests(changes, world, job),
+        "base has moved": standing.base_moved,
+        "branch changed since its checks": standing.branch_moved,
+        "branch is missing": standing.branch_missing,
+    }
+    overlaps = [f"overlaps #{other.id}" for other in _overlapping(job, changes, world)]
+    return [label for label, holds in evidence.items() if holds] + overlaps[:_MOST_OVERLAPS_NAMED]
+
+
+def _paths(changes: Changes) -> set[str]:
+    return {path for file in changes.files for path in (file.path, file.old_path) if path}
+
+
+def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
+    """A script that a check names, such as `./check.sh`, is test configuration too."""
+    checks = world.projects[job.project_id].checks
+    named = {word.strip("'\";").removeprefix("./") for check in checks for word in check.split()}
+    return any(path in named or _TEST_PATH.search(path) for path in _paths(changes))
+
+
+def _overlapping(job: Job, changes: Changes, world: World) -> list[Job]:
+    paths = _paths(changes)
+    return [
+        other
+        for other in world.in_review.get(job.project_id, ())
+        if other.id not in (job.id, job.parent_id)
+        and other.parent_id != job.id
+        and other.changes
+        and not paths.isdisjoint(_paths(other.changes))
+    ]

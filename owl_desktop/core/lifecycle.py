@@ -1,0 +1,117 @@
+"""Every way in which a Job changes state."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import UNFINISHED, Backoff, Job, JobState, Policy
+from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
+from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
+
+ACCEPTABLE = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
+RETRYABLE = (JobState.BLOCKED, JobState.REVIEW)
+
+
+def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
+    if job.state in states:
+        return
+    *others, last = (state.value for state in JobState if state in states)
+    allowed = f"{', '.join(others)} or {last}" if others else last
+    message = f"Cannot {verb} #{job.id}: its state is {job.state}, and it must be {allowed}."
+    if job.state is JobState.EXHAUSTED:
+        message += " Extend it to give it more Runs."
+    raise OwlError(message)
+
+
+def backoff_seconds(policy: Policy, retry: int) -> float:
+    """The wait before retry number `retry`, counted from 1."""
+    doublings = min(retry - 1, 64) if policy.backoff is Backoff.EXPONENTIAL else 0
+    return min(policy.retry_delay * 2.0**doublings, MAX_DURATION_SECONDS)
+
+
+def _requeued(job: Job) -> Job:
+    return replace(job, state=JobState.PENDING if job.ttl > 0 else JobState.EXHAUSTED)
+
+
+def begin_run(job: Job) -> Job:
+    require_state(job, [JobState.PENDING], "start")
+    return replace(job, state=JobState.ACTIVE, ready_at=0, detail="")
+
+
+def after_run(job: Job, ending: Ending, now: float) -> Job:
+    """The end of every Run takes one off the TTL, whatever its outcome."""
+    cause = ending.cause
+    job = replace(
+        job,
+        ttl=job.ttl - 1,
+        resume_at_checks=ending.resume_at_checks,
+        changes=ending.changes or job.changes,
+        checks_passed=len(ending.checks) if cause is Cause.PASSED else 0,
+    )
+    if job.state is JobState.CANCELLED:
+        return job
+    job = replace(job, detail=ending.detail)
+    if cause in (Cause.PASSED, Cause.NO_CHANGES):
+        return replace(job, state=JobState.REVIEW, failures=0)
+    if cause is Cause.PLANNED:
+        return _requeued(replace(job, needs_plan=False, failures=0))
+    if cause in NEED_A_PERSON | WORTH_RETRYING:
+        return _after_failure(replace(job, failures=job.failures + 1), cause, now)
+    if cause is Cause.STOPPED:
+        return _requeued(replace(job, ready_at=now + backoff_seconds(job.policy, 1)))
+    return _requeued(job)
+
+
+def _after_failure(job: Job, cause: Cause, now: float) -> Job:
+    if cause in NEED_A_PERSON or job.failures > job.policy.retries:
+        return replace(job, state=JobState.BLOCKED)
+    return _requeued(replace(job, ready_at=now + backoff_seconds(job.policy, job.failures)))
+
+
+def with_ttl(job: Job, ttl: int) -> Job:
+    """Sets what is left. An exhausted Job returns to its place."""
+    if not 1 <= ttl <= MAX_TTL:
+        raise OwlError(f"A TTL must be from 1 to {MAX_TTL:,} Runs, not {ttl:,}.", field="ttl")
+    job = replace(job, ttl=ttl, ttl_granted=job.runs_ended + ttl)
+    return _requeued(replace(job, ready_at=0)) if job.state is JobState.EXHAUSTED else job
+
+
+def extend(job: Job, runs: int) -> Job:
+    require_state(job, UNFINISHED, "extend")
+    if runs < 1:
+        raise OwlError(f"Extend by 1 Run or more, not {runs}.", field="ttl")
+    return with_ttl(job, job.ttl + runs)
+
+
+def retry(job: Job) -> Job:
+    require_state(job, RETRYABLE, "retry")
+    job = with_ttl(job, max(job.ttl, 1))
+    return _requeued(replace(job, failures=0, ready_at=0, resume_at_checks=False, detail=""))
+
+
+def accept(job: Job, detail: str) -> Job:
+    require_state(job, ACCEPTABLE, "accept")
+    return replace(job, state=JobState.DONE, detail=detail)
+
+
+def drop(job: Job) -> Job:
+    require_state(job, UNFINISHED, "drop")
+    return replace(job, state=JobState.CANCELLED, state_before_drop=job.state)
+
+
+def restore(job: Job) -> Job:
+    require_state(job, [JobState.CANCELLED], "restore")
+    before, job = job.state_before_drop, replace(job, state_before_drop=None)
+    if before in (JobState.REVIEW, JobState.BLOCKED):
+        return replace(job, state=before)
+    return _requeued(job)
+
+
+def orphan(job: Job) -> Job:
+    """For a pending Job whose parent was cancelled."""
+    detail = (
+        f"It builds on #{job.parent_id}, which was dropped. "
+        "Retry it to move it onto the Project's base."
+    )
+    return replace(job, state=JobState.BLOCKED, detail=detail)

@@ -1,0 +1,190 @@
+"""The one decision that the Scheduler, `owl status`, the forecast and the bench all share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from owl_desktop.core import idleness, usage
+from owl_desktop.core.automation import Routine
+from owl_desktop.core.gates import Gates
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.runs import Cause, Freeze, Launch, Phase, Run
+from owl_desktop.core.slots import Slots
+from owl_desktop.core.world import Shift, World
+
+KEEP_AWAKE_AHEAD_SECONDS = 12 * 3600
+
+_HOLDS = (ReasonCode.SIGN_IN, ReasonCode.ACCOUNT_HELD)
+_GRACE_OVER = {
+    Cause.USER_RETURNED: "You came back, and stayed past the grace",
+    Cause.POWER_LOST: "The machine stayed on battery past the grace",
+    Cause.PAUSED: "Owl stayed paused past the grace",
+    Cause.SLEPT: "The machine slept past the grace",
+}
+
+
+class Start(NamedTuple):
+    job: Job
+    launch: Launch
+    ahead_of: int | None = None  # the older Job that Focus put this one ahead of
+
+
+class Stop(NamedTuple):
+    cause: Cause
+    detail: str
+
+
+class Plan:
+    """What to do now, why the rest must wait, and when to look again."""
+
+    def __init__(self, world: World, now: float) -> None:
+        self.world = world
+        self.now = now
+        self.gates = Gates(world, now)
+        self.slots = Slots(world)
+        self.starts: list[Start] = []
+        self.probes: set[int] = set()  # Accounts
+        self.freezes: dict[int, Freeze] = {}  # by Run; every other Run should be working
+        self.stops: dict[int, Stop] = {}  # by Run
+        self.due_routines: list[Routine] = []
+        self.shifts_over: list[Shift] = []
+        self.wake_at: float | None = None
+        self.awaiting_probe: set[int] = set()  # Jobs whose slot is kept for them meanwhile
+        self.work_ahead = bool(world.runs)
+
+    @property
+    def keep_awake(self) -> bool:
+        world = self.world
+        allowed = world.settings.keep_awake and world.machine.on_power and not world.mode.paused
+        return allowed and self.work_ahead
+
+    def reason(self, job: Job) -> Reason | None:
+        """Why a pending Job is not starting. It is worded only now, when someone asks."""
+        if job.state is not JobState.PENDING or any(job.id == s.job.id for s in self.starts):
+            return None
+        if job.id in self.awaiting_probe:
+            account = self.world.accounts[job.account_id].name
+            return Reason(ReasonCode.CEILING, f"Starts once the usage of {account} has been read")
+        return self.gates.reason(job) or self.slots.reason(job)
+
+    def look_again_at(self, moment: float | None) -> None:
+        if moment is not None and moment > self.now:
+            self.wake_at = moment if self.wake_at is None else min(self.wake_at, moment)
+
+    def is_tonight(self, moment: float | None) -> bool:
+        return moment is not None and moment <= self.now + KEEP_AWAKE_AHEAD_SECONDS
+
+
+def plan(world: World, now: float, order: Callable[[Job], Any] | None = None) -> Plan:
+    """Scans the queue oldest first, or by the sort key `order`, and fills every slot it can."""
+    result = Plan(world, now)
+    for run in world.runs:
+        if not run.stopping:
+            _oversee(result, run)
+    _time_routines(result)
+    _time_shifts(result)
+    _fill_slots(result, world.queue if order is None else sorted(world.queue, key=order))
+    return result
+
+
+def _oversee(result: Plan, run: Run) -> None:
+    world, now = result.world, result.now
+    cause = idleness.why_frozen(world, run, now)
+    freeze = run.freeze or (Freeze(cause, now) if cause else None)
+    if freeze and cause:
+        result.freezes[run.id] = freeze
+        result.look_again_at(freeze.since + world.settings.grace)
+        result.look_again_at(idleness.idle_from(world, world.settings.idle_after))
+    if freeze and freeze.since + world.settings.grace <= now:
+        result.stops[run.id] = Stop(freeze.cause, _GRACE_OVER[freeze.cause])
+    elif run.phase is Phase.AGENT:
+        account = world.accounts[run.account_id]
+        if ceiling := usage.ceiling_reached(world, account, run.launch, now):
+            result.stops[run.id] = Stop(Cause.CEILING, ceiling.text)
+
+
+def _time_routines(result: Plan) -> None:
+    for routine in result.world.routines:
+        if routine.due_at <= result.now:
+            result.due_routines.append(routine)
+        result.look_again_at(routine.due_at)
+        result.work_ahead |= result.is_tonight(routine.due_at)
+
+
+def _time_shifts(result: Plan) -> None:
+    for shift in result.world.mode.shifts:
+        its_jobs = (job for job in result.world.queue if shift.covers(job.account_id))
+        if shift.until <= result.now or (shift.until_empty and next(its_jobs, None) is None):
+            result.shifts_over.append(shift)
+        else:
+            result.look_again_at(shift.until)
+
+
+def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
+    # Within a pass slots only fill, so once a Job is refused for a reason that it shares with the
+    # rest of its Project and Account, they are all refused.
+    refused: set[tuple[int, int]] = set()
+    for job in _scan_order(result.world, queue):
+        if result.slots.all_taken:
+            return
+        if job.state is not JobState.PENDING or (job.project_id, job.account_id) in refused:
+            continue
+        if result.gates.awaited_parent(job):
+            continue
+        if job.ready_at > result.now:
+            result.look_again_at(job.ready_at)
+            result.work_ahead |= result.is_tonight(job.ready_at) and _clears_tonight(result, job)
+        elif not _offer_slot(result, job, queue):
+            refused.add((job.project_id, job.account_id))
+
+
+def _scan_order(world: World, queue: Sequence[Job]) -> Iterator[Job]:
+    if any(account.focus_project_id for account in world.accounts.values()):
+        yield from (job for job in queue if world.is_focused(job))
+        yield from (job for job in queue if not world.is_focused(job))
+    else:
+        yield from queue
+
+
+def _offer_slot(result: Plan, job: Job, queue: Sequence[Job]) -> bool:
+    reasons = result.gates.shared_reasons(job)
+    for reason in reasons:
+        result.look_again_at(reason.until)
+    result.work_ahead |= _clears_tonight(result, job)
+    status = result.world.account_status[job.account_id]
+    if status.hold:
+        result.look_again_at(status.hold.until)
+    if any(reason.code not in _HOLDS for reason in reasons) or result.slots.binding_cap(job):
+        return False
+    if probe_first := usage.needs_probe(status, result.now):
+        result.probes.add(job.account_id)
+    if reasons:  # A held Account keeps no slot: its probe may take minutes, and fail.
+        return False
+    ahead_of = _overtaken(result, job, queue)
+    result.slots.take(job, ahead_of)
+    if probe_first:
+        result.awaiting_probe.add(job.id)
+    else:
+        result.starts.append(Start(job, result.gates.launch_for(job.account_id), ahead_of))
+    return True
+
+
+def _clears_tonight(result: Plan, job: Job) -> bool:
+    return all(
+        reason.code is ReasonCode.MACHINE_IN_USE or result.is_tonight(reason.until)
+        for reason in result.gates.shared_reasons(job)
+    )
+
+
+def _overtaken(result: Plan, job: Job, queue: Sequence[Job]) -> int | None:
+    """The oldest Job that could have had this slot, were it not for Focus."""
+    world = result.world
+    if not world.is_focused(job):
+        return None
+    for older in queue:
+        if older is job:
+            break
+        is_candidate = older.state is JobState.PENDING and not world.is_focused(older)
+        if is_candidate and result.gates.is_open(older) and not result.slots.binding_cap(older):
+            return older.id
+    return None

@@ -1,0 +1,74 @@
+"""The three caps on parallel Runs."""
+
+from typing import NamedTuple
+
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.text import counted
+from owl_desktop.core.world import World
+
+
+class Holder(NamedTuple):
+    job_id: int
+    project_id: int
+    account_id: int
+    frozen: bool = False
+    ahead_of: int | None = None
+
+
+class Cap(NamedTuple):
+    code: ReasonCode
+    size: int
+    holders: list[Holder]
+
+
+class Slots:
+    """Who holds a slot. A frozen Run keeps its own."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._holders = [
+            Holder(run.job_id, run.project_id, run.account_id, bool(run.freeze), run.ahead_of)
+            for run in world.runs
+        ]
+
+    @property
+    def all_taken(self) -> bool:
+        return len(self._holders) >= self._world.settings.max_parallel
+
+    def take(self, job: Job, ahead_of: int | None = None) -> None:
+        self._holders.append(Holder(job.id, job.project_id, job.account_id, ahead_of=ahead_of))
+
+    def binding_cap(self, job: Job) -> Cap | None:
+        world, everyone = self._world, self._holders
+        if not everyone:
+            return None
+        in_project = [each for each in everyone if each.project_id == job.project_id]
+        on_account = [each for each in everyone if each.account_id == job.account_id]
+        caps = (
+            Cap(ReasonCode.PROJECT_CAP, world.projects[job.project_id].max_parallel, in_project),
+            Cap(ReasonCode.ACCOUNT_CAP, world.accounts[job.account_id].max_parallel, on_account),
+            Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone),
+        )
+        return next((cap for cap in caps if len(cap.holders) >= cap.size), None)
+
+    def reason(self, job: Job) -> Reason | None:
+        cap = self.binding_cap(job)
+        if cap is None:
+            return None
+        owner = {
+            ReasonCode.PROJECT_CAP: f"Project {self._world.projects[job.project_id].name}",
+            ReasonCode.ACCOUNT_CAP: f"Account {self._world.accounts[job.account_id].name}",
+            ReasonCode.GLOBAL_CAP: "Owl",
+        }[cap.code]
+        holders = ", ".join(_describe(holder) for holder in cap.holders)
+        runs = counted(cap.size, "Run")
+        return Reason(
+            cap.code, f"Waits for {holders}: {owner} allows {runs} at once (max_parallel)"
+        )
+
+
+def _describe(holder: Holder) -> str:
+    if holder.ahead_of is not None:
+        return f"#{holder.job_id} (Focus put it ahead of #{holder.ahead_of})"
+    return f"#{holder.job_id} (frozen)" if holder.frozen else f"#{holder.job_id}"

@@ -1,0 +1,146 @@
+"""Ceilings, readings, probes and holds: the rules that leave the user their share."""
+
+from collections.abc import Iterable
+from datetime import tzinfo
+
+from msgspec.structs import replace
+
+from owl_desktop.core.accounts import (
+    Account,
+    AccountStatus,
+    Fault,
+    FaultKind,
+    Hold,
+    Probe,
+    Reading,
+    Window,
+)
+from owl_desktop.core.daily import next_midnight, next_occurrence
+from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.runs import Cause, Ending, Launch
+from owl_desktop.core.units import describe_time
+from owl_desktop.core.world import World
+
+START_MARGIN_POINTS = 3
+READING_FRESH_SECONDS = 15 * 60
+FIRST_HOLD_SECONDS = 60
+LONGEST_HOLD_SECONDS = 30 * 60
+
+_FAULTS = {
+    Cause.USAGE_LIMIT: FaultKind.USAGE_LIMIT,
+    Cause.SIGN_IN: FaultKind.SIGN_IN,
+    Cause.OUTAGE: FaultKind.OUTAGE,
+}
+
+
+def live_readings(status: AccountStatus, now: float) -> list[Reading]:
+    return [reading for reading in status.readings if reading.lapses_at > now]
+
+
+def spent_today(status: AccountStatus, now: float) -> float:
+    return status.spent_usd if now < status.spent_until else 0
+
+
+def usual_ceiling(account: Account, window: Window) -> float:
+    return account.five_hour_ceiling if window is Window.FIVE_HOUR else account.weekly_ceiling
+
+
+def ceiling_for(world: World, account: Account, reading: Reading, launch: Launch) -> float:
+    """The usual ceiling, or the morning's for a window that the user will come back to."""
+    usual, back_at = usual_ceiling(account, reading.window), world.settings.back_at
+    if back_at is None or launch is not Launch.IDLE or reading.window is not Window.FIVE_HOUR:
+        return usual
+    opened_at = reading.lapses_at - reading.window.seconds
+    is_open_then = next_occurrence(back_at, opened_at, world.zone) < reading.lapses_at
+    return min(usual, world.settings.morning_ceiling) if is_open_then else usual
+
+
+def ceiling_reached(
+    world: World, account: Account, launch: Launch, now: float, margin: float = 0
+) -> Reason | None:
+    """Of the ceilings that the Account is within `margin` points of, the one that lifts last."""
+    status = world.account_status[account.id]
+    reached = []
+    for reading in live_readings(status, now):
+        ceiling = ceiling_for(world, account, reading, launch)
+        if reading.percent >= ceiling - margin:
+            reached.append(_at_window_ceiling(world, account, reading, ceiling, now))
+    spent, daily = spent_today(status, now), account.daily_usd
+    if daily is not None and spent >= daily * (1 - margin / 100):
+        text = (
+            f"{account.name} has spent ${spent:.2f} of its ${daily:.2f} a day; resets at midnight"
+        )
+        reached.append(Reason(ReasonCode.CEILING, text, next_midnight(now, world.zone)))
+    return max(reached, key=lambda reason: reason.until or 0, default=None)
+
+
+def _at_window_ceiling(
+    world: World, account: Account, reading: Reading, ceiling: float, now: float
+) -> Reason:
+    name = "ceiling" if ceiling == usual_ceiling(account, reading.window) else "morning ceiling"
+    near = "" if reading.percent >= ceiling else f"within {START_MARGIN_POINTS} points of its "
+    text = (
+        f"{account.name} is at {reading.percent:.0f}% of {reading.window.words}; "
+        f"{near}{name} {ceiling:g}%, resets {describe_time(reading.lapses_at, now, world.zone)}"
+    )
+    return Reason(ReasonCode.CEILING, text, reading.lapses_at)
+
+
+def hold_in_force(status: AccountStatus, now: float) -> Hold | None:
+    """A usage limit ends by itself. The other holds wait for a probe, if there can be one."""
+    hold = status.hold
+    if hold is None or hold.until > now:
+        return hold
+    return hold if status.tool.can_probe and hold.kind is not FaultKind.USAGE_LIMIT else None
+
+
+def needs_probe(status: AccountStatus, now: float) -> bool:
+    if not status.tool.can_probe:
+        return False
+    if status.hold:
+        return status.hold.until <= now
+    looks = [reading.read_at for reading in status.readings]
+    if status.probed_at is not None:
+        looks.append(status.probed_at)
+    if not looks:
+        return True
+    has_reset_since = any(max(looks) < reading.lapses_at <= now for reading in status.readings)
+    # A look from the future means that the clock was set back.
+    return has_reset_since or abs(now - max(looks)) > READING_FRESH_SECONDS
+
+
+def with_readings(status: AccountStatus, readings: Iterable[Reading]) -> AccountStatus:
+    by_window = {reading.window: reading for reading in (*status.readings, *readings)}
+    return replace(status, readings=tuple(by_window[each] for each in sorted(by_window)))
+
+
+def with_spending(status: AccountStatus, usd: float, now: float, zone: tzinfo) -> AccountStatus:
+    if usd <= 0:
+        return status
+    total = spent_today(status, now) + usd
+    return replace(status, spent_usd=total, spent_until=next_midnight(now, zone))
+
+
+def after_fault(status: AccountStatus, fault: Fault, now: float) -> AccountStatus:
+    faults = status.faults_in_a_row + 1
+    if fault.kind is FaultKind.USAGE_LIMIT and fault.resets_at and fault.resets_at > now:
+        hold = Hold(fault.kind, fault.detail, fault.resets_at)
+    else:
+        kind = FaultKind.SIGN_IN if fault.kind is FaultKind.SIGN_IN else FaultKind.OUTAGE
+        wait = min(FIRST_HOLD_SECONDS * 2 ** min(faults - 1, 16), LONGEST_HOLD_SECONDS)
+        hold = Hold(kind, fault.detail, now + wait)
+    return replace(status, hold=hold, faults_in_a_row=faults)
+
+
+def after_probe(status: AccountStatus, probe: Probe, now: float, zone: tzinfo) -> AccountStatus:
+    status = with_spending(with_readings(status, probe.readings), probe.usd, now, zone)
+    if probe.fault:
+        return after_fault(status, probe.fault, now)
+    return replace(status, hold=None, probed_at=now)
+
+
+def after_ending(status: AccountStatus, ending: Ending, now: float) -> AccountStatus:
+    """A Run can put a hold on its Account, but never lifts one."""
+    if kind := _FAULTS.get(ending.cause):
+        return after_fault(status, Fault(kind, ending.detail, ending.resets_at), now)
+    return status if status.hold else replace(status, faults_in_a_row=0)

@@ -1,0 +1,59 @@
+"""Everything that the rules look at."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, tzinfo
+
+from owl_desktop.core.accounts import Account, AccountStatus
+from owl_desktop.core.automation import Routine
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.machine import Machine
+from owl_desktop.core.projects import Project, ProjectStatus
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Run
+from owl_desktop.core.settings import Settings
+from owl_desktop.core.work import Standing
+
+
+class Shift(Record, frozen=True):
+    """Lets Owl work while the machine is in use."""
+
+    account_id: int | None  # None for every Account
+    until: float
+    until_empty: bool = False
+
+    def covers(self, account_id: int) -> bool:
+        return self.account_id in (None, account_id)
+
+
+class Mode(Record, frozen=True, kw_only=True):
+    """How Owl is working for now. It survives a restart."""
+
+    paused: bool = False
+    shifts: tuple[Shift, ...] = ()
+    after_short_break: bool = False  # the user's return ended a Run that had hardly begun
+
+
+class World(Record, frozen=True, kw_only=True):
+    settings: Settings = Settings()
+    machine: Machine = Machine()
+    mode: Mode = Mode()
+    zone: tzinfo = UTC
+    serving: bool = True  # the app is running, and works through the queue
+    free_bytes: int | None = None
+    accounts: Mapping[int, Account] = {}
+    account_status: Mapping[int, AccountStatus] = {}
+    projects: Mapping[int, Project] = {}
+    project_status: Mapping[int, ProjectStatus] = {}
+    routines: Sequence[Routine] = ()
+    jobs: Mapping[int, Job] = {}  # the unfinished ones
+    queue: Sequence[Job] = ()  # those that hold a position, in its order
+    in_review: Mapping[int, Sequence[Job]] = {}  # by Project
+    standings: Mapping[int, Standing] = {}  # of the Jobs in review
+    runs: Sequence[Run] = ()  # the open ones
+
+    def shift_for(self, account_id: int, now: float) -> Shift | None:
+        shifts = [each for each in self.mode.shifts if each.covers(account_id) and each.until > now]
+        return max(shifts, key=lambda shift: shift.until, default=None)
+
+    def is_focused(self, job: Job) -> bool:
+        return self.accounts[job.account_id].focus_project_id == job.project_id

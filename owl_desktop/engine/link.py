@@ -1,0 +1,62 @@
+"""The GUI thread's line to the Scheduler."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from owl_desktop.control.app import Notice
+from owl_desktop.control.command import Command, Reply
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+
+OnError = Callable[[OwlError], object]
+
+
+class Link(QObject):
+    """Lives on the GUI thread, where all of its public signals and callbacks arrive."""
+
+    changed = Signal(object)  # a Snapshot, which is also in `snapshot` by then
+    noticed = Signal(object)  # a Notice
+    refused = Signal(object)  # the OwlError of a command that was sent without `on_error`
+    show_requested = Signal()
+    sent = Signal(int, object)  # for the host: a ticket and its Command
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.snapshot = snapshot
+        self._tickets = itertools.count(1)
+        self._waiting: dict[int, tuple[Callable[[Any], object] | None, OnError | None]] = {}
+
+    def send(
+        self,
+        command: Command[Reply],
+        on_reply: Callable[[Reply], object] | None = None,
+        on_error: OnError | None = None,
+    ) -> None:
+        """By the time a change is answered, `snapshot` shows it."""
+        ticket = next(self._tickets)
+        self._waiting[ticket] = on_reply, on_error
+        self.sent.emit(ticket, command)
+
+    @Slot(int, object)
+    def take_answer(self, ticket: int, answer: object) -> None:
+        on_reply, on_error = self._waiting.pop(ticket)
+        if isinstance(answer, OwlError):
+            (on_error or self.refused.emit)(answer)
+        elif on_reply:
+            on_reply(answer)
+
+    @Slot(object)
+    def take_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.changed.emit(snapshot)
+
+    @Slot(object)
+    def take_notice(self, notice: Notice) -> None:
+        self.noticed.emit(notice)
+
+    @Slot()
+    def take_show_request(self) -> None:
+        self.show_requested.emit()
