@@ -24,13 +24,10 @@ def address(paths: Paths) -> str:
     It makes the socket's folder, which no other user can enter.
     """
     if sys.platform == "win32":
-        from owl_desktop.system import win32
+        from owl_desktop.system.windows.pipe import pipe_name
 
-        return rf"\\.\pipe\owl-{win32.user_sid()}-{paths.fingerprint}"
-    else:
-        if len(os.fsencode(f"{paths.data}{_QT_TEMPORARY_NAME}")) <= _LONGEST_SOCKET_PATH:
-            return str(_private(paths.data) / "owl.sock")
-        return str(_private(Path(f"/tmp/owl-{os.getuid()}"), follow_link=False) / paths.fingerprint)
+        return pipe_name(paths.fingerprint)
+    return _socket_path(paths)
 
 
 def connect(address: str, timeout: float | None) -> io.BufferedRWPair:
@@ -39,7 +36,7 @@ def connect(address: str, timeout: float | None) -> io.BufferedRWPair:
     `timeout` bounds the connection and each read, which then raises TimeoutError.
     """
     if sys.platform == "win32":
-        from owl_desktop.system.windows_pipe import PipeEnd
+        from owl_desktop.system.windows.pipe import PipeEnd
 
         raw: io.RawIOBase = PipeEnd(address, timeout)
     else:
@@ -75,6 +72,11 @@ if sys.platform != "win32":
         def close(self) -> None:
             super().close()
             self._socket.close()
+
+    def _socket_path(paths: Paths) -> str:
+        if len(os.fsencode(f"{paths.data}{_QT_TEMPORARY_NAME}")) <= _LONGEST_SOCKET_PATH:
+            return str(_private(paths.data) / "owl.sock")
+        return str(_private(Path(f"/tmp/owl-{os.getuid()}"), follow_link=False) / paths.fingerprint)
 
     def _private(folder: Path, *, follow_link: bool = True) -> Path:
         try:

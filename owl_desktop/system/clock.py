@@ -32,14 +32,14 @@ class SystemClock:
     if sys.platform == "win32":
 
         def awake(self) -> float:
-            from owl_desktop.system import win32
+            from owl_desktop.system.windows import ticks
 
-            return win32.seconds_awake()
+            return ticks.awake()
 
         def elapsed(self) -> float:
-            from owl_desktop.system import win32
+            from owl_desktop.system.windows import ticks
 
-            return win32.kernel32.GetTickCount64() / 1000.0  # type: ignore[no-any-return]
+            return ticks.elapsed()
 
     elif sys.platform == "darwin":
 

@@ -21,8 +21,11 @@ class Paths(NamedTuple):
 
     @classmethod
     def current(cls) -> "Paths":
-        if home := os.environ.get("OWL_HOME"):
-            return cls.under(Path(home))
+        home = os.environ.get("OWL_HOME")
+        return cls.under(Path(home)) if home else cls.standard()
+
+    @classmethod
+    def standard(cls) -> "Paths":
         from platformdirs import PlatformDirs
 
         folders = PlatformDirs("owl", appauthor=False)

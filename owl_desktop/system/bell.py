@@ -1,0 +1,32 @@
+import selectors
+import socket
+from contextlib import suppress
+
+_LONGEST_WAIT_S = 86400.0  # system calls refuse much more than three weeks
+
+
+class Bell:
+    """Wakes a thread that is waiting on descriptors. Any thread may ring, even after `close`."""
+
+    def __init__(self) -> None:
+        self._ear, self._cord = socket.socketpair()
+        self._cord.setblocking(False)
+
+    def ring(self) -> None:
+        with suppress(OSError):
+            self._cord.send(b".")
+
+    def wait(self, timeout: float | None, *fds: int) -> list[int]:
+        """Until it rings, a descriptor can be read, or time is up. Returns what is ready."""
+        with selectors.DefaultSelector() as selector:
+            for fd in (self._ear.fileno(), *fds):
+                selector.register(fd, selectors.EVENT_READ)
+            ready = selector.select(None if timeout is None else min(timeout, _LONGEST_WAIT_S))
+        readable = [key.fd for key, _ in ready]
+        if self._ear.fileno() in readable:
+            self._ear.recv(4096)
+        return readable
+
+    def close(self) -> None:
+        self._cord.close()
+        self._ear.close()

@@ -1,0 +1,1 @@
+"""The Linux side of each interface: sysfs, freedesktop.org files and D-Bus."""
