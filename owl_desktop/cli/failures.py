@@ -1,0 +1,75 @@
+"""The one place where errors become messages and exit statuses."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import click
+
+from owl_desktop.cli.output import Styled, remark
+from owl_desktop.core.errors import OwlError
+
+_REFUSED = 1
+_INTERRUPTED = 130
+
+
+def exit_status_of(run: Callable[[], int | None]) -> int:
+    try:
+        status = run()
+        sys.stdout.flush()
+    except OwlError as error:
+        return _refuse(error.message)
+    except click.exceptions.NoArgsIsHelpError as error:
+        remark(error.message)
+        return error.exit_code
+    except click.ClickException as error:
+        return _explain_usage(error)
+    except (click.Abort, KeyboardInterrupt):
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return _REFUSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _discard_output()
+        return _refuse(f"{place}{error.strerror or error}.")
+    except Exception as error:
+        return _refuse(f"Owl met a fault of its own: {error!r}.{_log_fault()}")
+    return status or 0
+
+
+def _refuse(message: str) -> int:
+    remark(Styled("Error: ", "red", bold=True), message)
+    return _REFUSED
+
+
+def _explain_usage(error: click.ClickException) -> int:
+    _refuse(error.format_message())
+    if isinstance(error, click.UsageError) and error.ctx:
+        remark(error.ctx.get_usage())
+        remark(f"Try “{error.ctx.command_path} --help”.")
+    return error.exit_code
+
+
+def _discard_output() -> None:
+    """Python flushes once more as it exits, and would complain if the output is what failed."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _log_fault() -> str:
+    """Keeps the traceback for a bug report, and says where."""
+    import traceback
+
+    from owl_desktop.system.paths import Paths
+
+    with suppress(OSError):
+        paths = Paths.current()
+        paths.create()
+        file = paths.logs / "cli-fault.log"
+        file.write_text(traceback.format_exc(), encoding="utf-8", errors="replace")
+        return f" The details are in {file}."
+    return ""

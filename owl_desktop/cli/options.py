@@ -1,0 +1,109 @@
+"""What commands' parameters have in common. A bad value is a refusal, not wrong usage."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from owl_desktop.core import units
+from owl_desktop.core.errors import OwlError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def examples(*lines: str) -> str:
+    """For a command's `epilog`."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    """Several options as one decorator."""
+
+    def decorate(function: _Function) -> _Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were typed."""
+    return {name: value for name, value in values.items() if value not in (None, ())}
+
+
+class Parsed(click.ParamType):
+    """A value that `parse` reads. Its OwlError is shown after the option's name."""
+
+    def __init__(
+        self,
+        metavar: str,
+        parse: Callable[[str], Any] = str,
+        suggest: Callable[[], Iterable[str]] = tuple,
+    ) -> None:
+        self.name = metavar
+        self._parse = parse
+        self._suggest = suggest
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
+        return self.name if isinstance(param, click.Option) else None
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value
+        try:
+            return self._parse(value)
+        except OwlError as error:
+            if isinstance(param, click.Option):
+                raise OwlError(f"{param.opts[-1]}: {error.message}") from None
+            raise
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        try:
+            words = list(self._suggest())
+        except OwlError:
+            return []
+        start = incomplete.casefold()
+        return [CompletionItem(word) for word in words if word.casefold().startswith(start)]
+
+
+def count(low: int, high: int) -> Parsed:
+    return Parsed("N", lambda text: units.parse_count(text, low, high))
+
+
+def choice(values: Iterable[str]) -> Parsed:
+    """One of some strings or of a StrEnum's members, in any letter case."""
+    by_name = {str(value): value for value in values}
+
+    def parse(text: str) -> str:
+        try:
+            return by_name[text.strip().lower()]
+        except KeyError:
+            raise OwlError(f"“{text}” is not one of: {', '.join(by_name)}.") from None
+
+    return Parsed("|".join(by_name), parse, by_name.keys)
+
+
+def _parse_variable(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not name or not equals:
+        # It is not quoted back, since it may be a secret.
+        raise OwlError("Write a variable as NAME=VALUE.")
+    return name, value
+
+
+DURATION = Parsed("DURATION", units.parse_duration)
+PERCENT = Parsed("PERCENT", units.parse_percent)
+MONEY = Parsed("USD", units.parse_money)
+TIME_OF_DAY = Parsed("TIME", units.parse_time_of_day)
+JOB_ID = Parsed("ID", units.parse_job_id)
+VARIABLE = Parsed("NAME=VALUE", _parse_variable)

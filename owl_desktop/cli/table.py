@@ -1,0 +1,114 @@
+"""Tables and paragraphs that fit the terminal.
+
+rich takes longer to import than the whole of `owl status` may take, and seconds to lay out a long
+queue, so it is asked only how wide characters are.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from owl_desktop.cli.output import Part, Styled, dim, say_lines, terminal_width
+from owl_desktop.core.text import printable
+
+_GAP = "  "
+_NARROWEST_ELASTIC = 16
+_FIRST_WIDE_CHARACTER = "\u0300"
+_OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→", " "))
+
+
+class Column(NamedTuple):
+    title: str = ""
+    right: bool = False
+    elastic: bool = False  # cut short when the terminal is narrow
+    wrap: bool = False  # folded onto more lines when the terminal is narrow
+
+
+def print_table(
+    columns: Sequence[Column | str], rows: Iterable[Sequence[Part]], indent: int = 0
+) -> None:
+    """With a header, if any column has a title. A column that is empty throughout is left out."""
+    specs = [Column(each) if isinstance(each, str) else each for each in columns]
+    cells = [[_on_one_line(cell) for cell in row] for row in rows]
+    used = [index for index in range(len(specs)) if any(row[index].text for row in cells)]
+    if any(column.title for column in specs):
+        cells.insert(0, [dim(column.title) for column in specs])
+    specs, cells = [specs[i] for i in used], [[row[i] for i in used] for row in cells]
+    if specs:
+        widths = _widths(specs, cells, indent)
+        say_lines(line for row in cells for line in _lay_out(row, specs, widths, indent))
+
+
+def print_fields(fields: Iterable[tuple[str, Part | None]], indent: int = 0) -> None:
+    """Labelled values, without those that are empty."""
+    rows = [(dim(label), value) for label, value in fields if value]
+    print_table([Column(), Column(wrap=True)], rows, indent)
+
+
+def print_wrapped(text: Part, indent: int = 0) -> None:
+    """A sentence or two."""
+    print_table([Column(wrap=True)], [[text]], indent)
+
+
+def _on_one_line(part: Part) -> Styled:
+    cell = Styled(part) if isinstance(part, str) else part
+    return cell._replace(text=printable(cell.text).replace("\n", " ").replace("\t", " "))
+
+
+def _width(text: str) -> int:
+    if text.isascii() or max(text.translate(_OWN_NARROW_CHARACTERS)) < _FIRST_WIDE_CHARACTER:
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _widths(columns: list[Column], rows: list[list[Styled]], indent: int) -> list[int]:
+    """Takes from the widest column that may give, and from any column once none may."""
+    widths = [max(_width(row[index].text) for row in rows) for index in range(len(columns))]
+    if (screen := terminal_width()) is None:
+        return widths
+    room = max(screen - indent - len(_GAP) * (len(columns) - 1), len(columns))
+    widths = [min(width, room) for width in widths]
+    giving = [index for index, column in enumerate(columns) if column.elastic or column.wrap]
+    while sum(widths) > room:
+        wide = [index for index in giving if widths[index] > _NARROWEST_ELASTIC]
+        widths[max(wide or range(len(columns)), key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _start(text: str, width: int) -> str:
+    """As much of the text as fits."""
+    text = text[:width]
+    while _width(text) > width:
+        text = text[:-1]
+    return text
+
+
+def _fit(text: str, column: Column, width: int) -> list[str]:
+    if not column.wrap:
+        return [text if _width(text) <= width else _start(text, width - 1).rstrip() + "…"]
+    lines = []
+    while _width(text) > width:
+        line = _start(text, width + 1).rpartition(" ")[0] or _start(text, width) or text[0]
+        lines.append(line)
+        text = text[len(line) :].lstrip()
+    return [*lines, text]
+
+
+def _lay_out(
+    row: list[Styled], columns: list[Column], widths: list[int], indent: int
+) -> Iterator[list[Part]]:
+    stacks = list(map(_fit, (cell.text for cell in row), columns, widths))
+    for level in range(max(map(len, stacks))):
+        line: list[Part] = []
+        space = " " * indent  # held back until text follows, so that no line ends in spaces
+        for cell, column, width, stack in zip(row, columns, widths, stacks, strict=True):
+            text = stack[level] if level < len(stack) else ""
+            padding = " " * (width - _width(text))
+            before, after = (padding, "") if column.right else ("", padding)
+            space += before
+            if text:
+                line += [space, cell._replace(text=text)]
+                space = ""
+            space += after + _GAP
+        yield line
