@@ -1,9 +1,16 @@
-"""The Drivers that Owl has."""
+"""The Drivers that Owl has, and the checks of user input that only they can make."""
 
+from collections.abc import Iterable
+
+from owl_desktop.agents.claude.driver import ClaudeDriver
+from owl_desktop.agents.codex.driver import CodexDriver
+from owl_desktop.agents.command import CommandDriver
 from owl_desktop.agents.driver import Driver
-from owl_desktop.core.errors import unknown_name
+from owl_desktop.agents.sign_in import SIGN_IN_WORDS
+from owl_desktop.core.accounts import Account
+from owl_desktop.core.errors import OwlError, unknown_name
 
-DRIVERS: tuple[Driver, ...] = ()
+DRIVERS: tuple[Driver, ...] = (ClaudeDriver(), CodexDriver(), CommandDriver())
 
 
 def driver_named(name: str) -> Driver:
@@ -11,3 +18,35 @@ def driver_named(name: str) -> Driver:
         if driver.name == name.casefold():
             return driver
     raise unknown_name("Driver", name, (driver.name for driver in DRIVERS), field="driver")
+
+
+def check_account(account: Account) -> None:
+    """Refuses an Account that its Driver cannot operate."""
+    driver = driver_named(account.driver)
+    if account.sign_in not in driver.sign_ins:
+        ways = ", ".join(SIGN_IN_WORDS[way] for way in driver.sign_ins)
+        raise OwlError(
+            f"The {driver.name} Driver cannot use {SIGN_IN_WORDS[account.sign_in]}. "
+            f"Choose from: {ways}.",
+            field="sign_in",
+        )
+    check_variables(account.env)
+    driver.check_account(account)
+
+
+def check_variables(names: Iterable[str]) -> None:
+    """Refuses a credential among an Account's or a Project's variables."""
+    for name in names:
+        if any(name.upper() in driver.credential_variables for driver in DRIVERS):
+            raise OwlError(
+                f"{name} holds a credential, and variables are stored as plain text. Give an "
+                "Account its secret with --token-stdin or --api-key-stdin, which use the keyring.",
+                field="env",
+            )
+
+
+def check_effort(driver_name: str, effort: str | None) -> None:
+    """The tools only warn of an unknown effort, or fail on it in the night."""
+    driver = driver_named(driver_name)
+    if effort and driver.efforts and effort.casefold() not in driver.efforts:
+        raise unknown_name(f"{driver.title} effort", effort, driver.efforts, field="effort")

@@ -1,0 +1,52 @@
+"""Estimates what a Claude Code Agent has spent, since it gives its total only at the end."""
+
+from owl_desktop.agents.events import Node
+
+# Dollars for a million input tokens, at the higher of a family's recent prices.
+_PRICES = {"haiku": 1, "sonnet": 3, "opus": 5}
+_PRICE_OF_OTHERS = 10
+_INPUT_WEIGHTS = {
+    "input_tokens": 1,
+    "cache_creation_input_tokens": 1.25,
+    "cache_read_input_tokens": 0.1,
+}
+_OUTPUT_WEIGHT = 5
+_CHARS_PER_TOKEN = 4
+_WRITTEN_INPUTS = ("command", "content", "old_string", "new_string")
+
+
+class Cost:
+    def __init__(self) -> None:
+        self._settled_usd = 0.0
+        self._message_id = ""
+        self._message_usd = 0.0
+        self._message_chars = 0
+
+    @property
+    def usd(self) -> float:
+        return self._settled_usd + self._message_usd
+
+    def settle(self, usd: float) -> None:
+        self._settled_usd, self._message_usd, self._message_chars = usd, 0, 0
+
+    def add(self, message: Node) -> None:
+        """A message comes as one event for each block, and each repeats its usage."""
+        if message["id"].text != self._message_id:
+            self._message_id = message["id"].text
+            self.settle(self.usd)
+        self._message_chars += sum(map(_length, message["content"]))
+        usage = message["usage"]
+        # The count of output tokens dates from the message's start.
+        output = max(usage["output_tokens"].count, self._message_chars / _CHARS_PER_TOKEN)
+        tokens = sum(usage[name].count * weight for name, weight in _INPUT_WEIGHTS.items())
+        self._message_usd = (tokens + output * _OUTPUT_WEIGHT) * _price(message) / 1e6
+
+
+def _length(block: Node) -> int:
+    texts = (block["text"], block["thinking"], *(block["input"][key] for key in _WRITTEN_INPUTS))
+    return sum(len(each.text) for each in texts)
+
+
+def _price(message: Node) -> float:
+    model = message["model"].text
+    return next((price for name, price in _PRICES.items() if name in model), _PRICE_OF_OTHERS)

@@ -1,0 +1,88 @@
+"""Follows Claude Code's stream. Neither its exit status nor a result's subtype tells the truth."""
+
+from owl_desktop.agents.claude.cost import Cost
+from owl_desktop.agents.claude.transcript import call_subject, result_text
+from owl_desktop.agents.driver import Failed, Finished, OutOfBudget, Progress, Unusable, Verdict
+from owl_desktop.agents.events import Node, parse
+from owl_desktop.agents.tally import Tally, limit_fault, reset_time
+from owl_desktop.agents.text import plain
+from owl_desktop.core.accounts import Account, Fault, FaultKind, Window
+
+_WINDOWS = {"five_hour": Window.FIVE_HOUR, "seven_day": Window.WEEKLY}
+_OVERAGE = "The subscription's limit was reached, and further use would be paid for."
+
+
+class ClaudeReader:
+    def __init__(self, account: Account) -> None:
+        self._tally = Tally(account)
+        self._cost = Cost()
+        self._result: Verdict | None = None
+        self._api_error = ""  # how the last message failed, if it did
+        self._rejected_until: float | None = None
+        self._has_background_tasks = False
+
+    def feed(self, line: bytes) -> None:
+        event = parse(line)
+        match event["type"].text, event["subtype"].text:
+            case "system", "init":  # a finished background command starts another turn
+                self._result, self._tally.answered = None, False
+            case "system", "background_tasks_changed":
+                self._has_background_tasks = bool(event["tasks"])
+            case "assistant", _:
+                self._api_error = event["error"].text
+                self._cost.add(event["message"])
+            case "rate_limit_event", _:
+                self._read_limits(event["rate_limit_info"])
+            case "result", _:
+                self._read_result(event)
+            case "", _:
+                self._tally.remember(line)
+
+    def poll(self) -> Progress:
+        self._tally.usd = self._cost.usd
+        return self._tally.progress
+
+    def verdict(self, exit_status: int | None) -> Verdict:
+        return (
+            self._tally.fault or self._result or self._tally.unfinished("Claude Code", exit_status)
+        )
+
+    def _read_limits(self, limits: Node) -> None:
+        for name, window in _WINDOWS.items():
+            figures = limits["unifiedWindows"][name]
+            if not figures and limits["rateLimitType"].text == name:
+                figures = limits  # all that older versions give
+            if (share := figures["utilization"].number) is not None:
+                self._tally.read(window, share * 100, figures["resetsAt"])
+        rejected = limits["status"].text == "rejected"
+        self._rejected_until = reset_time(limits["resetsAt"]) if rejected else None
+        if limits["isUsingOverage"]:
+            self._tally.fault = limit_fault(_OVERAGE, reset_time(limits["resetsAt"]))
+
+    def _read_result(self, result: Node) -> None:
+        if (usd := result["total_cost_usd"].number) is not None:
+            self._cost.settle(usd)
+        for denial in result["permission_denials"]:
+            self._tally.deny(f"{denial['tool_name'].text}: {call_subject(denial['tool_input'])}")
+        text = plain(result_text(result))
+        if result["is_error"]:
+            self._result = self._judge_error(result, text or "Claude Code reported an error.")
+        else:
+            self._result = Finished(text, self._tally.denials)
+        self._tally.answered = bool(result["is_error"]) or not self._has_background_tasks
+
+    def _judge_error(self, result: Node, detail: str) -> Verdict:
+        status = result["api_error_status"].count
+        if result["subtype"].text == "error_max_budget_usd":
+            return OutOfBudget(detail)
+        if result["startup_failure_reason"].text.startswith("sandbox"):
+            return Unusable(detail)
+        if result["terminal_reason"].text.startswith("aborted"):
+            return Failed("Claude Code was interrupted by a signal.")
+        if self._api_error == "authentication_failed" or status in (401, 403):
+            return Fault(FaultKind.SIGN_IN, detail)
+        if self._api_error in ("rate_limit", "billing_error") or status in (402, 429):
+            return limit_fault(detail, self._rejected_until)
+        if self._api_error in ("server_error", "overloaded") or status >= 500:
+            return Fault(FaultKind.OUTAGE, detail)
+        return Failed(detail)

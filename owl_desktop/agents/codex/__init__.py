@@ -1,0 +1,1 @@
+"""The Driver for Codex."""

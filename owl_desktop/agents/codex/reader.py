@@ -1,0 +1,109 @@
+"""Follows Codex's stream. Its errors are only text, and most of them are not final."""
+
+import re
+from pathlib import Path
+
+from owl_desktop.agents.codex.usage import Rollout, read_limits, used_up
+from owl_desktop.agents.driver import Failed, Finished, Progress, Verdict
+from owl_desktop.agents.events import Node, parse
+from owl_desktop.agents.tally import Tally, limit_fault
+from owl_desktop.agents.text import decode, plain
+from owl_desktop.core.accounts import Account, Fault, FaultKind
+
+_DEFAULT_USD_PER_MILLION_TOKENS = 5
+_LIMIT = re.compile(r"usage limit|quota exceeded|out of credits|spend cap|status:? 4(02|29)", re.I)
+_SIGN_IN = re.compile(
+    r"status:? 40[13]|could not be refreshed|refresh token: 4|(log|sign) ?in again|not logged in"
+    r"|missing environment variable|upgrade to plus",
+    re.I,
+)
+_OUTAGE = re.compile(
+    r"status:? (5\d\d|408)|high demand|at capacity|overloaded|stream disconnected|timed out"
+    r"|connection failed|error sending request|exceeded retry limit|failed to refresh token",
+    re.I,
+)
+# A refused tool call makes no event, only a line on standard error.
+_REFUSAL = re.compile(r"tools::router: error=(.*(?:reject|blocked by policy).*)")
+_OVERAGE = "The subscription's limit was reached, and further use would spend credits."
+
+
+class CodexReader:
+    def __init__(self, account: Account, home: Path, network_notices: int) -> None:
+        """It gives up on the network at that many notices in a row."""
+        price = account.usd_per_million_tokens
+        self._usd_per_token = (_DEFAULT_USD_PER_MILLION_TOKENS if price is None else price) / 1e6
+        self._home = home
+        self._network_notices = network_notices
+        self._notices_in_a_row = 0
+        self._tally = Tally(account)
+        self._rollout: Rollout | None = None
+        self._summary = ""
+        self._failure: str | None = None
+
+    def feed(self, line: bytes) -> None:
+        event = parse(line)
+        match event["type"].text:
+            case "thread.started":
+                self._rollout = Rollout(self._home, event["thread_id"].text)
+            case "item.started" | "item.completed":
+                self._read_item(event["item"])
+            case "error":
+                self._read_notice(event["message"].text)
+            case "turn.completed":
+                self._count(event["usage"])
+                self._tally.answered = True
+            case "turn.failed":
+                self._failure = plain(event["error"]["message"].text) or "Codex reported an error."
+                self._tally.answered = True
+            case "":
+                self._read_plain_line(line)
+
+    def poll(self) -> Progress:
+        for count in self._rollout.new_counts() if self._rollout else ():
+            self._count(count["info"]["total_token_usage"])
+            read_limits(count["rate_limits"], self._tally)
+            limit = used_up(self._tally.readings)
+            if limit and count["rate_limits"]["credits"]["has_credits"]:
+                self._tally.fault = limit_fault(_OVERAGE, limit.resets_at)
+        return self._tally.progress
+
+    def verdict(self, exit_status: int | None) -> Verdict:
+        if fault := self.poll().fault:
+            return fault
+        if self._failure:
+            return self._fault_in(self._failure) or Failed(self._failure)
+        if self._tally.answered:
+            return Finished(self._summary, self._tally.denials)
+        unfinished = self._tally.unfinished("Codex", exit_status)
+        # Before a conversation starts, only plain lines can say that a login has lapsed.
+        return (None if self._rollout else self._fault_in(self._tally.last_lines)) or unfinished
+
+    def _fault_in(self, message: str) -> Fault | None:
+        if _LIMIT.search(message):
+            limit = used_up(self._tally.readings)
+            return limit_fault(message, limit.resets_at if limit else None)
+        if _SIGN_IN.search(message):
+            return Fault(FaultKind.SIGN_IN, message)
+        return Fault(FaultKind.OUTAGE, message) if _OUTAGE.search(message) else None
+
+    def _read_item(self, item: Node) -> None:
+        self._notices_in_a_row = 0
+        if item["type"].text == "agent_message":
+            self._summary = plain(item["text"].text)
+        elif item["status"].text == "declined":
+            self._tally.deny(item["command"].text)
+
+    def _read_notice(self, message: str) -> None:
+        if "waiting for network" in message:
+            self._notices_in_a_row += 1
+            if self._notices_in_a_row >= self._network_notices:
+                self._tally.fault = Fault(FaultKind.OUTAGE, "Codex cannot reach the network.")
+
+    def _read_plain_line(self, line: bytes) -> None:
+        self._tally.remember(line)
+        if refusal := _REFUSAL.search(decode(line[:1000])):
+            self._tally.deny(refusal[1])
+
+    def _count(self, total: Node) -> None:
+        tokens = total["input_tokens"].count + total["output_tokens"].count
+        self._tally.usd = max(self._tally.usd, tokens * self._usd_per_token)

@@ -1,0 +1,94 @@
+"""Finds an Account's program, and remembers whether it works."""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from owl_desktop.agents.driver import Invocation
+from owl_desktop.agents.errands import run_errand
+from owl_desktop.agents.text import decode
+from owl_desktop.core.accounts import Account
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.record import Record
+from owl_desktop.core.text import first_line
+from owl_desktop.system.environment import find_program
+
+_TRIAL_SECONDS = 30
+_RETRY_SECONDS = 20
+
+
+class Program(Record, frozen=True, kw_only=True):
+    name: str
+    title: str
+    npm_package: str
+
+    def locate(self, account: Account) -> Path:
+        if path := find_program(account.program or self.name):
+            return path
+        name_it = f"owl account set {account.name} --program PATH"
+        if account.program:
+            raise OwlError(f"There is no program at {account.program}. Correct it with: {name_it}")
+        raise OwlError(
+            f"{self.title} was not found. Install it with “npm install -g {self.npm_package}”, "
+            f"or say where it is with: {name_it}"
+        )
+
+    def locate_working(self, account: Account, env: Mapping[str, str]) -> Path:
+        path = self.locate(account)
+        if failure := trial((str(path), "--version"), env):
+            raise OwlError(f"{path} does not start ({failure}). Install {self.title} again.")
+        return path
+
+    def check_account(self, account: Account) -> None:
+        if account.command:
+            raise OwlError(
+                f"The {self.name} Driver runs {self.title}, not a command. "
+                "Use --program to say where it is, or choose the command Driver.",
+                field="command",
+            )
+
+
+def search_path(env: Mapping[str, str]) -> str:
+    return env.get("PATH", os.defpath)
+
+
+class _Trial(Record, frozen=True):
+    failure: str | None
+    stands_until: float
+
+
+_trials: dict[object, _Trial] = {}
+
+
+def trial(argv: Sequence[str], env: Mapping[str, str]) -> str | None:
+    """Says why a command fails, if it does. A success stands until its program changes."""
+    try:
+        key = (*argv, Path(argv[0]).stat().st_mtime_ns, search_path(env))
+    except OSError as error:
+        return error.strerror
+    known = _trials.get(key)
+    if known is None or time.monotonic() >= known.stands_until:
+        failure = _try(Invocation(tuple(argv), dict(env)))
+        lifetime = _RETRY_SECONDS if failure else math.inf
+        known = _trials[key] = _Trial(failure, time.monotonic() + lifetime)
+    return known.failure
+
+
+def _try(invocation: Invocation) -> str | None:
+    last_line = ""
+
+    def keep(line: bytes) -> bool:
+        nonlocal last_line
+        last_line = first_line(decode(line)) or last_line
+        return False
+
+    try:
+        status = run_errand(invocation, keep, _TRIAL_SECONDS, threading.Event())
+    except OwlError as error:
+        return error.message
+    if status is None:
+        return f"no answer in {_TRIAL_SECONDS} seconds"
+    return (last_line or f"exit status {status}") if status else None

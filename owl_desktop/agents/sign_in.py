@@ -1,0 +1,82 @@
+"""Builds an environment in which a tool can act only as the Account that was meant."""
+
+from collections.abc import Mapping
+
+from owl_desktop.agents.driver import Assignment, Identity
+from owl_desktop.core.accounts import Account, SignIn
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.record import Record
+
+SIGN_IN_WORDS = {
+    SignIn.EXISTING: "the tool's existing login",
+    SignIn.SEPARATE: "a separate login",
+    SignIn.TOKEN: "a token",
+    SignIn.API_KEY: "an API key",
+}
+
+
+class Variables(Record, frozen=True, kw_only=True):
+    """The environment variables through which a tool is signed in and tuned."""
+
+    secrets: dict[SignIn, str]
+    other_credentials: tuple[str, ...] = ()
+    home: str | None = None  # names the folder of its login
+    defaults: dict[str, str] = {}  # which an Account or a Project may override
+
+    @property
+    def credentials(self) -> frozenset[str]:
+        return frozenset({*self.secrets.values(), *self.other_credentials})
+
+    def signed_out(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+        """With no credential, and nothing that needs the Account's folder to exist."""
+        # A Project's variables are meant for its own code, so the Account's win.
+        env = {**identity.env, **self.defaults, **project_env, **identity.account.env}
+        credentials = self.credentials
+        return {name: value for name, value in env.items() if name.upper() not in credentials}
+
+    def at_home(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+        env = self.signed_out(identity, project_env)
+        if identity.account.sign_in is SignIn.SEPARATE and self.home:
+            env[self.home] = _own_folder(identity)
+        return env
+
+    def signed_in(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+        env = self.at_home(identity, project_env)
+        if identity.account.sign_in.has_secret:
+            env[self.secrets[identity.account.sign_in]] = _secret(identity)
+        return env
+
+    def for_agent(self, assignment: Assignment) -> dict[str, str]:
+        return self.signed_in(assignment.identity, assignment.project.env) | assignment.git_env
+
+    def for_login(self, identity: Identity) -> dict[str, str]:
+        account = identity.account
+        if account.sign_in.has_secret:
+            raise OwlError(
+                f"Account “{account.name}” signs in with {SIGN_IN_WORDS[account.sign_in]}, "
+                f"not a login. {_how_to_store(account)}"
+            )
+        return self.signed_in(identity, {})
+
+
+def _secret(identity: Identity) -> str:
+    if not identity.secret:
+        account = identity.account
+        raise OwlError(
+            f"Account “{account.name}” needs {SIGN_IN_WORDS[account.sign_in]}, and Owl has none. "
+            f"{_how_to_store(account)}"
+        )
+    return identity.secret
+
+
+def _how_to_store(account: Account) -> str:
+    option = "--token-stdin" if account.sign_in is SignIn.TOKEN else "--api-key-stdin"
+    return f"Store a new one with: owl account set {account.name} {option}"
+
+
+def _own_folder(identity: Identity) -> str:
+    try:
+        identity.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise OwlError(f"Cannot make the folder {identity.folder}: {error.strerror}.") from error
+    return str(identity.folder)

@@ -1,0 +1,18 @@
+"""Makes an Agent's text safe to keep and to show."""
+
+from owl_desktop.core.text import printable
+
+_MAX_CHARS = 8_000
+
+
+def plain(text: str, max_chars: int = _MAX_CHARS) -> str:
+    """Without terminal escapes, and with the middle left out if it is too long."""
+    if len(text) > max_chars:
+        half = max_chars // 2
+        gap = f"[… {len(text) - 2 * half:,} characters left out …]"
+        text = f"{text[:half]}\n{gap}\n{text[-half:]}"
+    return printable(text.replace("\r\n", "\n").replace("\r", "\n")).rstrip()
+
+
+def decode(line: bytes) -> str:
+    return line.decode(errors="replace")
