@@ -1,0 +1,53 @@
+"""What every page is given: the line to the Scheduler, and ways to ask things of the window."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from PySide6.QtCore import QObject, Signal
+
+from owl_desktop.engine.link import Link
+from owl_desktop.gui.background import Background
+from owl_desktop.system.paths import Paths
+
+
+class PageName(StrEnum):
+    QUEUE = "Queue"
+    REVIEW = "Review"
+    NEEDS_YOU = "Needs you"
+    HISTORY = "History"
+    ACCOUNTS = "Accounts"
+    PROJECTS = "Projects"
+    SIMULATOR = "Simulator"
+    SETTINGS = "Settings"
+
+
+class Context(QObject):
+    """A command that is sent without `on_error` has its refusal shown in a toast."""
+
+    job_requested = Signal(int)
+    page_requested = Signal(object)
+    new_job_requested = Signal(str, str)
+    edit_requested = Signal(int)
+    toast_requested = Signal(str, object)
+
+    def __init__(self, link: Link, paths: Paths) -> None:
+        super().__init__()
+        self.link = link
+        self.paths = paths
+        self.background = Background()
+
+    def open_job(self, job_id: int) -> None:
+        """Shows the Job's detail in place of the page."""
+        self.job_requested.emit(job_id)
+
+    def go_to(self, page: PageName) -> None:
+        self.page_requested.emit(page)
+
+    def new_job(self, prompt: str = "", project: str = "") -> None:
+        self.new_job_requested.emit(prompt, project)
+
+    def edit_job(self, job_id: int) -> None:
+        self.edit_requested.emit(job_id)
+
+    def toast(self, text: str, undo: Callable[[], object] | None = None) -> None:
+        self.toast_requested.emit(text, undo)

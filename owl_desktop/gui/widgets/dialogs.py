@@ -1,0 +1,52 @@
+"""Dialogs. They are shown with `open`, never `exec`, so nothing waits on one at shutdown."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from owl_desktop.core.text import first_line
+from owl_desktop.gui.theme import HEADING
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.feedback import Busy
+from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
+
+
+class Dialog(QDialog):
+    """A heading, `body`, and a `footer` with `busy`, `cancel` and whatever is added to it."""
+
+    def __init__(self, parent: QWidget | None, title: str, width: int = 480) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(first_line(title))
+        self.setMinimumWidth(width)
+        self.heading = Label(title, scale=HEADING, bold=True, wrap=True)
+        self.body = column()
+        self.busy = Busy()
+        self.cancel = Button("Cancel", self.reject)
+        self.footer = row(self.busy, STRETCH, self.cancel)
+        whole = column(self.heading, self.body, self.footer, gap=16)
+        whole.setStretchFactor(self.body, 1)
+        whole.setContentsMargins(MARGIN, 20, MARGIN, 20)
+        self.setLayout(whole)
+
+    def add_primary(self, text: str, on_click: Callable[[], object]) -> Button:
+        """The button that Enter presses, as does Ctrl+Enter where Enter starts a new line."""
+        button = Button(text, on_click, kind="primary", keys="Ctrl+Return")
+        self.footer.addWidget(button)
+        button.setDefault(True)
+        self.cancel.setAutoDefault(True)  # Enter on Cancel must cancel
+        return button
+
+
+def confirm(
+    parent: QWidget | None, title: str, text: str, verb: str, on_yes: Callable[[], object]
+) -> Dialog:
+    """Asks a question that `verb`, such as "Remove", answers with yes."""
+    dialog = Dialog(parent, title, width=440)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.body.addWidget(Label(text, wrap=True))
+    dialog.add_primary(verb, dialog.accept).setFocus()
+    dialog.accepted.connect(lambda: on_yes())
+    dialog.open()
+    return dialog

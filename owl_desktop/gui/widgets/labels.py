@@ -1,0 +1,110 @@
+"""Labels and tooltips in which markup stays text."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from owl_desktop.core.text import first_line, printable
+from owl_desktop.gui.icons import ICON_SIZE, paint_icon
+from owl_desktop.gui.theme import Tone, colours, font
+from owl_desktop.gui.widgets.layout import restyle
+
+_LONGEST_TOOLTIP = 1000
+_LONGEST_LABEL = 8000  # laying out more would stall the window
+
+
+def _cut(text: str, limit: int) -> str:
+    return printable(text if len(text) <= limit else text[:limit] + "…")
+
+
+def tooltip(text: str) -> str:
+    """For `setToolTip`, which otherwise guesses whether its text is HTML."""
+    escaped = html.escape(_cut(text, _LONGEST_TOOLTIP))
+    wrapping = "pre-wrap" if len(text) > 60 else "pre"
+    return f'<p style="white-space: {wrapping}">{escaped}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For a button, tab or menu, where an ampersand would mark a shortcut."""
+    return first_line(text).replace("&", "&&")
+
+
+class Label(QLabel):
+    def __init__(
+        self,
+        text: str = "",
+        tone: Tone = Tone.TEXT,
+        *,
+        scale: float = 1,
+        bold: bool = False,
+        mono: bool = False,
+        wrap: bool = False,
+        selectable: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(font(scale, bold=bold, mono=mono))
+        self.setWordWrap(wrap)
+        if wrap:
+            self.setMinimumWidth(1)  # or one long word would widen the window
+        if selectable:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.set_tone(tone)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(_cut(text, _LONGEST_LABEL))
+
+    def set_tone(self, tone: Tone) -> None:
+        restyle(self, "tone", tone.value)
+
+    def say(self, text: str) -> None:
+        """Shows the text, and takes no room while there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class ElidedLabel(Label):
+    """One line that ends in an ellipsis when it does not fit, with the whole in a tooltip."""
+
+    def setText(self, text: str) -> None:
+        super().setText(first_line(text, _LONGEST_TOOLTIP))
+        self._offer_the_rest()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_the_rest()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment(), self._shown())
+
+    def _shown(self) -> str:
+        metrics, width = self.fontMetrics(), self.contentsRect().width()
+        if metrics.horizontalAdvance(self.text()) <= width:
+            return self.text()
+        return metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, width)
+
+    def _offer_the_rest(self) -> None:
+        self.setToolTip("" if self._shown() == self.text() else tooltip(self.text()))
+
+
+class Glyph(QWidget):
+    """An icon on its own."""
+
+    def __init__(self, name: str, tone: Tone = Tone.MUTED, size: int = ICON_SIZE) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.set_icon(name, tone)
+
+    def set_icon(self, name: str, tone: Tone) -> None:
+        self._name, self._tone = name, tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_icon(painter, self._name, self.rect(), colours().of(self._tone))
