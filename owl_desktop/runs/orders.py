@@ -78,5 +78,3 @@ class RunHandle(Protocol):
         """Ends its processes and saves its work. The first cause given is the one reported."""
 
     def join(self) -> None: ...
-
-

@@ -1,4 +1,4 @@
-"""The slow work that the Scheduler asks for. All but `launch` may block, so it calls them elsewhere.
+"""The slow work that the Scheduler asks for. All but `launch` may block, so they run elsewhere.
 
 Failures are raised as `OwlError`, in words for the user.
 """
@@ -81,7 +81,10 @@ class Workshop(Protocol):
         """By Job id; leaves out those it cannot judge. Cheap while no ref has moved."""
 
     def diff(self, work: Work) -> tuple[FileDiff, ...]:
-        """Also for a Job that is active, merged or dropped, while its commits exist."""
+        """Also for a Job that is active, merged or dropped, while its commits exist.
+
+        Shows `work.changes`, or without them the branch as it is now.
+        """
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""

@@ -1,0 +1,105 @@
+"""What differs between two commits, whatever the user's diff settings are."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from owl_desktop.core.limits import MIB
+from owl_desktop.core.work import Changes, FileChange, FileDiff
+from owl_desktop.git.repo import Repo
+from owl_desktop.git.runner import Git
+
+_MAX_PATCH_BYTES = 2 * MIB
+_MAX_DIFF_BYTES = 32 * MIB
+_CUT = b"\\ The rest is too large to show here; git diff has all of it.\n"
+_GITLINK_MODE = "160000"
+_STATUSES = {"A": "added", "D": "deleted", "R": "renamed"}
+_DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--ignore-submodules=none")
+
+
+class Entry(NamedTuple):
+    """A changed path, spelled as the file system does, which may not be valid text."""
+
+    path: str
+    change: FileChange
+    is_repository: bool
+    changes_type: bool
+
+
+def entries_between(repo: Repo, fork: str, head: str) -> list[Entry]:
+    if fork == head:
+        return []
+    fields = iter(_differ(repo)(*_DIFF, "-z", "--raw", "--numstat", fork, head).split("\0"))
+    raw = []
+    while (field := next(fields)).startswith(":"):
+        _, mode, _, _, letter = field.split(" ")
+        old_path = next(fields) if letter.startswith("R") else None
+        raw.append((mode, letter[0], old_path, next(fields)))
+    entries = []
+    for mode, letter, old_path, path in raw:
+        added, removed, _ = field.split("\t", 2)
+        for _ in range(3 if old_path else 1):  # a rename's two paths follow its counts
+            field = next(fields)
+        binary = added == "-"
+        change = FileChange(
+            path=as_text(path),
+            status=_STATUSES.get(letter, "modified"),
+            old_path=old_path and as_text(old_path),
+            added=0 if binary else int(added),
+            removed=0 if binary else int(removed),
+            binary=binary,
+        )
+        entries.append(Entry(path, change, mode == _GITLINK_MODE, letter == "T"))
+    return entries
+
+
+def summarise(repo: Repo, fork: str, head: str, entries: list[Entry]) -> Changes:
+    commits = 0 if fork == head else int(repo.git("rev-list", "--count", f"{fork}..{head}"))
+    files = tuple(entry.change for entry in entries)
+    return Changes(fork=fork, head=head, commits=commits, files=files)
+
+
+def diff(repo: Repo, fork: str, head: str) -> tuple[FileDiff, ...]:
+    entries = entries_between(repo, fork, head)
+    if not entries:
+        return ()
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "patch")
+        _differ(repo)(*_DIFF, "--patch", f"--output={file}", fork, head)
+        with file.open("rb") as source:
+            patches = _patches(source)
+            # Git shows a file that became a link as one removed, then one added.
+            return tuple(
+                FileDiff(
+                    entry.change, next(patches) + (next(patches) if entry.changes_type else "")
+                )
+                for entry in entries
+            )
+
+
+def as_text(name: str) -> str:
+    """A file's name or git's words, with any bytes that are not UTF-8 replaced."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _differ(repo: Repo) -> Git:
+    return repo.git.using({"core.bigFileThreshold": "16m", "diff.suppressBlankEmpty": "false"})
+
+
+def _patches(source: BinaryIO) -> Iterator[str]:
+    """The hunks of each file in turn."""
+    source.readline()
+    room = _MAX_DIFF_BYTES
+    more = True
+    while more:
+        hunks, in_hunks, cut, more = bytearray(), False, False, False
+        for line in source:
+            if more := line.startswith(b"diff --git "):
+                break
+            if in_hunks := in_hunks or line.startswith(b"@@"):
+                cut = cut or len(hunks) + len(line) > min(_MAX_PATCH_BYTES, room)
+                hunks += b"" if cut else line
+        room -= len(hunks)
+        yield (hunks + _CUT if cut else hunks).decode(errors="replace")

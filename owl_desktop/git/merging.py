@@ -1,0 +1,116 @@
+"""Merges a Job's work into its base, and notices when the user has done so."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.git.changes import as_text
+from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
+from owl_desktop.git.status import read_status
+
+_PATHS_NAMED = 10
+_THROWAWAY_DATE = "2000-01-01T00:00:00Z"  # so that asking again makes no new object
+
+
+class MergeConflictError(OwlError):
+    def __init__(self, paths: list[str]) -> None:
+        super().__init__(f"conflicts in {name_paths(paths)}")
+
+
+def name_paths(paths: list[str]) -> str:
+    more = f" and {len(paths) - _PATHS_NAMED} more" if len(paths) > _PATHS_NAMED else ""
+    return as_text(", ".join(paths[:_PATHS_NAMED])) + more
+
+
+def is_merged(repo: Repo, fork: str, head: str, base: str) -> bool:
+    """Whether `base` has the work from `fork` to `head`: by a merge, a rebase or a squash."""
+    if repo.contains(base, head):
+        return True
+    if repo.contains(fork, base):
+        return False
+    try:
+        if _applied(repo, fork, head, base) == repo.git("rev-parse", f"{base}^{{tree}}"):
+            return True
+    except MergeConflictError:
+        pass  # as it would if the base had taken the work, and changed it since
+    return any(
+        _has_equivalents(repo, base, fork, tip) for tip in (_squashed(repo, head, fork), head)
+    )
+
+
+def _has_equivalents(repo: Repo, base: str, fork: str, head: str) -> bool:
+    marks = repo.git("cherry", base, head, fork).splitlines()
+    return bool(marks) and all(mark.startswith("-") for mark in marks)
+
+
+def merge_commit(repo: Repo, base: str, head: str, message: str) -> str:
+    """The commit that a merge would leave the base at. Touches no ref and no file."""
+    if repo.contains(head, base):
+        return head
+    return repo.commit_tree(_merged_tree(repo, base, head), [base, head], message)
+
+
+def squash_commit(repo: Repo, base: str, fork: str, head: str, message: str) -> str:
+    """Like `merge_commit`, but brings nothing from before `fork`."""
+    return repo.commit_tree(_applied(repo, fork, head, base), [base], message)
+
+
+def _applied(repo: Repo, fork: str, head: str, base: str) -> str:
+    # With `fork` as their common parent, git takes it as the merge base.
+    return _merged_tree(repo, _squashed(repo, base, fork), head)
+
+
+def _squashed(repo: Repo, commit: str, parent: str) -> str:
+    git = repo.git.using({"user.name": "Owl", "user.email": "owl@localhost"}).with_env(
+        GIT_AUTHOR_DATE=_THROWAWAY_DATE, GIT_COMMITTER_DATE=_THROWAWAY_DATE
+    )
+    return git("commit-tree", "--no-gpg-sign", "-p", parent, "-m", "-", f"{commit}^{{tree}}")
+
+
+def _merged_tree(repo: Repo, ours: str, theirs: str) -> str:
+    merge = ("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+    answer = repo.git.attempt(*merge, seconds=LONG_DEADLINE_SECONDS)
+    tree, *conflicts = answer.out.rstrip("\0").split("\0")
+    if answer.status == 1 and tree:
+        raise MergeConflictError(conflicts)
+    if answer.status:
+        raise repo.git.failure("merge-tree", answer)
+    return tree
+
+
+def advance(repo: Repo, branch: str, old: str, new: str) -> None:
+    """Moves one of the user's branches forward, with its checkout if it has one."""
+    checkouts = [path for path in repo.checkouts_of(branch) if path.is_dir()]
+    if len(checkouts) > 1:
+        raise OwlError(
+            f"{branch} is checked out in both {checkouts[0]} and {checkouts[1]}. "
+            "Switch one of them to another branch, then merge again."
+        )
+    if checkouts:
+        _advance_checkout(repo, checkouts[0], branch, old, new)
+    else:
+        repo.git("update-ref", "-m", "owl: merge", HEADS + branch, new, old)
+
+
+def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: str) -> None:
+    git = repo.git.at(checkout)
+    status = read_status(git)
+    if status.branch != branch or status.conflicts:
+        raise OwlError(
+            f"A rebase, merge or bisection of {branch} is unfinished in {checkout}. "
+            "Finish or abort it, then merge again."
+        )
+    touched = set(git("diff-tree", "-r", "-z", "--name-only", old, new).split("\0"))
+    if in_the_way := sorted(touched.intersection(status.changed + status.untracked)):
+        raise OwlError(
+            f"Merging would touch uncommitted work in {checkout}: {name_paths(in_the_way)}. "
+            "Commit or stash it, then merge again."
+        )
+    # Once begun this is never cut short, which would leave the user's files half changed.
+    steady = replace(git, cancelled=lambda: False).using({f"branch.{branch}.mergeOptions": ""})
+    steady(
+        *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
+        *("--no-verify-signatures", new),
+        seconds=LONG_DEADLINE_SECONDS,
+    )

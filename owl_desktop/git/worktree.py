@@ -1,0 +1,195 @@
+"""A worktree of Owl's own. Each step can be repeated after a kill at any point."""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from owl_desktop.git.repo import HEADS, Repo, UnfitError, git_folder, linked_path
+from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
+from owl_desktop.git.status import Status, read_status
+
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer": "cherry-pick",
+}
+_LFS = re.compile("git-lfs|filter lfs")
+_LFS_ADVICE = (
+    "Git LFS could not provide this repository's files. "
+    "Install git-lfs and run “git lfs fetch”, then retry the Job.\n"
+)
+_PENDING = ("MERGE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash")
+
+
+class Worktree:
+    def __init__(self, repo: Repo, path: Path) -> None:
+        self.repo = repo
+        self.path = path
+        self.private = private_folder(path)
+        self._incomplete = self.private / "incomplete"
+        self._excludes = self.private / "excludes"
+
+    @property
+    def git(self) -> Git:
+        git = self.repo.git.at(self.path)
+        if self._excludes.exists():
+            return git.using({"core.excludesFile": str(self._excludes)})
+        return git
+
+    @property
+    def committer(self) -> Git:
+        return self.git.using(self.repo.missing_identity)
+
+    @cached_property
+    def admin(self) -> Path:
+        """Its own folder within the repository's git folder."""
+        return self._registration() or self._unused_registration()
+
+    @property
+    def exists(self) -> bool:
+        return self.path.is_dir() and any(self.path.iterdir()) and not self._incomplete.exists()
+
+    def create(self, start: str, *, detached: bool = False) -> None:
+        """Checks out a branch, or else a commit, in place of whatever remains of an earlier one."""
+        self.remove()
+        self.private.mkdir(parents=True)
+        self._incomplete.touch()
+        options = ["--detach"] if detached else []
+        add = ("worktree", "add", "--quiet", *options, "--", str(self.path), start)
+        answer = self.repo.git.attempt(*add, seconds=LONG_DEADLINE_SECONDS)
+        if answer.status:
+            error = self.repo.git.failure("worktree add", answer)
+            raise UnfitError(_LFS_ADVICE + error.message) if _LFS.search(answer.error) else error
+        self._incomplete.unlink()
+
+    def remove(self) -> None:
+        doomed = self.private / "removed"
+        delete_folder(doomed)
+        if self.path.exists():  # moved aside first, so that half of it is never taken for work
+            self.private.mkdir(exist_ok=True)
+            self.path.rename(doomed)
+        self.unregister()
+        delete_folder(self.private)
+
+    def unregister(self) -> None:
+        """Unlike `git worktree prune`, this leaves the user's absent worktrees registered."""
+        if registration := self._registration():
+            delete_folder(registration)
+        self.__dict__.pop("admin", None)
+
+    def repair(self, branch: str) -> None:
+        """Mends the ties to the repository, and clears the locks that killed processes left."""
+        self.private.mkdir(parents=True, exist_ok=True)
+        link = self.path / ".git"
+        if link.is_dir():  # `git init` was run over it; the files are what matters
+            delete_folder(link)
+        if git_folder(self.path) != self.admin:
+            self._register(branch)
+        for lock in self.admin.glob("*.lock"):
+            lock.unlink(missing_ok=True)
+        if not (self.admin / "index").exists():
+            self.git("reset", "--quiet", seconds=LONG_DEADLINE_SECONDS)
+
+    def _register(self, branch: str) -> None:
+        self.admin.mkdir(parents=True, exist_ok=True)
+        (self.admin / "commondir").write_bytes(b"../..\n")
+        (self.admin / "gitdir").write_bytes(os.fsencode(f"{(self.path / '.git').as_posix()}\n"))
+        if not (self.admin / "HEAD").exists():
+            (self.admin / "HEAD").write_bytes(os.fsencode(f"ref: {HEADS}{branch}\n"))
+        (self.path / ".git").unlink(missing_ok=True)
+        (self.path / ".git").write_bytes(os.fsencode(f"gitdir: {self.admin.as_posix()}\n"))
+
+    def _registration(self) -> Path | None:
+        link = self.path.resolve() / ".git"
+        registrations = self.repo.common / "worktrees"
+        # Git names a registration after the folder, adding a number if that name is taken.
+        for file in registrations.glob(f"{self.path.name}*/gitdir"):
+            with suppress(OSError):
+                if linked_path(file) == link:
+                    return file.parent
+        return None
+
+    def _unused_registration(self) -> Path:
+        name = self.path.name
+        while (self.repo.common / "worktrees" / name).exists():
+            name += "1"
+        return self.repo.common / "worktrees" / name
+
+    def written_by_commits(self) -> tuple[Path, ...]:
+        """The git folders that a sandbox must open. Settings and hooks are not among them."""
+        shared = ("objects", "refs", "logs", "reftable", "lfs")
+        folders = [self.repo.common / name for name in shared]
+        return self.admin, *(folder for folder in folders if folder.is_dir())
+
+    def status(self) -> Status:
+        return read_status(self.git)
+
+    @property
+    def operation(self) -> str | None:
+        """The rebase, merge or the like that is unfinished."""
+        return next(
+            (verb for name, verb in _OPERATIONS.items() if (self.admin / name).exists()), None
+        )
+
+    def pending_commits(self) -> list[str]:
+        """Those that an unfinished operation holds: what it merges, and what it has stashed."""
+        files = [self.admin / name for name in _PENDING]
+        return [commit for file in files if file.is_file() for commit in file.read_text().split()]
+
+    def attach(self, branch: str) -> None:
+        """Forgets what was unfinished and returns to the branch, leaving every file as it is."""
+        for name in _OPERATIONS:
+            if (self.admin / name).is_dir():
+                delete_folder(self.admin / name)
+        (self.admin / "MERGE_AUTOSTASH").unlink(missing_ok=True)  # else it joins the user's stash
+        self.git("symbolic-ref", "HEAD", HEADS + branch)
+
+    def reset(self, branch: str, commit: str) -> None:
+        """Puts the branch and every file back as they were at `commit`, but for ignored ones."""
+        self.attach(branch)
+        self.git("reset", "--quiet", "--hard", commit, seconds=LONG_DEADLINE_SECONDS)
+        self.git("clean", "--quiet", "-ffd", seconds=LONG_DEADLINE_SECONDS)
+
+    def exclude(self, paths: Iterable[str]) -> None:
+        """Has Owl's git ignore these, besides what the user's does."""
+        self._excludes.write_bytes(self.excludes(paths))
+
+    def excludes(self, paths: Iterable[str]) -> bytes:
+        """An excludes file. It replaces the user's global one, so it starts with that."""
+        home = self.repo.git.env.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+        usual = self.repo.path_setting("core.excludesfile", self.path) or Path(home, "git/ignore")
+        inherited = usual.read_bytes() if usual.is_file() else b""
+        return inherited + os.fsencode("".join(f"\n/{literal(path)}" for path in paths) + "\n")
+
+
+def literal(path: str) -> str:
+    """The pattern, in git's glob syntax, that matches this path."""
+    return re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?")
+
+
+def private_folder(worktree: Path) -> Path:
+    """Holds Owl's notes on a worktree: beside it, out of the reach of a sandboxed Agent."""
+    return worktree.with_name(f"{worktree.name}.owl")
+
+
+def delete_folder(folder: Path) -> None:
+    """Deletes what is read-only too, as git's objects and Go's modules are."""
+    if folder.is_symlink():
+        folder.unlink()
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        folder.chmod(stat.S_IRWXU)
+        for parent, folders, files in os.walk(folder):
+            # On POSIX only a folder's mode matters, and a file may be a hard link to the user's.
+            for name in folders + files if os.name == "nt" else folders:
+                if not (path := Path(parent, name)).is_symlink():
+                    path.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)

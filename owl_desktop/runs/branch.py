@@ -1,0 +1,92 @@
+"""A Job's branch, and the hidden refs that say where it forked and keep its commits."""
+
+from typing import NamedTuple
+
+from owl_desktop.core.work import Workspace
+from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
+from owl_desktop.git.worktree import Worktree
+
+_REBASE_SETTINGS = {
+    "rebase.backend": "merge",
+    "rebase.autoSquash": "false",
+    "rebase.autoStash": "false",
+    "rebase.rebaseMerges": "false",
+    "rebase.updateRefs": "false",  # it would move the user's branches too
+    "notes.rewrite.rebase": "false",
+}
+
+
+class Conflict(NamedTuple):
+    """A rebase that Owl could not make."""
+
+    fork: str
+    onto: str
+    paths: list[str]
+
+
+class Position(NamedTuple):
+    fork: str
+    head: str
+
+
+class JobBranch:
+    def __init__(self, repo: Repo, workspace: Workspace) -> None:
+        self.repo = repo
+        self.name = workspace.branch
+        self.ref = HEADS + workspace.branch
+        self.hidden = workspace.refs
+        self.fork_ref = f"{workspace.refs}/fork"
+        self.head_ref = f"{workspace.refs}/head"  # outlives a branch that is dropped or deleted
+        self.upstream_ref = f"{workspace.refs}/upstream"
+        self._onto_ref = f"{workspace.refs}/onto"  # where a rebase, Owl's or the Agent's, is bound
+        self._base_ref = HEADS + workspace.base
+
+    def position(self) -> Position | None:
+        """Where the Job's own work starts and ends now. `None` if the branch was never made."""
+        refs = self.repo.refs(self.hidden, self.ref, self._base_ref)
+        if self.fork_ref not in refs:
+            return None
+        recorded = refs[self.fork_ref].commit
+        head = (refs.get(self.ref) or refs.get(self.head_ref) or refs[self.fork_ref]).commit
+        bases = [refs[name].commit for name in (self._onto_ref, self._base_ref) if name in refs]
+        return Position(self._fork_of(head, recorded, bases), head)
+
+    def _fork_of(self, head: str, recorded: str, bases: list[str]) -> str:
+        """The recorded fork is out of date once anyone has rebased the branch or merged into it."""
+        if head == recorded:
+            return recorded
+        return self.repo.merge_base(head, recorded, *bases) or recorded
+
+    def record(self, position: Position) -> None:
+        self.repo.set_refs({self.fork_ref: position.fork, self.head_ref: position.head})
+
+    def create(self, position: Position) -> None:
+        # The fork comes first, since it is what shows that the branch is Owl's.
+        self.repo.set_refs({self.fork_ref: position.fork, self.ref: position.head})
+
+    @property
+    def exists(self) -> bool:
+        return self.repo.commit_at(self.ref) is not None
+
+    def is_checked_out_beside(self, worktree: Worktree) -> bool:
+        """If so it is the user's to move, not Owl's."""
+        return any(path != worktree.path.resolve() for path in self.repo.checkouts_of(self.name))
+
+    def clear_locks(self) -> None:
+        self.repo.clear_ref_locks(self.ref, self.hidden)
+
+    def rebase(self, worktree: Worktree, position: Position, onto: str) -> Conflict | None:
+        """Moves the Job's own commits onto a new base, or else changes nothing."""
+        self.repo.set_refs({self._onto_ref: onto, self.head_ref: position.head})
+        git = worktree.committer.using(_REBASE_SETTINGS)
+        rebase = ("rebase", "--quiet", "--onto", onto, position.fork)
+        answer = git.attempt(*rebase, seconds=LONG_DEADLINE_SECONDS)
+        if answer.status == 0:
+            self.record(Position(onto, git("rev-parse", "HEAD")))
+            return None
+        paths = worktree.status().conflicts
+        worktree.reset(self.name, position.head)
+        if not paths:
+            raise git.failure("rebase", answer)
+        return Conflict(position.fork, onto, paths)

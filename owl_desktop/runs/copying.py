@@ -1,0 +1,57 @@
+"""Brings a Project's listed untracked files, such as `.env`, into a worktree."""
+
+import glob
+import shutil
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+
+from owl_desktop.core.projects import Project
+from owl_desktop.git.worktree import Worktree, delete_folder
+
+
+def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -> tuple[str, ...]:
+    """What the globs match, with what was copied `earlier`, less what the worktree tracks."""
+    source = Path(project.path)
+    found = {*earlier, *(path for pattern in project.copy for path in _matches(source, pattern))}
+    if not found:
+        return ()
+    tracked = set(worktree.git("ls-files", "-z").split("\0"))
+    tracked_folders = {folder.as_posix() for path in tracked for folder in PurePath(path).parents}
+    chosen, waiting = set(), list(found)
+    while waiting:
+        path = waiting.pop()
+        if path in tracked_folders and (source / path).is_dir():
+            waiting += [f"{path}/{child.name}" for child in (source / path).iterdir()]
+        elif path not in tracked and path not in tracked_folders:
+            chosen.add(path)
+    return tuple(sorted(chosen))
+
+
+def _matches(source: Path, pattern: str) -> list[str]:
+    # Unlike Path.glob, this takes any pattern, and its `**` matches files.
+    names = glob.glob(pattern, root_dir=source, recursive=True, include_hidden=True)  # noqa: PTH207
+    paths = [PurePath(name) for name in names]
+    return [
+        path.as_posix()
+        for path in paths
+        if path.parts and not path.is_absolute() and not {"..", ".git"} & set(path.parts)
+    ]
+
+
+def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> None:
+    """Copies a file afresh for each Run, and a folder once."""
+    top = worktree.path.resolve()
+    for path in paths:
+        source, target = Path(project.path, path), top / path
+        if not source.exists() or not target.parent.resolve().is_relative_to(top):
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.is_symlink() or target.is_file():
+            target.unlink()
+        if source.is_file():
+            shutil.copy2(source, target)
+        elif source.is_dir() and not target.exists():
+            unfinished = worktree.private / "copying"
+            delete_folder(unfinished)
+            shutil.copytree(source, unfinished, symlinks=True)
+            unfinished.rename(target)

@@ -1,0 +1,152 @@
+"""The `Workshop` that does its work on this machine."""
+
+import shutil
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from weakref import WeakSet
+
+from owl_desktop.agents.registry import driver_named
+from owl_desktop.core.accounts import Account, Fault, FaultKind, Probe, Tool
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.projects import Delivery, Project
+from owl_desktop.core.runs import Cause, Ending
+from owl_desktop.core.work import FileDiff, Standing, StepResult
+from owl_desktop.git import changes
+from owl_desktop.git.repo import Repo
+from owl_desktop.runs import delivery as deliveries
+from owl_desktop.runs import keeping, recovery, repositories, trial
+from owl_desktop.runs.branch import JobBranch
+from owl_desktop.runs.control import Control
+from owl_desktop.runs.identities import MissingSecretError
+from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
+from owl_desktop.runs.run import LocalRun
+from owl_desktop.runs.standings import Standings
+from owl_desktop.runs.tools import Tools, git_at, open_repo
+from owl_desktop.runs.workshop import Delivered, Repository, Work
+from owl_desktop.system.clock import Clock, SystemClock
+from owl_desktop.system.paths import Paths
+
+_QUITTING = "Owl is quitting."
+
+
+class LocalWorkshop:
+    def __init__(self, paths: Paths, clock: Clock | None = None) -> None:
+        self._paths = paths
+        self._tools = Tools(paths, clock or SystemClock())
+        self._closed = threading.Event()
+        self._standings = Standings(self._closed.is_set)
+        self._inspector = repositories.Inspector(self._closed.is_set)
+        self._trials: WeakSet[Control] = WeakSet()
+        self._trials_lock = threading.Lock()
+        self._merging = threading.Lock()
+
+    def launch(self, order: RunOrder, reporter: Reporter) -> RunHandle:
+        return LocalRun(self._tools, order, reporter)
+
+    def recover(self, order: RunOrder) -> Ending:
+        return recovery.recover(self._tools, order, self._closed.is_set)
+
+    def close(self) -> None:
+        with self._trials_lock:
+            self._closed.set()
+            for control in self._trials:
+                control.end(Cause.QUIT, _QUITTING)
+
+    def find_tool(self, account: Account) -> Tool:
+        identity = self._tools.identities.without_secret(account)
+        return driver_named(account.driver).find_tool(identity)
+
+    def probe(self, account: Account) -> Probe:
+        try:
+            identity = self._tools.identities.signed_in(account, self._closed.is_set)
+        except MissingSecretError as error:
+            return Probe(fault=Fault(FaultKind.SIGN_IN, error.message))
+        with _in_words():
+            return driver_named(account.driver).probe(identity, self._closed)
+
+    def load_secret(self, account: Account) -> None:
+        self._tools.identities.signed_in(account, self._closed.is_set)
+
+    def store_secret(self, account: Account, secret: str) -> None:
+        self._tools.identities.store(account, secret)
+
+    def forget_sign_in(self, account: Account) -> None:
+        with _in_words():
+            self._tools.identities.forget(account)
+
+    def describe_repository(self, path: str, base: str | None) -> Repository:
+        with _in_words():
+            folder = Path(path).expanduser().absolute()
+            return repositories.describe(git_at(folder, self._closed.is_set), base)
+
+    def project_problem(self, project: Project) -> str | None:
+        return self._inspector.problem(project)
+
+    def try_project(self, project: Project, timeout_seconds: float) -> tuple[StepResult, ...]:
+        control = Control(self._tools.clock, None)
+        with self._trials_lock:
+            if self._closed.is_set():
+                raise OwlError(_QUITTING)
+            self._trials.add(control)
+        with _in_words():
+            return trial.try_project(self._tools, project, control, timeout_seconds)
+
+    def free_bytes(self) -> int:
+        worktrees = self._paths.worktrees
+        with _in_words():
+            nearest = next(path for path in (worktrees, *worktrees.parents) if path.exists())
+            return shutil.disk_usage(nearest).free
+
+    def standings(self, works: Sequence[Work]) -> Mapping[int, Standing]:
+        return self._standings.of(works)
+
+    def diff(self, work: Work) -> tuple[FileDiff, ...]:
+        with self._repo(work) as repo:
+            span = work.changes or JobBranch(repo, work.workspace).position()
+            if span is None:
+                return ()
+            if repo.commit_at(span.head) is None:
+                raise OwlError(f"The commits of #{work.job_id} are no longer in {repo.path}.")
+            return changes.diff(repo, span.fork, span.head)
+
+    def deliver(self, work: Work, delivery: Delivery) -> Delivered:
+        if delivery is Delivery.KEEP:
+            return deliveries.keep(work)
+        with self._repo(work) as repo:
+            if delivery is Delivery.PULL_REQUEST:
+                description = self._paths.job_logs(work.job_id) / "pull-request.md"
+                return deliveries.open_pull_request(repo, work, description)
+            with self._merging:
+                return deliveries.merge(repo, work)
+
+    def free(self, work: Work, *, drop_branch: bool) -> None:
+        with self._repo(work) as repo:
+            keeping.free(repo, work, drop_branch=drop_branch)
+
+    def restore(self, work: Work) -> None:
+        with self._repo(work) as repo:
+            keeping.restore(repo, work)
+
+    def forget(self, work: Work) -> None:
+        with self._repo(work) as repo:
+            keeping.forget(repo, work)
+
+    def sweep(self) -> None:
+        self._tools.scratch.sweep(git_at(self._paths.data, self._closed.is_set))
+        self._tools.baselines.sweep()
+
+    @contextmanager
+    def _repo(self, work: Work) -> Iterator[Repo]:
+        with _in_words():
+            yield open_repo(work.project, self._closed.is_set)
+
+
+@contextmanager
+def _in_words() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = f" {error.filename}" if error.filename else " a file"
+        raise OwlError(f"Owl cannot use{place}: {error.strerror or error}.") from error

@@ -1,0 +1,129 @@
+"""Carries what a command prints into its log, in flat memory and bounded space."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from owl_desktop.core.limits import MAX_RUN_LOG_BYTES, MIB
+
+REDACTED = "[secret]"
+_GAP = b"\n[Owl left out the middle of this output, which is too long.]\n"
+_CHUNK_BYTES = MIB
+_MAX_LINE_BYTES = 4 * MIB
+_MAX_LINES_A_CHUNK = 2000
+_EXCERPT_START_BYTES = 4 * 1024
+_EXCERPT_END_BYTES = 12 * 1024
+
+
+class Output:
+    """The command writes to a spool, which may hold the secret. The log never does."""
+
+    def __init__(self, spool: Path, source: BinaryIO, log: BinaryIO, secret: str | None) -> None:
+        self.spool = spool
+        self._source = source
+        self._log = log
+        self._secret = secret.encode() if secret else b""
+        self._held = b""  # may be the start of the secret
+
+    def take(self) -> bytes | None:
+        """Logs and returns some of what is new. `None` if nothing is."""
+        if os.fstat(self._source.fileno()).st_size > MAX_RUN_LOG_BYTES:
+            raw = self._skip_flood()
+        elif not (raw := self._source.read(_CHUNK_BYTES)):
+            return None
+        # The command has it open by now, so without a name it cannot outlive a crash.
+        with suppress(OSError):
+            self.spool.unlink()
+        return self._write(self._redact(raw))
+
+    def finish(self) -> Iterator[bytes]:
+        """The rest, once the command has ended."""
+        while (chunk := self.take()) is not None:
+            yield chunk
+        held, self._held = self._held, b""
+        yield self._write(held)
+
+    def _skip_flood(self) -> bytes:
+        """Empties the spool, which the command appends to, keeping its end."""
+        start = self._source.read(_CHUNK_BYTES)
+        position = self._source.tell()
+        skipped = self._source.seek(-_CHUNK_BYTES, os.SEEK_END) > position
+        if not skipped:
+            self._source.seek(position)
+        end = self._source.read(8 * _CHUNK_BYTES)
+        self._source.truncate(0)
+        self._source.seek(0)
+        return start + (_GAP if skipped else b"") + end
+
+    def _redact(self, raw: bytes) -> bytes:
+        if not self._secret:
+            return raw
+        data = (self._held + raw).replace(self._secret, REDACTED.encode())
+        lengths = range(len(self._secret) - 1, 0, -1)
+        cut = len(data) - next((n for n in lengths if data.endswith(self._secret[:n])), 0)
+        self._held = data[cut:]
+        return data[:cut]
+
+    def _write(self, data: bytes) -> bytes:
+        if self._log.tell() + len(data) > MAX_RUN_LOG_BYTES:
+            self._drop_middle()
+        self._log.write(data)
+        self._log.flush()
+        return data
+
+    def _drop_middle(self) -> None:
+        with Path(self._log.name).open("rb") as end:
+            end.seek(-MAX_RUN_LOG_BYTES // 10, os.SEEK_END)
+            self._log.seek(MAX_RUN_LOG_BYTES // 2)
+            self._log.write(_GAP)
+            shutil.copyfileobj(end, self._log, _CHUNK_BYTES)
+        self._log.truncate()
+
+
+@contextmanager
+def capture(log: Path, scratch: Path, secret: str | None) -> Iterator[Output]:
+    spool = scratch / f"{log.name}.spool"
+    with spool.open("w+b", buffering=0) as source, log.open("wb") as sink:
+        yield Output(spool, source, sink, secret)
+
+
+def excerpt(log: Path) -> str:
+    """The start and the end of a log."""
+    with log.open("rb") as file:
+        data = file.read(_EXCERPT_START_BYTES)
+        if log.stat().st_size > _EXCERPT_START_BYTES + _EXCERPT_END_BYTES:
+            file.seek(-_EXCERPT_END_BYTES, os.SEEK_END)
+            data += _GAP
+        return (data + file.read()).decode(errors="replace")
+
+
+class Lines:
+    """Splits chunks into lines for a reader, cutting those that are too long."""
+
+    def __init__(self, reader: Callable[[bytes], None]) -> None:
+        self._reader = reader
+        self._unfinished = b""
+
+    def feed(self, chunk: bytes) -> None:
+        first, *rest = _split(chunk)
+        self._unfinished += first[: _MAX_LINE_BYTES - len(self._unfinished)]
+        for line in rest:
+            self._reader(self._unfinished + b"\n")
+            self._unfinished = line[:_MAX_LINE_BYTES]
+
+    def finish(self) -> None:
+        if self._unfinished:
+            self._reader(self._unfinished)
+
+
+def _split(chunk: bytes) -> list[bytes]:
+    """Of a flood of short lines, which no reader could keep up with, only the ends and events."""
+    if chunk.count(b"\n") <= 2 * _MAX_LINES_A_CHUNK:
+        return chunk.split(b"\n")
+    *first, rest = chunk.split(b"\n", _MAX_LINES_A_CHUNK)
+    middle, *last = rest.rsplit(b"\n", _MAX_LINES_A_CHUNK)
+    events = (b"\n" + middle).split(b"\n{", _MAX_LINES_A_CHUNK)[1:]
+    return [*first, *(b"{" + event.partition(b"\n")[0] for event in events), *last]

@@ -1,0 +1,70 @@
+"""Folders and worktrees that last only as long as one piece of work."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.projects import Project
+from owl_desktop.git import submodules
+from owl_desktop.git.repo import Repo
+from owl_desktop.git.runner import Git
+from owl_desktop.git.worktree import Worktree, delete_folder
+from owl_desktop.runs import copying
+
+_REPOSITORY = "repository"  # names the repository in which a scratch worktree is registered
+
+
+class Scratch:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lock = threading.Lock()
+        self._in_use: set[Path] = set()
+
+    @contextmanager
+    def folder(self) -> Iterator[Path]:
+        with self._lock:
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder = Path(tempfile.mkdtemp(prefix="", dir=self._root))
+            self._in_use.add(folder)
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):  # left for the next sweep
+                if not (folder / _REPOSITORY).exists():
+                    delete_folder(folder)
+            self._in_use.discard(folder)
+
+    @contextmanager
+    def checkout(self, repo: Repo, project: Project, commit: str) -> Iterator[Path]:
+        """A fresh worktree of a commit, with the Project's copied files."""
+        with self.folder() as folder:
+            (folder / _REPOSITORY).write_bytes(os.fsencode(repo.path))
+            worktree = _worktree_in(folder, repo)
+            try:
+                worktree.create(commit, detached=True)
+                submodules.check_out(worktree)
+                copying.copy_in(project, worktree, copying.to_copy(project, worktree))
+                yield worktree.path
+            finally:
+                with suppress(OSError):
+                    worktree.unregister()
+                    if not repo.git.cancelled():  # deleting a large tree would hold up a quit
+                        (folder / _REPOSITORY).unlink()
+
+    def sweep(self, git: Git) -> None:
+        with self._lock:
+            abandoned = [path for path in self._root.glob("*") if path not in self._in_use]
+        for folder in abandoned:
+            with suppress(OSError, OwlError):
+                repository = Path(os.fsdecode((folder / _REPOSITORY).read_bytes()))
+                _worktree_in(folder, Repo(git.at(repository))).unregister()
+            with suppress(OSError):
+                delete_folder(folder)
+
+
+def _worktree_in(folder: Path, repo: Repo) -> Worktree:
+    return Worktree(repo, folder / f"owl-{folder.name}")

@@ -1,0 +1,38 @@
+"""What all the work of one Owl shares."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from owl_desktop.core.projects import Project
+from owl_desktop.git.repo import Repo
+from owl_desktop.git.runner import Git, unattended
+from owl_desktop.runs.baseline import Baselines
+from owl_desktop.runs.identities import Identities
+from owl_desktop.runs.scratch import Scratch
+from owl_desktop.system import environment
+from owl_desktop.system.clock import Clock
+from owl_desktop.system.paths import Paths
+
+
+class Tools:
+    def __init__(self, paths: Paths, clock: Clock) -> None:
+        self.paths = paths
+        self.clock = clock
+        self.identities = Identities(paths)
+        self.scratch = Scratch(paths.data / "scratch")
+        self.baselines = Baselines(paths.data / "baselines", self.scratch)
+
+
+def git_at(folder: Path, cancelled: Callable[[], bool]) -> Git:
+    """Owl's own git has the user's environment, since a fetch or a push needs their sign-in."""
+    env = environment.inherited() | {"PATH": environment.allowed()["PATH"]}
+    return Git(folder, unattended(env), cancelled)
+
+
+def open_repo(project: Project, cancelled: Callable[[], bool]) -> Repo:
+    return Repo(git_at(Path(project.path), cancelled))
+
+
+def step_env(project: Project) -> dict[str, str]:
+    """For setup and checks. `CI` keeps test runners from watching, and installers from asking."""
+    return environment.allowed() | {"CI": "true", "GIT_TERMINAL_PROMPT": "0"} | project.env
