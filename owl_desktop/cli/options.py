@@ -11,6 +11,10 @@ from owl_desktop.core.errors import OwlError
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    _ParamType = click.ParamType[Any]
+else:
+    _ParamType = click.ParamType  # generic only in the newest releases of click
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -37,7 +41,31 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, ())}
 
 
-class Parsed(click.ParamType):
+def at_most_one(**flags: object) -> None:
+    chosen = [f"--{name.replace('_', '-')}" for name, value in flags.items() if value]
+    if len(chosen) > 1:
+        raise click.UsageError(f"Give only one of {' and '.join(chosen)}.")
+
+
+def clear_option(*names: str) -> Callable[[_Function], _Function]:
+    """`--clear`, for a command that passes its options to `edits`."""
+    about = f"Take away what an option set: {', '.join(names)}."
+    return click.option("--clear", type=choice(names), metavar="OPTION", multiple=True, help=about)
+
+
+def edits(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were typed, and an empty value for each that `--clear` named."""
+    changes = given(options)
+    if not changes:
+        raise click.UsageError("Give at least one thing to change.")
+    cleared = [f"--{name}" for name in changes.pop("clear", ())]
+    for param in click.get_current_context().command.params:
+        if param.name and param.opts[-1] in cleared:
+            changes.setdefault(param.name, () if param.multiple else None)
+    return changes
+
+
+class Parsed(_ParamType):
     """A value that `parse` reads. Its OwlError is shown after the option's name."""
 
     def __init__(

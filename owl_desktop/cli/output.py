@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TextIO
 
@@ -94,10 +94,26 @@ def remark(*parts: Part) -> None:
     _write([parts], sys.stderr)
 
 
+def _inert(json: bytes) -> str:
+    text = json.decode()
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def print_json(value: object) -> None:
     """Takes records, and anything else that msgspec can encode."""
-    text = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
-    click.echo(re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text))
+    click.echo(_inert(msgspec.json.format(msgspec.json.encode(value), indent=2)))
+
+
+def print_json_array(batches: Iterable[Sequence[object]]) -> None:
+    """One array, printed as its items come, one to a line."""
+    click.echo("[", nl=False)
+    separator = "\n"
+    for batch in filter(None, batches):
+        click.echo(separator + _inert(b",\n".join(map(msgspec.json.encode, batch))), nl=False)
+        separator = ",\n"
+    click.echo("\n]")
 
 
 @contextmanager

@@ -78,7 +78,7 @@ class _Root(click.Group):
                     [(n.ljust(width), c.get_short_help_str(room)) for n, c in commands.items() if c]
                 )
 
-    def main(self, *args: Any, **options: Any) -> NoReturn:  # type: ignore[override]
+    def main(self, *args: Any, **options: Any) -> NoReturn:
         prepare_streams()
         run = super().main
         # Windows would otherwise expand a prompt's or a cron expression's `*` into file names.

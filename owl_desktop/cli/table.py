@@ -13,7 +13,7 @@ from owl_desktop.core.text import printable
 _GAP = "  "
 _NARROWEST_ELASTIC = 16
 _FIRST_WIDE_CHARACTER = "\u0300"
-_OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→", " "))
+_OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→↳·", " "))
 
 
 class Column(NamedTuple):
@@ -23,19 +23,40 @@ class Column(NamedTuple):
     wrap: bool = False  # folded onto more lines when the terminal is narrow
 
 
-def print_table(
-    columns: Sequence[Column | str], rows: Iterable[Sequence[Part]], indent: int = 0
-) -> None:
+class Note:
+    """A row that starts under the first elastic column and runs to the edge of the terminal."""
+
+    def __init__(self, text: Part) -> None:
+        self.text = text
+
+
+Row = Sequence[Part] | Note
+
+
+def print_table(columns: Sequence[Column | str], rows: Iterable[Row], indent: int = 0) -> None:
     """With a header, if any column has a title. A column that is empty throughout is left out."""
+    say_lines(_table(columns, list(rows), indent))
+
+
+def _table(columns: Sequence[Column | str], rows: list[Row], indent: int) -> Iterator[list[Part]]:
     specs = [Column(each) if isinstance(each, str) else each for each in columns]
-    cells = [[_on_one_line(cell) for cell in row] for row in rows]
-    used = [index for index in range(len(specs)) if any(row[index].text for row in cells)]
+    body = [[_on_one_line(cell) for cell in row] for row in rows if not isinstance(row, Note)]
+    used = [index for index in range(len(specs)) if any(row[index].text for row in body)]
+    if not used:
+        return
+    specs, body = [specs[i] for i in used], [[row[i] for i in used] for row in body]
+    header = [dim(column.title) for column in specs]
+    widths = _widths(specs, [header, *body], indent)
     if any(column.title for column in specs):
-        cells.insert(0, [dim(column.title) for column in specs])
-    specs, cells = [specs[i] for i in used], [[row[i] for i in used] for row in cells]
-    if specs:
-        widths = _widths(specs, cells, indent)
-        say_lines(line for row in cells for line in _lay_out(row, specs, widths, indent))
+        yield from _lay_out(header, specs, widths, indent)
+    before_notes = next((index for index, column in enumerate(specs) if column.elastic), 0)
+    note_indent = indent + sum(width + len(_GAP) for width in widths[:before_notes])
+    cells = iter(body)
+    for row in rows:
+        if isinstance(row, Note):
+            yield from _table([Column(wrap=True)], [[row.text]], note_indent)
+        else:
+            yield from _lay_out(next(cells), specs, widths, indent)
 
 
 def print_fields(fields: Iterable[tuple[str, Part | None]], indent: int = 0) -> None:

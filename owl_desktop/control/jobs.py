@@ -10,6 +10,7 @@ from owl_desktop.core.projects import Delivery
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Cause, Launch, Outcome, Phase
+from owl_desktop.core.task_list import Task
 from owl_desktop.core.work import FileDiff, StepResult
 
 # The code of the error that refuses a start which `StartJob.end_frozen` would allow.
@@ -135,15 +136,6 @@ class EditJob(Command[JobDetail], frozen=True, kw_only=True):
     prompt: str | None = None
     project: str | None = None
     options: JobOptions = JobOptions()
-
-
-class Task(Record, frozen=True, kw_only=True):
-    """One item of an imported file. Its key is what keeps it from being added twice."""
-
-    title: str
-    prompt: str
-    key: str
-    place: str = ""  # such as "tasks.md, line 4", for errors
 
 
 class ImportedTask(Record, frozen=True, kw_only=True):

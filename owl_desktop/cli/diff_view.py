@@ -1,0 +1,50 @@
+"""A Job's changes, as git prints them."""
+
+from collections.abc import Iterator, Sequence
+
+from owl_desktop.cli.output import Part, Styled, bold, remark, say_lines
+from owl_desktop.cli.table import Column, print_table
+from owl_desktop.core.work import FileChange, FileDiff
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_NO_CHANGES = "This Job has no changes."
+
+
+def show_diff(files: Sequence[FileDiff]) -> None:
+    if not files:
+        remark(_NO_CHANGES)
+    for file in files:
+        say_lines([bold(line.replace("\n", " "))] for line in _header(file))
+        lines = file.patch.removesuffix("\n").split("\n") if file.patch else []
+        say_lines([Styled(line, _COLOURS.get(line[:1]))] for line in lines)
+
+
+def _header(file: FileDiff) -> Iterator[str]:
+    change = file.change
+    old, new = f"a/{change.old_path or change.path}", f"b/{change.path}"
+    yield f"diff {old} {new}"
+    if change.old_path:
+        yield from (f"rename from {change.old_path}", f"rename to {change.path}")
+    old = "/dev/null" if change.status == "added" else old
+    new = "/dev/null" if change.status == "deleted" else new
+    if change.binary:
+        yield f"Binary files {old} and {new} differ"
+    elif file.patch or not change.old_path:
+        yield from (f"--- {old}", f"+++ {new}")
+
+
+def show_files(files: Sequence[FileDiff]) -> None:
+    if not files:
+        remark(_NO_CHANGES)
+    print_table(
+        [Column(), Column(right=True), Column(right=True), Column(wrap=True)],
+        [_summary(file.change) for file in files],
+    )
+
+
+def _summary(change: FileChange) -> Sequence[Part]:
+    path = f"{change.old_path} → {change.path}" if change.old_path else change.path
+    if change.binary:
+        return change.status, "binary", "", path
+    added, removed = Styled(f"+{change.added}", "green"), Styled(f"−{change.removed}", "red")
+    return change.status, added, removed, path

@@ -1,0 +1,66 @@
+"""`owl queue`."""
+
+from collections.abc import Sequence
+
+import click
+
+from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.jobs import drop
+from owl_desktop.cli.options import JOB_ID, count, examples, json_option
+from owl_desktop.cli.output import say
+from owl_desktop.cli.table import Column, print_table
+from owl_desktop.cli.wording import named, place, standing
+from owl_desktop.control.jobs import JobView, ListQueue, ReorderJob
+from owl_desktop.core.limits import MAX_UNFINISHED_JOBS
+
+
+@click.group(epilog=examples("owl queue list", "owl queue reorder 7 1", "owl queue remove 7"))
+def queue() -> None:
+    """See and change the order in which Jobs start."""
+
+
+@queue.command("list", epilog=examples("owl queue list", "owl queue list --json"))
+@json_option
+def list_(as_json: bool) -> None:
+    """List the Jobs that hold a position, and why each waits."""
+    answer(send(ListQueue()), as_json, _show)
+
+
+def _show(jobs: Sequence[JobView]) -> None:
+    if not jobs:
+        say("The queue is empty. Add a Job with: owl add PROMPT")
+    print_table(
+        [
+            Column("Pos", right=True),
+            Column("Job", right=True),
+            Column("Title", elastic=True),
+            "Project",
+            Column("TTL", right=True),
+            Column("Now", elastic=True),
+        ],
+        [(str(j.position), f"#{j.id}", j.title, j.project, str(j.ttl), standing(j)) for j in jobs],
+    )
+
+
+@queue.command(
+    epilog=examples("owl queue reorder 7 1"),
+    context_settings={"ignore_unknown_options": True},  # so that -1 is a position, if a bad one
+)
+@click.argument("job_id", metavar="ID", type=JOB_ID)
+@click.argument("position", type=count(1, MAX_UNFINISHED_JOBS))
+@json_option
+def reorder(job_id: int, position: int, as_json: bool) -> None:
+    """Move a Job to a position, counted from 1."""
+    job = send(ReorderJob(job_id, position))
+    answer(job, as_json, lambda job: say(f"Job {named(job)}, is now {place(job)}."))
+
+
+queue.add_command(
+    click.Command(
+        "remove",
+        callback=drop.callback,
+        params=drop.params,
+        help="Cancel a Job, as “owl jobs drop” does.",
+        epilog=examples("owl queue remove 7"),
+    )
+)

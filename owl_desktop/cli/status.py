@@ -1,0 +1,95 @@
+"""`owl status`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+
+from owl_desktop.cli.account_view import show_accounts
+from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.decisions import show_decisions
+from owl_desktop.cli.options import examples, json_option
+from owl_desktop.cli.output import Styled, bold, dim, is_terminal, say
+from owl_desktop.cli.table import Column, Note, Row, print_table, print_wrapped
+from owl_desktop.cli.wording import standing, when
+from owl_desktop.control.app import GetStatus, Status
+from owl_desktop.control.jobs import JobView
+from owl_desktop.core.jobs import JobState
+
+_SHOWN_ON_A_TERMINAL = 20
+_DECIDED_BY_THE_USER = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
+_ACTIVITY_COLOURS = {"working": "green", "frozen": "cyan", "paused": "yellow"}
+_PRESENCE = {True: "machine idle", False: "machine in use", None: "idleness unknown"}
+
+
+@click.command(epilog=examples("owl status", "owl status --json | jq '.jobs[].reason.text'"))
+@click.option("-a", "--all", "everything", is_flag=True, help="Show every Job on a terminal too.")
+@json_option
+def status(everything: bool, as_json: bool) -> None:
+    """Say what Owl is doing, why each Job waits, and what needs you.
+
+    On a terminal it shows the first 20 Jobs of each kind.
+    """
+    limit = _SHOWN_ON_A_TERMINAL if is_terminal() and not (everything or as_json) else None
+    answer(send(GetStatus(limit)), as_json, _show)
+
+
+def _show(status: Status) -> None:
+    print_wrapped(Styled(status.headline, _ACTIVITY_COLOURS.get(status.activity), bold=True))
+    print_wrapped(dim(" · ".join(_conditions(status))))
+    for problem in status.problems:
+        print_wrapped(Styled(problem, "red"))
+
+    active = [job for job in status.jobs if job.state is JobState.ACTIVE]
+    pending = [job for job in status.jobs if job.state is JobState.PENDING]
+    queued = status.counts.get(JobState.PENDING, 0) - status.backlog
+    _show_jobs("Running", active, status.counts.get(JobState.ACTIVE, 0))
+    _show_jobs("Waiting", [job for job in pending if not job.manual], queued)
+    _show_jobs("Backlog", [job for job in pending if job.manual], status.backlog)
+
+    _heading("Accounts")
+    show_accounts(status.accounts, indent=2)
+
+    if undecided := [job for job in status.jobs if job.state in _DECIDED_BY_THE_USER]:
+        total = sum(status.counts.get(state, 0) for state in _DECIDED_BY_THE_USER)
+        _heading("Needs your decision", total)
+        show_decisions(undecided)
+        _mention_rest(total - len(undecided))
+
+
+def _conditions(status: Status) -> Iterator[str]:
+    yield "App running" if status.running else "App closed"
+    yield _PRESENCE[status.idle]
+    yield "on mains power" if status.on_power else "on battery"
+    for shift in status.shifts:
+        sooner = " or an empty queue" if shift.until_empty else ""
+        yield f"Shift on {shift.account or 'every Account'} until {when(shift.until)}{sooner}"
+
+
+def _heading(title: str, total: int = 0) -> None:
+    say("\n", bold(title), dim(f" ({total:,})" if total else ""))
+
+
+def _mention_rest(hidden: int) -> None:
+    if hidden > 0:
+        print_wrapped(dim(f"… and {hidden:,} more: owl status --all"), indent=2)
+
+
+def _show_jobs(title: str, jobs: Sequence[JobView], total: int) -> None:
+    if not jobs:
+        return
+    _heading(title, total)
+    columns = [Column(right=True), Column(right=True), Column(elastic=True), Column(), Column()]
+    print_table(columns, _rows(jobs), indent=2)
+    _mention_rest(total - len(jobs))
+
+
+def _rows(jobs: Sequence[JobView]) -> Iterator[Row]:
+    """Neighbours that wait for the same thing share one line that says so."""
+    for why, neighbours in groupby(jobs, key=standing):
+        group = list(neighbours)
+        for job in group:
+            position = dim(f"{job.position}." if job.position else "")
+            project = f"{job.project} (Focus)" if job.focus else job.project
+            yield position, bold(f"#{job.id}"), job.title, project, dim(f"TTL {job.ttl}")
+        yield Note(dim(f"↳ these {len(group):,}: {why}" if len(group) > 1 else f"↳ {why}"))
