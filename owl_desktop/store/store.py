@@ -1,0 +1,252 @@
+"""Reads and writes records. Only the scheduler thread uses it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import (
+    Connection,
+    Executable,
+    Select,
+    Table,
+    bindparam,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
+from sqlalchemy.exc import OperationalError
+
+from owl_desktop.core.accounts import Account, AccountStatus
+from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.history import Event, Spell, SpellKind
+from owl_desktop.core.jobs import FINISHED, Job, JobState
+from owl_desktop.core.projects import Project, ProjectStatus
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Run
+from owl_desktop.store import schema
+from owl_desktop.store.schema import history, jobs, notes, prompts, receipts, runs, spells
+
+_T = TypeVar("_T")
+_Row = TypeVar("_Row", Account, Project, Job, Run, Rule, Routine)
+
+_TABLES: dict[type[Record], Table] = {
+    Account: schema.accounts,
+    Project: schema.projects,
+    Job: jobs,
+    Run: runs,
+    Rule: schema.rules,
+    Routine: schema.routines,
+}
+_UPDATES = {
+    kind: update(table).where(table.c.id == bindparam("row_id")) for kind, table in _TABLES.items()
+}
+_UPDATE_JOB = _UPDATES[Job].where(jobs.c.state == bindparam("old_state"))
+_LARGEST_ID = 2**63 - 1
+
+
+class CannotSave(OwlError):
+    """The disk is full, or failing. The transaction was rolled back."""
+
+
+def _columns(record: Record) -> dict[str, Any]:
+    columns: dict[str, Any] = msgspec.to_builtins(record)
+    columns.pop("id", None)
+    return columns
+
+
+class Store:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.writes = 0
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """It begins with its first statement, so one that runs none costs nothing."""
+        try:
+            yield
+            self._connection.commit()
+        except BaseException as error:
+            self._connection.rollback()
+            if isinstance(error, OperationalError):
+                message = f"Owl could not save the change: {error.orig}. Nothing was changed."
+                raise CannotSave(message) from error
+            raise
+
+    def _write(self, statement: Executable, values: Any = None) -> Any:
+        self.writes += 1
+        return self._connection.execute(statement, values)
+
+    def _records(self, kind: type[_T], query: Select[Any]) -> list[_T]:
+        rows = self._connection.execute(query)
+        names = [str(name) for name in rows.keys()]  # noqa: SIM118 (it is no dict)
+        return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]
+
+    def outside_changes(self) -> int:
+        """A number that changes when another connection has written."""
+        return int(self._connection.exec_driver_sql("PRAGMA data_version").scalar_one())
+
+    def all(self, kind: type[_Row]) -> dict[int, _Row]:
+        table = _TABLES[kind]
+        return {each.id: each for each in self._records(kind, select(table).order_by(table.c.id))}
+
+    def get(self, kind: type[_Row], row_id: int) -> _Row | None:
+        if not 0 < row_id <= _LARGEST_ID:
+            return None
+        table = _TABLES[kind]
+        return next(iter(self._records(kind, select(table).where(table.c.id == row_id))), None)
+
+    def add(self, record: _Row) -> _Row:
+        """Returns the record with the id that it was given."""
+        result = self._write(insert(_TABLES[type(record)]), _columns(record))
+        return replace(record, id=result.inserted_primary_key[0])
+
+    def save(self, record: Account | Project | Run | Routine) -> None:
+        self._write(_UPDATES[type(record)], {**_columns(record), "row_id": record.id})
+
+    def delete(self, record: Rule | Routine) -> None:
+        table = _TABLES[type(record)]
+        self._write(delete(table).where(table.c.id == record.id))
+
+    def statuses(self, kind: type[Account | Project], status: type[_T]) -> dict[int, _T]:
+        table = _TABLES[kind]
+        rows = self._connection.execute(select(table.c.id, table.c.status))
+        return {row_id: msgspec.convert(value or {}, status) for row_id, value in rows}
+
+    def save_status(self, row_id: int, status: AccountStatus | ProjectStatus) -> None:
+        statement = _UPDATES[Account if isinstance(status, AccountStatus) else Project]
+        self._write(statement, {"status": msgspec.to_builtins(status), "row_id": row_id})
+
+    def save_job(self, job: Job, old_state: JobState) -> None:
+        values = {**_columns(job), "row_id": job.id, "old_state": old_state}
+        if self._write(_UPDATE_JOB, values).rowcount != 1:
+            raise OwlError(f"#{job.id} changed meanwhile, so nothing was done. Try again.")
+
+    def find_jobs(
+        self,
+        states: Collection[JobState] = (),
+        project_id: int | None = None,
+        search: str = "",
+        limit: int | None = None,
+    ) -> list[Job]:
+        """Oldest first; with a limit, the most recently changed first."""
+        query = select(jobs)
+        if states:
+            query = query.where(jobs.c.state.in_(states))
+        if project_id is not None:
+            query = query.where(jobs.c.project_id == project_id)
+        if search:
+            matches = or_(
+                jobs.c.title.icontains(search, autoescape=True),
+                prompts.c.text.icontains(search, autoescape=True),
+                jobs.c.id == search.removeprefix("#"),
+            )
+            query = query.join(prompts).where(matches)
+        if limit is None:
+            return self._records(Job, query.order_by(jobs.c.id))
+        newest_first = query.order_by(jobs.c.changed_at.desc(), jobs.c.id.desc())
+        return self._records(Job, newest_first.limit(min(max(limit, 0), _LARGEST_ID)))
+
+    def jobs_changed_since(self, moment: float) -> list[Job]:
+        query = select(jobs).where(jobs.c.changed_at >= moment, jobs.c.state != JobState.PENDING)
+        return self._records(Job, query.order_by(jobs.c.changed_at))
+
+    def jobs_to_tidy(self, expire_before: float) -> list[Job]:
+        """The finished Jobs that still have a worktree, or hidden refs past their time."""
+        has_worktree = jobs.c.workspace["freed"].as_boolean().is_(False)
+        is_old = ~jobs.c.expired & (jobs.c.changed_at < expire_before)
+        finished = jobs.c.state.in_(FINISHED) & jobs.c.workspace.is_not(None)
+        return self._records(Job, select(jobs).where(finished, has_worktree | is_old))
+
+    def finished_before(self, moment: float) -> set[int]:
+        query = select(jobs.c.id).where(jobs.c.state.in_(FINISHED), jobs.c.changed_at < moment)
+        return set(self._connection.scalars(query))
+
+    def job_with_key(self, project_id: int, key: str) -> Job | None:
+        query = select(jobs).where(jobs.c.project_id == project_id, jobs.c.key == key)
+        return next(iter(self._records(Job, query)), None)
+
+    def job_ids_by_key(self, project_id: int) -> dict[str, int]:
+        keyed = (jobs.c.project_id == project_id) & jobs.c.key.is_not(None)
+        return dict(self._connection.execute(select(jobs.c.key, jobs.c.id).where(keyed)).all())
+
+    def last_rank(self) -> int:
+        return self._connection.scalar(select(func.max(jobs.c.rank))) or 0
+
+    def prompt(self, job_id: int) -> str:
+        return str(
+            self._connection.scalar(select(prompts.c.text).where(prompts.c.job_id == job_id))
+        )
+
+    def set_prompt(self, job_id: int, text: str) -> None:
+        self._write(insert(prompts).prefix_with("OR REPLACE"), {"job_id": job_id, "text": text})
+
+    def notes(self, job_id: int) -> tuple[str, ...]:
+        query = select(notes.c.text).where(notes.c.job_id == job_id).order_by(notes.c.id)
+        return tuple(self._connection.scalars(query))
+
+    def add_note(self, job_id: int, text: str) -> None:
+        self._write(insert(notes), {"job_id": job_id, "text": text})
+
+    def history(self, job_id: int) -> list[Event]:
+        query = select(history).where(history.c.job_id == job_id).order_by(history.c.id)
+        return self._records(Event, query)
+
+    def add_event(self, event: Event) -> None:
+        self._write(insert(history), _columns(event))
+
+    def runs_of(self, job_id: int) -> list[Run]:
+        return self._records(
+            Run, select(runs).where(runs.c.job_id == job_id).order_by(runs.c.number)
+        )
+
+    def open_runs(self) -> list[Run]:
+        return self._records(Run, select(runs).where(runs.c.ended_at.is_(None)).order_by(runs.c.id))
+
+    def runs_ended_since(self, moment: float) -> list[Run]:
+        return self._records(Run, select(runs).where(runs.c.ended_at >= moment))
+
+    def recent_runs(self, limit: int = 500) -> list[Run]:
+        """Those that have ended, newest first."""
+        ended = select(runs).where(runs.c.ended_at.is_not(None))
+        return self._records(Run, ended.order_by(runs.c.ended_at.desc()).limit(limit))
+
+    def begin_spell(self, kind: SpellKind, at: float) -> None:
+        """Does nothing while one of that kind is open."""
+        self._write(insert(spells).prefix_with("OR IGNORE"), {"kind": kind, "began_at": at})
+
+    def end_spell(self, kind: SpellKind, at: float) -> None:
+        is_open = (spells.c.kind == kind) & spells.c.ended_at.is_(None)
+        self._write(update(spells).where(is_open).values(ended_at=at))
+
+    def spells_since(self, moment: float) -> list[Spell]:
+        reaches = spells.c.ended_at.is_(None) | (spells.c.ended_at >= moment)
+        return self._records(Spell, select(spells).where(reaches).order_by(spells.c.began_at))
+
+    def receipt(self, request_id: str) -> bytes | None:
+        query = select(receipts.c.reply).where(receipts.c.request_id == request_id)
+        reply: bytes | None = self._connection.scalar(query)
+        return reply
+
+    def add_receipt(self, request_id: str, at: float, reply: bytes) -> None:
+        self._write(insert(receipts), {"request_id": request_id, "at": at, "reply": reply})
+
+    def prune(self, receipts_before: float, spells_before: float) -> None:
+        self._write(delete(receipts).where(receipts.c.at < receipts_before))
+        self._write(delete(spells).where(spells.c.ended_at < spells_before))
+
+    def singleton(self, name: str, kind: type[_T]) -> _T:
+        query = select(schema.singletons.c.value).where(schema.singletons.c.name == name)
+        return msgspec.convert(self._connection.scalar(query) or {}, kind)
+
+    def set_singleton(self, name: str, value: Record | Mapping[str, str]) -> None:
+        row = {"name": name, "value": msgspec.to_builtins(value)}
+        self._write(insert(schema.singletons).prefix_with("OR REPLACE"), row)
