@@ -26,8 +26,10 @@ def address(paths: Paths) -> str:
     if sys.platform == "win32":
         from owl_desktop.system.windows.pipe import pipe_name
 
-        return pipe_name(paths.fingerprint)
-    return _socket_path(paths)
+        where = pipe_name(paths.fingerprint)
+    else:
+        where = _socket_path(paths)
+    return where
 
 
 def connect(address: str, timeout: float | None) -> io.BufferedRWPair:

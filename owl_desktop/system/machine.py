@@ -88,7 +88,7 @@ class SystemMachineWatcher:
             thread.join(_JOIN_S)
 
     def _watch_power(self, bell: Bell) -> None:
-        with closing(bell), closing(PowerEvents(on_wake=self.refresh)) as events:
+        with closing(bell), closing(PowerEvents(self.refresh)) as events:
             while self._watching:
                 self._read_conditions()
                 events.wait(bell)

@@ -8,12 +8,15 @@ import math
 import os
 import socket
 import struct
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from owl_desktop.system.bell import Bell
 from owl_desktop.system.idle.source import NotThisDesktop
+
+assert sys.platform == "linux"
 
 _STANDARD, _KDE, _SEAT = "ext_idle_notifier_v1", "org_kde_kwin_idle", "wl_seat"
 # Object ids, which must be used in this order.

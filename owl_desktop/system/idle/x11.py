@@ -5,11 +5,15 @@ import math
 import os
 import select
 import struct
+import sys
 from ctypes import POINTER, byref, c_char_p, c_int, c_uint, c_uint8, c_uint32, c_void_p
 from functools import cache
 
 from owl_desktop.system.bell import Bell
 from owl_desktop.system.idle.source import NotThisDesktop
+from owl_desktop.system.native import declared
+
+assert sys.platform == "linux"
 
 _ANSWER_MS = 5000
 _REPLY_HEADER_BYTES = 32
@@ -36,13 +40,10 @@ _PROTOTYPES = {
 @cache
 def _library() -> ctypes.CDLL:
     try:
-        library = ctypes.CDLL("libxcb-sync.so.1")  # which brings libxcb and libc with it
+        # It brings libxcb and libc with it.
+        return declared(ctypes.CDLL("libxcb-sync.so.1"), **_PROTOTYPES)
     except OSError as error:
         raise OSError("The library libxcb-sync is missing. Install libxcb-sync1.") from error
-    for name, (result, *arguments) in _PROTOTYPES.items():
-        function = getattr(library, name)
-        function.restype, function.argtypes = result, arguments
-    return library
 
 
 class X11Idle:

@@ -2,12 +2,12 @@
 
 import html
 import logging
-import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 
+from owl_desktop.core.text import printable
 from owl_desktop.system.bell import Bell
 from owl_desktop.system.linux.bus import DAEMON, Bus, BusError, Service, Signal
 from owl_desktop.system.notifications import Notification
@@ -25,8 +25,6 @@ _NEW, _SERVER_DECIDES_EXPIRY = 0, -1
 _LONGEST_TITLE, _LONGEST_BODY = 200, 2000
 _MOST_REMEMBERED = 200
 _JOIN_S = 3.0
-# The bus drops a connection that sends a NUL or half a surrogate pair.
-_UNSENDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
 def has_server() -> bool:
@@ -122,4 +120,5 @@ def _choices(notification: Notification) -> dict[str, tuple[str, str]]:
 
 
 def _sendable(text: str, longest: int) -> str:
-    return _UNSENDABLE.sub("", text if len(text) <= longest else f"{text[: longest - 1]}…")
+    """The bus drops a connection that sends a NUL or half a surrogate pair."""
+    return printable(text if len(text) <= longest else f"{text[: longest - 1]}…")

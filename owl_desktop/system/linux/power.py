@@ -50,8 +50,8 @@ def open_uevents() -> socket.socket:
 class PowerEvents:
     """The kernel's word on supplies, and logind's on sleep. It does without whichever is absent."""
 
-    def __init__(self, on_wake: Callable[[], None]) -> None:
-        self._on_wake = on_wake
+    def __init__(self, refresh: Callable[[], None]) -> None:
+        self._refresh = refresh
         self._uevents: socket.socket | None = None
         self._bus: Bus | None = None
         with suppress(OSError):
@@ -70,7 +70,7 @@ class PowerEvents:
             ready = set(bell.wait(None, *uevents, *bus))
             if ready - {*uevents, *bus} or (ready & {*uevents} and self._supply_changed()):
                 return
-        self._on_wake()
+        self._refresh()
 
     def close(self) -> None:
         self._leave_bus()

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 
 from owl_desktop.core.runs import ProcessMark
-from owl_desktop.system.warden_process.linux import all_pids, descendants, stat_fields
+from owl_desktop.system.warden_process import linux
 
 assert sys.platform == "linux"
 
@@ -31,11 +31,13 @@ def mark_process(pid: int, marker: str) -> ProcessMark:
 
 def marked_processes(mark: ProcessMark) -> list[int]:
     tag = _tag(mark.marker)
-    roots = {pid for pid in all_pids() if _tag_of(pid) == tag}
+    roots = {pid for pid in linux.all_pids() if _tag_of(pid) == tag}
     if mark.started_at and abs(_started_at(mark.pid) - mark.started_at) < _SAME_START_S:
         roots.add(mark.pid)
     # An Agent may have started this very Owl.
-    return [pid for pid in (*descendants(roots), *roots) if pid != os.getpid() and _is_alive(pid)]
+    return [
+        pid for pid in (*linux.descendants(roots), *roots) if pid != os.getpid() and _is_alive(pid)
+    ]
 
 
 def _tag(marker: str) -> int:
@@ -50,12 +52,12 @@ def _tag_of(pid: int) -> int | None:
 
 
 def _started_at(pid: int) -> float:
-    if not (fields := stat_fields(pid)):
+    if not (fields := linux.stat_fields(pid)):
         return 0
     booted_at = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
     return booted_at + int(fields[_START_FIELD]) / os.sysconf("SC_CLK_TCK")
 
 
 def _is_alive(pid: int) -> bool:
-    fields = stat_fields(pid)
+    fields = linux.stat_fields(pid)
     return bool(fields) and fields[_STATE_FIELD] != b"Z"

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from owl_desktop.system.warden_process.wire import CANNOT_RUN, cannot_run
+
 assert sys.platform != "win32"
 
 TYPE_CHECKING = False  # importing `typing` or `signal` would add a third to the warden's start
@@ -11,11 +13,9 @@ if TYPE_CHECKING:
 else:
     import _signal as signal
 
-NICENESS = 10
-CANNOT_RUN = 127  # as in a shell
-# The warden catches the first four, and Python ignores the last two.
+_NICENESS = 10
 HANDLED_SIGNALS = (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
-_CHANGED_SIGNALS = (*HANDLED_SIGNALS, signal.SIGPIPE, signal.SIGXFSZ)
+_CHANGED_SIGNALS = (*HANDLED_SIGNALS, signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores these
 
 
 def launch(argv: list[str], cwd: str, env: dict[str, str], stdin: str, output: str) -> int:
@@ -38,11 +38,6 @@ def launch(argv: list[str], cwd: str, env: dict[str, str], stdin: str, output: s
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
-def cannot_run(program: str, cwd: str, error: Exception) -> bytes:
-    reason = getattr(error, "strerror", None) or error
-    return os.fsencode(f"owl: cannot run {program} in {cwd}: {reason}\n")
-
-
 def _detach() -> None:
     os.setsid()
     _lower_priority()
@@ -52,10 +47,10 @@ def _detach() -> None:
 
 
 def _lower_priority() -> None:
-    os.nice(NICENESS)
+    os.nice(_NICENESS)
     try:
         # Linux may share the processor out by session first, and by niceness only within one.
-        os.write(os.open("/proc/self/autogroup", os.O_WRONLY), b"%d" % NICENESS)
+        os.write(os.open("/proc/self/autogroup", os.O_WRONLY), b"%d" % _NICENESS)
     except OSError:
         return
 

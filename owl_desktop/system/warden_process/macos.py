@@ -16,35 +16,43 @@ assert sys.platform != "win32"
 
 
 class Tree:
-    def __init__(self, marker: str, candidates: Callable[[], list[int]] = psutil.pids) -> None:
+    def __init__(
+        self,
+        marker: str,
+        warden: int | None = None,
+        candidates: Callable[[], list[int]] = psutil.pids,
+    ) -> None:
         self._marker = marker
+        self._warden = warden
         self._candidates = candidates
-        self._known: set[psutil.Process] = set()  # compared by id and start time
+        # Both by id and start time, so that each environment is read only once.
+        self._members: set[psutil.Process] = set()
+        self._seen: set[psutil.Process] = set()
 
     def walk(self) -> Iterator[int]:
         """Oldest first, and so parents first."""
-        me = os.getpid()
-        pids, sessions = set(), set()
-        before, self._known = self._known, set()
-        for process, parent, session in self._living():
-            if process.pid != me and (
+        pids, sessions = {self._warden}, set()
+        living = self._living()
+        for process, parent, session in living:
+            if (
                 parent in pids
                 or session in sessions
-                or process in before
-                or self._is_marked(process)
-                or (parent == me and os.environ.get(MARKER_VARIABLE) == self._marker)
+                or process in self._members
+                or (process not in self._seen and self._is_marked(process))
             ):
                 pids.add(process.pid)
                 sessions.add(session)
-                self._known.add(process)
+                self._members.add(process)
                 yield process.pid
+        self._seen = {process for process, _, _ in living}
+        self._members &= self._seen
 
     def is_empty(self) -> bool:
         return not list(self.walk())
 
     def _living(self) -> list[tuple[psutil.Process, int, int]]:
         living = []
-        for pid in self._candidates():
+        for pid in set(self._candidates()) - {os.getpid()}:
             try:
                 process = psutil.Process(pid)
                 if process.uids().real == os.getuid() and process.status() != psutil.STATUS_ZOMBIE:

@@ -5,8 +5,7 @@ import select
 import sys
 import time
 
-from owl_desktop.system.warden_process import wire
-from owl_desktop.system.warden_process.launch import CANNOT_RUN, HANDLED_SIGNALS, launch
+from owl_desktop.system.warden_process import launch, wire
 
 assert sys.platform != "win32"
 
@@ -35,7 +34,7 @@ def main() -> None:
     if sys.platform == "linux":
         supervisor = _Supervisor(Tree())
     else:
-        supervisor = _Supervisor(Tree(os.environ[wire.MARKER_VARIABLE]))
+        supervisor = _Supervisor(Tree(os.environ[wire.MARKER_VARIABLE], warden=os.getpid()))
     try:
         supervisor.serve()
     except ConnectionError:
@@ -45,7 +44,7 @@ def main() -> None:
     os._exit(0)
 
 
-def signal_all(pids: "Iterable[int]", number: int) -> None:
+def _signal_all(pids: "Iterable[int]", number: int) -> None:
     for pid in pids:
         try:
             os.kill(pid, number)
@@ -65,7 +64,7 @@ class _Supervisor:
         os.set_blocking(wakeup, False)
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         # At logout everything is told to end. The warden stays until Owl has recorded the Run.
-        for number in HANDLED_SIGNALS:
+        for number in launch.HANDLED_SIGNALS:
             signal.signal(number, lambda *_: None)
 
     def serve(self) -> None:
@@ -80,14 +79,14 @@ class _Supervisor:
                 self._report_exit()
             elif self._second_looks:
                 del self._second_looks[0]
-                signal_all(self._tree.walk(), signal.SIGSTOP)
+                _signal_all(self._tree.walk(), signal.SIGSTOP)
             if self._kill_at is not None:
                 self._go_on_ending(self._kill_at)
 
     def kill_all(self) -> None:
         give_up_at = time.monotonic() + _KILL_PATIENCE_S
         while not self._tree.is_empty() and time.monotonic() < give_up_at:
-            signal_all(self._tree.walk(), signal.SIGKILL)
+            _signal_all(self._tree.walk(), signal.SIGKILL)
             time.sleep(0.002)
             try:
                 self._report_exit()
@@ -124,20 +123,20 @@ class _Supervisor:
         held, self._held = self._held, None
         if held:
             try:
-                self._command = launch(*held)
+                self._command = launch.launch(*held)
             except OSError:
-                wire.send(_CHANNEL, wire.EXITED, CANNOT_RUN)
+                wire.send(_CHANNEL, wire.EXITED, wire.CANNOT_RUN)
 
     def _stop_all(self) -> None:
         if self._command:
-            signal_all([-self._command], signal.SIGSTOP)
-        signal_all(self._tree.walk(), signal.SIGSTOP)
+            _signal_all([-self._command], signal.SIGSTOP)
+        _signal_all(self._tree.walk(), signal.SIGSTOP)
         self._second_looks = list(_SECOND_LOOKS_S)
 
     def _continue_all(self) -> None:
         self._second_looks = []
         # Children first, so that no shell wakes to find its job stopped.
-        signal_all(reversed(list(self._tree.walk())), signal.SIGCONT)
+        _signal_all(reversed(list(self._tree.walk())), signal.SIGCONT)
 
     def _begin_ending(self, patience_s: float) -> None:
         if self._held:
@@ -147,8 +146,8 @@ class _Supervisor:
         self._kill_at = time.monotonic() + patience_s
         if not self._tree.is_empty():
             members = list(self._tree.walk())
-            signal_all(members, signal.SIGTERM)
-            signal_all(reversed(members), signal.SIGCONT)
+            _signal_all(members, signal.SIGTERM)
+            _signal_all(reversed(members), signal.SIGCONT)
 
     def _go_on_ending(self, kill_at: float) -> None:
         if time.monotonic() >= kill_at:

@@ -13,7 +13,15 @@ END = "end"  # with the seconds that processes get between being asked and being
 EXITED = "exited"  # with the command's exit status
 ENDED = "ended"
 
+CANNOT_RUN = 127  # the exit status that a shell would give
+
 _HEADER_BYTES = 4
+
+
+def cannot_run(program: str, cwd: str, error: Exception) -> bytes:
+    """The output of a command that could not be started."""
+    reason = getattr(error, "strerror", None) or error
+    return os.fsencode(f"owl: cannot run {program} in {cwd}: {reason}\n")
 
 
 def send(fd: int, kind: str, *details: object) -> None:

@@ -1,0 +1,1 @@
+"""The macOS side of each interface, through ctypes."""

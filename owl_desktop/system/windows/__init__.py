@@ -1,0 +1,1 @@
+"""The Windows side of each interface, through ctypes."""

@@ -1,0 +1,103 @@
+"""Real headless Wayland compositors, on a test's own `Desktop` bus."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+from jeepney import DBusAddress, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from jeepney.wrappers import unwrap_msg
+
+from tests.support.waiting import wait_until
+
+_NOBODY = 65534
+
+
+class _Compositor:
+    """Give `env` to whatever should run on it. `stop` and `start` crash and restart it."""
+
+    def __init__(self, desktop):
+        self._desktop = desktop
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="wayland-"))
+        self.env = {
+            **self._desktop.env,  # DISPLAY stays, as it does with Xwayland
+            "XDG_RUNTIME_DIR": str(self._folder),
+            "XDG_SESSION_TYPE": "wayland",
+            "WAYLAND_DISPLAY": "wayland-1",
+        }
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        socket = self._folder / self.env["WAYLAND_DISPLAY"]
+        socket.unlink(missing_ok=True)
+        env = {k: v for k, v in self.env.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+        self._process = self._launch(env)
+        wait_until(lambda: self._process.poll() is not None or (socket.exists() and self._ready()))
+        assert self._process.poll() is None, "the compositor did not start"
+
+    def stop(self):
+        if self._process.poll() is None:
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+    def _ready(self):
+        return True
+
+
+class Sway(_Compositor):
+    def press(self):
+        subprocess.run(["wtype", "-k", "Shift_L"], env=self.env, check=True, timeout=60)
+
+    def _launch(self, env):
+        config = self._folder / "config"
+        config.write_text("xwayland disable\nswaybg_command -\n")
+        user = {}
+        if os.geteuid() == 0:  # sway refuses to run as root
+            os.chown(self._folder, _NOBODY, _NOBODY)
+            user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
+        headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
+        return subprocess.Popen(
+            ["sway", "-c", config],
+            env={**env, **headless, "WLR_LIBINPUT_NO_DEVICES": "1"},
+            start_new_session=True,
+            **user,
+        )
+
+
+class Mutter(_Compositor):
+    _NAME = "org.gnome.Mutter.RemoteDesktop"
+
+    def press(self):
+        if not self._session:
+            manager = DBusAddress("/org/gnome/Mutter/RemoteDesktop", self._NAME, self._NAME)
+            (path,) = self._call(manager, "CreateSession")
+            self._session = DBusAddress(path, self._NAME, f"{self._NAME}.Session")
+            self._call(self._session, "Start")
+        self._call(self._session, "NotifyPointerMotionRelative", "dd", (1.0, 1.0))
+
+    def stop(self):
+        super().stop()
+        self._bus.close()
+
+    def _launch(self, env):
+        self._bus = open_dbus_connection(env["DBUS_SESSION_BUS_ADDRESS"])
+        self._session = None
+        options = ["--headless", "--wayland", "--no-x11", "--sm-disable"]
+        screen = ["--virtual-monitor", "640x480", "--wayland-display", self.env["WAYLAND_DISPLAY"]]
+        return subprocess.Popen(["mutter", *options, *screen], env=env, start_new_session=True)
+
+    def _ready(self):
+        return self._bus.bus_proxy.NameHasOwner(self._NAME)[0]
+
+    def _call(self, *call):
+        return unwrap_msg(self._bus.send_and_get_reply(new_method_call(*call), timeout=60))

@@ -1,0 +1,83 @@
+import sys
+
+import pytest
+
+from owl_desktop.system import login_shell
+from owl_desktop.system.environment import allowed, find_program, inherited
+
+
+def program(path, body=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def bare_path(monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    monkeypatch.delenv("SHELL", raising=False)
+
+
+@pytest.fixture
+def asked(monkeypatch, tmp_path):
+    """Sets up a chatty login shell, and returns the file in which it counts its starts."""
+    body = f"""echo >>{tmp_path}/asked; echo Welcome; sleep 5 &
+    PATH={tmp_path}/login:.:/bin; eval "$4"; echo Goodbye"""
+    monkeypatch.setenv("SHELL", str(program(tmp_path / "shell", body)))
+    return tmp_path / "asked"
+
+
+def test_only_what_any_program_needs_is_allowed(monkeypatch):
+    kept = {"https_proxy": "http://proxy", "LC_TIME": "de_DE", "SSL_CERT_FILE": "/ca.pem"}
+    dropped = ["ANTHROPIC_API_KEY", "AWS_SECRET_ACCESS_KEY", "SSH_AUTH_SOCK", "GIT_DIR", "DISPLAY"]
+    for name, value in {**kept, **dict.fromkeys(dropped, "x")}.items():
+        monkeypatch.setenv(name, value)
+    env = allowed()
+    assert kept.items() <= env.items()
+    assert "HOME" in env
+    assert not env.keys() & dropped
+    assert inherited().keys() >= set(dropped)
+
+
+def test_the_login_shell_is_asked_once_and_its_path_comes_after_owls(asked, tmp_path):
+    assert allowed()["PATH"].split(":")[:3] == ["/usr/bin", "/bin", f"{tmp_path}/login"]
+    assert "." not in allowed()["PATH"].split(":")
+    assert asked.read_text() == "\n"
+
+
+def test_a_program_on_owls_path_is_found_without_the_login_shell(asked, tmp_path):
+    elsewhere = program(tmp_path / "login" / "hoot")
+    program(tmp_path / "login" / "sh")
+    assert str(find_program("sh")) == "/usr/bin/sh"
+    assert not asked.exists()
+    assert find_program("hoot") == elsewhere
+    assert find_program("no-such-program") is None
+
+
+def test_a_program_from_nvm_is_found_with_its_node(fresh_home):
+    program(fresh_home / ".nvm/versions/node/v9.11.2/bin/hoot")
+    newest = program(fresh_home / ".nvm/versions/node/v22.1.0/bin/hoot")
+    assert find_program("hoot") == newest
+    assert str(newest.parent) in allowed()["PATH"].split(":")
+    assert find_program("~/.nvm/versions/node/v22.1.0/bin/hoot") == newest
+
+
+@pytest.mark.parametrize("body", ["sleep 600", "exit 1", None])
+def test_a_login_shell_that_hangs_fails_or_is_missing_is_done_without(monkeypatch, tmp_path, body):
+    if body:
+        program(tmp_path / "shell", body)
+    monkeypatch.setenv("SHELL", str(tmp_path / "shell"))
+    monkeypatch.setattr(login_shell, "DEADLINE_S", 0.1)
+    assert allowed()["PATH"].startswith("/usr/bin:/bin")
+
+
+def test_a_packaged_owl_keeps_its_libraries_to_itself(monkeypatch):
+    monkeypatch.setattr(sys, "_MEIPASS", "/opt/owl/_internal", raising=False)
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/opt/owl/_internal:/opt/cuda/lib")
+    monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", "/opt/cuda/lib")
+    monkeypatch.setenv("QT_PLUGIN_PATH", "/opt/owl/_internal/PySide6/Qt/plugins")
+    monkeypatch.setenv("_PYI_ARCHIVE_FILE", "/opt/owl/owl")
+    env = inherited()
+    assert env["LD_LIBRARY_PATH"] == "/opt/cuda/lib"
+    assert not env.keys() & {"LD_LIBRARY_PATH_ORIG", "QT_PLUGIN_PATH", "_PYI_ARCHIVE_FILE"}

@@ -1,0 +1,82 @@
+"""Against a scripted compositor, for ext-idle-notify, which Debian 12's compositors lack."""
+
+import socket
+import struct
+from contextlib import contextmanager
+
+import pytest
+
+from owl_desktop.core.machine import Presence
+from tests.support.watching import Watching
+
+BOTH = ("wl_compositor", "org_kde_kwin_idle", "wl_seat", "ext_idle_notifier_v1")
+
+
+def words(*numbers):
+    return struct.pack(f"{len(numbers)}I", *numbers)
+
+
+def string(text):
+    return words(len(text) + 1) + text.encode() + bytes(4 - len(text) % 4)
+
+
+class Client:
+    def __init__(self, stream):
+        self._stream = stream
+
+    def request(self):
+        target, opcode, size = struct.unpack("IHH", self._stream.read(8))
+        return target, opcode, self._stream.read(size - 8)
+
+    def event(self, sender, opcode, body=b""):
+        for byte in struct.pack("IHH", sender, opcode, 8 + len(body)) + body:
+            self._stream.write(bytes([byte]))  # a message may arrive in pieces
+            self._stream.flush()
+
+
+@pytest.fixture
+def accept(monkeypatch, tmp_path_factory):
+    @contextmanager
+    def accept(*interfaces):
+        with server.accept()[0] as connection, connection.makefile("rwb") as stream:
+            client = Client(stream)
+            assert [client.request(), client.request()] == [(1, 1, words(2)), (1, 0, words(3))]
+            for name, interface in enumerate(interfaces, 10):
+                client.event(2, 0, words(name) + string(interface) + words(1))
+            client.event(3, 0, words(0))
+            yield client
+
+    path = str(tmp_path_factory.mktemp("wl") / "socket")
+    monkeypatch.setenv("WAYLAND_DISPLAY", path)
+    with socket.create_server(path, family=socket.AF_UNIX) as server:
+        yield accept
+
+
+def test_the_standard_protocol_is_preferred_and_followed(accept):
+    with Watching(600) as watching, accept(*BOTH) as owl:
+        assert owl.request() == (2, 0, words(12) + string("wl_seat") + words(1, 4))
+        assert owl.request() == (2, 0, words(13) + string("ext_idle_notifier_v1") + words(1, 5))
+        assert owl.request() == (5, 1, words(6, 600_000, 4))
+        watching.next(presence=Presence.HERE)
+        owl.event(6, 0)
+        watching.next(presence=Presence.AWAY)
+        owl.event(6, 1)
+        watching.next(presence=Presence.HERE)
+        watching.watcher.stop()
+
+
+@pytest.mark.parametrize(
+    ("event", "problem"),
+    [((2, 1, words(12)), "removed"), ((1, 0, words(6, 0) + string("no")), "refused")],
+)
+def test_a_lost_seat_or_an_error_means_unknown(accept, event, problem):
+    with Watching(600) as watching, accept(*BOTH) as owl:
+        owl.event(6, 0)
+        watching.next(presence=Presence.AWAY)
+        owl.event(*event)
+        assert problem in watching.next(presence=Presence.UNKNOWN).idle_problem
+
+
+def test_a_compositor_with_no_idle_protocol_means_unknown(accept):
+    with Watching(600) as watching, accept("wl_seat"):
+        assert "offers neither" in watching.next(presence=Presence.UNKNOWN).idle_problem
