@@ -92,7 +92,7 @@ class Reader(Protocol):
         """Also looks at the tool's side files. Call it each second or so, and after the exit."""
 
     def verdict(self, exit_status: int | None) -> Verdict:
-        """`None` means that Owl ended the Agent, because of `Progress.answered` or `.fault`."""
+        """`None` asks how it stands if Owl ends the Agent now, or has done so."""
 
 
 class EntryKind(StrEnum):

@@ -28,7 +28,6 @@ class Variables(Record, frozen=True, kw_only=True):
         return frozenset({*self.secrets.values(), *self.other_credentials})
 
     def signed_out(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
-        """With no credential, and nothing that needs the Account's folder to exist."""
         # A Project's variables are meant for its own code, so the Account's win.
         env = {**identity.env, **self.defaults, **project_env, **identity.account.env}
         credentials = self.credentials

@@ -25,7 +25,6 @@ class Outcome:
     progress: Progress
     entries: list
     invocation: Invocation
-    history: list[Progress]
 
     def said(self, *kinds):
         return "\n".join(entry.text for entry in self.entries if entry.kind in kinds)
@@ -97,28 +96,33 @@ class Bench:
         identity = self.identity(agent.account(), agent.secret)
         return driver_named(agent.tool).probe(identity, cancelled or threading.Event())
 
+    def start(self, warden, invocation):
+        log, prompt = (self.root / f"{name}-{next(self._numbers)}" for name in ("log", "prompt"))
+        prompt.write_bytes(invocation.stdin)
+        argv, env = invocation.argv, invocation.env
+        warden.start(argv, cwd=self.worktree, env=env, output=log, stdin=prompt)
+        return log
+
     def carry_out(self, assignment, watch=lambda progress, warden: None):
         driver = driver_named(assignment.identity.account.driver)
         invocation, reader = driver.invocation(assignment), driver.reader(assignment)
-        log, prompt = (self.root / f"{name}-{next(self._numbers)}" for name in ("log", "prompt"))
-        prompt.write_bytes(invocation.stdin)
-        lines, transcript, entries, history = GrowingFile(log), driver.transcript(), [], []
+        transcript, entries = driver.transcript(), []
 
         def ended():
             status = warden.wait(0)
             for line in lines.new_lines(finished=status is not None):
                 reader.feed(line)
                 entries.extend(transcript.feed(line))
-            history.append(reader.poll())
-            watch(history[-1], warden)
-            return [status] if status is not None or history[-1].fault else None
+            progress = reader.poll()
+            watch(progress, warden)
+            return [status] if status is not None or progress.fault else None
 
         with Warden() as warden:
-            argv, env = invocation.argv, invocation.env
-            warden.start(argv, cwd=self.worktree, env=env, output=log, stdin=prompt)
+            log = self.start(warden, invocation)
+            lines = GrowingFile(log)
             [status] = wait_until(ended, lambda: f"the Agent, after:\n{log.read_text()}", 120)
             warden.end_processes()
-        return Outcome(reader.verdict(status), reader.poll(), entries, invocation, history)
+        return Outcome(reader.verdict(status), reader.poll(), entries, invocation)
 
 
 @pytest.fixture

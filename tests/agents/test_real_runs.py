@@ -6,9 +6,12 @@ import threading
 import pytest
 
 from owl_desktop.agents.driver import Entry, EntryKind, Failed, Finished
+from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Fault, FaultKind, SignIn, Window
 from owl_desktop.core.projects import Sandbox
+from owl_desktop.system.processes import Warden
 from tests.support.mock_api import OUTAGE, UNAUTHORIZED, Create, Limit, Refuse, Say, Shell, Usage
+from tests.support.waiting import wait_until
 
 SHOWN = (EntryKind.OUTPUT, EntryKind.ERROR)
 
@@ -42,13 +45,40 @@ def test_the_sandbox_keeps_commands_from_other_folders_and_the_network(bench, ag
 def test_a_project_can_open_a_folder_and_a_host(bench, agent):
     cache = bench.home / "cache"
     cache.mkdir()
-    sandbox = Sandbox(hosts=("127.0.0.1",), writable=("~/cache",))
-    fetch = f"curl -s -m 5 --noproxy '' {agent.api.url}/hello"
-    steps = Shell(f"{fetch} > {cache}/page"), Shell(fetch.replace("127.0.0.1", "localhost")), Say()
-    outcome = bench.run(agent, *steps, sandbox=sandbox)
+    sandbox = Sandbox(hosts=("127.0.0.1",), writable=("~/cache", "~/not made yet"))
+    allowed = f"curl -s -m 5 --noproxy '' {agent.api.url}/hello"
+    other = allowed.replace("127.0.0.1", "localhost")
+    step = Shell(f"{allowed} > {cache}/allowed; {other} > {cache}/other")
+    bench.run(agent, step, Say(), sandbox=sandbox)
 
-    assert "Not part of the mock" in (cache / "page").read_text()
-    assert "Not part of the mock" not in outcome.said(*SHOWN)
+    assert "Not part of the mock" in (cache / "allowed").read_text()
+    assert "Not part of the mock" not in (cache / "other").read_text()
+
+
+def test_an_agent_can_resolve_a_conflict_in_its_sandbox(bench, agent):
+    for folder in (bench.repository, bench.worktree):
+        (folder / "a.txt").write_text(folder.name)
+        bench.git("-C", folder, "add", "a.txt")
+        bench.git("-C", folder, "commit", "-qm", "Write")
+    bench.git("pack-refs", "--all")
+    resolve = "echo both > a.txt && git add a.txt && GIT_EDITOR=true git rebase --continue"
+    outcome = bench.run(agent, Shell("git rebase main"), Shell(resolve), Say())
+
+    assert bench.git("show", "job:a.txt") == "both\n", outcome.said(*SHOWN)
+    assert bench.git("rev-parse", "job~") == bench.git("rev-parse", "main")
+    assert bench.git("-C", bench.worktree, "branch", "--show-current") == "job\n"
+
+
+def test_a_killed_sandbox_leaves_only_the_placeholders_that_its_driver_names(bench, agent):
+    agent.api.play(Shell("touch started; sleep 600"))
+    assignment = bench.assignment(bench.identity(agent.account()))
+    driver = driver_named(agent.tool)
+    with Warden() as warden:
+        bench.start(warden, driver.invocation(assignment))
+        wait_until((bench.worktree / "started").exists)
+
+    left = {path.name for path in bench.worktree.iterdir()} - {".git", "started"}
+    assert left == set(driver.placeholders)
 
 
 def test_a_project_can_turn_the_sandbox_off(bench, agent):

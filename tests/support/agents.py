@@ -7,10 +7,11 @@ with MockedAgent("claude", home) as agent:
 
 import base64
 import json
-import socket
 import time
 from datetime import UTC, datetime
 from pathlib import Path
+
+import psutil
 
 from owl_desktop.core.accounts import Account, SignIn
 from tests.support.mock_anthropic import MockAnthropic
@@ -46,7 +47,7 @@ stream_max_retries = 0
 
 
 def assert_only_loopback():
-    names = [name for _, name in socket.if_nameindex()]
+    names = [name for name, state in psutil.net_if_stats().items() if state.isup]
     assert names == ["lo"], f"real Agents need the isolation of ./dev pytest; found {names}"
 
 

@@ -5,7 +5,17 @@ import time
 import uuid
 from dataclasses import replace
 
-from tests.support.mock_api import Call, Create, Limit, MockApi, Refuse, Say, Shell, Usage
+from tests.support.mock_api import (
+    UNAUTHORIZED,
+    Call,
+    Create,
+    Limit,
+    MockApi,
+    Refuse,
+    Say,
+    Shell,
+    Usage,
+)
 
 _TOKEN_OWNER = {
     "email": "user@example.invalid",
@@ -22,7 +32,7 @@ class MockOpenAI(MockApi):
     def respond(self, step, request):
         if isinstance(step, Limit):
             error = {"type": "usage_limit_reached", "resets_at": step.resets_at}
-            return 429, _usage_headers(_used_up(step)), {"error": error}
+            return 429, _usage_headers(_used_up(step)) if self.usage else {}, {"error": error}
         if isinstance(step, Refuse):
             return step.status, {}, {"error": {"message": step.message}}
         return 200, _usage_headers(self.usage) if self.usage else {}, _events(step)
@@ -35,7 +45,7 @@ class MockOpenAI(MockApi):
         if request.path == "/token":
             return 401, {}, {"error": {"code": "refresh_token_expired"}}
         if request.path.endswith("/usage"):
-            if isinstance(self.trouble, Refuse):
+            if self.trouble == UNAUTHORIZED:  # the page outlives an outage of the model
                 return self.respond(self.trouble, request)
             if usage := _used_up(self.trouble) if isinstance(self.trouble, Limit) else self.usage:
                 return 200, {}, _usage_page(usage)

@@ -2,9 +2,9 @@
 
 from owl_desktop.agents.events import Node
 
-# Dollars for a million input tokens, at the higher of a family's recent prices.
-_PRICES = {"haiku": 1, "sonnet": 3, "opus": 5}
-_PRICE_OF_OTHERS = 10
+# Dollars for a million input tokens, as Claude Code 2.1 prices each family's newest model.
+_PRICES = {"haiku": 0.1, "sonnet": 2, "opus": 4}
+_PRICE_OF_OTHERS = 8
 _INPUT_WEIGHTS = {
     "input_tokens": 1,
     "cache_creation_input_tokens": 1.25,

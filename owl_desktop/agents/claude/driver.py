@@ -28,8 +28,6 @@ _VARIABLES = Variables(
         # These count frozen time. A command that outlasts them goes on in the background.
         "BASH_DEFAULT_TIMEOUT_MS": str(30 * _MINUTE_MS),
         "BASH_MAX_TIMEOUT_MS": str(120 * _MINUTE_MS),
-        # A server left in the background must not keep a finished Agent until it counts as stalled.
-        "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": str(10 * _MINUTE_MS),
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
         "DISABLE_AUTOUPDATER": "1",
     },
@@ -42,7 +40,8 @@ _UNATTENDED = (
 _CHEAP = ("--model=haiku", "--tools=", "--max-turns=1", "--system-prompt=Be brief.")
 _OTHER_INSTRUCTIONS = (
     "Follow the repository's AGENTS.md, if it has one, and any CLAUDE.md or AGENTS.md in the "
-    "folders where you work. Those are not loaded for you."
+    "folders where you work. Those are not loaded for you. Before you finish, stop whatever you "
+    "started in the background."
 )
 
 

@@ -39,7 +39,7 @@ class CodexDriver:
     sign_ins = tuple(SignIn)
     efforts: tuple[str, ...] = ("minimal", "low", "medium", "high", "xhigh", "max", "ultra")
     credential_variables = _VARIABLES.credentials
-    placeholders: tuple[str, ...] = ()
+    placeholders: tuple[str, ...] = (".agents", ".aws", ".codex")
 
     def check_account(self, account: Account) -> None:
         _PROGRAM.check_account(account)
@@ -68,7 +68,7 @@ class CodexDriver:
         readings: tuple[Reading, ...] = ()
         # The app server ignores an API key, and would report on the user's own login.
         if account.sign_in is not SignIn.API_KEY:
-            server = Invocation((program, *options.for_app_server(env)), env)
+            server = Invocation((program, *options.for_app_server(account)), env)
             readings = ask_app_server(server, account, cancelled)
         if fault := used_up(readings):
             return Probe(readings, fault)
@@ -79,9 +79,7 @@ class CodexDriver:
     def invocation(self, assignment: Assignment) -> Invocation:
         program = str(_PROGRAM.locate(assignment.identity.account))
         env = _VARIABLES.for_agent(assignment)
-        # A Project's variable is for its own code, and must not move the Account to another server.
-        account_env = assignment.identity.account.env
-        argv = (program, *options.for_agent(assignment, account_env, _VARIABLES.credentials))
+        argv = (program, *options.for_agent(assignment, _VARIABLES.credentials))
         told = _repository_instructions(assignment.worktree) + assignment.prompt
         return Invocation(argv, env, told.encode(errors="replace"))
 
@@ -100,7 +98,7 @@ def _cheap_turn(
     with scratch_folder() as folder:
         instructions = folder / "instructions.md"
         instructions.write_text("Be brief.")
-        argv = (program, *options.for_cheap_turn(env, instructions))
+        argv = (program, *options.for_cheap_turn(account, instructions))
         reader = CodexReader(account, _home(env), network_notices=1)
         return take_turn(Invocation(argv, env, PROBE_PROMPT.encode()), reader, cancelled)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import tomlkit
 
 from owl_desktop.agents.driver import Assignment
+from owl_desktop.core.accounts import Account
 from owl_desktop.core.projects import Sandbox
 
 _UNATTENDED = {
@@ -31,22 +32,28 @@ _CHEAP = {
 }
 # The user's own rules would let commands such as `git push` out of the sandbox.
 _EXEC = ("exec", "--json", "--color=never", "--skip-git-repo-check", "--ignore-rules")
+# To let git make that lock would be to let the Agent write anywhere in the user's .git folder.
+_ABOUT_GIT = (
+    "\n\nIn your sandbox, git's errors about packed-refs.lock are harmless. If git reports a "
+    "cherry-pick after a rebase has finished, delete CHERRY_PICK_HEAD from the worktree's git "
+    "folder."
+)
 
 
-def for_app_server(env: Mapping[str, str]) -> list[str]:
-    return ["app-server", *_overrides(_common(env))]
+def for_app_server(account: Account) -> list[str]:
+    return ["app-server", *_overrides(_common(account))]
 
 
-def for_cheap_turn(env: Mapping[str, str], instructions: Path) -> list[str]:
-    config = _common(env) | _CHEAP | {"model_instructions_file": str(instructions)}
+def for_cheap_turn(account: Account, instructions: Path) -> list[str]:
+    config = _common(account) | _CHEAP | {"model_instructions_file": str(instructions)}
     return [*_EXEC, "--sandbox=read-only", *_overrides(config), "-"]
 
 
-def for_agent(assignment: Assignment, env: Mapping[str, str], hidden: Iterable[str]) -> list[str]:
+def for_agent(assignment: Assignment, hidden: Iterable[str]) -> list[str]:
     sandbox = assignment.project.sandbox
     worktree = assignment.worktree
-    config = _common(env) | {
-        "developer_instructions": assignment.instructions,
+    config = _common(assignment.identity.account) | {
+        "developer_instructions": assignment.instructions + (_ABOUT_GIT if sandbox.enabled else ""),
         # A worktree inherits the trust of its repository, whose own config would then apply.
         "projects": {
             str(at): {"trust_level": "untrusted"} for at in (worktree, worktree.resolve())
@@ -67,9 +74,9 @@ def for_agent(assignment: Assignment, env: Mapping[str, str], hidden: Iterable[s
     return [*_EXEC, f"--sandbox={mode}", *model, *_overrides(config), "-"]
 
 
-def _common(env: Mapping[str, str]) -> dict[str, object]:
+def _common(account: Account) -> dict[str, object]:
     # Codex no longer reads this variable, and would send a gateway's key to OpenAI.
-    base_url = env.get("OPENAI_BASE_URL")
+    base_url = account.env.get("OPENAI_BASE_URL")
     return _UNATTENDED | ({"openai_base_url": base_url} if base_url else {})
 
 

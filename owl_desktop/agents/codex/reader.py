@@ -1,6 +1,7 @@
 """Follows Codex's stream. Its errors are only text, and most of them are not final."""
 
 import re
+import time
 from pathlib import Path
 
 from owl_desktop.agents.codex.usage import Rollout, read_limits, used_up
@@ -21,6 +22,11 @@ _OUTAGE = re.compile(
     r"status:? (5\d\d|408)|high demand|at capacity|overloaded|stream disconnected|timed out"
     r"|connection failed|error sending request|exceeded retry limit|failed to refresh token",
     re.I,
+)
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_TRY_AGAIN = re.compile(
+    rf"again at (?:(?P<month>{'|'.join(_MONTHS)}) (?P<day>\d\d?)\w*, (?P<year>20\d\d) )?"
+    r"(?P<hour>\d\d?):(?P<minute>\d\d) (?P<half>[AP]M)"
 )
 # A refused tool call makes no event, only a line on standard error.
 _REFUSAL = re.compile(r"tools::router: error=(.*(?:reject|blocked by policy).*)")
@@ -81,7 +87,7 @@ class CodexReader:
     def _fault_in(self, message: str) -> Fault | None:
         if _LIMIT.search(message):
             limit = used_up(self._tally.readings)
-            return limit_fault(message, limit.resets_at if limit else None)
+            return limit_fault(message, limit.resets_at if limit else _time_to_try_again(message))
         if _SIGN_IN.search(message):
             return Fault(FaultKind.SIGN_IN, message)
         return Fault(FaultKind.OUTAGE, message) if _OUTAGE.search(message) else None
@@ -107,3 +113,18 @@ class CodexReader:
     def _count(self, total: Node) -> None:
         tokens = total["input_tokens"].count + total["output_tokens"].count
         self._tally.usd = max(self._tally.usd, tokens * self._usd_per_token)
+
+
+def _time_to_try_again(message: str) -> float | None:
+    """Codex words a reset in local time, to the minute, with its date unless that is today."""
+    found = _TRY_AGAIN.search(message)
+    if not found:
+        return None
+    hour = int(found["hour"]) % 12 + (12 if found["half"] == "PM" else 0)
+    day = time.localtime()[:3]
+    if found["month"]:
+        day = (int(found["year"]), _MONTHS.index(found["month"]) + 1, int(found["day"]))
+    try:
+        return time.mktime((*day, hour, int(found["minute"]), 59, 0, 0, -1))
+    except OverflowError:
+        return None
