@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 # Each line lists the process groups that are at work. They are asked first, so that git removes
@@ -66,40 +66,43 @@ class _Watcher:
             self._shell.wait()
 
 
-_watcher = _Watcher()
-
-
 @contextmanager
 def started(
     argv: list[str], folder: Path, env: Mapping[str, str], stdin: int
 ) -> Iterator[subprocess.Popen[bytes]]:
     """On leaving, ends the process and its children if it is still running."""
-    with (
-        subprocess.Popen(
-            argv,
-            cwd=folder,
-            env=env,
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ) as process,
-        _tied(process),
-    ):
+    process = subprocess.Popen(
+        argv,
+        cwd=folder,
+        env=env,
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=_CREATION_FLAGS,
+    )
+    with process, _tied(process):
         yield process
 
 
 if sys.platform == "win32":
+    from owl_desktop.system.windows.job_object import JobObject
+
+    _CREATION_FLAGS = subprocess.CREATE_NO_WINDOW | 0x4  # CREATE_SUSPENDED
 
     @contextmanager
     def _tied(process: subprocess.Popen[bytes]) -> Iterator[None]:
         try:
-            yield
+            with closing(JobObject()) as job:
+                job.add_suspended(process.pid)
+                job.resume()
+                yield
         finally:
             process.kill()
 
 else:
+    _CREATION_FLAGS = 0
+    _watcher = _Watcher()
 
     @contextmanager
     def _tied(process: subprocess.Popen[bytes]) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,11 +27,12 @@ class Output:
         self._source = source
         self._log = log
         self._secret = secret.encode() if secret else b""
+        self._flood_at = MAX_RUN_LOG_BYTES
         self._held = b""  # may be the start of the secret
 
     def take(self) -> bytes | None:
         """Logs and returns some of what is new. `None` if nothing is."""
-        if os.fstat(self._source.fileno()).st_size > MAX_RUN_LOG_BYTES:
+        if os.fstat(self._source.fileno()).st_size > self._flood_at:
             raw = self._skip_flood()
         elif not (raw := self._source.read(_CHUNK_BYTES)):
             return None
@@ -54,8 +56,11 @@ class Output:
         if not skipped:
             self._source.seek(position)
         end = self._source.read(8 * _CHUNK_BYTES)
-        self._source.truncate(0)
-        self._source.seek(0)
+        if sys.platform == "win32":  # there, the command would go on writing where it left off
+            self._flood_at = self._source.tell() + MAX_RUN_LOG_BYTES
+        else:
+            self._source.truncate(0)
+            self._source.seek(0)
         return start + (_GAP if skipped else b"") + end
 
     def _redact(self, raw: bytes) -> bytes:

@@ -134,7 +134,7 @@ class LocalRun:
             branch=site.branch.name,
             withheld=self._workspace.copied,
             ignored=[*site.ignored, *driver.placeholders],
-            search_path=(identity.env | order.account.env | order.project.env)["PATH"],
+            search_path=(identity.env | order.project.env | order.account.env)["PATH"],
         )
         (commands.scratch / "driver").mkdir()
         assignment = Assignment(

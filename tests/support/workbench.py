@@ -1,8 +1,10 @@
 """Drives a real Workshop as the Scheduler would, with shell scripts for Agents."""
 
 import itertools
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from msgspec import json
 from msgspec.structs import replace
 
@@ -22,6 +24,13 @@ from owl_desktop.runs.orders import (
 from owl_desktop.runs.workshop import Work
 from owl_desktop.system.paths import Paths
 from tests.support.waiting import wait_until
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Workbench:
@@ -54,6 +63,11 @@ class Workbench:
     def wait_for(self, name):
         """Waits for a script to make the file $SIGNALS/`name`."""
         wait_until((self.folder / name).exists, f"the signal {name}")
+
+    def process(self, name):
+        """The process whose id a script writes to $SIGNALS/`name`."""
+        file = self.folder / name
+        return psutil.Process(int(wait_until(lambda: file.exists() and file.read_text(), name)))
 
     def close(self):
         for job in self._jobs:
@@ -139,6 +153,14 @@ class BenchJob:
         self.bench.wait_for(signal)
         self.handle.end(cause, "Interrupted.")
         return self.wait()
+
+    def kill_processes(self):
+        """Gives the Run's processes no chance to tidy up."""
+        processes = psutil.Process(self.order.run.processes.pid).children(recursive=True)
+        for send in (psutil.Process.suspend, psutil.Process.kill):
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    send(process)
 
     @property
     def changes(self):
