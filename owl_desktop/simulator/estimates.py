@@ -1,0 +1,82 @@
+"""What a Job will need, judged by what its Project's earlier Jobs needed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import median
+from typing import NamedTuple
+
+from owl_desktop.core.accounts import SignIn
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.runs import Cause, Run
+from owl_desktop.core.world import World
+
+_JOBS_MEASURED = 10
+_LEAST_SECONDS = 1
+
+
+class Estimate(NamedTuple):
+    seconds: float
+    five_hour_percent: float = 0
+    weekly_percent: float = 0
+    usd: float = 0
+    earlier_jobs: int = 0  # how many it was measured on
+
+
+_DEFAULT = Estimate(30 * 60)
+_DEFAULT_FOR_SUBSCRIPTION = _DEFAULT._replace(five_hour_percent=10, weekly_percent=1)
+_DEFAULT_USD = 2
+
+
+class Estimates:
+    def __init__(self, world: World, earlier_runs: Iterable[Run]) -> None:
+        self._world = world
+        self._measured = {
+            project_id: _typical(jobs[-_JOBS_MEASURED:])
+            for project_id, jobs in _needs_by_project(earlier_runs).items()
+        }
+        self._defaults = {account_id: self._default(account_id) for account_id in world.accounts}
+
+    def __call__(self, job: Job) -> Estimate:
+        return self._measured.get(job.project_id) or self._defaults[job.account_id]
+
+    def _default(self, account_id: int) -> Estimate:
+        account, status = self._world.accounts[account_id], self._world.account_status[account_id]
+        reports_usage = status.tool.can_probe or status.readings
+        has_windows = reports_usage and account.sign_in is not SignIn.API_KEY
+        estimate = _DEFAULT_FOR_SUBSCRIPTION if has_windows else _DEFAULT
+        return estimate if account.daily_usd is None else estimate._replace(usd=_DEFAULT_USD)
+
+
+def _needs_by_project(runs: Iterable[Run]) -> dict[int, list[Estimate]]:
+    """What each Job took to reach review, oldest first, failed and interrupted Runs included."""
+    needs: dict[int, list[Estimate]] = defaultdict(list)
+    so_far: dict[int, list[Run]] = defaultdict(list)
+    for run in sorted(runs, key=lambda run: run.id):
+        if run.ending is None or run.ending.cause is Cause.PLANNED:
+            continue
+        so_far[run.job_id].append(run)
+        if run.ending.cause in (Cause.PASSED, Cause.NO_CHANGES):
+            needs[run.project_id].append(_total(so_far.pop(run.job_id)))
+    return needs
+
+
+def _total(runs: list[Run]) -> Estimate:
+    return Estimate(
+        sum(run.ending.worked_seconds for run in runs if run.ending),
+        sum(run.five_hour_percent for run in runs),
+        sum(run.weekly_percent for run in runs),
+        sum(run.usd for run in runs),
+    )
+
+
+def _typical(jobs: list[Estimate]) -> Estimate:
+    """The median length, at the mean rates of use: tools report use in coarse steps."""
+    seconds = max(median(job.seconds for job in jobs), _LEAST_SECONDS)
+    share = seconds / max(sum(job.seconds for job in jobs), seconds)
+    return Estimate(
+        seconds,
+        share * sum(job.five_hour_percent for job in jobs),
+        share * sum(job.weekly_percent for job in jobs),
+        share * sum(job.usd for job in jobs),
+        len(jobs),
+    )
