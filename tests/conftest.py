@@ -9,9 +9,10 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 def fresh_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, display or bus of whoever runs it."""
     home = tmp_path_factory.mktemp("home")
-    outside = ("XDG_", "DBUS_", "DISPLAY", "WAYLAND_DISPLAY", "GIT_", "OWL_HOME")
+    outside = ("XDG_", "DBUS_", "DISPLAY", "WAYLAND_DISPLAY", "GIT_", "OWL_HOME", "SHELL")
     for name in [name for name in os.environ if name.startswith(outside)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={home}/no-system-bus")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return home

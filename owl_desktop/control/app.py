@@ -55,9 +55,11 @@ class StopShift(Command[Done], frozen=True):
 class Quit(Query[int], frozen=True):
     """Answered with the app's process id, before the app shuts down."""
 
+    needs_app = True
+
 
 class ShowWindow(Query[None], frozen=True):
-    pass
+    needs_app = True
 
 
 class SettingView(Record, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from owl_desktop.core.record import Record
 
@@ -7,6 +7,8 @@ Reply = TypeVar("Reply")
 
 class Command(Record, Generic[Reply], frozen=True):
     """Something that a front end asks of the Scheduler. Its type argument is the reply's type."""
+
+    needs_app: ClassVar[bool] = False
 
     @classmethod
     def reply_type(cls) -> Any:

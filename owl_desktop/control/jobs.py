@@ -224,6 +224,7 @@ class RestoreJob(Command[JobDetail], frozen=True):
 class StartJob(Command[JobDetail], frozen=True):
     """Answered once the Run has begun: it is the last of the reply's `runs`."""
 
+    needs_app = True
     id: int
     end_frozen: bool = False
 
@@ -231,6 +232,7 @@ class StartJob(Command[JobDetail], frozen=True):
 class StopJob(Command[JobDetail], frozen=True):
     """Answered once the Run has ended."""
 
+    needs_app = True
     id: int
 
 

@@ -1,7 +1,7 @@
 """Work that queues itself: rules, which follow a Job, and routines, which follow the clock."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import UTC, datetime, tzinfo
 
 from cronsim import CronSim, CronSimError
@@ -42,6 +42,11 @@ class Routine(Record, frozen=True, kw_only=True):
     prompt: str
     due_at: float
     last_job_id: int | None = None
+
+
+def adds_job(routine: Routine, unfinished_job_ids: Container[int]) -> bool:
+    """A routine adds no Job while its last one is unfinished."""
+    return routine.last_job_id is None or routine.last_job_id not in unfinished_job_ids
 
 
 def check_template(template: str) -> None:

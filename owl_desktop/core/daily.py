@@ -2,12 +2,14 @@
 
 import re
 from datetime import datetime, time, timedelta, tzinfo
+from functools import lru_cache
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 from owl_desktop.core.units import parse_time_of_day
 
 
+@lru_cache(maxsize=256)  # every plan asks again when each open window meets `back_at`
 def next_occurrence(time_of_day: time, after: float, zone: tzinfo) -> float:
     today = datetime.fromtimestamp(after, zone).date()
     days = (today + timedelta(days=ahead) for ahead in range(3))

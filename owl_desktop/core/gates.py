@@ -22,10 +22,13 @@ class Gates:
         self._world = world
         self._now = now
         self._shared: dict[tuple[int, int], list[Reason]] = {}
+        self._of_account: dict[tuple[int, Launch], list[Reason]] = {}
+        self._of_owl: list[Reason] | None = None
 
     def launch_for(self, account_id: int) -> Launch:
         """What would start this Account's Jobs from the queue."""
-        return Launch.SHIFT if self._world.shift_for(account_id, self._now) else Launch.IDLE
+        on_shift = self._world.mode.shifts and self._world.shift_for(account_id, self._now)
+        return Launch.SHIFT if on_shift else Launch.IDLE
 
     def awaited_parent(self, job: Job) -> Job | None:
         if not job.waits_for_parent or job.parent_id is None:
@@ -40,6 +43,10 @@ class Gates:
             launch = self.launch_for(job.account_id)
             reasons = self._shared[pair] = self._shared_reasons(job, launch)
         return reasons
+
+    def found_closed(self) -> dict[tuple[int, int], list[Reason]]:
+        """The shared reasons that have been worked out so far, by Project and Account."""
+        return {pair: reasons for pair, reasons in self._shared.items() if reasons}
 
     def is_open(self, job: Job) -> bool:
         return not (
@@ -61,19 +68,23 @@ class Gates:
         return next(self._tool_reasons(account, wants_sandbox=True), None) or next(own, None)
 
     def _shared_reasons(self, job: Job, launch: Launch) -> list[Reason]:
-        project, account = (
-            self._world.projects[job.project_id],
-            self._world.accounts[job.account_id],
-        )
-        reasons = (
+        project, account_id = self._world.projects[job.project_id], job.account_id
+        account = self._world.accounts[account_id]
+        if (of_account := self._of_account.get((account_id, launch))) is None:
+            of_account = list(self._account_reasons(account, launch))
+            self._of_account[account_id, launch] = of_account
+        if self._of_owl is None:
+            self._of_owl = [*self._app_reasons(), *self._machine_reasons()]
+        reasons = [
             *self.project_reasons(project),
             *self._tool_reasons(account, project.sandbox.enabled),
-            *self._account_reasons(account, launch),
+            *of_account,
             *self._room_reasons(project),
-            *self._app_reasons(),
-            *self._machine_reasons(),
-        )
-        return [reason for reason in reasons if reason.code not in _LIFTED[launch]]
+            *self._of_owl,
+        ]
+        if lifted := _LIFTED[launch]:
+            return [reason for reason in reasons if reason.code not in lifted]
+        return reasons
 
     def _at(self, moment: float) -> str:
         return describe_time(moment, self._now, self._world.zone)
@@ -85,8 +96,9 @@ class Gates:
             text = f"Starts after #{parent.id} reaches review; that Job is {parent.state}"
             yield Reason(ReasonCode.WAITS_FOR_JOB, text)
         if job.ready_at > self._now:
+            cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
             retry = f"retry {job.failures} of {job.policy.retries}" if job.failures else "starts"
-            text = f"{first_line(job.detail, 120).rstrip('.')}; {retry} at {self._at(job.ready_at)}"
+            text = f"{cause}; {retry} at {self._at(job.ready_at)}"
             yield Reason(ReasonCode.BACKOFF, text, job.ready_at)
 
     def project_reasons(self, project: Project) -> Iterator[Reason]:

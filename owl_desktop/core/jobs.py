@@ -72,6 +72,7 @@ class Job(Record, frozen=True, kw_only=True):
     workspace: Workspace | None = None
     changes: Changes | None = None
     checks_passed: int = 0  # on the head of `changes`
+    expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed
 

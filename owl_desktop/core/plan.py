@@ -1,10 +1,11 @@
 """The one decision that the Scheduler, `owl status`, the forecast and the bench all share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from owl_desktop.core import idleness, usage
-from owl_desktop.core.automation import Routine
+from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -108,7 +109,8 @@ def _time_routines(result: Plan) -> None:
         if routine.due_at <= result.now:
             result.due_routines.append(routine)
         result.look_again_at(routine.due_at)
-        result.work_ahead |= result.is_tonight(routine.due_at)
+        if adds_job(routine, result.world.jobs):
+            result.work_ahead |= result.is_tonight(routine.due_at)
 
 
 def _time_shifts(result: Plan) -> None:
@@ -121,40 +123,45 @@ def _time_shifts(result: Plan) -> None:
 
 
 def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
+    if result.slots.all_taken:
+        return
     # Within a pass slots only fill, so once a Job is refused for a reason that it shares with the
     # rest of its Project and Account, they are all refused.
     refused: set[tuple[int, int]] = set()
     for job in _scan_order(result.world, queue):
-        if result.slots.all_taken:
-            return
-        if job.state is not JobState.PENDING or (job.project_id, job.account_id) in refused:
+        if (job.project_id, job.account_id) in refused or job.state is not JobState.PENDING:
             continue
         if result.gates.awaited_parent(job):
             continue
         if job.ready_at > result.now:
             result.look_again_at(job.ready_at)
-            result.work_ahead |= result.is_tonight(job.ready_at) and _clears_tonight(result, job)
+            if not result.work_ahead and result.is_tonight(job.ready_at):
+                result.work_ahead = _clears_tonight(result, job)
         elif not _offer_slot(result, job, queue):
             refused.add((job.project_id, job.account_id))
+        elif result.slots.all_taken:
+            return
 
 
 def _scan_order(world: World, queue: Sequence[Job]) -> Iterator[Job]:
-    if any(account.focus_project_id for account in world.accounts.values()):
-        yield from (job for job in queue if world.is_focused(job))
-        yield from (job for job in queue if not world.is_focused(job))
-    else:
-        yield from queue
+    focus = {each.id: each.focus_project_id for each in world.accounts.values()}
+    if not any(focus.values()):
+        return iter(queue)
+    focused = (job for job in queue if focus[job.account_id] == job.project_id)
+    return chain(focused, (job for job in queue if focus[job.account_id] != job.project_id))
 
 
 def _offer_slot(result: Plan, job: Job, queue: Sequence[Job]) -> bool:
     reasons = result.gates.shared_reasons(job)
-    for reason in reasons:
-        result.look_again_at(reason.until)
-    result.work_ahead |= _clears_tonight(result, job)
+    result.work_ahead = result.work_ahead or not reasons or _clears_tonight(result, job)
     status = result.world.account_status[job.account_id]
     if status.hold:
         result.look_again_at(status.hold.until)
-    if any(reason.code not in _HOLDS for reason in reasons) or result.slots.binding_cap(job):
+    only_held = True
+    for reason in reasons:
+        result.look_again_at(reason.until)
+        only_held &= reason.code in _HOLDS
+    if not only_held or result.slots.binding_cap(job):
         return False
     if probe_first := usage.needs_probe(status, result.now):
         result.probes.add(job.account_id)

@@ -39,6 +39,7 @@ LIFTED_BY_START = LIFTED_BY_SHIFT | {
     ReasonCode.APP_STOPPED,
 }
 CAPS = frozenset({ReasonCode.PROJECT_CAP, ReasonCode.ACCOUNT_CAP, ReasonCode.GLOBAL_CAP})
+HOLDS = frozenset({ReasonCode.SIGN_IN, ReasonCode.ACCOUNT_HELD})  # a probe can lift these
 
 
 class Reason(Record, frozen=True):

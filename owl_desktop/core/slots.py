@@ -44,28 +44,29 @@ class Slots:
         if not everyone:
             return None
         in_project = [each for each in everyone if each.project_id == job.project_id]
+        if len(in_project) >= (size := world.projects[job.project_id].max_parallel):
+            return Cap(ReasonCode.PROJECT_CAP, size, in_project)
         on_account = [each for each in everyone if each.account_id == job.account_id]
-        caps = (
-            Cap(ReasonCode.PROJECT_CAP, world.projects[job.project_id].max_parallel, in_project),
-            Cap(ReasonCode.ACCOUNT_CAP, world.accounts[job.account_id].max_parallel, on_account),
-            Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone),
-        )
-        return next((cap for cap in caps if len(cap.holders) >= cap.size), None)
+        if len(on_account) >= (size := world.accounts[job.account_id].max_parallel):
+            return Cap(ReasonCode.ACCOUNT_CAP, size, on_account)
+        if self.all_taken:
+            return Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone)
+        return None
 
-    def reason(self, job: Job) -> Reason | None:
-        cap = self.binding_cap(job)
-        if cap is None:
-            return None
+    def limit(self, cap: Cap, job: Job) -> str:
         owner = {
             ReasonCode.PROJECT_CAP: f"Project {self._world.projects[job.project_id].name}",
             ReasonCode.ACCOUNT_CAP: f"Account {self._world.accounts[job.account_id].name}",
             ReasonCode.GLOBAL_CAP: "Owl",
         }[cap.code]
+        return f"{owner} allows {counted(cap.size, 'Run')} at once (max_parallel)"
+
+    def reason(self, job: Job) -> Reason | None:
+        cap = self.binding_cap(job)
+        if cap is None:
+            return None
         holders = ", ".join(_describe(holder) for holder in cap.holders)
-        runs = counted(cap.size, "Run")
-        return Reason(
-            cap.code, f"Waits for {holders}: {owner} allows {runs} at once (max_parallel)"
-        )
+        return Reason(cap.code, f"Waits for {holders}: {self.limit(cap, job)}")
 
 
 def _describe(holder: Holder) -> str:

@@ -129,5 +129,5 @@ def describe_time(moment: float, now: float, zone: tzinfo) -> str:
     """As short as it can be while only one moment fits: `04:00`, `Tue 04:00`, `5 Jan 04:00`."""
     local, distance = datetime.fromtimestamp(moment, zone), abs(moment - now)
     if distance < 18 * 3600:
-        return f"{local:%H:%M}"
+        return local.time().isoformat("minutes")
     return f"{local:%a %H:%M}" if distance < 6 * 86_400 else f"{local.day} {local:%b %H:%M}"

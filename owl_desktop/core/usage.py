@@ -61,17 +61,17 @@ def ceiling_reached(
     """Of the ceilings that the Account is within `margin` points of, the one that lifts last."""
     status = world.account_status[account.id]
     reached = []
-    for reading in live_readings(status, now):
+    for reading in status.readings:
         ceiling = ceiling_for(world, account, reading, launch)
-        if reading.percent >= ceiling - margin:
+        if reading.percent >= ceiling - margin and reading.lapses_at > now:
             reached.append(_at_window_ceiling(world, account, reading, ceiling, now))
-    spent, daily = spent_today(status, now), account.daily_usd
-    if daily is not None and spent >= daily * (1 - margin / 100):
+    daily = account.daily_usd
+    if daily is not None and (spent := spent_today(status, now)) >= daily * (1 - margin / 100):
         text = (
             f"{account.name} has spent ${spent:.2f} of its ${daily:.2f} a day; resets at midnight"
         )
         reached.append(Reason(ReasonCode.CEILING, text, next_midnight(now, world.zone)))
-    return max(reached, key=lambda reason: reason.until or 0, default=None)
+    return max(reached, key=lambda reason: reason.until or 0) if reached else None
 
 
 def _at_window_ceiling(

@@ -1,0 +1,140 @@
+"""Wires the app together, and owns the order of start-up and shutdown."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QCoreApplication, QObject, Slot
+
+from owl_desktop import __version__
+from owl_desktop.control.app import Notice
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.engine.client import Client, attempts
+from owl_desktop.engine.host import Host
+from owl_desktop.engine.instance import lock_if_free, open_store, real_ports
+from owl_desktop.engine.logs import logging_to
+from owl_desktop.engine.main_loop import MainLoop
+from owl_desktop.engine.notify_command import NotifyCommand
+from owl_desktop.system.keep_awake import KeepAwake
+from owl_desktop.system.machine import MachineWatcher, SystemMachineWatcher
+from owl_desktop.system.paths import Paths
+
+ALREADY_RUNNING = "already_running"
+
+_log = logging.getLogger(__name__)
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def run_app(
+    paths: Paths,
+    *,
+    window: Literal["shown", "hidden", "none"],
+    serving: bool = True,
+    watcher: MachineWatcher | None = None,
+    companion: Callable[[], None] | None = None,
+    banner: str | None = None,
+) -> int:
+    """Runs the app on the main thread until it quits.
+
+    Unless `serving`, it starts only the Jobs that it is told to. `companion` runs on a thread of
+    its own once the socket listens; an error in it ends the app, and is raised again here.
+    """
+    # Shutdown is this block in reverse. The companion may need the lock to finish, so it is first.
+    with ThreadPoolExecutor(1, "companion") as companions, ExitStack() as stack:
+        loop = stack.enter_context(MainLoop(with_widgets=window != "none"))
+        _take_lock(stack, paths)
+        stack.enter_context(logging_to(paths))
+        _log.info("Owl %s starting", __version__)
+        stack.callback(_log.info, "shutdown complete")
+        host = Host(
+            stack.enter_context(open_store(paths)), partial(real_ports, paths), serving=serving
+        )
+        host.quit_wanted.connect(loop.quit)
+        if window != "none":
+            _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
+        stack.enter_context(closing(_Surroundings(host, watcher or SystemMachineWatcher())))
+        host.start()
+        stack.callback(host.stop)
+        accompanying = companions.submit(companion or (lambda: None))
+        accompanying.add_done_callback(partial(_quit_on_error, loop))
+        loop.run()
+        _log.info("shutting down")
+    accompanying.result()
+    return 0
+
+
+def _take_lock(stack: ExitStack, paths: Paths) -> None:
+    for _ in attempts(paths):
+        with ExitStack() as attempt:
+            if attempt.enter_context(lock_if_free(paths)):
+                stack.push(attempt.pop_all())
+                return
+        if Client(paths).app_is_running():
+            raise OwlError("Owl is running already.", code=ALREADY_RUNNING)
+
+
+def _open_desktop(
+    stack: ExitStack, host: Host, loop: MainLoop, paths: Paths, *, show: bool, banner: str | None
+) -> None:
+    from PySide6.QtWidgets import QSystemTrayIcon
+
+    from owl_desktop.gui.desktop import Desktop
+
+    desktop = stack.enter_context(
+        closing(Desktop(host.link, paths, show_window=show, banner=banner))
+    )
+    desktop.quit_requested.connect(loop.quit)
+    host.has_tray = QSystemTrayIcon.isSystemTrayAvailable()
+
+
+def _quit_on_error(loop: MainLoop, companion: Future[None]) -> None:
+    if companion.exception():
+        loop.request_quit()
+
+
+class _Surroundings(QObject):
+    """Keeps the machine's watcher, keep-awake and `notify_command` in step with the Scheduler."""
+
+    def __init__(self, host: Host, watcher: MachineWatcher) -> None:
+        super().__init__()
+        self._settings = host.link.snapshot.world.settings
+        self._watcher = watcher
+        self._keep_awake = KeepAwake()
+        self._notify_command = NotifyCommand()
+        host.published.connect(self._follow)
+        host.notice_sent.connect(self._pass_on)
+        host.safety_pass.connect(self._refresh)
+        watcher.start(self._settings.idle_after, host.scheduler.machine_changed)
+
+    @Slot(object)
+    def _follow(self, snapshot: Snapshot) -> None:
+        before, self._settings = self._settings, snapshot.world.settings
+        if self._settings.idle_after != before.idle_after:
+            self._watcher.set_idle_after(self._settings.idle_after)
+        self._keep_awake.set(snapshot.plan.keep_awake)
+
+    @Slot(object)
+    def _pass_on(self, notice: Notice) -> None:
+        if self._settings.notify_command:
+            self._notify_command.send(self._settings.notify_command, notice)
+
+    @Slot()
+    def _refresh(self) -> None:
+        self._watcher.refresh()
+
+    def close(self) -> None:
+        # What the last Runs' ends sent after the loop had stopped.
+        QCoreApplication.sendPostedEvents(self)
+        self._watcher.stop()
+        self._keep_awake.close()
+        self._notify_command.close()

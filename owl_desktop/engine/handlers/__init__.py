@@ -1,0 +1,19 @@
+"""A handler for every command. Importing a module registers the ones in it."""
+
+from owl_desktop.engine.handlers import (  # noqa: F401
+    accounts,
+    adding,
+    automation,
+    decisions,
+    ordering,
+    overview,
+    projects,
+    reading,
+    settings,
+    working,
+)
+from owl_desktop.engine.handlers.registry import HANDLERS
+
+COMMANDS = {command.__name__: command for command in HANDLERS}
+
+__all__ = ["COMMANDS", "HANDLERS"]

@@ -1,0 +1,126 @@
+"""The morning's decisions on a Job: extend, retry, accept, drop and restore."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from owl_desktop.control.jobs import AcceptJob, DropJob, ExtendJob, JobDetail, RestoreJob, RetryJob
+from owl_desktop.core import lifecycle
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.plan import Stop
+from owl_desktop.core.projects import Delivery
+from owl_desktop.core.runs import Cause
+from owl_desktop.core.text import counted
+from owl_desktop.engine import flights, tidying
+from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers.inputs import checked_prompt
+from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.transitions import change_job, has_dropped_parent
+from owl_desktop.engine.works import foundation, work_of
+from owl_desktop.runs.workshop import Delivered
+
+
+@handler
+async def extend_job(ctx: Context, command: ExtendJob) -> JobDetail:
+    job = lifecycle.extend(ctx.job_to_change(command.id), command.ttl)
+    change_job(ctx, job, f"Extended by {counted(command.ttl, 'Run')}")
+    return ctx.detail(job.id)
+
+
+@handler
+async def retry_job(ctx: Context, command: RetryJob) -> JobDetail:
+    job = lifecycle.retry(ctx.job_to_change(command.id))
+    if has_dropped_parent(ctx, job):
+        job = replace(job, parent_id=None, waits_for_parent=False)
+    if command.note.strip():
+        ctx.store.add_note(job.id, checked_prompt(command.note, "note"))
+    change_job(ctx, job, f"Retried: {command.note}" if command.note.strip() else "Retried")
+    return ctx.detail(job.id)
+
+
+@handler
+async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
+    with ctx.holding(command.id) as job:
+        lifecycle.require_state(job, lifecycle.ACCEPTABLE, "accept")
+        delivered = await _deliver(ctx, job, command.delivery)
+        job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message)
+        change_job(ctx, job, delivered.message)
+        if command.delivery is not Delivery.KEEP:
+            project = ctx.ledger.projects[job.project_id]
+            ctx.ledger.save_project(replace(project, delivery=command.delivery))
+        return replace(await _freed(ctx, job.id), url=delivered.url)
+
+
+async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
+    work = work_of(ctx, job)
+    if work is None:
+        if delivery is Delivery.KEEP:
+            return Delivered("Accepted. It never had a branch.")
+        raise OwlError(f"#{job.id} never had a branch, so there is nothing to merge or push.")
+    if delivery is Delivery.MERGE:
+        await _require_merged_parent(ctx, job)
+    endings = [run.ending for run in ctx.store.runs_of(job.id) if run.ending]
+    summary = next((each.summary for each in reversed(endings) if each.summary), "")
+    work = replace(work, summary=summary, checks=endings[-1].checks if endings else ())
+    return await ctx.steps.elsewhere(partial(ctx.workshop.deliver, work, delivery))
+
+
+async def _require_merged_parent(ctx: Context, job: Job) -> None:
+    if has_dropped_parent(ctx, job):
+        raise OwlError(f"#{job.id} cannot be merged yet. {lifecycle.orphan(job).detail}")
+    parent = foundation(ctx, job)
+    if parent and (work := work_of(ctx, parent)):
+        standing = (await ctx.steps.elsewhere(partial(ctx.workshop.standings, [work]))).get(
+            parent.id
+        )
+        if not (standing and standing.merged):
+            raise OwlError(
+                f"#{job.id} builds on #{parent.id}, so merge that first: {work.workspace.branch}"
+            )
+
+
+@handler
+async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
+    with ctx.holding(command.id) as job:
+        change_job(ctx, lifecycle.drop(job), "Dropped")
+        if run := ctx.ledger.run_of(job.id):
+            flights.stop(ctx, run, Stop(Cause.REMOVED, "The Job was dropped"))
+            await flights.ended(ctx, run.id)
+        return await _freed(ctx, job.id)
+
+
+async def _freed(ctx: Context, job_id: int) -> JobDetail:
+    """The decision is saved by now, so a worktree that must stay is no reason to refuse."""
+    try:
+        await tidying.free_worktree(ctx, job_id)
+    except OwlError as error:
+        change_job(ctx, ctx.ledger.job(job_id), f"Its worktree stays for now: {error.message}")
+    return ctx.detail(job_id)
+
+
+@handler
+async def restore_job(ctx: Context, command: RestoreJob) -> JobDetail:
+    with ctx.holding(command.id) as job:
+        _check_restorable(ctx, job)
+        if work := work_of(ctx, job):
+            await ctx.steps.elsewhere(partial(ctx.workshop.restore, work))
+        _check_restorable(ctx, job)
+        change_job(ctx, lifecycle.restore(job), "Restored")
+        return ctx.detail(job.id)
+
+
+def _check_restorable(ctx: Context, job: Job) -> None:
+    lifecycle.require_state(job, [JobState.CANCELLED], "restore")
+    if ctx.ledger.run_of(job.id):
+        raise OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
+    if job.expired:
+        raise OwlError(
+            f"#{job.id} was dropped over 30 days ago, and its work is gone. Add it again."
+        )
+    for owner in (ctx.ledger.projects[job.project_id], ctx.ledger.accounts[job.account_id]):
+        if owner.removed:
+            kind = type(owner).__name__
+            raise OwlError(
+                f"The {kind} of #{job.id}, {owner.name}, was removed. Add that back first."
+            )

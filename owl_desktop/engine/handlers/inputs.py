@@ -1,0 +1,113 @@
+"""Checks what several commands take from the user."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from msgspec import UNSET
+from msgspec.structs import asdict
+
+from owl_desktop.agents.registry import check_variables
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_NAME_CHARS, MAX_PROMPT_BYTES, MIB
+from owl_desktop.core.projects import Project
+from owl_desktop.core.record import Record
+from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.units import format_duration
+from owl_desktop.engine.context import Context
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def given(options: Record) -> dict[str, Any]:
+    """The options that were set."""
+    return {name: value for name, value in asdict(options).items() if value is not UNSET}
+
+
+def checked_prompt(text: str, what: str = "prompt") -> str:
+    if "\0" in text:
+        raise OwlError(f"The {what} is not text: it holds a NUL character.", field=what)
+    if not first_line(text):
+        raise OwlError(f"The {what} is empty. Say what the Agent should do.", field=what)
+    if (size := len(text.encode(errors="replace"))) > MAX_PROMPT_BYTES:
+        raise OwlError(
+            f"The {what} is {size:,} bytes, and the limit is {MAX_PROMPT_BYTES // MIB} MiB. "
+            "Put long material in a file of the repository, and name that.",
+            field=what,
+        )
+    return text.strip("\n").rstrip()
+
+
+def checked_name(kind: str, text: str, others: Iterable[_Named]) -> str:
+    name = text.strip()
+    if not name or name != first_line(name, MAX_NAME_CHARS) or name.startswith("-"):
+        raise OwlError(
+            f"A name must be one line of 1 to {MAX_NAME_CHARS} characters that does not begin "
+            f"with a dash, unlike “{first_line(text, 80)}”.",
+            field="name",
+        )
+    if any(other.name.casefold() == name.casefold() for other in others):
+        raise OwlError(f"The {kind} “{name}” exists already. Choose another name.", field="name")
+    return name
+
+
+def check_range(value: float, low: float, high: float, what: str, field: str) -> None:
+    if not low <= value <= high:
+        raise OwlError(f"{what} must be from {low:,g} to {high:,.0f}, not {value}.", field=field)
+
+
+def check_duration(seconds: float, least: float, what: str, field: str) -> None:
+    if math.isnan(seconds) or not least <= seconds <= MAX_DURATION_SECONDS:
+        bounds = f"{format_duration(least)} to {format_duration(MAX_DURATION_SECONDS)}"
+        raise OwlError(f"{what} must be from {bounds}.", field=field)
+
+
+def checked_word(text: str | None, what: str) -> str | None:
+    """For a value that becomes an argument of git or of a tool."""
+    word = (text or "").strip()
+    if word and not re.fullmatch(r"[^\s\x00-\x1f\x7f-][^\s\x00-\x1f\x7f]{0,250}", word):
+        message = (
+            f"“{first_line(word, 80)}” is not a {what}: it must be one word, with no dash first."
+        )
+        raise OwlError(message, field=what)
+    return word or None
+
+
+def check_environment(variables: Mapping[str, str]) -> None:
+    for name, value in variables.items():
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in value:
+            message = f"“{first_line(name, 80)}” is not a variable such as NAME=value."
+            raise OwlError(message, field="env")
+    check_variables(variables)
+
+
+def project_for(ctx: Context, name: str | None, cwd: str | None) -> Project:
+    """The Project named, or else the one whose folder the user is in."""
+    if name is not None:
+        return ctx.ledger.project_named(name)
+    projects = ctx.ledger.live_projects
+    if not projects:
+        message = "There is no Project yet. Add one: owl project add PATH --account NAME"
+        raise OwlError(message, field="project")
+    for folder in (Path(cwd), *Path(cwd).parents) if cwd else ():
+        if here := [project for project in projects if Path(project.path) == folder]:
+            if len(here) == 1:
+                return here[0]
+            break
+    names = ", ".join(project.name for project in projects)
+    raise OwlError(f"Say which Project, with --project: {names}.", field="project")
+
+
+def refuse_if_in_use(name: str, unfinished: Sequence[Job]) -> None:
+    if unfinished:
+        ids = ", ".join(f"#{job.id}" for job in unfinished[:10])
+        raise OwlError(
+            f"{name} still has {counted(len(unfinished), 'unfinished Job')} "
+            f"({ids}{', …' if len(unfinished) > 10 else ''}). Accept or drop them first."
+        )

@@ -1,0 +1,64 @@
+"""Commands about Owl as a whole."""
+
+import os
+from functools import partial
+
+from owl_desktop.control.app import (
+    Collected,
+    CollectGarbage,
+    Finding,
+    GetReport,
+    GetStatus,
+    Quit,
+    Report,
+    RunDoctor,
+    ShowWindow,
+    Status,
+)
+from owl_desktop.core.errors import OwlError
+from owl_desktop.engine import survey, tidying
+from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers.inputs import check_duration
+from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.report import report_since
+
+
+@handler
+async def get_status(ctx: Context, command: GetStatus) -> Status:
+    await survey.look_at_branches(ctx)
+    return ctx.snapshot().status(command.limit)
+
+
+@handler
+async def get_report(ctx: Context, command: GetReport) -> Report:
+    check_duration(command.seconds, 1, "The time to report on", "seconds")
+    await survey.look_at_branches(ctx)
+    return report_since(ctx, ctx.now() - command.seconds)
+
+
+@handler
+async def run_doctor(ctx: Context, command: RunDoctor) -> tuple[Finding, ...]:
+    from owl_desktop.engine.doctor import examine  # it loads the keyring and D-Bus
+
+    await survey.look_around(ctx)
+    snapshot = ctx.snapshot(lasting=True)
+    return await ctx.steps.elsewhere(partial(examine, snapshot, ctx.listener.has_tray))
+
+
+@handler
+async def collect_garbage(ctx: Context, command: CollectGarbage) -> Collected:
+    await survey.look_at_branches(ctx)
+    return await tidying.collect(ctx)
+
+
+@handler
+async def quit_app(ctx: Context, command: Quit) -> int:
+    ctx.steps.after_commit(ctx.listener.quit_requested)
+    return os.getpid()
+
+
+@handler
+async def show_window(ctx: Context, command: ShowWindow) -> None:
+    if ctx.listener.has_tray is None:
+        raise OwlError("Owl is running without a window. Run “owl quit”, then open it again.")
+    ctx.steps.after_commit(ctx.listener.window_requested)

@@ -1,0 +1,166 @@
+"""Commands on Projects."""
+
+from functools import partial
+from pathlib import Path, PurePath
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from owl_desktop.control.command import Done
+from owl_desktop.control.projects import (
+    AddProject,
+    EditProject,
+    ListProjects,
+    ProjectOptions,
+    ProjectView,
+    RemoveProject,
+    ShowProject,
+    Suggestion,
+    SuggestProject,
+    Trial,
+    TryProject,
+)
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.projects import Project, ProjectStatus, Sandbox
+from owl_desktop.engine import survey
+from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers import inputs
+from owl_desktop.engine.handlers.ordering import unfocus
+from owl_desktop.engine.handlers.registry import handler
+
+_BLANK = Project(id=0, name="", path="", account_id=0, base="")
+
+
+@handler
+async def add_project(ctx: Context, command: AddProject) -> ProjectView:
+    ledger, options = ctx.ledger, command.options
+    if options.account is UNSET:
+        raise OwlError("Say which Account the Project works on.", field="account")
+    ledger.account_named(options.account)
+    project = _with_options(ctx, await _located(ctx, _BLANK, options), options)
+    name = options.name or Path(project.path).name
+    project = replace(project, name=inputs.checked_name("Project", name, ledger.live_projects))
+    # Adding a Project back makes its dropped Jobs restorable again.
+    same = (p for p in ledger.projects.values() if p.removed and p.path == project.path)
+    if former := next(same, None):
+        project = replace(project, id=former.id)
+        ledger.save_project(project)
+        ledger.set_project_status(project.id, ProjectStatus())
+    else:
+        project = ledger.add_project(project)
+    return ctx.glance().project(project)
+
+
+@handler
+async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
+    ledger, options = ctx.ledger, command.options
+    located = await _located(ctx, ledger.project_named(command.name), options)
+    old = ledger.project_named(command.name)
+    project = _with_options(ctx, replace(old, path=located.path, base=located.base), options)
+    if options.name is not UNSET:
+        others = [each for each in ledger.live_projects if each.id != old.id]
+        project = replace(project, name=inputs.checked_name("Project", options.name, others))
+    if project.account_id != old.account_id:
+        unfocus(ctx, project.id)
+    ledger.save_project(project)
+    _lift_hold(ctx, project.id)
+    await survey.look_around(ctx)
+    return ctx.glance().project(project)
+
+
+def _lift_hold(ctx: Context, project_id: int) -> None:
+    status = ctx.ledger.project_status[project_id]
+    ctx.ledger.set_project_status(project_id, replace(status, setup_failed_for=()))
+
+
+async def _located(ctx: Context, project: Project, options: ProjectOptions) -> Project:
+    """With the path and base that the options give, once git has confirmed them."""
+    path = options.path or project.path
+    base = inputs.checked_word(options.base or None, "base") or project.base
+    if not path:
+        raise OwlError("Say which folder holds the repository.", field="path")
+    if (path, base) == (project.path, project.base):
+        return project
+    found = await ctx.steps.elsewhere(partial(ctx.workshop.describe_repository, path, base or None))
+    return replace(project, path=found.path, base=found.base)
+
+
+def _lines(options: ProjectOptions, field: str, present: tuple[str, ...]) -> tuple[str, ...]:
+    lines = [line.strip() for line in inputs.given(options).get(field, present)]
+    if any("\0" in line for line in lines):
+        raise OwlError(f"The Project's {field} holds a NUL character.", field=field)
+    return tuple(line for line in lines if line)
+
+
+def _with_options(ctx: Context, project: Project, options: ProjectOptions) -> Project:
+    values, sandbox = inputs.given(options), project.sandbox
+    if options.account is not UNSET:
+        project = replace(project, account_id=ctx.ledger.account_named(options.account).id)
+    project = replace(
+        project,
+        checks=_lines(options, "checks", project.checks),
+        setup=_lines(options, "setup", project.setup),
+        copy=_lines(options, "copy", project.copy),
+        env=values.get("env", project.env),
+        max_parallel=values.get("max_parallel", project.max_parallel),
+        delivery=values.get("delivery", project.delivery),
+        sandbox=Sandbox(
+            enabled=values.get("sandbox", sandbox.enabled),
+            hosts=_lines(options, "allow_hosts", sandbox.hosts),
+            writable=_lines(options, "allow_write", sandbox.writable),
+            commands=_lines(options, "allow_commands", sandbox.commands),
+        ),
+    )
+    inputs.check_range(project.max_parallel, 1, MAX_PARALLEL, "max_parallel", "max_parallel")
+    inputs.check_environment(project.env)
+    for pattern in project.copy:
+        if PurePath(pattern).anchor or ".." in PurePath(pattern).parts:
+            message = f"“{pattern}” is outside the repository. Name files from its top, as in .env."
+            raise OwlError(message, field="copy")
+    return project
+
+
+@handler
+async def remove_project(ctx: Context, command: RemoveProject) -> Done:
+    ledger = ctx.ledger
+    project = ledger.project_named(command.name)
+    inputs.refuse_if_in_use(
+        project.name, [j for j in ledger.jobs.ranked if j.project_id == project.id]
+    )
+    for rule in [each for each in ledger.rules.values() if each.project_id == project.id]:
+        ledger.delete_rule(rule)
+    for routine in [each for each in ledger.routines.values() if each.project_id == project.id]:
+        ledger.delete_routine(routine)
+    unfocus(ctx, project.id)
+    ledger.save_project(replace(project, removed=True))
+    return Done(
+        f"Removed {project.name}, with its rules and routines. Its repository is untouched."
+    )
+
+
+@handler
+async def list_projects(ctx: Context, command: ListProjects) -> tuple[ProjectView, ...]:
+    return ctx.glance().projects()
+
+
+@handler
+async def show_project(ctx: Context, command: ShowProject) -> ProjectView:
+    return ctx.glance().project(ctx.ledger.project_named(command.name))
+
+
+@handler
+async def suggest_project(ctx: Context, command: SuggestProject) -> Suggestion:
+    found = await ctx.steps.elsewhere(partial(ctx.workshop.describe_repository, command.path, None))
+    return Suggestion(name=Path(found.path).name, **asdict(found))
+
+
+@handler
+async def try_project(ctx: Context, command: TryProject) -> Trial:
+    saved = _BLANK if command.name is None else ctx.ledger.project_named(command.name)
+    project = _with_options(ctx, await _located(ctx, saved, command.options), command.options)
+    trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout)
+    steps = await ctx.steps.elsewhere(trial)
+    if saved.id and project == saved and all(step.passed for step in steps[: len(project.setup)]):
+        _lift_hold(ctx, project.id)
+    return Trial(passed=all(step.passed for step in steps), steps=steps)

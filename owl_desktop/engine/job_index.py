@@ -1,0 +1,41 @@
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+
+from owl_desktop.core.jobs import FINISHED, Job, JobState, queue_order
+
+
+class JobIndex:
+    """The unfinished Jobs, in the orders that the rules read them. No change scans them all."""
+
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self.ranked = sorted(jobs, key=queue_order)
+        self.by_id = {job.id: job for job in self.ranked}
+        self.queue = [job for job in self.ranked if job.holds_position]
+        self.in_review: dict[int, tuple[Job, ...]] = {}
+        for job in self.ranked:
+            if job.state is JobState.REVIEW:
+                self.in_review[job.project_id] = (*self.in_review.get(job.project_id, ()), job)
+
+    def put(self, job: Job) -> None:
+        if old := self.by_id.pop(job.id, None):
+            self._remove(old)
+        if job.state in FINISHED:
+            return
+        self.by_id[job.id] = job
+        insort(self.ranked, job, key=queue_order)
+        if job.holds_position:
+            insort(self.queue, job, key=queue_order)
+        if job.state is JobState.REVIEW:
+            self.in_review[job.project_id] = (*self.in_review.get(job.project_id, ()), job)
+
+    def _remove(self, job: Job) -> None:
+        del self.ranked[index_of(job, self.ranked)]
+        if job.holds_position:
+            del self.queue[index_of(job, self.queue)]
+        if job.state is JobState.REVIEW:
+            others = (each for each in self.in_review[job.project_id] if each is not job)
+            self.in_review[job.project_id] = tuple(others)
+
+
+def index_of(job: Job, jobs: list[Job]) -> int:
+    return bisect_left(jobs, queue_order(job), key=queue_order)

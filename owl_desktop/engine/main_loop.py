@@ -1,0 +1,138 @@
+"""Qt's event loop on the main thread, with what Python needs to live safely inside it."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import ExitStack
+from types import TracebackType
+from typing import Any, Self
+
+from PySide6.QtCore import (
+    QCoreApplication,
+    QMessageLogContext,
+    QObject,
+    QSocketNotifier,
+    QTimer,
+    QtMsgType,
+    Signal,
+    Slot,
+    qInstallMessageHandler,
+)
+
+_log = logging.getLogger(__name__)
+
+_QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+_COLLECT_EVERY_MS = 10_000
+_NEW_OBJECTS_WORTH_COLLECTING = 5000
+
+
+class MainLoop(QObject):
+    """From `with` on, a signal to quit is remembered, so start-up is never cut in half."""
+
+    _quit_requested = Signal()
+
+    def __init__(self, *, with_widgets: bool) -> None:
+        qInstallMessageHandler(_take_qt_message)
+        self._application = QCoreApplication.instance() or _application(with_widgets)
+        super().__init__()
+        self._undo = ExitStack()
+        self._is_quitting = False
+        self._quit_requested.connect(self.quit)
+
+    def __enter__(self) -> Self:
+        self._catch_signals()
+        self._log_uncaught_errors()
+        self._collect_garbage_here()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._undo.close()
+        qInstallMessageHandler(None)
+
+    def run(self) -> None:
+        gc.freeze()  # what start-up made lives as long as the app, so no collection need visit it
+        QTimer.singleShot(0, self._leave_if_quitting)
+        self._application.exec()
+
+    def request_quit(self) -> None:
+        """For any thread."""
+        self._quit_requested.emit()
+
+    @Slot()
+    def quit(self) -> None:
+        self._is_quitting = True
+        self._leave_if_quitting()
+
+    @Slot()
+    def _leave_if_quitting(self) -> None:
+        if self._is_quitting:
+            self._application.exit()  # unlike `quit`, no window can veto it
+
+    def _catch_signals(self) -> None:
+        """Python runs a handler only between bytecodes, so a socket wakes the sleeping loop."""
+        self._bell, ringer = (self._undo.enter_context(end) for end in socket.socketpair())
+        ringer.setblocking(False)
+        self._undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(ringer.fileno()))
+        notifier = QSocketNotifier(self._bell.fileno(), QSocketNotifier.Type.Read, self)
+        notifier.activated.connect(self._hear_bell)
+        self._undo.callback(notifier.setEnabled, False)
+        for number in (getattr(signal, name) for name in _QUIT_SIGNALS if hasattr(signal, name)):
+            if number.name != "SIGHUP" or signal.getsignal(number) is not signal.SIG_IGN:  # nohup
+                before = signal.signal(number, lambda *_: self.quit())
+                self._undo.callback(signal.signal, number, before)
+
+    @Slot()
+    def _hear_bell(self) -> None:
+        self._bell.recv(64)
+
+    def _log_uncaught_errors(self) -> None:
+        self._undo.callback(setattr, sys, "excepthook", sys.excepthook)
+        self._undo.callback(setattr, threading, "excepthook", threading.excepthook)
+        sys.excepthook = _log_uncaught
+        threading.excepthook = lambda hook: _log_uncaught(*hook[:3])
+
+    def _collect_garbage_here(self) -> None:
+        """Collecting on another thread would destroy Qt objects there, which crashes."""
+        gc.disable()
+        self._undo.callback(gc.enable)
+        timer = QTimer(self, interval=_COLLECT_EVERY_MS)
+        timer.timeout.connect(self._collect)
+        timer.start()
+        self._undo.callback(timer.stop)
+
+    @Slot()
+    def _collect(self) -> None:
+        young, middle, _ = gc.get_count()
+        if young > _NEW_OBJECTS_WORTH_COLLECTING:
+            gc.collect(2 if middle >= 10 else 0)
+
+
+def _application(with_widgets: bool) -> QCoreApplication:
+    if not with_widgets:
+        return QCoreApplication(["owl"])
+    from PySide6.QtWidgets import QApplication
+
+    application = QApplication(["owl"])
+    application.setQuitOnLastWindowClosed(False)
+    application.setApplicationName("Owl")
+    application.setDesktopFileName("owl")
+    return application
+
+
+def _log_uncaught(kind: Any, error: BaseException | None, trace: TracebackType | None) -> None:
+    _log.error("uncaught error", exc_info=error)
+
+
+def _take_qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    if kind is not QtMsgType.QtFatalMsg:
+        _log.info("Qt: %s", message)
+        return
+    _log.critical("Qt: %s", message)
+    if "platform plugin" in message:  # Qt would abort, with a core dump
+        advice = "Check DISPLAY or WAYLAND_DISPLAY, or run: owl app --headless"
+        print(f"Owl cannot open the display. {advice}", file=sys.stderr, flush=True)
+        os._exit(1)

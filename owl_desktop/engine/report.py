@@ -1,0 +1,76 @@
+"""What happened while the user was away."""
+
+from collections import Counter
+
+from owl_desktop.control.app import AccountUse, LostTime, Report
+from owl_desktop.control.jobs import JobView
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.history import Spell, SpellKind
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.runs import Run
+from owl_desktop.core.units import describe_time
+from owl_desktop.engine.context import Context
+
+_SHORTEST_SPELL_SECONDS = 60
+_STATE_WORDS = {
+    JobState.REVIEW: "ready",
+    JobState.BLOCKED: "blocked",
+    JobState.EXHAUSTED: "exhausted",
+    JobState.DONE: "done",
+}
+_SPELL_WORDS = {
+    SpellKind.ASLEEP: "asleep",
+    SpellKind.CLOSED: "Owl was closed",
+    SpellKind.PAUSED: "paused",
+    SpellKind.ON_BATTERY: "on battery",
+}
+
+
+def report_since(ctx: Context, since: float) -> Report:
+    snapshot, runs = ctx.snapshot(), ctx.store.runs_ended_since(since)
+    changed = ctx.store.jobs_changed_since(since)
+    jobs: dict[JobState, tuple[JobView, ...]] = {
+        state: tuple(snapshot.job(job) for job in changed if job.state is state)
+        for state in _STATE_WORDS
+    }
+    counts = [f"{len(jobs[state])} {word}" for state, word in _STATE_WORDS.items() if jobs[state]]
+    waiting = sum(job.state is JobState.PENDING for job in snapshot.world.queue)
+    lost = (_lost_time(snapshot, spell, since) for spell in ctx.store.spells_since(since))
+    return Report(
+        since=snapshot.time(since),
+        headline=", ".join(counts) or "No Job finished",
+        review=jobs[JobState.REVIEW],
+        blocked=jobs[JobState.BLOCKED],
+        exhausted=jobs[JobState.EXHAUSTED],
+        done=jobs[JobState.DONE],
+        waiting=waiting,
+        waiting_because=snapshot.headline.text if waiting else "",
+        runs=dict(Counter(str(run.ending.cause.outcome) for run in runs if run.ending)),
+        accounts=tuple(
+            _use(account.name, its_runs, snapshot.now)
+            for account in snapshot.world.accounts.values()
+            if (its_runs := [run for run in runs if run.account_id == account.id])
+        ),
+        lost_time=tuple(each for each in lost if each),
+    )
+
+
+def _use(account: str, runs: list[Run], now: float) -> AccountUse:
+    return AccountUse(
+        account=account,
+        runs=len(runs),
+        worked_seconds=sum(run.worked_seconds(now) for run in runs),
+        five_hour_percent=sum(run.five_hour_percent for run in runs),
+        weekly_percent=sum(run.weekly_percent for run in runs),
+        usd=sum(run.usd for run in runs),
+    )
+
+
+def _lost_time(snapshot: Snapshot, spell: Spell, since: float) -> LostTime | None:
+    now, zone = snapshot.now, snapshot.world.zone
+    began, ended = spell.began_at, spell.ended_at or now
+    if ended - max(began, since) < _SHORTEST_SPELL_SECONDS:
+        return None
+    span = f"{describe_time(began, now, zone)}–{describe_time(ended, now, zone)}"
+    text = f"{_SPELL_WORDS[spell.kind]} {span}"
+    return LostTime(spell.kind, snapshot.time(began), snapshot.time(ended), text)
