@@ -31,10 +31,10 @@ def status(everything: bool, as_json: bool) -> None:
     On a terminal it shows the first 20 Jobs of each kind.
     """
     limit = _SHOWN_ON_A_TERMINAL if is_terminal() and not (everything or as_json) else None
-    answer(send(GetStatus(limit)), as_json, _show)
+    answer(send(GetStatus(limit)), as_json, show_status)
 
 
-def _show(status: Status) -> None:
+def show_status(status: Status) -> None:
     print_wrapped(Styled(status.headline, _ACTIVITY_COLOURS.get(status.activity), bold=True))
     print_wrapped(dim(" · ".join(_conditions(status))))
     for problem in status.problems:

@@ -1,0 +1,88 @@
+"""`owl demo`, and the two hidden commands that are its Agent and its check."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from owl_desktop.cli.options import examples
+from owl_desktop.cli.output import Styled, bold, dim, is_terminal, say
+from owl_desktop.cli.table import Column, print_table, print_wrapped
+
+if TYPE_CHECKING:
+    from owl_desktop.control.app import Status
+
+_BEAT_SECONDS = 0.6
+_SPEAKER_WIDTH = 14
+_COLOURS = {"Owl": "cyan", "Scripted user": "yellow", "Scripted Agent": "magenta"}
+
+
+@click.command(epilog=examples("owl demo", "owl demo --no-window --stay"))
+@click.option("--no-window", is_flag=True, help="Tell it in the terminal only.")
+@click.option(
+    "--stay/--exit",
+    default=None,
+    help="Whether it stays open for exploring afterwards. By default it does if it has a window.",
+)
+def demo(no_window: bool, stay: bool | None) -> None:
+    """Watch a sample night, in a throwaway home.
+
+    It needs no subscription: the Agent and the user are scripted, while the Scheduler, git and the
+    checks are real. It exits 0 only if every Job ends as scripted.
+    """
+    from owl_desktop.app import has_display
+    from owl_desktop.demo.night import play_night
+
+    window = has_display() and not no_window
+    stays = window if stay is None else stay
+    began = time.monotonic()
+    print_wrapped(bold("A night with Owl, in half a minute"))
+    print_wrapped(
+        "The Agent and the user are scripted. The Scheduler, git and the checks are real, and "
+        "work on a sample repository in a temporary folder."
+    )
+    say()
+    play_night(
+        lambda speaker, text: _narrate(time.monotonic() - began, speaker, text),
+        lambda status, home: _show_morning(status, home if stays else None),
+        window=window,
+        stay=stays,
+        beat_seconds=_BEAT_SECONDS if window or is_terminal() else 0,
+    )
+    say()
+    print_wrapped("Every Job ended as scripted, and the demo's folder is gone.")
+    print_wrapped("To begin with your own: owl account add work --driver claude")
+
+
+def _narrate(seconds: float, speaker: str, text: str) -> None:
+    who = Styled(speaker.ljust(_SPEAKER_WIDTH), _COLOURS[speaker])
+    print_table([Column(), Column(), Column(wrap=True)], [(dim(f"{seconds:3.0f} s"), who, text)])
+
+
+def _show_morning(status: "Status", open_home: Path | None) -> None:
+    from owl_desktop.cli.status import show_status
+
+    say("\n", bold("In the morning, “owl status” says:"), "\n")
+    show_status(status)
+    if open_home:
+        say()
+        print_wrapped("It stays open: merge, retry or extend the Jobs. Quit or Ctrl+C ends it.")
+        say(f"Another terminal reaches it with OWL_HOME={open_home}")
+
+
+@click.command("demo-agent", hidden=True)
+@click.argument("folder", type=Path)
+@click.argument("beat_seconds", type=float)
+def demo_agent(folder: Path, beat_seconds: float) -> None:
+    from owl_desktop.demo.agent import act
+    from owl_desktop.demo.stage import Stage
+
+    act(Stage(folder), beat_seconds)
+
+
+@click.command("demo-tests", hidden=True)
+def demo_tests() -> None:
+    from owl_desktop.demo.sample_tests import run_sample_tests
+
+    raise click.exceptions.Exit(0 if run_sample_tests() else 1)

@@ -1,0 +1,57 @@
+"""One showing of the demo, from an empty folder to no folder."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from owl_desktop.app import run_app
+from owl_desktop.control.app import GetStatus, Quit, Status
+from owl_desktop.core.errors import OwlError
+from owl_desktop.demo.director import Director, Tell
+from owl_desktop.demo.stage import Stage
+from owl_desktop.demo.user import ScriptedUser
+from owl_desktop.engine.client import Client
+from owl_desktop.system import autostart
+
+_BANNER = "Demo: the Agent and the user are scripted. Everything here is deleted when you quit."
+
+
+def play_night(
+    tell: Tell,
+    on_morning: Callable[[Status, Path], None],
+    *,
+    window: bool,
+    stay: bool,
+    beat_seconds: float,
+) -> None:
+    """Raises `OwlError` unless every Job ends as scripted. `on_morning` also gets the home."""
+    with tempfile.TemporaryDirectory(prefix="owl-demo-", ignore_cleanup_errors=True) as folder:
+        stage, user, played = Stage(Path(folder).resolve()), ScriptedUser(), threading.Event()
+        stage.build()
+        os.environ.update(stage.git_env)
+
+        def direct() -> None:
+            client = Client(stage.paths)
+            Director(stage, user, tell, beat_seconds).play()
+            played.set()
+            on_morning(client.send(GetStatus()), stage.paths.data)
+            if stay:
+                user.walk_away()  # so that what the real user queues or retries runs too
+            else:
+                client.send(Quit())
+
+        try:
+            run_app(
+                stage.paths,
+                window="shown" if window else "none",
+                watcher=user,
+                companion=direct,
+                banner=_BANNER,
+            )
+        finally:
+            if autostart.is_enabled(stage.paths):  # it can be turned on in the window
+                autostart.set_enabled(stage.paths, False)
+    if not played.is_set():
+        raise OwlError("The demo was ended before its last Job.")

@@ -1,0 +1,1 @@
+"""Recipes, and the sums that cooks do on them."""
