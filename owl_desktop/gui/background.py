@@ -61,7 +61,7 @@ class Background(QObject):
         self._ended.emit(ticket, [result])  # Qt would convert a bare dict or None
 
     @Slot(object, object)
-    def _deliver(self, ticket: object, results: list[object]) -> None:
+    def _deliver(self, ticket: object, results: list[Any]) -> None:
         on_done, on_error = self._waiting.pop(ticket)
         callback = (on_error or self.failed.emit) if isinstance(results[0], OwlError) else on_done
         if callback and not self._closed and isValid(getattr(callback, "__self__", self)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -28,6 +29,7 @@ class Context(QObject):
     page_requested = Signal(object)
     new_job_requested = Signal(str, str)
     edit_requested = Signal(int)
+    import_requested = Signal(object)
     toast_requested = Signal(str, object)
 
     def __init__(self, link: Link, paths: Paths) -> None:
@@ -48,6 +50,10 @@ class Context(QObject):
 
     def edit_job(self, job_id: int) -> None:
         self.edit_requested.emit(job_id)
+
+    def import_jobs(self, path: Path | None = None) -> None:
+        """With no `path`, asks for a file."""
+        self.import_requested.emit(path)
 
     def toast(self, text: str, undo: Callable[[], object] | None = None) -> None:
         self.toast_requested.emit(text, undo)

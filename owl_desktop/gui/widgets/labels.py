@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from owl_desktop.core.text import first_line, printable
 from owl_desktop.gui.icons import ICON_SIZE, paint_icon
@@ -13,6 +13,7 @@ from owl_desktop.gui.widgets.layout import restyle
 
 _LONGEST_TOOLTIP = 1000
 _LONGEST_LABEL = 8000  # laying out more would stall the window
+_LONGEST_WRAPPED_LINE = 4000
 
 
 def _cut(text: str, limit: int) -> str:
@@ -29,6 +30,13 @@ def tooltip(text: str) -> str:
 def literal(text: str) -> str:
     """For a button, tab or menu, where an ampersand would mark a shortcut."""
     return first_line(text).replace("&", "&&")
+
+
+def show_long_text(box: QPlainTextEdit, text: str) -> None:
+    """Wrapping one huge line takes Qt many seconds, so such a text scrolls sideways instead."""
+    is_tame = max(map(len, text.split("\n"))) <= _LONGEST_WRAPPED_LINE
+    box.setLineWrapMode(box.LineWrapMode.WidgetWidth if is_tame else box.LineWrapMode.NoWrap)
+    box.setPlainText(text)
 
 
 class Label(QLabel):

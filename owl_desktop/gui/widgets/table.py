@@ -79,10 +79,10 @@ class TableView(QTableView, Generic[Item]):
             self.selection_changed.emit()
 
     def selected(self) -> list[Item]:
-        return [self.rows.items[row] for row in self._selected_rows()]
+        return [self.rows.items[row] for row in self.selected_rows()]
 
     def selected_keys(self) -> list[Any]:
-        return [self.rows.keys[row] for row in self._selected_rows()]
+        return [self.rows.keys[row] for row in self.selected_rows()]
 
     def current(self) -> Item | None:
         """The first selected item."""
@@ -95,7 +95,7 @@ class TableView(QTableView, Generic[Item]):
             self.scrollTo(self.currentIndex())
         self._select_rows(rows)
 
-    def _selected_rows(self) -> list[int]:
+    def selected_rows(self) -> list[int]:
         # `selectedRows` would call into the model for every cell.
         selection = self.selectionModel().selection()
         spans = (selection.at(each) for each in range(selection.count()))
@@ -159,7 +159,7 @@ class TableView(QTableView, Generic[Item]):
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if is_enter and (item := self.current()) is not None:
             self.opened.emit(item)
-        elif event.key() == Qt.Key.Key_Down and self.rows.keys and not self._selected_rows():
+        elif event.key() == Qt.Key.Key_Down and self.rows.keys and not self.selected_rows():
             self.select(self.rows.keys[max(0, self.currentIndex().row())])
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and not event.modifiers():
             self.select(

@@ -1,0 +1,1 @@
+"""The dialogs that add Jobs: one by hand, or many from a file."""

@@ -1,0 +1,152 @@
+"""All of Owl that is on the screen. The tray comes first; the rest is built when asked for."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtWidgets import QApplication
+
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import counted
+from owl_desktop.engine.link import Link
+from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.icons import icon
+from owl_desktop.gui.notices import Notices
+from owl_desktop.gui.theme import apply_theme
+from owl_desktop.gui.tray import Tray
+from owl_desktop.gui.widgets.dialogs import confirm
+from owl_desktop.system.notifications import Notification
+from owl_desktop.system.paths import Paths
+
+if TYPE_CHECKING:
+    from owl_desktop.gui.adding.editor import JobEditor
+    from owl_desktop.gui.shell.window import MainWindow
+
+
+class Desktop(QObject):
+    quit_requested = Signal()
+
+    def __init__(
+        self, link: Link, paths: Paths, *, show_window: bool, banner: str | None = None
+    ) -> None:
+        super().__init__()
+        self._banner = banner
+        self.context = Context(link, paths)
+        self._follow_theme()
+        QApplication.setWindowIcon(icon("owl", sizes=(16, 32, 64, 128)))
+        self.tray = Tray(self.context)
+        self.tray.show()
+        self._notices = Notices(self.context, self.tray)
+        self._connect()
+        if show_window:
+            self.open_window()
+
+    def _connect(self) -> None:
+        context, link = self.context, self.context.link
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        link.changed.connect(self._follow_theme)
+        link.show_requested.connect(self.open_window)
+        link.refused.connect(self._show_refusal)
+        context.background.failed.connect(self._show_refusal)
+        context.job_requested.connect(self._open_job)
+        context.page_requested.connect(self._go_to)
+        context.new_job_requested.connect(self._new_job)
+        context.edit_requested.connect(self._edit_job)
+        context.toast_requested.connect(self._toast)
+        self.tray.open_requested.connect(self.open_window)
+        self.tray.quit_requested.connect(self.ask_to_quit)
+        self._notices.undelivered.connect(self._show_in_window)
+
+    @cached_property
+    def window(self) -> "MainWindow":
+        from owl_desktop.gui.shell.window import MainWindow
+
+        window = MainWindow(self.context, self._banner)
+        window.quit_requested.connect(self.ask_to_quit)
+        return window
+
+    @cached_property
+    def _editor(self) -> "JobEditor":
+        from owl_desktop.gui.adding.editor import JobEditor
+
+        return JobEditor(self.context)
+
+    @property
+    def _shown_window(self) -> "MainWindow | None":
+        is_shown = "window" in vars(self) and self.window.isVisible()
+        return self.window if is_shown and not self.window.isMinimized() else None
+
+    @Slot()
+    def open_window(self) -> None:
+        self.window.present()
+
+    @Slot()
+    def ask_to_quit(self) -> None:
+        if warning := quit_warning(self.context.link.snapshot):
+            parent = self._shown_window
+            self._question = confirm(parent, "Quit Owl?", warning, "Quit", self.quit_requested.emit)
+        else:
+            self.quit_requested.emit()
+
+    def close(self) -> None:
+        """Saves the draft, takes everything off the screen and joins every thread."""
+        self.context.link.changed.disconnect(self._follow_theme)
+        if "_editor" in vars(self):
+            self._editor.close()
+        if "window" in vars(self):
+            self.window.hide()
+        self._notices.close()
+        self.tray.hide()
+        self.context.background.close()
+
+    @Slot()
+    def _follow_theme(self) -> None:
+        apply_theme(self.context.link.snapshot.world.settings.theme)
+
+    def _open_job(self, job_id: int) -> None:
+        self.window.show_job(job_id)
+        self.open_window()
+
+    def _go_to(self, page: PageName) -> None:
+        self.window.show_page(page)
+        self.open_window()
+
+    def _new_job(self, prompt: str, project: str) -> None:
+        if self.context.link.snapshot.projects():
+            self._editor.add(self._shown_window, prompt, project)
+        else:
+            self.open_window()
+            self.window.ask_for_project()
+
+    def _edit_job(self, job_id: int) -> None:
+        self._editor.edit(self._shown_window, job_id)
+
+    def _toast(self, text: str, undo: Callable[[], object] | None) -> None:
+        if window := self._shown_window:
+            window.toast.say(text, undo)
+
+    def _show_refusal(self, error: OwlError) -> None:
+        if window := self._shown_window:
+            window.toast.refuse(error.message)
+        else:
+            self._notices.show_refusal(error)
+
+    def _show_in_window(self, notification: Notification) -> None:
+        self.window.show_notice(notification, self._notices.act)
+
+
+def quit_warning(snapshot: Snapshot) -> str:
+    """What quitting now would cost, if anything."""
+    world = snapshot.world
+    jobs = [world.jobs[run.job_id] for run in world.runs if run.job_id in world.jobs]
+    if not jobs:
+        return ""
+    lines = [f"Quitting interrupts {counted(len(jobs), 'Run')}. The work so far is kept."]
+    for job in jobs:
+        left = f"It will have {counted(job.ttl - 1, 'Run')} left."
+        if job.ttl == 1:
+            left = "This is its last Run, so it will be exhausted until you extend it."
+        lines.append(f"#{job.id}, “{job.title}”: {left}")
+    return "\n\n".join(lines)

@@ -1,0 +1,137 @@
+"""Finished Jobs: find one, add it again, or take back a drop."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from owl_desktop.control.jobs import JobDetail, JobView, ListJobs, ShowJob
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_time
+from owl_desktop.gui import job_actions
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell
+from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.feedback import EmptyState
+from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
+from owl_desktop.gui.widgets.page import Page
+from owl_desktop.gui.widgets.search import SearchBox
+from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.table_model import Column
+
+_COLUMNS = (
+    Column("Job", 160, stretch=1),
+    Column("Outcome", 120, stretch=1),
+    Column("Work", 130),
+    Column("When", 110),
+)
+_BATCH = 200
+_TYPING_MS = 150
+
+
+class HistoryPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "History")
+        self._limit = _BATCH
+        self._wanted: object = None  # what the list should reflect, and what it was last asked to
+        self._asked: object = None
+        self._is_waiting = False
+        self.search = SearchBox(self, "Search titles, prompts and ids", 280)
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing.timeout.connect(self._search)
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self.add_actions(self.search)
+        self.table = TableView[JobView]("History", _COLUMNS, lambda job: job.id, self._describe)
+        self.table.opened.connect(self._open)
+        self.table.selection_changed.connect(self._fit_buttons)
+        self.table.verticalScrollBar().valueChanged.connect(self._load_more_at_the_end)
+        self.count = Label(tone=Tone.MUTED, scale=SMALL)
+        self._open_button = Button("Open", self._open)
+        self.restore = Button("Restore", self._restore, keys="Ctrl+R", tip="Take back a drop")
+        self.add_again = Button("Add again…", self._add_again, keys="Ctrl+D")
+        buttons = row(self.count, STRETCH, self._open_button, self.restore, self.add_again)
+        self._listing = holder(column(self.table, buttons))
+        self.empty = EmptyState("history", "", "")
+        self.body.addWidget(self._listing)
+        self.body.addWidget(self.empty)
+        self.empty.hide()
+        self.setFocusProxy(self.table)
+        self._fit_buttons()
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        """History changes only when a Job joins or leaves the unfinished ones."""
+        self._wanted = frozenset(snapshot.world.jobs), self.search.text(), self._limit
+        self._ask()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._asked = None  # Jobs may come and go unseen
+
+    def _ask(self) -> None:
+        if not self._is_waiting and self._asked != self._wanted:
+            self._is_waiting, self._asked = True, self._wanted
+            search = self.search.text().strip()
+            query = ListJobs(states=tuple(FINISHED), search=search, limit=self._limit)
+            self.context.link.send(query, self._show, self._on_refusal)
+
+    def _on_refusal(self, error: OwlError) -> None:
+        self._is_waiting = False
+        self.context.link.refused.emit(error)
+
+    def _show(self, jobs: tuple[JobView, ...]) -> None:
+        self._is_waiting = False
+        self.table.set_items(jobs)
+        self._listing.setVisible(bool(jobs))
+        self.empty.setVisible(not jobs)
+        if self.search.text().strip():
+            self.empty.set("No finished Job matches", "Try fewer words, or an id such as #7.")
+        else:
+            self.empty.set(
+                "Nothing has finished yet", "Jobs that you accept or drop are kept here."
+            )
+        more = "The latest " if len(jobs) >= self._limit else ""
+        self.count.setText(more + counted(len(jobs), "Job"))
+        self._fit_buttons()
+        self._ask()
+
+    def _search(self) -> None:
+        self._limit = _BATCH
+        self.table.scrollToTop()
+        self.refresh(self.context.link.snapshot)
+
+    def _load_more_at_the_end(self, scrolled: int) -> None:
+        is_at_end = scrolled == self.table.verticalScrollBar().maximum()
+        if is_at_end and len(self.table.rows.keys) >= self._limit:
+            self._limit += _BATCH
+            self.refresh(self.context.link.snapshot)
+
+    def _describe(self, job: JobView) -> list[Cell]:
+        snapshot = self.context.link.snapshot
+        when = describe_time(job.changed_at.timestamp(), snapshot.now, snapshot.world.zone)
+        return [
+            title_cell(job, job.project, job.origin),
+            status_cell(job, snapshot),
+            changes_cell(job),
+            Cell(sub=when, tip=f"{job.changed_at:%Y-%m-%d %H:%M}"),
+        ]
+
+    def _fit_buttons(self) -> None:
+        job = self.table.current()
+        self._open_button.setEnabled(job is not None)
+        self.add_again.setEnabled(job is not None)
+        self.restore.setEnabled(job is not None and job.state is JobState.CANCELLED)
+
+    def _open(self) -> None:
+        self.context.open_job(self.table.selected_keys()[0])
+
+    def _restore(self) -> None:
+        job_actions.restore(self.context, self.table.selected_keys())
+
+    def _add_again(self) -> None:
+        def open_form(job: JobDetail) -> None:
+            self.context.new_job(job.prompt, job.project)
+
+        self.context.link.send(ShowJob(self.table.selected_keys()[0]), open_form)

@@ -1,0 +1,90 @@
+"""What the user can do to Jobs, wherever in the window they are shown."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from owl_desktop.control.command import Command
+from owl_desktop.control.jobs import (
+    FROZEN_RUN_HOLDS_SLOT,
+    DropJob,
+    EditJob,
+    ExtendJob,
+    JobOptions,
+    RestoreJob,
+    StartJob,
+    StopJob,
+)
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import counted
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.widgets.dialogs import confirm
+
+USUAL_EXTENSION = ExtendJob(0).ttl
+
+
+def start(context: Context, parent: QWidget, job_id: int) -> None:
+    """If a frozen Run holds the slot, offers to end that one."""
+
+    def on_refusal(error: OwlError) -> None:
+        if error.code != FROZEN_RUN_HOLDS_SLOT:
+            context.link.refused.emit(error)
+            return
+        text = (
+            f"A frozen Run holds the slot that #{job_id} needs. Ending it keeps its work, "
+            "and uses up one of that Job's Runs."
+        )
+        command = StartJob(job_id, end_frozen=True)
+        verb = f"End it and start #{job_id}"
+        confirm(parent, "End the frozen Run?", text, verb, lambda: context.link.send(command))
+
+    context.link.send(StartJob(job_id), on_error=on_refusal)
+
+
+def stop(context: Context, ids: Sequence[int]) -> None:
+    context.toast(f"Stopping {_named(ids)}…")
+    said = f"Stopped {_named(ids)}. The work so far is kept."
+    _in_turn(context, map(StopJob, ids), lambda: context.toast(said))
+
+
+def extend(context: Context, ids: Sequence[int], runs: int = USUAL_EXTENSION) -> None:
+    said = f"Gave {_named(ids)} {counted(runs, 'more Run')}."
+    _in_turn(context, (ExtendJob(each, runs) for each in ids), lambda: context.toast(said))
+
+
+def set_manual(context: Context, ids: Sequence[int], manual: bool) -> None:
+    said = f"Moved {_named(ids)} to the {'Backlog' if manual else 'queue'}."
+    edits = (EditJob(id=each, options=JobOptions(manual=manual)) for each in ids)
+    _in_turn(
+        context, edits, lambda: context.toast(said, lambda: set_manual(context, ids, not manual))
+    )
+
+
+def drop(context: Context, ids: Sequence[int]) -> None:
+    said = f"Dropped {_named(ids)}."
+    _in_turn(context, map(DropJob, ids), lambda: context.toast(said, lambda: restore(context, ids)))
+
+
+def restore(context: Context, ids: Sequence[int]) -> None:
+    _in_turn(context, map(RestoreJob, ids), lambda: context.toast(f"Restored {_named(ids)}."))
+
+
+def _named(ids: Sequence[int]) -> str:
+    return f"#{ids[0]}" if len(ids) == 1 else counted(len(ids), "Job")
+
+
+def _in_turn(
+    context: Context, commands: Iterable[Command[Any]], on_done: Callable[[], object]
+) -> None:
+    """One at a time, so that thousands swamp nothing. The first refusal ends it."""
+    waiting = deque(commands)
+
+    def send_next(_reply: object = None) -> None:
+        if waiting:
+            context.link.send(waiting.popleft(), send_next)
+        else:
+            on_done()
+
+    send_next()

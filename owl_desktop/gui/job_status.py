@@ -1,0 +1,96 @@
+"""A Job's state in a pill and a line."""
+
+from typing import NamedTuple
+
+from owl_desktop.control.jobs import JobView, ReasonView, RunView
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.reasons import CAPS, ReasonCode
+from owl_desktop.core.runs import Phase
+from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.units import describe_duration, describe_time
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.pills import Badge
+
+_STATES = {
+    JobState.PENDING: Badge("Starting", Tone.ACCENT),
+    JobState.ACTIVE: Badge("Working", Tone.ACCENT),
+    JobState.REVIEW: Badge("In review", Tone.GOOD),
+    JobState.BLOCKED: Badge("Blocked", Tone.WARNING),
+    JobState.EXHAUSTED: Badge("Exhausted", Tone.WARNING),
+    JobState.DONE: Badge("Done", Tone.GOOD),
+    JobState.CANCELLED: Badge("Dropped"),
+}
+_PHASES = {
+    Phase.PREPARING: "Preparing",
+    Phase.SETUP: "Setting up",
+    Phase.AGENT: "Working",
+    Phase.CHECKPOINT: "Saving",
+    Phase.CHECKS: "Checking",
+}
+_REASONS = {
+    ReasonCode.MANUAL: Badge("Manual"),
+    ReasonCode.PROJECT_MISSING: Badge("Project missing", Tone.DANGER),
+    ReasonCode.PROJECT_HELD: Badge("Project held", Tone.DANGER),
+    ReasonCode.AGENT_MISSING: Badge("Agent missing", Tone.DANGER),
+    ReasonCode.SIGN_IN: Badge("Needs a sign-in", Tone.DANGER),
+    ReasonCode.CEILING: Badge("Passed over", Tone.WARNING),
+    ReasonCode.ACCOUNT_HELD: Badge("Passed over", Tone.WARNING),
+    ReasonCode.REVIEW_LIMIT: Badge("Passed over", Tone.WARNING),
+    ReasonCode.LOW_DISK: Badge("Low disk", Tone.DANGER),
+    ReasonCode.PAUSED: Badge("Paused"),
+    ReasonCode.IDLE_UNKNOWN: Badge("Needs a Shift", Tone.WARNING),
+    ReasonCode.MACHINE_IN_USE: Badge("Ready", Tone.GOOD),
+    ReasonCode.ON_BATTERY: Badge("On battery", Tone.WARNING),
+    **dict.fromkeys(CAPS, Badge("In line")),
+}
+
+
+class Status(NamedTuple):
+    badge: Badge
+    text: str
+
+
+def status_of(job: JobView, snapshot: Snapshot) -> Status:
+    if job.state is JobState.ACTIVE and job.run:
+        return _of_run(job, job.run)
+    if job.reason:
+        return Status(_reason_badge(job, job.reason, snapshot), job.reason.text)
+    return Status(_STATES[job.state], first_line(job.detail))
+
+
+def _of_run(job: JobView, run: RunView) -> Status:
+    name = "Frozen" if run.frozen else _PHASES[run.phase or Phase.AGENT]
+    text = f"Run {run.number} has worked {describe_duration(run.worked_seconds)}"
+    if job.changes and job.changes.commits:
+        text += f", after {counted(job.changes.commits, 'commit')}"
+    if run.ahead_of is not None:
+        text += f"; Focus put it ahead of #{run.ahead_of}"
+    return Status(Badge(name, Tone.ACCENT), text)
+
+
+def _reason_badge(job: JobView, reason: ReasonView, snapshot: Snapshot) -> Badge:
+    if job.id in snapshot.plan.awaiting_probe:
+        return _STATES[JobState.PENDING]
+    if reason.code is ReasonCode.BACKOFF and reason.until:
+        when = describe_time(reason.until.timestamp(), snapshot.now, snapshot.world.zone)
+        return Badge(f"Retry at {when}")
+    return _REASONS.get(reason.code, Badge("Waiting"))
+
+
+def title_cell(job: JobView, *facts: str | None) -> Cell:
+    """The title, over the id and whichever of `facts` there are."""
+    return Cell(job.title, " · ".join(filter(None, (f"#{job.id}", *facts))), bold=True)
+
+
+def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
+    status = status_of(job, snapshot)
+    return Cell(badges=(status.badge,), sub=status.text)
+
+
+def changes_cell(job: JobView) -> Cell:
+    changes = job.changes
+    if changes is None or not changes.files:
+        return Cell(sub="No changes")
+    return Cell(counted(changes.commits, "commit"), f"+{changes.added:,} −{changes.removed:,}")

@@ -1,0 +1,94 @@
+"""The selected Job's trouble in full, and the answers that it can be given."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox
+
+from owl_desktop.control.jobs import AcceptJob, JobDetail, RetryJob, ShowJob
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.limits import MAX_TTL
+from owl_desktop.gui import job_actions
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.needs_you.endings import in_full
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.dialogs import confirm
+from owl_desktop.gui.widgets.labels import ElidedLabel, show_long_text
+from owl_desktop.gui.widgets.layout import STRETCH, Card, row
+
+
+class AnswerCard(Card):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._shown: tuple[int, float] | None = None  # a Job, and when it became stuck
+        self._job_id = 0
+        self._unsent: dict[int, str] = {}
+        self.title = ElidedLabel(bold=True)
+        self.trouble = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.trouble.setAccessibleName("What happened")
+        self.trouble.setProperty("bare", True)
+        self.trouble.document().setDocumentMargin(0)
+        self.trouble.setMinimumHeight(36)
+        hint = "Your answer, or a note for the Agent. Ctrl+Enter retries."
+        self.answer = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+        self.answer.setAccessibleName("Answer")
+        self.answer.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 22)
+        self.answer.textChanged.connect(self._keep_answer)
+        for widget in (self.title, self.trouble, self.answer):
+            self.body.addWidget(widget)
+        self._add_buttons()
+
+    def _add_buttons(self) -> None:
+        context = self._context
+        self.see = Button("See the work", lambda: context.open_job(self._job_id))
+        self.accept = Button("Accept as it is", self._ask_to_accept)
+        self.drop = Button("Drop", lambda: job_actions.drop(context, [self._job_id]))
+        self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs: ")
+        self.runs.setValue(job_actions.USUAL_EXTENSION)
+        self.runs.setAccessibleName("Runs to add")
+        self.extend = Button("Extend", self._extend, kind="primary", keys="Ctrl+Return")
+        self.retry = Button("Retry", self._retry, kind="primary", keys="Ctrl+Return")
+        self.body.addLayout(
+            row(self.see, self.accept, self.drop, STRETCH, self.runs, self.extend, self.retry)
+        )
+
+    def show_job(self, job: Job) -> None:
+        self.title.setText(f"#{job.id}  {job.title}")
+        if self._shown == (job.id, job.changed_at):
+            return
+        self._shown, self._job_id = (job.id, job.changed_at), job.id
+        is_blocked = job.state is JobState.BLOCKED
+        for widget in (self.answer, self.retry):
+            widget.setVisible(is_blocked)
+        for each in (self.runs, self.extend):
+            each.setVisible(not is_blocked)
+        self.answer.setPlainText(self._unsent.get(job.id, ""))
+        self.trouble.clear()
+        self._context.link.send(ShowJob(job.id), self._show_trouble)
+
+    def _show_trouble(self, job: JobDetail) -> None:
+        if job.id == self._job_id:
+            show_long_text(self.trouble, in_full(job))
+
+    def _keep_answer(self) -> None:
+        self._unsent[self._job_id] = self.answer.toPlainText()
+
+    def _extend(self) -> None:
+        self.runs.interpretText()
+        job_actions.extend(self._context, [self._job_id], self.runs.value())
+
+    def _retry(self) -> None:
+        def on_retried(job: JobDetail) -> None:
+            self._unsent.pop(job.id, None)
+            self._context.toast(f"#{job.id} is back in the {'Backlog' if job.manual else 'queue'}.")
+
+        note = self.answer.toPlainText().strip()
+        self._context.link.send(RetryJob(self._job_id, note), on_retried)
+
+    def _ask_to_accept(self) -> None:
+        context, command = self._context, AcceptJob(self._job_id)
+        confirm(
+            self,
+            f"Accept #{self._job_id} as it is?",
+            "The Job becomes done, and its branch is kept for you. Nothing is merged.",
+            "Accept",
+            lambda: context.link.send(command, lambda job: context.toast(job.detail)),
+        )

@@ -1,0 +1,62 @@
+"""What a stuck Job's Runs came to, in words."""
+
+from collections import Counter
+
+from owl_desktop.control.jobs import JobDetail, RunView
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.runs import Cause
+from owl_desktop.core.text import first_line, printable
+from owl_desktop.core.units import describe_duration
+
+_LONGEST_OUTPUT = 3000
+_LONGEST_EXPLANATION = 20_000
+_MOST_RUNS_TOLD = 20
+_OBSTACLES = {
+    Cause.ASKED: "Question",
+    Cause.DENIED: "Tools denied",
+    Cause.CONFLICT: "Conflict",
+    Cause.CHECK_FAILED: "Check failed",
+    Cause.BASE_FAILS: "Fails on the base too",
+    Cause.SETUP_FAILED: "Setup failed",
+    Cause.TIMEOUT: "Timed out",
+    Cause.STALL: "Stalled",
+    Cause.AGENT_ERROR: "Agent error",
+}
+
+
+def _last_run_if_to_blame(job: JobDetail) -> RunView | None:
+    """A Job can also be blocked from outside, as when the Job that it builds on is dropped."""
+    return job.runs[-1] if job.runs and job.runs[-1].detail == job.detail else None
+
+
+def in_brief(job: JobDetail) -> str:
+    if job.state is JobState.EXHAUSTED:
+        outcomes = Counter(run.outcome for run in job.runs if run.outcome)
+        return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
+    run = _last_run_if_to_blame(job)
+    return _OBSTACLES.get(run.cause, "Blocked") if run and run.cause else "Blocked"
+
+
+def in_full(job: JobDetail) -> str:
+    parts = _each_run(job) if job.state is JobState.EXHAUSTED else _obstacle(job)
+    return printable("\n".join(parts)[:_LONGEST_EXPLANATION])
+
+
+def _each_run(job: JobDetail) -> list[str]:
+    return [
+        f"Run {run.number} {run.outcome} after {describe_duration(run.worked_seconds)}: "
+        f"{first_line(run.detail)}"
+        for run in job.runs[::-1][:_MOST_RUNS_TOLD]
+    ]
+
+
+def _obstacle(job: JobDetail) -> list[str]:
+    run = _last_run_if_to_blame(job)
+    if run is None:
+        return [job.detail]
+    outputs = [
+        f"\n$ {check.command}\n{check.output[-_LONGEST_OUTPUT:].rstrip()}"
+        for check in run.checks
+        if not check.passed
+    ]
+    return [run.question.strip() or job.detail, *outputs]

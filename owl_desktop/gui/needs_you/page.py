@@ -1,0 +1,122 @@
+"""Blocked and exhausted Jobs, in two tables, since they want different answers."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QWidget
+
+from owl_desktop.control.jobs import JobDetail, ShowJob
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.gui import job_actions
+from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.job_status import changes_cell, title_cell
+from owl_desktop.gui.needs_you.answer import AnswerCard
+from owl_desktop.gui.needs_you.endings import in_brief
+from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.feedback import EmptyState
+from owl_desktop.gui.widgets.labels import ElidedLabel, Label
+from owl_desktop.gui.widgets.layout import column, row
+from owl_desktop.gui.widgets.page import Page
+from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.table_model import Column
+
+
+class NeedsYouPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Needs you")
+        self.blocked = _Section(
+            context, "Blocked", "The work needs a person. Answer, and retry.", "What stops it"
+        )
+        self.exhausted = _Section(
+            context, "Exhausted", "Only the Runs ran out. Extend to carry on.", "How its Runs ended"
+        )
+        self.card = AnswerCard(context)
+        self.empty = EmptyState(
+            "passed",
+            "Nothing needs you",
+            "A Job comes here when its Agent has a question, its checks keep failing, "
+            "or its Runs run out.",
+            Button("Go to the queue", lambda: context.go_to(PageName.QUEUE)),
+        )
+        for widget, stretch in ((self.blocked, 5), (self.exhausted, 5), (self.card, 4)):
+            self.body.addWidget(widget, stretch)
+        self.body.addWidget(self.empty)
+        blocked, exhausted = self.blocked.table, self.exhausted.table
+        blocked.selection_changed.connect(lambda: self._follow(blocked, exhausted))
+        exhausted.selection_changed.connect(lambda: self._follow(exhausted, blocked))
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        self.blocked.show_jobs(snapshot.in_state(JobState.BLOCKED))
+        self.exhausted.show_jobs(snapshot.in_state(JobState.EXHAUSTED))
+        table = self._table_in_use()
+        self.card.setVisible(table is not None)
+        self.empty.setVisible(table is None)
+        if table is not None:
+            if not table.selected_keys():
+                table.select(table.rows.keys[0])
+            self.card.show_job(table.selected()[0])
+
+    def _table_in_use(self) -> TableView[Job] | None:
+        tables = [each.table for each in (self.blocked, self.exhausted) if each.table.rows.keys]
+        return max(tables, key=lambda table: bool(table.selected_keys()), default=None)
+
+    def _follow(self, table: TableView[Job], other: TableView[Job]) -> None:
+        if job := table.current():
+            other.clearSelection()
+            self.card.show_job(job)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if table := self._table_in_use():
+            table.setFocus()
+
+
+class _Section(QWidget):
+    def __init__(self, context: Context, name: str, about: str, trouble: str) -> None:
+        super().__init__()
+        self._context = context
+        self._briefs: dict[tuple[int, float], str] = {}  # by Job, and when it became stuck
+        columns = (Column("Job", 160, 1), Column(trouble, 160, 1), Column("Work so far", 130))
+        self.table = TableView[Job](name, columns, lambda job: job.id, self._describe)
+        self.table.opened.connect(lambda job: context.open_job(job.id))
+        action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace")
+        self.count = Label(tone=Tone.MUTED, bold=True)
+        heading = row(
+            Label(name, bold=True), self.count, ElidedLabel(about, Tone.MUTED, scale=SMALL)
+        )
+        heading.setStretch(2, 1)
+        self.setLayout(column(heading, self.table, gap=0))
+
+    def show_jobs(self, jobs: Sequence[Job]) -> None:
+        present = {(job.id, job.changed_at) for job in jobs}
+        self._briefs = {key: brief for key, brief in self._briefs.items() if key in present}
+        self.count.setText(f"{len(jobs):,}")
+        self.table.set_items(jobs)
+        self.table.setMinimumHeight(self.table.height_for(1))
+        self.table.setMaximumHeight(self.table.height_for(max(len(jobs), 1)))
+        self.setVisible(bool(jobs))
+
+    def _describe(self, job: Job) -> list[Cell]:
+        view, brief = self._context.link.snapshot.job(job), self._brief(job)
+        trouble = Cell(badges=(Badge(brief, Tone.WARNING),) if brief else (), sub=view.detail)
+        return [title_cell(view, view.project), trouble, changes_cell(view)]
+
+    def _brief(self, job: Job) -> str:
+        """It needs the Job's Runs, so they are asked for when its row is first seen."""
+        key = job.id, job.changed_at
+
+        def remember(detail: JobDetail) -> None:
+            self._briefs[key] = in_brief(detail)
+            self.table.set_items(self.table.rows.items)
+
+        if key not in self._briefs:
+            self._briefs[key] = ""
+            self._context.link.send(ShowJob(job.id), remember)
+        return self._briefs[key]
+
+    def _drop(self) -> None:
+        if ids := self.table.selected_keys():
+            job_actions.drop(self._context, ids)

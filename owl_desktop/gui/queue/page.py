@@ -1,0 +1,162 @@
+"""What Owl is doing, what it will do next, and why it is not doing more."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFocusEvent, QResizeEvent
+
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.headline import Activity
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.text import counted
+from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.queue.ordering import QueueTable
+from owl_desktop.gui.queue.table import JobTable
+from owl_desktop.gui.simulator.tonight import TonightStrip
+from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.disclosure import Disclosure
+from owl_desktop.gui.widgets.feedback import Banner, EmptyState
+from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.layout import column, holder
+from owl_desktop.gui.widgets.page import Page
+from owl_desktop.gui.widgets.search import SearchBox
+from owl_desktop.gui.working import ShiftMenu, pause_verb, toggle_pause
+
+_LOOKS = {
+    Activity.WAITING: (Tone.ACCENT, "moon"),
+    Activity.WORKING: (Tone.GOOD, "play"),
+    Activity.FROZEN: (Tone.ACCENT, "frozen"),
+    Activity.PAUSED: (Tone.WARNING, "pause"),
+}
+_MOST_BACKLOG_ROWS = 4
+_HEIGHT_FOR_EVERYTHING = 860
+
+
+class QueuePage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Queue")
+        self._add_header()
+        self.state = Banner()
+        self.problems = Banner()
+        self._tonight = holder(column(TonightStrip(context)))
+        self.filter_note = Label(tone=Tone.MUTED, scale=SMALL)
+        self.table = QueueTable(context)
+        self.empty = self._empty_state()
+        self.backlog_heading = Disclosure("Backlog", keys="Ctrl+L")
+        self.backlog_heading.toggled.connect(self._on_backlog_toggled)
+        self.backlog = JobTable(context, "Backlog", manual=True)
+        self.backlog.horizontalHeader().hide()
+        for widget in (self.state, self.problems, self._tonight, self.filter_note):
+            self.body.addWidget(widget)
+        lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=4)
+        lists.setStretch(0, 1)
+        lists.setStretch(1, 1)
+        self.body.addLayout(lists, 1)
+        self.table.selection_changed.connect(lambda: _yield_selection(self.backlog, self.table))
+        self.backlog.selection_changed.connect(lambda: _yield_selection(self.table, self.backlog))
+
+    def _add_header(self) -> None:
+        context = self.context
+        self.filter = SearchBox(self, "Filter", 150)
+        self.filter.textChanged.connect(self._refresh_now)
+        self.pause = Button("Pause", lambda: toggle_pause(context.link))
+        self.work_for = Button("Work for…", tip="Let Owl work while you use the machine")
+        self.work_for.setMenu(ShiftMenu(context.link, self))
+        self.add_actions(
+            self.filter,
+            Button("Import…", context.import_jobs, tip="Add Jobs from a list in a file (Ctrl+I)"),
+            self.pause,
+            self.work_for,
+            Button("New Job", context.new_job, kind="primary", tip="New Job (Ctrl+N)"),
+        )
+
+    def _empty_state(self) -> EmptyState:
+        self._write = Button("Write a Job", self.context.new_job)
+        self._add_project = Button("Add a Project", lambda: self.context.go_to(PageName.PROJECTS))
+        return EmptyState("queue", "", "", self._write, self._add_project)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        activity, sentence = snapshot.headline
+        self.state.set(sentence, *_LOOKS[activity])
+        self.problems.set("\n".join(snapshot.problems), Tone.DANGER, "warning")
+        self.problems.setVisible(bool(snapshot.problems))
+        verb = pause_verb(self.context.link)
+        self.pause.set_label(verb, f"{verb} all work (Ctrl+P)")
+        words = self.filter.text().casefold().split()
+        self._show_queue(snapshot, words)
+        self._show_backlog(snapshot, words)
+        self._fit_tonight()
+
+    def _refresh_now(self) -> None:
+        self.refresh(self.context.link.snapshot)
+
+    def _show_queue(self, snapshot: Snapshot, words: list[str]) -> None:
+        queue = snapshot.world.queue
+        jobs = _matching(queue, words, snapshot)
+        self.table.can_reorder = not words
+        self.table.set_items(jobs)
+        self.table.setVisible(bool(jobs))
+        note = f"{len(jobs):,} of {counted(len(queue), 'Job')}. Clear the filter to reorder."
+        self.filter_note.say(note if words and jobs else "")
+        self.empty.setVisible(not jobs)
+        if self.hasFocus():
+            self._focus_table()
+        if not jobs:
+            self._word_empty_state(has_projects=bool(snapshot.projects()), is_filtered=bool(queue))
+
+    def _word_empty_state(self, *, has_projects: bool, is_filtered: bool) -> None:
+        self._write.setVisible(has_projects and not is_filtered)
+        self._add_project.setVisible(not has_projects)
+        if is_filtered:
+            self.empty.set("No queued Job matches", "Try part of a title, a Project or an id.")
+        elif has_projects:
+            text = "Say what you want done, or drop a file with a list of tasks on this window."
+            self.empty.set("The queue is empty", text)
+        else:
+            text = "A Project is a git repository for Owl to work in. Drop its folder here."
+            self.empty.set("Start with a Project", text)
+
+    def _show_backlog(self, snapshot: Snapshot, words: list[str]) -> None:
+        jobs, total = _matching(snapshot.backlog, words, snapshot), len(snapshot.backlog)
+        count = f"{len(jobs):,} of " * bool(words) + counted(total, "manual Job")
+        start = "starts" if total == 1 else "start"
+        self.backlog_heading.summary.setText(f"{count}, which {start} only when you say so")
+        self.backlog_heading.setVisible(bool(total))
+        self.backlog.set_items(jobs)
+        self.backlog.setVisible(self.backlog_heading.is_open and bool(jobs))
+        self.backlog.setFixedHeight(self.backlog.height_for(min(len(jobs), _MOST_BACKLOG_ROWS)))
+
+    def _fit_tonight(self) -> None:
+        """The forecast gives way to the Jobs."""
+        is_crowded = not self.backlog.isHidden() and self.height() < _HEIGHT_FOR_EVERYTHING
+        self._tonight.setVisible(bool(self.table.rows.keys) and not is_crowded)
+
+    def _on_backlog_toggled(self, is_open: bool) -> None:
+        self._refresh_now()
+        (self.backlog if is_open else self).setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tonight()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._focus_table()
+
+    def _focus_table(self) -> None:
+        if self.table.isVisible():
+            self.table.setFocus()
+
+
+def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequence[Job]:
+    projects = snapshot.world.projects
+    for word in words:
+        jobs = [
+            job
+            for job in jobs
+            if word in f"#{job.id} {job.title} {projects[job.project_id].name}".casefold()
+        ]
+    return jobs
+
+
+def _yield_selection(table: JobTable, other: JobTable) -> None:
+    if other.selected_keys():
+        table.clearSelection()

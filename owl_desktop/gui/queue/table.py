@@ -1,0 +1,129 @@
+"""A table of pending and active Jobs, with everything that can be done to them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu
+
+from owl_desktop.control.jobs import JobView
+from owl_desktop.control.projects import ClearFocus, SetFocus
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.gui import job_actions
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.job_status import status_cell, title_cell
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import action
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.labels import literal
+from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.table_model import Column
+
+_COLUMNS = (
+    Column("#", 70),
+    Column("Job", 120, stretch=1),
+    Column("Project", 120),
+    Column("Status", 150, stretch=1),
+    Column("Runs left", 84),
+    Column("", 36),
+)
+_MENU_COLUMN = len(_COLUMNS) - 1
+
+
+class JobTable(TableView[Job]):
+    def __init__(self, context: Context, name: str, *, manual: bool) -> None:
+        super().__init__(name, _COLUMNS, lambda job: job.id, self._describe, multiple=True)
+        self._context = context
+        self._manual = manual
+        self.opened.connect(lambda job: context.open_job(job.id))
+        self.menu = QMenu(self)
+        self._add_actions()
+        self.menu.aboutToShow.connect(self._fit_actions)
+        self.selection_changed.connect(self._fit_actions)
+        self.rows.dataChanged.connect(self._fit_actions)
+        self._fit_actions()
+
+    def _describe(self, job: Job) -> list[Cell]:
+        snapshot = self._context.link.snapshot
+        view = snapshot.job(job)
+        return [
+            self._position_cell(view),
+            title_cell(view, view.origin, "plans first" if view.plan else None),
+            Cell(view.project, badges=(Badge("Focus", Tone.ACCENT),) if view.focus else ()),
+            status_cell(view, snapshot),
+            Cell(sub=f"{view.ttl:,} of {view.ttl_granted:,}"),
+            Cell(icon="more", tip="Actions (Shift+F10)"),
+        ]
+
+    def _position_cell(self, job: JobView) -> Cell:
+        return Cell()
+
+    def _offer(self, text: str, on_trigger: Callable[[], object], *keys: str) -> QAction:
+        offered = action(self, text, on_trigger, *keys)
+        self.menu.addAction(offered)
+        return offered
+
+    def _add_actions(self) -> None:
+        context, ids = self._context, self.selected_keys
+        self._open = self._offer("Open", lambda: context.open_job(ids()[0]), "Return")
+        self._edit = self._offer("Edit…", lambda: context.edit_job(ids()[0]), "F2")
+        self.menu.addSeparator()
+        self._start = self._offer(
+            "Start now", lambda: job_actions.start(context, self, ids()[0]), "Ctrl+R"
+        )
+        self._stop = self._offer("Stop", self._stop_active, "Ctrl+.")
+        extend = f"Extend by {job_actions.USUAL_EXTENSION} Runs"
+        self._offer(extend, lambda: job_actions.extend(context, ids()), "Ctrl+E")
+        self._focus = self._offer("Focus", self._toggle_focus, "Ctrl+Shift+F")
+        self.menu.addSeparator()
+        self._add_moves()
+        move = "Move to the queue" if self._manual else "Move to the Backlog"
+        self._offer(
+            move, lambda: job_actions.set_manual(context, ids(), not self._manual), "Ctrl+B"
+        )
+        self.menu.addSeparator()
+        self._offer("Drop", lambda: job_actions.drop(context, ids()), "Del", "Ctrl+Backspace")
+
+    def _add_moves(self) -> None:
+        """For a table whose order matters."""
+
+    def _fit_actions(self) -> None:
+        jobs = self.selected()
+        for each in self.actions():
+            each.setEnabled(bool(jobs))
+        self._stop.setEnabled(any(job.state is JobState.ACTIVE for job in jobs))
+        for each in (self._open, self._edit, self._start, self._focus):
+            each.setEnabled(len(jobs) == 1)
+        if len(jobs) == 1:
+            job = self._context.link.snapshot.job(jobs[0])
+            self._start.setEnabled(job.run is None or job.run.frozen)
+            verb = "Clear the Focus on" if job.focus else "Focus on"
+            self._focus.setText(literal(f"{verb} {job.project}"))
+
+    def _stop_active(self) -> None:
+        active = [job.id for job in self.selected() if job.state is JobState.ACTIVE]
+        job_actions.stop(self._context, active)
+
+    def _toggle_focus(self) -> None:
+        context = self._context
+        job = context.link.snapshot.job(self.selected()[0])
+        command = ClearFocus(job.project) if job.focus else SetFocus(job.project)
+        context.link.send(command, lambda done: context.toast(done.message))
+
+    def _show_menu(self, point: QPoint) -> None:
+        if self.selected_keys():
+            self.menu.popup(self.viewport().mapToGlobal(point))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() is QContextMenuEvent.Reason.Mouse:
+            self._show_menu(event.pos())
+        else:
+            self._show_menu(self.visualRect(self.currentIndex().siblingAtColumn(1)).center())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if index.column() == _MENU_COLUMN and event.button() is Qt.MouseButton.LeftButton:
+            corner = self.visualRect(index).bottomRight()
+            self._show_menu(corner - QPoint(self.menu.sizeHint().width(), 12))

@@ -1,0 +1,1 @@
+"""Looking at a Job's work, and deciding on it."""

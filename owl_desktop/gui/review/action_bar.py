@@ -1,0 +1,223 @@
+"""The buttons, menus and keys with which a Job is decided on."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from owl_desktop.control.command import Command
+from owl_desktop.control.jobs import (
+    FROZEN_RUN_HOLDS_SLOT,
+    AcceptJob,
+    DropJob,
+    JobDetail,
+    JobView,
+    RestoreJob,
+    ShowJob,
+    StartJob,
+    StopJob,
+)
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.projects import Delivery
+from owl_desktop.core.text import first_line
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.review.offers import Choice, Offer, offer_for
+from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.dialogs import confirm
+from owl_desktop.gui.widgets.feedback import Banner, Busy
+from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
+
+_MOST_BUTTONS = 3
+_LONGEST_ERROR_CHARS = 600
+
+
+class ActionBar(QWidget):
+    restored = Signal(int)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._job: JobView | None = None
+        self._offer = Offer()
+        self._under_way: dict[int, str] = {}  # by Job id, what is being done
+        self.choices = {choice: self._action(choice, act) for choice, act in self._deeds().items()}
+        self.buttons = [_DecisionButton("", partial(self._press, n)) for n in range(_MOST_BUTTONS)]
+        self.primary = _DecisionButton("", self._press_primary, kind="primary")
+        self._alternatives = _menu_button("Other ways to accept", "chevron-down", quiet=False)
+        self._more = _menu_button("More actions", "more", quiet=True)
+        self._folder = Button("", self.choices[Choice.OPEN_FOLDER].trigger, kind="quiet", icon="folder", icon_only=True)
+        _label(self._folder, Choice.OPEN_FOLDER)
+        self.header_buttons = (self._folder, self._more)
+        dismiss = Button("Dismiss", self._clear_error, kind="quiet", icon="close", icon_only=True)
+        self.error = Banner("", Tone.DANGER, "alert", dismiss)
+        self.busy = Busy()
+        line = row(STRETCH, *self.buttons, self.primary, self._alternatives, gap=6)
+        whole = column(self.error, self.busy, line, gap=8)
+        whole.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
+        self.setLayout(whole)
+        _everywhere(action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter"))
+        self._clear_error()
+
+    def show_job(self, job: JobView | None) -> None:
+        before, self._job = self._job, job
+        if job is None or before is None or (job.id, job.state) != (before.id, before.state):
+            self._clear_error()
+        offer = offer_for(job, self._remembered_delivery(job)) if job else Offer()
+        if offer != self._offer or before is None:
+            self._offer = offer
+            self._lay_out(offer)
+        self._show_progress()
+
+    def show_error(self, error: OwlError) -> None:
+        self.error.set(error.message[:_LONGEST_ERROR_CHARS], Tone.DANGER, "alert")
+        self.error.show()
+
+    def _deeds(self) -> dict[Choice, Callable[[JobView], object]]:
+        context = self._context
+        return {
+            Choice.MERGE: partial(self._accept, Delivery.MERGE, "Merging…"),
+            Choice.PULL_REQUEST: partial(self._accept, Delivery.PULL_REQUEST, "Pushing the branch…"),
+            Choice.KEEP: partial(self._accept, Delivery.KEEP, "Accepting…"),
+            Choice.ACCEPT: partial(self._accept, Delivery.KEEP, "Accepting…"),
+            Choice.ASK: lambda job: NoteDialog(self, context, job).open(),
+            Choice.RETRY: lambda job: NoteDialog(self, context, job).open(),
+            Choice.EXTEND: lambda job: ExtendDialog(self, context, job).open(),
+            Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
+            Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
+            Choice.EDIT: lambda job: context.edit_job(job.id),
+            Choice.DROP: lambda job: self._send(job.id, DropJob(job.id), "Dropping…", self._dropped),
+            Choice.RESTORE: lambda job: self._restore(job.id),
+            Choice.ADD_AGAIN: lambda job: context.link.send(ShowJob(job.id), self._add_again),
+            Choice.OPEN_FOLDER: lambda job: self._open(QUrl.fromLocalFile(job.worktree or "")),
+            Choice.COPY_BRANCH: self._copy_branch,
+        }
+
+    def _action(self, choice: Choice, act: Callable[[JobView], object]) -> QAction:
+        result = action(self, choice.label, lambda: self._job and act(self._job), choice.keys)
+        result.setEnabled(False)
+        return _everywhere(result)
+
+    def _remembered_delivery(self, job: JobView) -> Delivery:
+        projects = self._context.link.snapshot.world.projects.values()
+        its_own = (each.delivery for each in projects if each.name == job.project and not each.removed)
+        return next(its_own, Delivery.MERGE)
+
+    def _lay_out(self, offer: Offer) -> None:
+        padded = (*offer.buttons, *[None] * (_MOST_BUTTONS - len(offer.buttons)), offer.primary)
+        for button, choice in zip((*self.buttons, self.primary), padded, strict=True):
+            button.setVisible(choice is not None)
+            if choice:
+                _label(button, choice)
+        self._folder.setVisible(Choice.OPEN_FOLDER in offer.choices)
+        self._fill_menu(self._alternatives, offer.alternatives)
+        self._fill_menu(self._more, offer.more)
+
+    def _fill_menu(self, button: Button, choices: Iterable[Choice]) -> None:
+        menu = button.menu()
+        menu.clear()
+        menu.addActions([self.choices[choice] for choice in choices])
+        button.setVisible(bool(menu.actions()))
+
+    def _show_progress(self) -> None:
+        doing = self._under_way.get(self._job.id) if self._job else None
+        offered = set() if doing else self._offer.choices
+        for choice, each in self.choices.items():
+            each.setEnabled(choice in offered)
+        if doing:
+            self.busy.start(doing)
+        else:
+            self.busy.stop()
+
+    def _press(self, number: int) -> None:
+        self.choices[self._offer.buttons[number]].trigger()
+
+    def _press_primary(self) -> None:
+        if self._offer.primary:
+            self.choices[self._offer.primary].trigger()
+
+    def _clear_error(self) -> None:
+        self.error.hide()
+
+    def _send(
+        self,
+        job_id: int,
+        command: Command[JobDetail],
+        doing: str,
+        then: Callable[[JobDetail], object] | None = None,
+    ) -> None:
+        def answered(job: JobDetail) -> None:
+            self._finish(job_id)
+            if then:
+                then(job)
+
+        self._under_way[job_id] = doing
+        self._clear_error()
+        self._show_progress()
+        self._context.link.send(command, answered, partial(self._refused, job_id))
+
+    def _finish(self, job_id: int) -> None:
+        self._under_way.pop(job_id, None)
+        self._show_progress()
+
+    def _refused(self, job_id: int, error: OwlError) -> None:
+        self._finish(job_id)
+        if error.code == FROZEN_RUN_HOLDS_SLOT:
+            insist = partial(self._send, job_id, StartJob(job_id, end_frozen=True), "Starting…")
+            confirm(self, "End the frozen Run?", error.message, "End it and start", insist)
+        elif self._job and self._job.id == job_id and self.isVisible():
+            self.show_error(error)
+        else:
+            self._context.link.refused.emit(error)
+
+    def _accept(self, delivery: Delivery, doing: str, job: JobView) -> None:
+        self._send(job.id, AcceptJob(job.id, delivery), doing, self._accepted)
+
+    def _accepted(self, job: JobDetail) -> None:
+        self._context.toast(f"#{job.id}: {first_line(job.detail)}")
+        if job.url and (url := QUrl(job.url)).scheme() in ("http", "https"):
+            self._open(url)
+
+    def _dropped(self, job: JobDetail) -> None:
+        self._context.toast(f"Dropped #{job.id} {job.title}", partial(self._restore, job.id))
+
+    def _restore(self, job_id: int) -> None:
+        self._send(job_id, RestoreJob(job_id), "Restoring…", lambda job: self.restored.emit(job.id))
+
+    def _add_again(self, job: JobDetail) -> None:
+        self._context.new_job(job.prompt, job.project)
+
+    def _copy_branch(self, job: JobView) -> None:
+        QGuiApplication.clipboard().setText(job.branch or "")
+        self._context.toast(f"Copied {job.branch}")
+
+    def _open(self, url: QUrl) -> None:
+        if not QDesktopServices.openUrl(url):
+            place = url.toLocalFile() or url.toString()
+            QGuiApplication.clipboard().setText(place)
+            self._context.toast(f"Nothing here opens {place}, so it is on the clipboard.")
+
+
+class _DecisionButton(Button):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would decide on the Job that has taken the first one's place."""
+
+
+def _everywhere(shortcut: QAction) -> QAction:
+    """Its keys work wherever the focus is, and only once however long they are held."""
+    shortcut.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+    shortcut.setAutoRepeat(False)
+    return shortcut
+
+
+def _label(button: Button, choice: Choice) -> None:
+    button.set_label(choice.label, f"{choice.label} ({choice.keys})")
+
+
+def _menu_button(name: str, icon: str, *, quiet: bool) -> Button:
+    button = Button(name, kind="quiet" if quiet else "secondary", icon=icon, icon_only=True)
+    button.setMenu(QMenu(button))
+    return button

@@ -1,0 +1,99 @@
+"""Syntax colouring for part of a diff. It loads Pygments, so call it off the GUI thread."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from owl_desktop.gui.review.diff_lines import Line, LineKind
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+# Some lexers take quadratic time on a line of minified code.
+_LONGEST_LEXED_CHARS = 300
+
+
+class Syntax(StrEnum):
+    KEYWORD = "keyword"
+    STRING = "string"
+    NUMBER = "number"
+    COMMENT = "comment"
+    NAME = "name"
+
+
+class Span(NamedTuple):
+    start: int
+    length: int
+    syntax: Syntax
+
+
+_SYNTAX_OF_TOKEN = (
+    ("Token.Comment", Syntax.COMMENT),
+    (("Token.Keyword", "Token.Operator.Word", "Token.Generic.Heading"), Syntax.KEYWORD),
+    ("Token.Literal.String", Syntax.STRING),
+    ("Token.Literal.Number", Syntax.NUMBER),
+    (
+        tuple(f"Token.Name.{name}" for name in ("Function", "Class", "Tag", "Decorator", "Builtin")),
+        Syntax.NAME,
+    ),
+)
+
+
+def highlight(path: str, lines: Sequence[Line]) -> list[list[Span]]:
+    """The spans of each line's shown text. The old and the new code are lexed apart."""
+    spans: list[list[Span]] = [[] for _ in lines]
+    if lexer := _lexer_for(path.rpartition("/")[2]):
+        for side in (LineKind.REMOVED, LineKind.ADDED):
+            for rows in _stretches(lines, side):
+                lexed = _lex(lexer, [lines[row].shown for row in rows])
+                for row, found in zip(rows, lexed, strict=False):
+                    spans[row] = found
+    return spans
+
+
+@lru_cache(maxsize=256)
+def _lexer_for(name: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_for_filename
+    from pygments.util import ClassNotFound
+
+    try:
+        return get_lexer_for_filename(name, stripnl=False)
+    except ClassNotFound:
+        return None
+
+
+def _stretches(lines: Sequence[Line], side: LineKind) -> Iterator[list[int]]:
+    """The rows that follow one another in one side's file, hunk by hunk."""
+    rows: list[int] = []
+    for row, line in enumerate(lines):
+        if line.kind is LineKind.HUNK and rows:
+            yield rows
+            rows = []
+        elif line.kind in (side, LineKind.CONTEXT):
+            rows.append(row)
+    if rows:
+        yield rows
+
+
+def _lex(lexer: "Lexer", texts: list[str]) -> list[list[Span]]:
+    source = "".join(f"{text if len(text) <= _LONGEST_LEXED_CHARS else ''}\n" for text in texts)
+    lines: list[list[Span]] = [[]]
+    column = 0
+    for token, value in lexer.get_tokens(source):
+        syntax = _syntax_of(str(token))
+        for index, piece in enumerate(value.split("\n")):
+            if index:
+                lines.append([])
+                column = 0
+            # Qt counts in UTF-16 units.
+            length = len(piece.encode("utf-16-le")) // 2
+            if syntax and length:
+                lines[-1].append(Span(column, length, syntax))
+            column += length
+    return lines
+
+
+@lru_cache(maxsize=256)
+def _syntax_of(token: str) -> Syntax | None:
+    return next((syntax for start, syntax in _SYNTAX_OF_TOKEN if token.startswith(start)), None)

@@ -1,0 +1,133 @@
+"""The Review page: the night's work on the left, and the selected Job on the right."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout
+
+from owl_desktop.control.app import GetReport, Report
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.review import wording
+from owl_desktop.gui.review.away import AwayCard
+from owl_desktop.gui.review.pane import JobPane
+from owl_desktop.gui.theme import SMALL, TITLE, Tone
+from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.feedback import EmptyState
+from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, holder, row
+from owl_desktop.gui.widgets.page import LiveWidget
+from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.table_model import Column
+
+_LIST_WIDTHS = (260, 360)
+_PANE_WIDTH = 640
+_DECIDED_STATES = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
+
+
+class ReviewPage(LiveWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.setAccessibleName("Review")
+        self._reported_for: object = None
+        self._is_reporting = False
+        self.headline = Label(tone=Tone.MUTED, scale=SMALL, wrap=True)
+        self.jobs: TableView[Job] = TableView(
+            "Jobs in review", [Column("Job", stretch=1)], lambda job: job.id, self._describe
+        )
+        self.away = AwayCard(context)
+        self.pane = JobPane(context)
+        self.empty = EmptyState(
+            "review",
+            "Nothing to review",
+            "Work that has passed its checks waits here for your decision. "
+            "Queue a Job, and Owl will start on it when you step away.",
+            Button("New Job", context.new_job, kind="primary"),
+        )
+        self._right = QStackedLayout()
+        self._right.addWidget(self.empty)
+        self._right.addWidget(self.pane)
+        self._left = holder(self._list_column())
+        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
+        self.setFocusProxy(self.jobs)
+        self.jobs.selection_changed.connect(self._show_selected)
+        self.jobs.opened.connect(self._read_selected)
+        self.pane.bar.restored.connect(self.select)
+        for text, step, keys in (("Next Job", 1, "Alt+Down"), ("Previous Job", -1, "Alt+Up")):
+            mover = action(self, text, partial(self._step, step), keys)
+            mover.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+
+    def select(self, job_id: int) -> None:
+        self.refresh(self.context.link.snapshot)
+        if job_id in self.jobs.rows.keys:
+            self.jobs.select(job_id)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        jobs = snapshot.in_state(JobState.REVIEW)
+        self.jobs.set_items(jobs)
+        if jobs and self.jobs.current() is None:
+            self.jobs.select(jobs[0].id)
+        self._right.setCurrentWidget(self.pane if jobs else self.empty)
+        self._ask_for_report(snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reported_for = None
+        super().showEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        least, most = _LIST_WIDTHS
+        self._left.setFixedWidth(max(least, min(most, self.width() - _PANE_WIDTH)))
+
+    def _list_column(self) -> QVBoxLayout:
+        title = Label("Review", scale=TITLE, bold=True)
+        title.setMinimumHeight(34)
+        heading = column(title, self.headline, gap=2)
+        heading.setContentsMargins(MARGIN // 2, 0, 0, 0)
+        whole = column(heading, self.jobs, self.away)
+        whole.setStretchFactor(self.jobs, 1)
+        whole.setContentsMargins(MARGIN // 2, 17, MARGIN // 2, MARGIN // 2)
+        return whole
+
+    def _describe(self, record: Job) -> list[Cell]:
+        job = self.context.link.snapshot.job(record)
+        warnings = wording.warnings(job)
+        facts = wording.joined(f"#{job.id}", job.project, wording.size_of_changes(job), *warnings)
+        # Green says only that checks passed on the commit shown.
+        icon, tone = ("passed", Tone.GOOD) if job.checks_passed else ("message", Tone.MUTED)
+        if warnings:
+            icon, tone = "warning", Tone.WARNING
+        return [Cell(job.title, facts, bold=True, icon=icon, icon_tone=tone)]
+
+    def _show_selected(self) -> None:
+        job = self.jobs.current()
+        self.pane.show_job(job.id if job else None)
+
+    def _read_selected(self) -> None:
+        self.pane.take_focus()
+
+    def _step(self, rows: int) -> None:
+        keys, job = self.jobs.rows.keys, self.jobs.current()
+        if job and 0 <= (place := keys.index(job.id) + rows) < len(keys):
+            self.jobs.select(keys[place])
+
+    def _ask_for_report(self, snapshot: Snapshot) -> None:
+        """Only when something that it counts has changed, and one at a time."""
+        decided = [(job.id, job.state) for job in snapshot.in_state(*_DECIDED_STATES)]
+        wanted = (decided, [run.id for run in snapshot.world.runs], snapshot.headline.text)
+        if wanted != self._reported_for and not self._is_reporting:
+            self._reported_for, self._is_reporting = wanted, True
+            self.context.link.send(GetReport(), self._show_report, self._fail_report)
+
+    def _show_report(self, report: Report) -> None:
+        self._is_reporting = False
+        self.headline.setText(f"While you were away: {report.headline}")
+        self.away.show_report(report)
+        self._ask_for_report(self.context.link.snapshot)
+
+    def _fail_report(self, error: OwlError) -> None:
+        self._is_reporting = False
+        self.headline.setText(error.message)

@@ -1,0 +1,143 @@
+"""One Job in any state: its title, summary, tabs and actions."""
+
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import JobState
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.review import wording
+from owl_desktop.gui.review.action_bar import ActionBar
+from owl_desktop.gui.review.changes_tab import ChangesTab
+from owl_desktop.gui.review.summary import SummaryCard
+from owl_desktop.gui.review.tab import JobTab
+from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab, RunsTab
+from owl_desktop.gui.review.transcript_tab import TranscriptTab
+from owl_desktop.gui.theme import HEADING, SMALL, Tone
+from owl_desktop.gui.widgets.buttons import action
+from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
+from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
+from owl_desktop.gui.widgets.page import LiveWidget
+
+_SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
+
+
+class JobPane(LiveWidget):
+    def __init__(self, context: Context, *before_title: QWidget) -> None:
+        super().__init__(context)
+        self.job_id: int | None = None
+        self.detail: JobDetail | None = None
+        self._fetched_for: object = None
+        self.title = ElidedLabel(scale=HEADING, bold=True)
+        self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
+        self.summary = SummaryCard()
+        self.changes, self.checks = ChangesTab(context), ChecksTab(context)
+        self.transcript, self.handoff = TranscriptTab(context), HandoffTab(context)
+        self.runs, self.prompt = RunsTab(context), PromptTab(context)
+        self._tabs: dict[str, JobTab] = {
+            "Changes": self.changes,
+            "Checks": self.checks,
+            "Transcript": self.transcript,
+            "Handoff": self.handoff,
+            "Runs": self.runs,
+            "Prompt": self.prompt,
+        }
+        self.tabs = self._make_tabs()
+        self.bar = ActionBar(context)
+        names = column(self.title, self.facts, gap=6)
+        header = row(*before_title, names, *self.bar.header_buttons, gap=4)
+        header.setStretchFactor(names, 1)
+        content = column(header, self.summary, self.tabs, gap=10)
+        content.setStretchFactor(self.tabs, 1)
+        content.setContentsMargins(MARGIN, 20, MARGIN, 8)
+        whole = column(content, Divider(), self.bar, gap=0)
+        whole.setStretchFactor(content, 1)
+        self.setLayout(whole)
+
+    def show_job(self, job_id: int | None) -> None:
+        if job_id != self.job_id:
+            self.job_id, self._fetched_for = job_id, None
+            self._set_detail(None)
+        if self.isVisible():
+            self.refresh(self.context.link.snapshot)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if self.job_id is None:
+            return
+        world = snapshot.world
+        runs = [(run.id, run.phase, run.freeze) for run in world.runs if run.job_id == self.job_id]
+        wanted = (self.job_id, world.jobs.get(self.job_id), runs)
+        if wanted != self._fetched_for:
+            self._fetched_for = wanted
+            self.context.link.send(ShowJob(self.job_id), self._take_detail, self._take_error)
+        self._show_heading(snapshot)
+
+    def take_focus(self) -> None:
+        cast(JobTab, self.tabs.currentWidget()).take_focus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._limit_summary()
+
+    def _make_tabs(self) -> QTabWidget:
+        tabs = QTabWidget()
+        tabs.setAccessibleName("The Job’s work")
+        tabs.tabBar().setAccessibleName("Tabs")
+        for number, (name, tab) in enumerate(self._tabs.items()):
+            keys = f"Alt+{number + 1}"
+            tabs.addTab(tab, name)
+            tabs.setTabToolTip(number, tooltip(f"{name} ({keys})"))
+            opener = action(self, name, partial(self._open_tab, tab), keys)
+            opener.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+        return tabs
+
+    def _open_tab(self, tab: JobTab) -> None:
+        self.tabs.setCurrentWidget(tab)
+        tab.take_focus()
+
+    def _take_detail(self, detail: JobDetail) -> None:
+        if detail.id != self.job_id:
+            return
+        if self.detail is None:
+            self.tabs.setCurrentWidget(self._most_telling_tab(detail))
+        self._set_detail(detail)
+        self._show_heading(self.context.link.snapshot)
+
+    def _take_error(self, error: OwlError) -> None:
+        self.bar.show_error(error)
+
+    def _set_detail(self, detail: JobDetail | None) -> None:
+        self.detail = detail
+        for tab in self._tabs.values():
+            tab.set_job(detail)
+        self._limit_summary()
+
+    def _show_heading(self, snapshot: Snapshot) -> None:
+        """The snapshot is fresher than the detail, but holds only unfinished Jobs."""
+        record = snapshot.world.jobs.get(self.job_id or 0)
+        job: JobView | None = snapshot.job(record) if record else self.detail
+        self.bar.show_job(job)
+        self.summary.setVisible(job is not None)
+        self.title.setText(job.title if job else "")
+        self.facts.setText(wording.job_facts(job, self.detail.runs if self.detail else ()) if job else "")
+        if job:
+            self.summary.show_job(job, self.detail, snapshot)
+
+    def _limit_summary(self) -> None:
+        is_answer = self.detail is not None and "no changes" in self.detail.labels
+        self.summary.limit_text_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
+
+    def _most_telling_tab(self, job: JobDetail) -> JobTab:
+        if not job.runs:
+            return self.prompt
+        if any(not check.passed for check in wording.latest_checks(job)):
+            return self.checks
+        if job.state is JobState.EXHAUSTED:
+            return self.runs
+        has_changes = job.changes is not None and job.changes.files > 0
+        return self.changes if has_changes and job.run is None else self.transcript

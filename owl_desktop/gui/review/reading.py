@@ -1,0 +1,162 @@
+"""Text to read and copy. It is built from plain passages, so markup in them stays text."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from owl_desktop.core.text import printable
+from owl_desktop.gui.theme import SMALL, Tone, colours, font
+
+# Qt takes quadratic time to wrap one long line, and the window waits for it.
+_LONGEST_LINE_CHARS = 2000
+_LONGEST_PASSAGE_CHARS = 100_000
+_LONGEST_PASSAGE_LINES = 3000
+_SLICE_SECONDS = 0.01
+_LINES_AT_ONCE = 25
+
+
+class Style(Enum):
+    HEADING = auto()
+    PROSE = auto()
+    NOTE = auto()
+    COMMAND = auto()
+    OUTPUT = auto()
+
+
+class Passage(NamedTuple):
+    style: Style
+    text: str
+    tone: Tone = Tone.TEXT
+
+
+_SPACE_ABOVE = {Style.HEADING: 16, Style.PROSE: 10, Style.NOTE: 4, Style.COMMAND: 10}
+
+
+class _Line(NamedTuple):
+    passage: Passage
+    text: str
+    is_first: bool
+
+
+class Reading(QTextEdit):
+    """Much text is added a slice at a time. With `follows`, it stays at the end while it grows."""
+
+    def __init__(self, name: str, *, framed: bool = False, follows: bool = False) -> None:
+        super().__init__()
+        self._passages: list[Passage] = []
+        self._waiting: deque[Iterator[_Line]] = deque()
+        self._is_blank = True
+        self._colours = colours()
+        self._follows = self._is_at_end = follows
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write_some)
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        if not framed:
+            self.setStyleSheet("Reading { border: none; padding: 0; background: transparent; }")
+            self.document().setDocumentMargin(0)
+        self.verticalScrollBar().valueChanged.connect(self._note_place)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_place)
+
+    @property
+    def is_at_end(self) -> bool:
+        return self._is_at_end
+
+    def show_passages(self, passages: Iterable[Passage]) -> None:
+        """The same passages again change nothing, so selection and scroll survive updates."""
+        if (passages := list(passages)) != self._passages:
+            self._rewrite(passages)
+
+    def add_passages(self, passages: list[Passage]) -> None:
+        self._passages += passages
+        self._waiting.extend(map(_lines_of, passages))
+        self._write_some()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange and self._colours is not colours():
+            self._colours = colours()
+            self._rewrite(self._passages)
+        super().changeEvent(event)
+
+    def _rewrite(self, passages: list[Passage]) -> None:
+        self._passages, self._is_blank = [], True
+        self._waiting.clear()
+        self.clear()
+        self._is_at_end = self._follows
+        self.add_passages(passages)
+
+    def _write_some(self) -> None:
+        deadline = time.monotonic() + _SLICE_SECONDS
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        self._hold_view_at_top()
+        while self._waiting and time.monotonic() < deadline:
+            cursor.beginEditBlock()
+            for _ in range(_LINES_AT_ONCE):
+                if line := self._next_line():
+                    self._write(cursor, line)
+            cursor.endEditBlock()
+        if self._waiting:
+            self._timer.start()
+
+    def _hold_view_at_top(self) -> None:
+        """The view's own cursor would otherwise be pushed along by the text."""
+        if self._is_blank:
+            cursor = self.textCursor()
+            cursor.setKeepPositionOnInsert(True)
+            self.setTextCursor(cursor)
+
+    def _next_line(self) -> _Line | None:
+        while self._waiting:
+            if line := next(self._waiting[0], None):
+                return line
+            self._waiting.popleft()
+        return None
+
+    def _write(self, cursor: QTextCursor, line: _Line) -> None:
+        block, letters = _formats(line)
+        if self._is_blank:
+            cursor.setBlockFormat(block)
+        else:
+            cursor.insertBlock(block, letters)
+        self._is_blank = False
+        cursor.insertText(line.text, letters)
+
+    def _note_place(self, value: int) -> None:
+        self._is_at_end = self._follows and value == self.verticalScrollBar().maximum()
+
+    def _keep_place(self, _least: int, most: int) -> None:
+        if self._is_at_end:
+            self.verticalScrollBar().setValue(most)
+
+
+def _lines_of(passage: Passage) -> Iterator[_Line]:
+    lines = passage.text[:_LONGEST_PASSAGE_CHARS].split("\n")[:_LONGEST_PASSAGE_LINES]
+    for number, line in enumerate(lines):
+        shown = printable(line).expandtabs(4)
+        for start in range(0, len(shown) or 1, _LONGEST_LINE_CHARS):
+            yield _Line(passage, shown[start : start + _LONGEST_LINE_CHARS], not (number or start))
+    if (left := len(passage.text) - len("\n".join(lines))) > 0:
+        note = Passage(Style.NOTE, f"… and {left:,} more characters, too many to show.", Tone.MUTED)
+        yield _Line(note, note.text, is_first=True)
+
+
+def _formats(line: _Line) -> tuple[QTextBlockFormat, QTextCharFormat]:
+    style = line.passage.style
+    is_code = style in (Style.COMMAND, Style.OUTPUT)
+    block, letters = QTextBlockFormat(), QTextCharFormat()
+    block.setTopMargin(_SPACE_ABOVE.get(style, 2) if line.is_first else 2)
+    scale = SMALL if is_code or style is Style.NOTE else 1
+    letters.setFont(font(scale, bold=style in (Style.HEADING, Style.COMMAND), mono=is_code))
+    letters.setForeground(colours().of(line.passage.tone))
+    return block, letters

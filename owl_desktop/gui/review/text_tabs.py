@@ -1,0 +1,150 @@
+"""The tabs that show what is stored with a Job: checks, handoff, Runs and prompt."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from owl_desktop.control.jobs import JobDetail, RunView
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.runs import Launch
+from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_duration
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.review import wording
+from owl_desktop.gui.review.reading import Passage, Reading, Style
+from owl_desktop.gui.review.steps import StepResults
+from owl_desktop.gui.review.tab import Chooser, JobTab
+from owl_desktop.gui.review.wording import joined, when
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.layout import STRETCH, row
+
+_LAUNCHES = {
+    Launch.IDLE: "while you were away",
+    Launch.SHIFT: "in a Shift",
+    Launch.USER: "started by you",
+}
+_OVERVIEW = 0
+
+
+class ChecksTab(JobTab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.results = StepResults()
+        self.body.addWidget(self.results)
+
+    def show_job(self, job: JobDetail) -> None:
+        if checks := wording.latest_checks(job):
+            self.results.show_steps(checks)
+            self.show_body()
+        elif "no checks" in job.labels:
+            self.say(f"Nothing checked this work. Give {job.project} checks on the Projects page.")
+        else:
+            self.say("No checks ran. Owl runs them once the Agent has finished with changes.")
+
+
+class _ReadingTab(JobTab):
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context)
+        self.reading = Reading(name)
+        self.body.addWidget(self.reading)
+
+
+class HandoffTab(_ReadingTab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Handoff")
+
+    def show_job(self, job: JobDetail) -> None:
+        if run := next((run for run in reversed(job.runs) if run.handoff.strip()), None):
+            origin = _note(f"What the Agent of Run {run.number} left for the next one.")
+            self.reading.show_passages([origin, Passage(Style.PROSE, run.handoff.strip())])
+            self.show_body()
+        else:
+            self.say("There is no handoff: the notes that an Agent leaves for the next Run.")
+
+
+class PromptTab(_ReadingTab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Prompt")
+
+    def show_job(self, job: JobDetail) -> None:
+        passages = [Passage(Style.PROSE, job.prompt.strip())]
+        if job.notes:
+            passages.append(Passage(Style.HEADING, "Your notes"))
+            passages += [Passage(Style.PROSE, note) for note in job.notes]
+        passages += [Passage(Style.HEADING, "Options"), *map(_note, _options(job))]
+        self.reading.show_passages(passages)
+        self.show_body()
+
+
+class RunsTab(_ReadingTab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Runs and history")
+        self.chooser = Chooser("What to show")
+        self.chooser.activated.connect(self._show_choice)
+        self.body.insertLayout(0, row(self.chooser, STRETCH))
+        self.setTabOrder(self.chooser, self.reading)
+
+    def forget(self) -> None:
+        self.chooser.clear()
+
+    def show_job(self, job: JobDetail) -> None:
+        told = [(f"What Run {r.number}’s Agent was told", r.number) for r in reversed(job.runs)]
+        self.chooser.offer([("Every Run, and the history", _OVERVIEW), *told])
+        self.chooser.setVisible(bool(told))
+        self._show_choice()
+        self.show_body()
+
+    def _chosen_run(self) -> RunView | None:
+        runs = self.job.runs if self.job else ()
+        return next((run for run in runs if run.number == self.chooser.currentData()), None)
+
+    def _show_choice(self) -> None:
+        if run := self._chosen_run():
+            self.context.background.run(lambda: (run.id, _briefing(run)), self._show_briefing)
+        elif self.job:
+            self.reading.show_passages(_overview(self.job, self.context.link.snapshot))
+
+    def _show_briefing(self, result: tuple[int, Passage]) -> None:
+        if (run := self._chosen_run()) and run.id == result[0]:
+            self.reading.show_passages([result[1]])
+
+
+def _note(text: str) -> Passage:
+    return Passage(Style.NOTE, text, Tone.MUTED)
+
+
+def _briefing(run: RunView) -> Passage:
+    try:
+        return Passage(Style.PROSE, Path(run.briefing).read_text("utf-8", errors="replace"))
+    except FileNotFoundError:
+        return _note("Nothing is kept: this Run started no Agent, or its logs have been removed.")
+
+
+def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
+    for run in reversed(job.runs):
+        yield Passage(Style.HEADING, wording.run_title(run), wording.OUTCOME_TONES[run.outcome])
+        ended = f"–{when(run.ended_at, snapshot)}" if run.ended_at else ""
+        overtook = run.ahead_of and f"Focus put it ahead of #{run.ahead_of}"
+        times = when(run.started_at, snapshot) + ended
+        yield _note(joined(times, _LAUNCHES[run.launch], wording.cost(run), overtook))
+        if run.detail:
+            yield Passage(Style.NOTE, run.detail.strip())
+    yield Passage(Style.HEADING, "History")
+    for event in reversed(job.history):
+        yield Passage(Style.NOTE, joined(when(event.at, snapshot), event.state, event.text))
+
+
+def _options(job: JobDetail) -> Iterator[str]:
+    yield joined(f"Account {job.account}", job.driver, job.model, job.effort and f"{job.effort} effort")
+    yield joined(
+        f"Based on {job.base}",
+        job.after and f"after #{job.after}",
+        job.plan and "plans first",
+        job.manual and "starts only when you say so",
+        job.origin and f"added by {job.origin}",
+        job.key and f"key {job.key}",
+    )
+    yield joined(
+        f"{job.ttl:,} of {counted(job.ttl_granted, 'Run')} left",
+        f"retries {job.retries}, {job.backoff} from {describe_duration(job.retry_delay_seconds)}",
+        job.timeout_seconds and f"timeout {describe_duration(job.timeout_seconds)}",
+    )

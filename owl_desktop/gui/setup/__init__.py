@@ -1,0 +1,1 @@
+"""Setting Owl up: Accounts, Projects, settings and the first launch."""

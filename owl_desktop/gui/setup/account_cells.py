@@ -1,0 +1,92 @@
+"""An Account as a row of the Accounts table."""
+
+import time
+
+from owl_desktop.agents.registry import driver_named
+from owl_desktop.control.accounts import AccountView, WindowView
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.accounts import SignIn
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.units import describe_duration
+from owl_desktop.gui.review.wording import joined, when
+from owl_desktop.gui.setup.account_dialog import SIGN_INS
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.usage_bar import Usage
+
+COLUMNS = (
+    Column("Account", 110, stretch=2),
+    Column("Sign-in", 112, stretch=1),
+    Column("Five hours", 125, stretch=2),
+    Column("The week", 125, stretch=2),
+    Column("State", 140, stretch=1),
+    Column("Focus, Shift", 110, stretch=1),
+)
+_HOLDS = {
+    ReasonCode.AGENT_MISSING: Badge("Cannot start", Tone.DANGER),
+    ReasonCode.SIGN_IN: Badge("Needs sign-in", Tone.DANGER),
+    ReasonCode.CEILING: Badge("At its ceiling", Tone.WARNING),
+}
+
+
+def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
+    has_no_sign_in = account.driver == "command" and account.sign_in is SignIn.EXISTING
+    return [
+        Cell(account.name, driver_named(account.driver).title, bold=True),
+        Cell(
+            "None" if has_no_sign_in else SIGN_INS[account.sign_in],
+            "Sandboxed" if account.sandboxed else "No sandbox",
+        ),
+        *(_window(window, snapshot) for window in account.windows),
+        _state(account),
+        Cell(
+            account.focus or "No Focus",
+            f"Shift to {when(account.shift_until, snapshot)}" if account.shift_until else "No Shift",
+            tone=Tone.ACCENT if account.focus else Tone.MUTED,
+        ),
+    ]
+
+
+def about(account: AccountView) -> str:
+    """For an Account that nothing holds back."""
+    confinement = (
+        "Its Agents work in their tool’s sandbox, unless a Project turns that off."
+        if account.sandboxed
+        else "Its Agents work without a sandbox."
+    )
+    return f"{account.name} runs {account.found_at or account.driver}. {confinement}"
+
+
+def _window(window: WindowView, snapshot: Snapshot) -> Cell:
+    usage, ceiling = Usage(window.percent, window.ceiling), f"ceiling {window.ceiling:g}%"
+    resets = f"resets {when(window.resets_at, snapshot)}" if window.resets_at else ""
+    return Cell(
+        usage.figure,
+        resets or ceiling,
+        tone=Tone.MUTED if window.percent is None else Tone.TEXT,
+        usage=usage,
+        tip=joined(usage.figure, ceiling, resets, _age(window)),
+    )
+
+
+def _age(window: WindowView) -> str:
+    if window.read_at is None:
+        return ""
+    seconds = time.time() - window.read_at.timestamp()
+    return "read just now" if seconds < 60 else f"read {describe_duration(seconds)} ago"
+
+
+def _state(account: AccountView) -> Cell:
+    reason = account.reason
+    badge = _HOLDS.get(reason.code, Badge("Held", Tone.WARNING)) if reason else Badge("Ready", Tone.GOOD)
+    age = next(filter(None, map(_age, account.windows)), "no reading yet")
+    money = _money(account)
+    return Cell(badges=(badge,), sub=money or age, tip=joined(reason and reason.text, money, age))
+
+
+def _money(account: AccountView) -> str:
+    if account.daily_usd is not None:
+        return f"${account.spent_usd:.2f} of ${account.daily_usd:.2f} today"
+    return f"${account.spent_usd:.2f} today" if account.spent_usd else ""

@@ -1,0 +1,89 @@
+"""A dialog that sends one command, and stays open with the refusal beside its field."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QScrollArea, QTabWidget, QWidget
+
+from owl_desktop.control.command import Command, Reply
+from owl_desktop.core.errors import OwlError
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.dialogs import Dialog
+from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.layout import STRETCH, column, holder, scrolling
+
+_TABBED_SIZE = (620, 560)
+
+
+class FormDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, title: str) -> None:
+        super().__init__(parent, title, width=520)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.context = context
+        self._forms: list[Form] = []
+        self._tabs: QTabWidget | None = None
+        self._is_sending = False
+
+    def show_form(self, form: Form) -> None:
+        self._forms = [form]
+        self.body.addWidget(form)
+
+    def show_forms(self, forms: Mapping[str, Form]) -> None:
+        """Each on a tab of its own, which scrolls if it must."""
+        self._forms, self._tabs = list(forms.values()), QTabWidget()
+        self._tabs.setAccessibleName(self.windowTitle())
+        self._tabs.tabBar().setAccessibleName("Tabs")
+        for title, form in forms.items():
+            content = column(form, STRETCH)
+            content.setContentsMargins(0, 16, 0, 0)
+            self._tabs.addTab(scrolling(holder(content)), title)
+        self.body.addWidget(self._tabs)
+        self.resize(*_TABBED_SIZE)
+
+    def add_submit(self, text: str, submit: Callable[[], object]) -> Button:
+        """`submit` reads the inputs and calls `send`. It may raise `OwlError` instead."""
+        return self.add_primary(text, partial(self.attempt, submit))
+
+    def attempt(self, step: Callable[[], object]) -> None:
+        for form in self._forms:
+            form.clear_errors()
+        try:
+            step()
+        except OwlError as error:
+            self.show_error(error)
+
+    def send(self, command: Command[Reply], then: Callable[[Reply], object] | None = None) -> None:
+        """Closes the dialog once the Scheduler has agreed."""
+        if not self._is_sending:
+            self._is_sending, self._then = True, then
+            self.busy.start("Saving…")
+            self.context.link.send(command, self._agreed, self._refused)
+
+    def show_error(self, error: OwlError) -> None:
+        showing = self._forms[self._tabs.currentIndex() if self._tabs else 0]
+        form = next((form for form in self._forms if error.field in form), showing)
+        if self._tabs:
+            self._tabs.setCurrentIndex(self._forms.index(form))
+        form.show_error(error)
+        if self._tabs:
+            QTimer.singleShot(0, self, partial(self._reveal, error.field in form))
+
+    def _reveal(self, is_beside_field: bool) -> None:
+        area = self._tabs.currentWidget() if self._tabs else None
+        if isinstance(area, QScrollArea):
+            if is_beside_field and (field := self.focusWidget()):
+                area.ensureWidgetVisible(field, 0, 60)
+            else:
+                area.verticalScrollBar().setValue(area.verticalScrollBar().maximum())
+
+    def _agreed(self, reply: object) -> None:
+        self.accept()
+        if self._then:
+            self._then(reply)  # type: ignore[arg-type]
+
+    def _refused(self, error: OwlError) -> None:
+        self._is_sending = False
+        self.busy.stop()
+        self.show_error(error)

@@ -1,0 +1,78 @@
+"""A passing message at the foot of the window, which may offer to undo what it reports."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.labels import Glyph, Label
+from owl_desktop.gui.widgets.layout import row
+
+_BRIEF_MS = 5_000
+_LONG_MS = 15_000
+_WIDEST_TEXT = 520
+_LONGEST_TEXT = 600
+_LIFT = 76  # clear of the buttons along the foot of a page
+
+
+class Toast(QFrame):
+    def __init__(self, area: QWidget) -> None:
+        super().__init__(area)
+        self._area = area
+        self._undo: Callable[[], object] | None = None
+        self._glyph = Glyph("info")
+        self.label = Label(wrap=True)
+        self._undo_button = Button("Undo", self.undo, keys="Ctrl+Z")
+        dismiss = Button("Dismiss", self.hide, kind="quiet", icon="close", icon_only=True)
+        line = row(self._glyph, self.label, self._undo_button, dismiss, gap=10)
+        line.setContentsMargins(14, 8, 8, 8)
+        self.setLayout(line)
+        self._expiry = QTimer(self, singleShot=True)
+        self._expiry.timeout.connect(self._expire)
+        area.installEventFilter(self)
+        self.hide()
+
+    def say(self, text: str, undo: Callable[[], object] | None = None) -> None:
+        self._glyph.set_icon("info", Tone.ACCENT)
+        self._show(text, undo, _LONG_MS if undo else _BRIEF_MS)
+
+    def refuse(self, text: str) -> None:
+        self._glyph.set_icon("warning", Tone.DANGER)
+        self._show(text, None, _LONG_MS)
+
+    def undo(self) -> None:
+        undo, self._undo = self._undo, None
+        self.hide()
+        if undo:
+            undo()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _show(self, text: str, undo: Callable[[], object] | None, milliseconds: int) -> None:
+        self._undo = undo
+        self._undo_button.setVisible(undo is not None)
+        self.label.setText(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")
+        width = min(self.label.fontMetrics().size(0, self.label.text()).width() + 4, _WIDEST_TEXT)
+        self.label.setFixedWidth(width)
+        self.show()
+        self._place()
+        self.raise_()
+        self._expiry.start(milliseconds)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    def _place(self) -> None:
+        width = self.sizeHint().width()
+        self.resize(width, self.heightForWidth(width))
+        self.move((self._area.width() - width) // 2, self._area.height() - self.height() - _LIFT)
+
+    def _expire(self) -> None:
+        if self.underMouse():
+            self._expiry.start(_BRIEF_MS)
+        else:
+            self.hide()

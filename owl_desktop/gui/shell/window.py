@@ -1,0 +1,200 @@
+"""The main window: the sidebar, and one page or one Job beside it."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWidget
+
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.shell.pages import build_page
+from owl_desktop.gui.shell.sidebar import Sidebar
+from owl_desktop.gui.shell.toast import Toast
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.feedback import Banner
+from owl_desktop.gui.widgets.layout import column, holder, row
+from owl_desktop.gui.widgets.page import LiveWidget
+from owl_desktop.gui.working import toggle_pause
+from owl_desktop.system.notifications import Notification
+
+if TYPE_CHECKING:
+    from owl_desktop.gui.review.detail import JobDetailView
+    from owl_desktop.gui.setup.projects import ProjectsPage
+
+_SMALLEST = QSize(980, 600)
+_USUAL = QSize(1200, 760)
+
+
+class MainWindow(LiveWidget):
+    quit_requested = Signal()
+
+    def __init__(self, context: Context, banner: str | None) -> None:
+        super().__init__(context)
+        self.setWindowTitle("Owl")
+        self.setMinimumSize(_SMALLEST)
+        self.resize(_USUAL.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        self.setAcceptDrops(True)
+        self.page_name = PageName.QUEUE
+        self._pages: dict[PageName, LiveWidget] = {}
+        self._first_launch: QWidget | None = None
+        self._open_notice: Callable[[], object] | None = None
+        self._lay_out(banner)
+        self._add_keys()
+        context.import_requested.connect(self._import_file)
+        if context.link.snapshot.projects():
+            self.show_page(PageName.QUEUE)
+        else:
+            self._begin_first_launch()
+
+    def _lay_out(self, banner: str | None) -> None:
+        self.sidebar = Sidebar()
+        self.sidebar.page_chosen.connect(self.show_page)
+        self.sidebar.quit_chosen.connect(self.quit_requested)
+        self._open_button = Button("Open", self._act_on_notice)
+        dismiss = Button(
+            "Dismiss", self._dismiss_notice, kind="quiet", icon="close", icon_only=True
+        )
+        self.notice = Banner("", Tone.WARNING, "alert", self._open_button, dismiss)
+        self._stack = QStackedLayout()
+        content = holder(column(self.notice, self._stack, gap=0))
+        self.notice.hide()
+        self.toast = Toast(content)
+        strips = [Banner(banner, Tone.WARNING)] if banner else []
+        for strip in (self.notice, *strips):
+            strip.setProperty("flush", True)
+        self.setLayout(column(*strips, row(self.sidebar, content, gap=0), gap=0))
+
+    def _add_keys(self) -> None:
+        for number, page in enumerate(PageName, 1):
+            action(self, page, partial(self.show_page, page), f"Ctrl+{number}")
+        action(self, "New Job", self.context.new_job, "Ctrl+N")
+        action(self, "Import", self.context.import_jobs, "Ctrl+I")
+        action(self, "Pause or resume", partial(toggle_pause, self.context.link), "Ctrl+P")
+        action(self, "Close", self.close, "Ctrl+W")
+        action(self, "Quit", self.quit_requested.emit, "Ctrl+Q")
+        for each in self.actions():
+            each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        self.sidebar.refresh(snapshot)
+
+    @property
+    def shown(self) -> QWidget | None:
+        """The page, the Job's detail or the first launch."""
+        return self._stack.currentWidget()
+
+    def present(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def show_page(self, name: PageName) -> None:
+        if name not in self._pages:
+            self._pages[name] = build_page(name, self.context)
+            self._stack.addWidget(self._pages[name])
+        self.page_name = name
+        self._switch_to(self._pages[name])
+
+    def show_job(self, job_id: int) -> None:
+        self._detail.show_job(job_id)
+        self._switch_to(self._detail)
+
+    def show_notice(self, notification: Notification, act: Callable[[str], object]) -> None:
+        """For a desktop with neither notifications nor a tray. It never takes the keyboard."""
+        self._open_notice = partial(act, notification.action) if notification.action else None
+        self._open_button.setVisible(self._open_notice is not None)
+        self.notice.set(f"{notification.title}\n{notification.body}".strip(), Tone.WARNING, "alert")
+        self.notice.show()
+        if not self.isVisible():
+            self.showMinimized()
+        QApplication.alert(self)
+
+    def ask_for_project(self) -> None:
+        if self._first_launch is None:
+            self.show_page(PageName.PROJECTS)
+        self.toast.say("A Job belongs to a Project, so add one first.")
+
+    def _switch_to(self, widget: QWidget) -> None:
+        is_in_sidebar = self.sidebar.isAncestorOf(self.focusWidget())
+        self._stack.setCurrentWidget(widget)
+        self.sidebar.entries[self.page_name].setChecked(True)
+        self.sidebar.show()
+        if not (is_in_sidebar and self.isVisible()):
+            widget.setFocus()
+        if first_launch := self._first_launch:
+            self._first_launch = None
+            self._stack.removeWidget(first_launch)
+            first_launch.deleteLater()
+
+    @cached_property
+    def _detail(self) -> "JobDetailView":
+        from owl_desktop.gui.review.detail import JobDetailView
+
+        detail = JobDetailView(self.context)
+        detail.closed.connect(self._return_to_page)
+        action(detail, "Back", self._return_to_page, "Esc")
+        self._stack.addWidget(detail)
+        return detail
+
+    def _begin_first_launch(self) -> None:
+        from owl_desktop.gui.setup.first_launch import FirstLaunch
+
+        self._first_launch = first_launch = FirstLaunch(self.context)
+        first_launch.finished.connect(self._return_to_page)
+        self._stack.addWidget(first_launch)
+        self.sidebar.hide()
+
+    def _return_to_page(self) -> None:
+        self.show_page(self.page_name)
+
+    def _act_on_notice(self) -> None:
+        self._dismiss_notice()
+        if self._open_notice:
+            self._open_notice()
+
+    def _dismiss_notice(self) -> None:
+        self.notice.hide()
+
+    def _import_file(self, path: Path | None) -> None:
+        from owl_desktop.gui.adding.importing import begin_import
+
+        if self.context.link.snapshot.projects():
+            begin_import(self.context, self, path)
+        else:
+            self.ask_for_project()
+
+    def _take_dropped(self, path: Path, is_folder: bool) -> None:
+        if is_folder:
+            self.show_page(PageName.PROJECTS)
+            cast("ProjectsPage", self.shown).add_folder(str(path))
+        else:
+            self._import_file(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_path(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_path(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.context.background.run(path.is_dir, partial(self._take_dropped, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """With no tray to be found in, the window stays in the taskbar."""
+        is_logout = cast(QApplication, QApplication.instance()).isSavingSession()
+        if not (QSystemTrayIcon.isSystemTrayAvailable() or is_logout):
+            event.ignore()
+            self.showMinimized()
+
+
+def _dropped_path(data: QMimeData) -> Path | None:
+    urls = data.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
