@@ -11,7 +11,6 @@ from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.queue.ordering import QueueTable
 from owl_desktop.gui.queue.table import JobTable
-from owl_desktop.gui.simulator.tonight import TonightStrip
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.disclosure import Disclosure
@@ -38,7 +37,7 @@ class QueuePage(Page):
         self._add_header()
         self.state = Banner()
         self.problems = Banner()
-        self._tonight = holder(column(TonightStrip(context)))
+        self._tonight = holder(column(_strip(context)))
         self.filter_note = Label(tone=Tone.MUTED, scale=SMALL)
         self.table = QueueTable(context)
         self.empty = self._empty_state()
@@ -144,6 +143,14 @@ class QueuePage(Page):
     def _focus_table(self) -> None:
         if self.table.isVisible():
             self.table.setFocus()
+
+
+def _strip(context: Context) -> Label:
+    try:
+        from owl_desktop.gui.simulator.tonight import TonightStrip
+    except ModuleNotFoundError:
+        return Label()
+    return TonightStrip(context)
 
 
 def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequence[Job]:

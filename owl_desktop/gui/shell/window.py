@@ -5,8 +5,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
@@ -16,6 +16,7 @@ from owl_desktop.gui.shell.sidebar import Sidebar
 from owl_desktop.gui.shell.toast import Toast
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.drops import PathDrops
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
@@ -38,7 +39,7 @@ class MainWindow(LiveWidget):
         self.setWindowTitle("Owl")
         self.setMinimumSize(_SMALLEST)
         self.resize(_USUAL.boundedTo(self.screen().availableSize() - QSize(0, 32)))
-        self.setAcceptDrops(True)
+        PathDrops(self, self._look_at_dropped)
         self.page_name = PageName.QUEUE
         self._pages: dict[PageName, LiveWidget] = {}
         self._first_launch: QWidget | None = None
@@ -162,12 +163,18 @@ class MainWindow(LiveWidget):
         self.notice.hide()
 
     def _import_file(self, path: Path | None) -> None:
-        from owl_desktop.gui.adding.importing import begin_import
+        from owl_desktop.gui.adding.importing import ImportDialog
 
-        if self.context.link.snapshot.projects():
-            begin_import(self.context, self, path)
-        else:
+        if not self.context.link.snapshot.projects():
             self.ask_for_project()
+            return
+        dialog = ImportDialog(self.context, self)
+        dialog.open()
+        if path:
+            dialog.read(path)
+
+    def _look_at_dropped(self, path: Path) -> None:
+        self.context.background.run(path.is_dir, partial(self._take_dropped, path))
 
     def _take_dropped(self, path: Path, is_folder: bool) -> None:
         if is_folder:
@@ -176,25 +183,9 @@ class MainWindow(LiveWidget):
         else:
             self._import_file(path)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_path(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_path(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-            self.context.background.run(path.is_dir, partial(self._take_dropped, path))
-
     def closeEvent(self, event: QCloseEvent) -> None:
         """With no tray to be found in, the window stays in the taskbar."""
         is_logout = cast(QApplication, QApplication.instance()).isSavingSession()
         if not (QSystemTrayIcon.isSystemTrayAvailable() or is_logout):
             event.ignore()
             self.showMinimized()
-
-
-def _dropped_path(data: QMimeData) -> Path | None:
-    urls = data.urls()
-    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
