@@ -7,6 +7,16 @@ from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Cause
 
+_MOST_JOBS_NAMED = 6
+_HOUR = 3600
+_OUTCOMES = {
+    None: "still running when you are back",
+    Cause.PASSED: "finishes",
+    Cause.PLANNED: "writes its plan",
+    Cause.CEILING: "stops at the ceiling",
+    Cause.TIMEOUT: "times out",
+}
+
 
 class JobName(Record, frozen=True):
     id: int | None  # None for a Job that a routine has yet to add
@@ -16,6 +26,10 @@ class JobName(Record, frozen=True):
     @property
     def label(self) -> str:
         return self.title if self.id is None else f"#{self.id}"
+
+    @property
+    def full(self) -> str:
+        return f"Routine {self.title}" if self.id is None else f"#{self.id} {self.title}"
 
 
 class ForecastRun(Record, frozen=True):
@@ -27,6 +41,10 @@ class ForecastRun(Record, frozen=True):
     @property
     def finishes_job(self) -> bool:
         return self.cause is Cause.PASSED
+
+    @property
+    def outcome(self) -> str:
+        return _OUTCOMES.get(self.cause, "is interrupted")
 
 
 class ForecastWait(Record, frozen=True):
@@ -57,6 +75,12 @@ class Leftover(Record, frozen=True):
     text: str
     jobs: tuple[JobName, ...]
 
+    @property
+    def names(self) -> str:
+        named = ", ".join(job.label for job in self.jobs[:_MOST_JOBS_NAMED])
+        more = len(self.jobs) - _MOST_JOBS_NAMED
+        return f"{named} and {more:,} more" if more > 0 else named
+
 
 class EstimateView(Record, frozen=True, kw_only=True):
     """What one Job of a Project is taken to need."""
@@ -80,6 +104,22 @@ class Forecast(Record, frozen=True, kw_only=True):
     finishing: tuple[Finish, ...]
     unfinished: tuple[Leftover, ...]
     estimates: tuple[EstimateView, ...]
+
+    @property
+    def hours(self) -> list[datetime]:
+        """The full hours of the night, for an axis."""
+        first = self.leave_at.replace(minute=0, second=0).timestamp()
+        moments = range(int(first), int(self.back_at.timestamp()) + 1, _HOUR)
+        return [
+            datetime.fromtimestamp(moment, self.leave_at.tzinfo)
+            for moment in moments
+            if moment >= self.leave_at.timestamp()
+        ]
+
+    def share(self, moment: datetime) -> float:
+        """How far through the night a moment is, from 0 to 1."""
+        leave, back = self.leave_at.timestamp(), self.back_at.timestamp()
+        return min(max((moment.timestamp() - leave) / max(back - leave, 1), 0), 1)
 
 
 class GetForecast(Query[Forecast], frozen=True, kw_only=True):

@@ -21,14 +21,22 @@ NOT_MODELLED = "The bench has no TTL, Accounts, ceilings or idleness, and runs n
 
 
 class Letter(StrEnum):
-    """A job's state at one tick. The names are the legend's words."""
+    """A job's state at one tick."""
 
-    WAITING = "w"  # not submitted, or backing off
-    QUEUED = "q"  # ready, with no slot
+    WAITING = "w"
+    QUEUED = "q"
     RUNNING = "R"
     COMPLETED = "C"
     FAILED = "F"
     CANCELLED = "X"
+
+    @property
+    def meaning(self) -> str:
+        return {
+            Letter.WAITING: "not submitted, or backing off",
+            Letter.QUEUED: "ready, no slot",
+            Letter.FAILED: "failed for good",
+        }.get(self, self.name.lower())
 
 
 class Event(NamedTuple):
@@ -118,7 +126,9 @@ class _Bench:
             if self._scenario.jobs[job.id].cancel == self._tick and job.state in IN_QUEUE:
                 self._jobs[job.id] = lifecycle.drop(job)
                 was_running = self._runs.pop(job.id, None)
-                self._say(job, "is cancelled, and frees its slot" if was_running else "is cancelled")
+                self._say(
+                    job, "is cancelled, and frees its slot" if was_running else "is cancelled"
+                )
 
     def _fill_slots(self) -> None:
         world = _world(self._scenario.slots, self._jobs, list(self._runs.values()))

@@ -10,6 +10,8 @@ from owl_desktop.core.jobs import Job
 from owl_desktop.core.runs import Cause, Run
 from owl_desktop.core.world import World
 
+RUNS_CONSULTED = 300
+
 _JOBS_MEASURED = 10
 _LEAST_SECONDS = 1
 

@@ -105,7 +105,9 @@ class Playback:
             for routine in decided.due_routines:
                 self._fire(routine)
             if decided.shifts_over:
-                shifts = [each for each in self.world.mode.shifts if each not in decided.shifts_over]
+                shifts = [
+                    each for each in self.world.mode.shifts if each not in decided.shifts_over
+                ]
                 self._set_mode(shifts=tuple(shifts))
                 self.waits.forget_all()
         self._freeze_and_thaw(decided)

@@ -174,7 +174,9 @@ def _read_jobs(tables: list[dict[str, object]]) -> tuple[BenchJob, ...]:
 def parse_scenario(data: bytes, source: str) -> Scenario:
     """`source` names the file in errors."""
     if len(data) > MAX_SCENARIO_BYTES:
-        raise OwlError(f"{source} is over {MAX_SCENARIO_BYTES // MIB} MiB, the most for a scenario.")
+        raise OwlError(
+            f"{source} is over {MAX_SCENARIO_BYTES // MIB} MiB, the most for a scenario."
+        )
     try:
         table = tomllib.loads(decode(data, source))
     except (ValueError, RecursionError) as error:

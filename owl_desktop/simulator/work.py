@@ -21,7 +21,9 @@ class Work:
         self.run = run
         self.job = job
         self.estimate = estimate
-        self.needs = estimate.seconds * _PLANNING_SHARE if job.needs_plan else estimate.seconds - done
+        self.needs = (
+            estimate.seconds * _PLANNING_SHARE if job.needs_plan else estimate.seconds - done
+        )
         worked = run.worked_seconds(now)
         if job.resume_at_checks or worked >= self.needs:
             self.needs = worked + estimate.seconds * _LAST_SHARE

@@ -9,7 +9,18 @@ from owl_desktop.core.settings import Settings
 from owl_desktop.simulator.estimates import Estimate
 from owl_desktop.simulator.forecast import forecast
 from owl_desktop.simulator.span import Span
-from tests.support.worlds import HERE, MINUTE, account, after, at, five_hours, job, status, week, world
+from tests.support.worlds import (
+    HERE,
+    MINUTE,
+    account,
+    after,
+    at,
+    five_hours,
+    job,
+    status,
+    week,
+    world,
+)
 
 JOBS = 1000
 PROJECTS = 6

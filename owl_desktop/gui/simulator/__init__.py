@@ -1,0 +1,1 @@
+"""The Simulator page, and the forecast of tonight on the Queue page."""

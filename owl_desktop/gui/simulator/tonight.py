@@ -1,0 +1,99 @@
+"""The forecast on the Queue page. The Scheduler has it played on a thread of its own."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
+
+from owl_desktop.control.forecast import Forecast, GetForecast
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import counted
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.simulator.lanes import LanesChart
+from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.labels import ElidedLabel, Label
+from owl_desktop.gui.widgets.layout import Card, column, row
+from owl_desktop.gui.widgets.page import LiveWidget
+
+_MOST_LANES = 4
+_FRESH_SECONDS = 300
+
+
+class TonightStrip(LiveWidget):
+    changed = Signal(object)  # a Forecast
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.night: Forecast | None = None
+        self.query = GetForecast()
+        self._asked_for: object = None
+        self._is_waiting = False
+        self.summary = ElidedLabel("Working it out…", Tone.MUTED, scale=SMALL)
+        self.details = Button(
+            "Details", self._open_details, kind="quiet", keys="Ctrl+T", tip="Tonight, Job by Job"
+        )
+        self.details.setEnabled(False)
+        self.chart = LanesChart(_MOST_LANES)
+        self.chart.job_chosen.connect(context.open_job)
+        self.remark = ElidedLabel(scale=SMALL)
+        self.remark.hide()
+        heading = row(Label("Tonight", bold=True), self.summary, self.details, gap=14)
+        heading.setStretchFactor(self.summary, 1)
+        card = Card(heading, self.chart, self.remark)
+        card.body.setContentsMargins(16, 5, 8, 6)
+        card.body.setSpacing(2)
+        self.setLayout(column(card))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def ask(self, query: GetForecast) -> None:
+        """Forecasts other hours from now on."""
+        self.query = query
+        self.refresh(self.context.link.snapshot)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        """Every answer comes with a new snapshot, so only one that differs is asked about."""
+        inputs = self.query, _what_matters(snapshot)
+        if not self._is_waiting and inputs != self._asked_for:
+            self._asked_for, self._is_waiting = inputs, True
+            self.context.link.send(self.query, self._show, self._show_error)
+
+    def _show(self, night: Forecast) -> None:
+        self.night = night
+        self.summary.setText(f"{night.summary} {night.basis}")
+        self.details.setEnabled(True)
+        self.chart.show_night(night)
+        self.chart.setVisible(bool(night.lanes))
+        hidden = len(night.lanes) - _MOST_LANES
+        more = f"Details has {counted(hidden, 'more Account')}." if hidden > 0 else ""
+        self.remark.set_tone(Tone.WARNING if night.assumptions else Tone.MUTED)
+        self.remark.say(" ".join([*night.assumptions, more]).strip())
+        self.changed.emit(night)
+        self._catch_up()
+
+    def _show_error(self, error: OwlError) -> None:
+        self.summary.setText(error.message)
+        self.chart.hide()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._is_waiting = False
+        if self.isVisible():
+            self.refresh(self.context.link.snapshot)
+
+    def _open_details(self) -> None:
+        from owl_desktop.gui.simulator.details import TonightDialog
+
+        dialog = TonightDialog(self, self.query)
+        dialog.hours_chosen.connect(self.ask)
+        self.changed.connect(dialog.show_night)
+        if self.night:
+            dialog.show_night(self.night)
+        dialog.open()
+
+
+def _what_matters(snapshot: Snapshot) -> object:
+    world = snapshot.world
+    is_disk_low = world.free_bytes is not None and world.free_bytes < world.settings.min_free_disk
+    steady = replace(world, free_bytes=None, standings={})
+    return steady, is_disk_low, snapshot.now // _FRESH_SECONDS
