@@ -1,0 +1,66 @@
+"""Builds `owl-app` and `owl` into one folder, and on macOS into Owl.app. bundle.py runs this."""
+
+import os
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules
+
+sys.path.insert(0, SPECPATH)
+
+from bundle import BUNDLE_ID, ROOT, VERSION, is_shipped, unwanted_modules
+from icons import write_program_icon
+from licences import write_notices
+
+work = Path(workpath)
+icon = write_program_icon(work)
+notices = write_notices(work / "THIRD-PARTY-LICENCES.txt")
+
+analysis = Analysis(
+    [ROOT / "packaging/launcher.py"],
+    pathex=[str(ROOT)],
+    hookspath=[str(ROOT / "packaging/hooks")],
+    # Commands and pages are imported by name, when first needed.
+    hiddenimports=collect_submodules("owl_desktop"),
+    excludes=unwanted_modules(),
+    datas=[
+        (ROOT / "resources", "owl_desktop/resources"),
+        (ROOT / "owl_desktop/store/migrations", "owl_desktop/store/migrations"),
+        (ROOT / "LICENSE", "."),
+        (notices, "."),
+    ],
+)
+# The launcher does what Owl needs of the Qt hook, and Owl needs nothing of the others.
+launcher = [script for script in analysis.scripts if script[0] == "launcher"]
+modules = PYZ(analysis.pure)
+programs = [
+    EXE(
+        modules,
+        launcher,
+        name=name,
+        console=console,
+        icon=icon,
+        exclude_binaries=True,
+        codesign_identity=os.environ.get("OWL_SIGNING_IDENTITY") or None,
+        entitlements_file=str(ROOT / "installers/dmg/entitlements.plist"),
+    )
+    for name, console in (("owl", True), ("owl-app", False))
+]
+files = [each for each in analysis.binaries + analysis.datas if is_shipped(*each)]
+folder = COLLECT(*programs, files, name="owl", upx=False)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Owl.app",
+        icon=icon,
+        bundle_identifier=BUNDLE_ID,
+        version=VERSION,
+        info_plist={
+            "CFBundleExecutable": "owl-app",
+            "CFBundleVersion": VERSION,
+            "LSApplicationCategoryType": "public.app-category.developer-tools",
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",  # that of the PySide6 wheels
+        },
+    )

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Runs in a new Debian root. Installs Wine, and builds git for Windows from Debian's source:
+# conda-forge's MSYS2 git prints POSIX paths, unlike the one that Windows users have.
+set -eu
+install="apt-get -qq install -y --no-install-recommends"
+
+sed -n 's/^deb /deb-src /p' /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
+apt-get -qq update
+$install wine wine64 xvfb xauth fonts-dejavu-core libfreetype6 libfontconfig1
+$install dpkg-dev make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev
+
+cd "$(mktemp -d)"
+apt-get -qq source git
+cd git-*/
+mingw=x86_64-w64-mingw32
+make -s -j"$(nproc)" git.exe uname_S=MINGW MSYSTEM=MINGW64 MINGW_PREFIX=/mingw64 \
+    CC=$mingw-gcc AR=$mingw-ar RC="$mingw-windres -O coff" CFLAGS="-O0 -w" LDFLAGS=-static \
+    NO_CURL=1 NO_OPENSSL=1 NO_EXPAT=1 NO_GETTEXT=1 NO_ICONV=1 USE_LIBPCRE=
+install -D git.exe /opt/git/bin/git.exe
