@@ -7,23 +7,29 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from owl_desktop.system.login_shell import login_path
+from owl_desktop.system.login_shell import login_variables
 
-_ALLOWED = {
-    *("HOME", "USER", "LOGNAME", "SHELL", "TZ", "LANG", "LANGUAGE", "TMPDIR", "TEMP", "TMP"),
-    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+# What people set in their shell's start-up files.
+_FROM_LOGIN_SHELL = (
+    *("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", *_PROXIES, *map(str.lower, _PROXIES)),
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
     *("CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "NIX_SSL_CERT_FILE"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
-    # macOS
-    *("__CF_USER_TEXT_ENCODING", "DEVELOPER_DIR", "SDKROOT"),
+    *("CLAUDE_CONFIG_DIR", "CODEX_HOME"),  # where the tools' existing logins are
+    *("DEVELOPER_DIR", "SDKROOT"),  # macOS
+)
+_ALLOWED = {
+    *_FROM_LOGIN_SHELL,
+    *("HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TEMP", "TMP"),
+    "__CF_USER_TEXT_ENCODING",  # macOS
     # Windows
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "OS", "PSMODULEPATH"),
     *("USERNAME", "USERDOMAIN", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "COMPUTERNAME"),
     *("APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "ALLUSERSPROFILE", "PUBLIC"),
     *("PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMW6432"),
     *("COMMONPROGRAMFILES", "COMMONPROGRAMFILES(X86)", "COMMONPROGRAMW6432"),
-    *("NUMBER_OF_PROCESSORS", "PROCESSOR_ARCHITECTURE"),
+    *("NUMBER_OF_PROCESSORS", "PROCESSOR_ARCHITECTURE", "CLAUDE_CODE_GIT_BASH_PATH"),
 }
 _BUNDLE_SEARCH_PATHS = (
     *("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
@@ -47,8 +53,11 @@ def allowed() -> dict[str, str]:
     """
     own = inherited()
     env = {k: v for k, v in own.items() if k.upper() in _ALLOWED or k.startswith("LC_")}
-    env["PATH"] = _join([*_own_path(own), *_other_places(own)])
-    return env
+    # The shell's order holds, or a check would get the system's Python and not the user's.
+    login_path = _login_path(own)
+    only_owls = [folder for folder in _own_path(own) if folder not in login_path]
+    path = _join([*only_owls, *_other_places(own)])
+    return {**login_variables(own, _FROM_LOGIN_SHELL), **env, "PATH": path}
 
 
 def find_program(name: str) -> Path | None:
@@ -76,8 +85,12 @@ def _own_path(env: dict[str, str]) -> list[str]:
     return env.get("PATH", os.defpath).split(os.pathsep)
 
 
+def _login_path(env: dict[str, str]) -> list[str]:
+    return login_variables(env, _FROM_LOGIN_SHELL).get("PATH", "").split(os.pathsep)
+
+
 def _other_places(env: dict[str, str]) -> list[str]:
-    return [*login_path(env), *(str(place) for place in _usual_places(env) if place.is_dir())]
+    return [*_login_path(env), *(str(place) for place in _usual_places(env) if place.is_dir())]
 
 
 def _usual_places(env: dict[str, str]) -> list[Path]:

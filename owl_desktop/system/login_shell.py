@@ -1,7 +1,6 @@
-"""The PATH that the user has in a terminal, which a launch from the desktop does not get."""
+"""The variables that the user has in a terminal, which a launch from the desktop does not get."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -11,38 +10,51 @@ from contextlib import suppress
 from pathlib import Path
 
 DEADLINE_S = 5.0
-# Start-up files print what they like, so the answer is fenced. Every shell can run this line.
-_QUESTION = "echo OWL_PATH_BEGINS; /usr/bin/printenv PATH; echo OWL_PATH_ENDS"
-_ANSWER = re.compile(rb"OWL_PATH_BEGINS\n(.*)\nOWL_PATH_ENDS")
+# Start-up files print what they like, so the answer is fenced.
+_BEGINS, _ENDS = "OWL_BEGINS", "OWL_ENDS"
 
 _lock = threading.Lock()
-_answers: dict[tuple[str, str], list[str]] = {}
+_answers: dict[tuple[str, ...], dict[str, str]] = {}
 
 
-def login_path(env: dict[str, str]) -> list[str]:
-    """Asks the shell that `env` names, once. Empty if it names none, or that gives no answer."""
+def login_variables(env: dict[str, str], names: tuple[str, ...]) -> dict[str, str]:
+    """Those of `names` that have a value in the shell that `env` names, which is asked once.
+
+    Empty if it names none, or that gives no answer.
+    """
     if not (shell := env.get("SHELL")):
-        return []
-    key = (shell, env.get("HOME", ""))
+        return {}
+    key = (shell, env.get("HOME", ""), *names)
     with _lock:
         if key not in _answers:
             try:
-                found = _ANSWER.search(_ask(shell, env))
+                _answers[key] = _parse(os.fsdecode(_ask(shell, _question(names), env)), names)
             except OSError:
-                found = None
-            _answers[key] = os.fsdecode(found[1]).split(os.pathsep) if found else []
+                _answers[key] = {}
         return _answers[key]
 
 
-def _ask(shell: str, env: dict[str, str]) -> bytes:
+def _question(names: tuple[str, ...]) -> str:
+    """Asks by name, so that no secret is written down. Every shell leaves single quotes alone."""
+    values = " ".join(f'"${name}"' for name in names)
+    return f"""/bin/sh -c 'printf "%s\\0" {_BEGINS} {values} {_ENDS}'"""
+
+
+def _parse(output: str, names: tuple[str, ...]) -> dict[str, str]:
+    answer, whole, _ = output.partition(f"{_BEGINS}\0")[2].partition(f"\0{_ENDS}")
+    pairs = zip(names, answer.split("\0"), strict=False)
+    return {name: value for name, value in pairs if whole and value}
+
+
+def _ask(shell: str, question: str, env: dict[str, str]) -> bytes:
     if sys.platform == "win32":
-        return b""  # the desktop and the terminal have the same PATH there
+        return b""  # the desktop and the terminal have the same variables there
     # Interactive too, because nvm installs itself in .bashrc or .zshrc. csh takes -l only alone.
     options = ["-i"] if Path(shell).name.endswith("csh") else ["-l", "-i"]
     # Not a pipe, which a daemon that a start-up file launches would hold open.
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(
-            [shell, *options, "-c", _QUESTION],
+            [shell, *options, "-c", question],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.DEVNULL,

@@ -26,13 +26,14 @@ def mark_process(pid: int, marker: str) -> ProcessMark:
     with suppress(OSError, ValueError):  # a lower hard limit leaves only the id and start time
         _, hard = resource.prlimit(pid, _RLIMIT_LOCKS)
         resource.prlimit(pid, _RLIMIT_LOCKS, (_tag(marker), hard))
-    return ProcessMark(pid, _started_at(pid), marker)
+    return ProcessMark(pid, _started_at(pid) or 0, marker)
 
 
 def marked_processes(mark: ProcessMark) -> list[int]:
     tag = _tag(mark.marker)
     roots = {pid for pid in linux.all_pids() if _tag_of(pid) == tag}
-    if mark.started_at and abs(_started_at(mark.pid) - mark.started_at) < _SAME_START_S:
+    started_at = _started_at(mark.pid)
+    if started_at is not None and abs(started_at - mark.started_at) < _SAME_START_S:
         roots.add(mark.pid)
     # An Agent may have started this very Owl.
     return [
@@ -51,9 +52,9 @@ def _tag_of(pid: int) -> int | None:
         return None
 
 
-def _started_at(pid: int) -> float:
+def _started_at(pid: int) -> float | None:
     if not (fields := linux.stat_fields(pid)):
-        return 0
+        return None
     booted_at = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
     return booted_at + int(fields[_START_FIELD]) / os.sysconf("SC_CLK_TCK")
 

@@ -26,7 +26,7 @@ else:
 
 _ANSWER_S = 3.0  # more than a warden spends on a process that cannot be killed
 _BOOTSTRAP = (
-    "import sys; sys.path.append(sys.argv[1]);"
+    "import sys; sys.path += sys.argv[1:];"
     "from owl_desktop.system.warden_process.supervisor import main; main()"
 )
 
@@ -150,9 +150,11 @@ def _spawn(marker: str) -> tuple[socket.socket, subprocess.Popen[bytes]]:
 def _warden_argv() -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable, "--warden"]
-    # Only macOS needs a library, psutil. The UTF-8 mode must match, or paths would be garbled.
-    options = ["-IS" if sys.platform == "linux" else "-I", "-X", f"utf8={sys.flags.utf8_mode}"]
-    return [sys.executable, *options, "-c", _BOOTSTRAP, str(Path(owl_desktop.__file__).parents[1])]
+    folders = [str(Path(owl_desktop.__file__).parents[1])]
+    if sys.platform != "linux":
+        folders += sys.path  # for psutil
+    # The UTF-8 mode must match, or paths would be garbled.
+    return [sys.executable, "-IS", "-X", f"utf8={sys.flags.utf8_mode}", "-c", _BOOTSTRAP, *folders]
 
 
 def _poll(fds: list[int], timeout: float | None) -> list[int]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings  # noqa: F401 (or `execvpe` would import it in every child)
 
 from owl_desktop.system.warden_process.wire import CANNOT_RUN, cannot_run
 

@@ -3,9 +3,12 @@
 import ctypes
 import os
 import sys
-from collections.abc import Iterable, Iterator
 
 assert sys.platform == "linux"
+
+TYPE_CHECKING = False  # as in `launch`
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
 
 _PR_SET_CHILD_SUBREAPER = 36
 _PARENT_FIELD = 1
@@ -15,7 +18,7 @@ class Tree:
     def __init__(self) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
-    def walk(self) -> Iterator[int]:
+    def walk(self) -> "Iterator[int]":
         return descendants([os.getpid()])
 
     def is_empty(self) -> bool:
@@ -26,7 +29,7 @@ class Tree:
         return False
 
 
-def descendants(roots: Iterable[int]) -> Iterator[int]:
+def descendants(roots: "Iterable[int]") -> "Iterator[int]":
     """Yields each as soon as it is found, parents first, until a look finds no new one."""
     inside = set(roots)
     oldest = min(inside, default=0)

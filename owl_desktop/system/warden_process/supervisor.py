@@ -126,6 +126,9 @@ class _Supervisor:
                 self._command = launch.launch(*held)
             except OSError:
                 wire.send(_CHANNEL, wire.EXITED, wire.CANNOT_RUN)
+                return
+            if sys.platform != "linux":
+                self._tree.claim_session(self._command)
 
     def _stop_all(self) -> None:
         if self._command:

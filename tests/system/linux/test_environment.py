@@ -40,10 +40,34 @@ def test_only_what_any_program_needs_is_allowed(monkeypatch):
     assert inherited().keys() >= set(dropped)
 
 
-def test_the_login_shell_is_asked_once_and_its_path_comes_after_owls(asked, tmp_path):
-    assert allowed()["PATH"].split(":")[:3] == ["/usr/bin", "/bin", f"{tmp_path}/login"]
+@pytest.mark.parametrize("name", ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "CLAUDE_CODE_GIT_BASH_PATH"])
+def test_an_agent_is_told_where_its_user_keeps_things(monkeypatch, name):
+    monkeypatch.setenv(name, "/elsewhere")
+    assert allowed()[name] == "/elsewhere"
+
+
+def test_the_login_shell_is_asked_once_and_its_order_of_folders_holds(asked, tmp_path):
+    assert allowed()["PATH"].split(":")[:3] == ["/usr/bin", f"{tmp_path}/login", "/bin"]
     assert "." not in allowed()["PATH"].split(":")
     assert asked.read_text() == "\n"
+
+
+def test_a_desktop_launch_gets_what_bash_sets_but_none_of_its_keys(monkeypatch, fresh_home):
+    agent = program(fresh_home / "my tools" / "hoot")
+    (fresh_home / ".bash_profile").write_text("echo Welcome; . ~/.bashrc")
+    (fresh_home / ".bashrc").write_text(
+        """case $- in *i*) ;; *) return ;; esac
+        export PATH="$HOME/my tools:$PATH" https_proxy=http://proxy CODEX_HOME=~/codex
+        export ANTHROPIC_API_KEY=key TZ=Asia/Tokyo"""
+    )
+    monkeypatch.setenv("SHELL", "/bin/bash")
+    monkeypatch.setenv("TZ", "Europe/Oslo")
+    env = allowed()
+    assert find_program("hoot") == agent
+    assert env["PATH"].startswith(f"{agent.parent}:")
+    assert (env["https_proxy"], env["CODEX_HOME"]) == ("http://proxy", f"{fresh_home}/codex")
+    assert env["TZ"] == "Europe/Oslo"
+    assert not env.keys() & {"ANTHROPIC_API_KEY", "HTTP_PROXY"}
 
 
 def test_a_program_on_owls_path_is_found_without_the_login_shell(asked, tmp_path):

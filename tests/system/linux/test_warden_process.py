@@ -9,9 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.runs import ProcessMark
 from owl_desktop.system.environment import allowed
 from owl_desktop.system.processes import Warden, end_leftovers
-from owl_desktop.system.processes.linux_marks import mark_process
+from owl_desktop.system.processes.linux_marks import mark_process, marked_processes
 from tests.support.process_tree import (
     AWKWARD_TREE,
     processes_of,
@@ -160,6 +161,12 @@ def test_an_id_alone_is_not_enough_to_be_a_leftover(bystander):
     assert end_leftovers(replace(mark, started_at=mark.started_at - 60)) == 0
     assert bystander.poll() is None
     assert end_leftovers(mark) == 1
+
+
+@pytest.mark.parametrize("pid", [0, -1, 1])
+@pytest.mark.parametrize("started_at", [0, 0.1])
+def test_a_damaged_mark_matches_no_process(pid, started_at):
+    assert marked_processes(ProcessMark(pid, started_at, "")) == []
 
 
 def test_a_packaged_owl_is_its_own_warden(monkeypatch, tmp_path):

@@ -71,6 +71,8 @@ def test_the_standard_protocol_is_preferred_and_followed(accept):
 )
 def test_a_lost_seat_or_an_error_means_unknown(accept, event, problem):
     with Watching(600) as watching, accept(*BOTH) as owl:
+        *_, subscription = owl.request(), owl.request(), owl.request()
+        assert subscription[0] == 5
         owl.event(6, 0)
         watching.next(presence=Presence.AWAY)
         owl.event(*event)

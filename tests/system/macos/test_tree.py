@@ -75,3 +75,32 @@ def test_a_process_once_found_stays_found_as_an_orphan(started, family):
 def test_the_wardens_children_need_no_marker(started, family):
     warden, child = family("", "attached")
     assert list(tree_among(started, "ours", warden.pid).walk()) == [child]
+
+
+def test_what_a_command_leaves_in_its_session_is_found_without_a_marker(started, family):
+    command, child = family("hidden", "attached")
+    command.stdin.close()
+    command.wait()
+    tree = tree_among(started, "ours")
+    tree.claim_session(command.pid)
+    assert list(tree.walk()) == [child]
+
+
+def test_a_stranger_that_has_taken_the_commands_id_is_left_alone(started, family):
+    stranger, _ = family("another Run's", "attached")
+    tree = tree_among(started, "ours")
+    tree.claim_session(stranger.pid)
+    assert tree.is_empty()
+    stranger.stdin.close()
+    stranger.wait()
+    assert tree.is_empty()
+
+
+def test_an_app_that_the_run_opened_does_not_bring_in_the_users_other_apps(started):
+    def app(**env):
+        process = subprocess.Popen([sys.executable], env=env, stdin=subprocess.PIPE)
+        started.append(psutil.Process(process.pid))
+        return process
+
+    with app(), app(**{MARKER_VARIABLE: "ours"}) as opened, app():
+        assert list(tree_among(started, "ours").walk()) == [opened.pid]
