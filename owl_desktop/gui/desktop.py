@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.link import Link
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.icons import icon
@@ -23,6 +23,8 @@ from owl_desktop.system.paths import Paths
 if TYPE_CHECKING:
     from owl_desktop.gui.adding.editor import JobEditor
     from owl_desktop.gui.shell.window import MainWindow
+
+_MOST_JOBS_NAMED = 6
 
 
 class Desktop(QObject):
@@ -41,7 +43,7 @@ class Desktop(QObject):
         self._notices = Notices(self.context, self.tray)
         self._connect()
         if show_window:
-            self.open_window()
+            QTimer.singleShot(0, self, self.open_window)  # once the tray and the socket are up
 
     def _connect(self) -> None:
         context, link = self.context, self.context.link
@@ -144,9 +146,9 @@ def quit_warning(snapshot: Snapshot) -> str:
     if not jobs:
         return ""
     lines = [f"Quitting interrupts {counted(len(jobs), 'Run')}. The work so far is kept."]
-    for job in jobs:
-        left = f"It will have {counted(job.ttl - 1, 'Run')} left."
+    for job in sorted(jobs, key=lambda job: job.ttl)[:_MOST_JOBS_NAMED]:
+        left = f"will have {counted(job.ttl - 1, 'Run')} left"
         if job.ttl == 1:
-            left = "This is its last Run, so it will be exhausted until you extend it."
-        lines.append(f"#{job.id}, “{job.title}”: {left}")
+            left = "is on its last Run, so it will be exhausted until you extend it"
+        lines.append(f"#{job.id}, “{first_line(job.title, 60)}”, {left}.")
     return "\n\n".join(lines)

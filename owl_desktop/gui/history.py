@@ -84,6 +84,8 @@ class HistoryPage(Page):
     def _show(self, jobs: tuple[JobView, ...]) -> None:
         self._is_waiting = False
         self.table.set_items(jobs)
+        if jobs and not self.table.selected_keys():
+            self.table.select(jobs[0].id)
         self._listing.setVisible(bool(jobs))
         self.empty.setVisible(not jobs)
         if self.search.text().strip():

@@ -30,7 +30,6 @@ _PHASES = {
     Phase.CHECKS: "Checking",
 }
 _REASONS = {
-    ReasonCode.MANUAL: Badge("Manual"),
     ReasonCode.PROJECT_MISSING: Badge("Project missing", Tone.DANGER),
     ReasonCode.PROJECT_HELD: Badge("Project held", Tone.DANGER),
     ReasonCode.AGENT_MISSING: Badge("Agent missing", Tone.DANGER),
@@ -55,6 +54,9 @@ class Status(NamedTuple):
 def status_of(job: JobView, snapshot: Snapshot) -> Status:
     if job.state is JobState.ACTIVE and job.run:
         return _of_run(job, job.run)
+    if job.reason and job.reason.code is ReasonCode.MANUAL:
+        added = describe_time(job.added_at.timestamp(), snapshot.now, snapshot.world.zone)
+        return Status(Badge("Manual"), first_line(job.detail) or f"Added {added}")
     if job.reason:
         return Status(_reason_badge(job, job.reason, snapshot), job.reason.text)
     return Status(_STATES[job.state], first_line(job.detail))
@@ -87,6 +89,10 @@ def title_cell(job: JobView, *facts: str | None) -> Cell:
 def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
     status = status_of(job, snapshot)
     return Cell(badges=(status.badge,), sub=status.text)
+
+
+def work_so_far(job: JobView) -> str:
+    return ", ".join(changes_cell(job).words.splitlines())
 
 
 def changes_cell(job: JobView) -> Cell:

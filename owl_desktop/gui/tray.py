@@ -58,6 +58,7 @@ class Tray(QSystemTrayIcon):
             state, _MENU_COLUMNS, max_lines=_MOST_STATE_LINES, placeholder="…"
         ):
             menu.addAction(literal(line)).setEnabled(False)
+        menu.addSeparator()
         if ready := len(snapshot.in_state(JobState.REVIEW)):
             action(menu, f"Review {counted(ready, 'Job')}", lambda: context.go_to(PageName.REVIEW))
         if stuck := len(snapshot.in_state(JobState.BLOCKED, JobState.EXHAUSTED)):

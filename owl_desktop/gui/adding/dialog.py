@@ -100,6 +100,7 @@ class JobDialog(Dialog):
             limits, "backoff", "Backoff", backoff, "Whether the wait doubles with each retry."
         )
         plan = QCheckBox("Plan first")
+        plan.setAccessibleName("Plan first")
         self._add(
             limits, "plan", "", plan, "The first Run only writes a plan, for the next to follow."
         )
@@ -119,7 +120,8 @@ class JobDialog(Dialog):
     def _sum_up_options(self) -> None:
         """So that nothing that is folded away comes as a surprise."""
         folded = (field for form in self._forms[2:] for field in self.inputs if field in form)
-        chosen = [field.replace("_", " ") for field in folded if _text_of(self.inputs[field])]
+        widgets = [self.inputs[field] for field in folded]
+        chosen = [each.accessibleName() for each in widgets if _text_of(each)]
         self.more.summary.setText(f"Set: {', '.join(chosen)}" if chosen else "")
 
     def texts(self) -> Texts:
@@ -151,6 +153,7 @@ class JobDialog(Dialog):
 
 def project_chooser(snapshot: Snapshot) -> QComboBox:
     chooser = QComboBox()
+    chooser.setAccessibleName("Project")
     chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     chooser.setMinimumContentsLength(16)
     for project in snapshot.projects():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QStackedWidget, QWidget
 from shiboken6 import isValid
 
 from owl_desktop.control.jobs import ImportedTask, ImportJobs, ImportView
@@ -36,7 +36,7 @@ _FORMATS = (
     "A task that was added before is not added again."
 )
 _MOST_REMARKS = 3
-_PREVIEW_HEIGHT = 220
+_PREVIEW_HEIGHT = 260
 
 
 class ImportDialog(Dialog):
@@ -50,6 +50,7 @@ class ImportDialog(Dialog):
         self._add_preview()
         self.submit = self.add_primary("Add Jobs", self._submit)
         PathDrops(self, self.read)
+        self.file.setFocus()
         self._begin_again()
 
     def _add_form(self) -> None:
@@ -65,29 +66,40 @@ class ImportDialog(Dialog):
         self.project = project_chooser(self._context.link.snapshot)
         self.project.currentIndexChanged.connect(self._preview)
         self.manual = QCheckBox("Keep in the Backlog until I start them")
-        self.form.add("project", "Project", holder(row(self.project, self.manual, gap=24)))
+        choices = row(self.project, self.manual, gap=24)
+        choices.setStretch(0, 1)
+        self.form.add("project", "Project", holder(choices))
         self.body.addWidget(self.form)
 
     def _add_preview(self) -> None:
         self.empty = EmptyState("file", "Choose a file, or drop one here", _FORMATS)
         self.table = TableView[ImportedTask]("Tasks", _COLUMNS, lambda t: t.key, _describe, lines=1)
         self.left_out = Label(tone=Tone.MUTED, scale=SMALL, wrap=True)
+        self._views = QStackedWidget()
+        self._views.setMinimumHeight(_PREVIEW_HEIGHT)
         for widget in (self.empty, self.table):
-            widget.setMinimumHeight(_PREVIEW_HEIGHT)
-            self.body.addWidget(widget, 1)
+            self._views.addWidget(widget)
+        self.body.addWidget(self._views, 1)
         self.body.addWidget(self.left_out)
         self.left_out.hide()
 
     def read(self, path: Path) -> None:
         self.file.setText(str(path))
         self._forget_tasks()
+        self._choose_project_holding(path)
         self.busy.start("Reading…")
         on_done, on_error = self._if_current(self._take_tasks), self._if_current(self._refuse_file)
         self._context.background.run(partial(_read_file, path), on_done, on_error)
 
+    def _choose_project_holding(self, path: Path) -> None:
+        for project in self._context.link.snapshot.projects():
+            if path.is_relative_to(project.path):
+                self.project.setCurrentIndex(max(self.project.findData(project.name), 0))
+
     def _read_typed(self) -> None:
         if self.file.isModified() and self.file.text().strip():
-            self.read(Path(self.file.text().strip()))
+            typed = os.path.expanduser(self.file.text().strip())  # noqa: PTH111 (Path's can raise)
+            self.read(Path(typed))
 
     def _choose(self) -> None:
         chooser = QFileDialog(self, "Import Jobs from")
@@ -134,8 +146,7 @@ class ImportDialog(Dialog):
     def _show_tasks(self, tasks: tuple[ImportedTask, ...]) -> None:
         self.busy.stop()
         self.table.set_items(tasks)
-        self.table.setVisible(bool(tasks))
-        self.empty.setVisible(not tasks)
+        self._views.setCurrentWidget(self.table if tasks else self.empty)
         new = sum(task.new for task in tasks)
         nothing = "Nothing new to add" if tasks else "Add Jobs"
         self.submit.set_label(f"Add {counted(new, 'Job')}" if new else nothing)
@@ -166,7 +177,6 @@ class ImportDialog(Dialog):
 
 
 def _read_file(path: Path) -> TaskList:
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
     if not path.is_file():  # reading a pipe or a device might never end
         raise OwlError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     with path.open("rb") as file:

@@ -1,17 +1,40 @@
 """The selected Job's trouble in full, and the answers that it can be given."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QSpinBox, QTextEdit
 
 from owl_desktop.control.jobs import AcceptJob, JobDetail, RetryJob, ShowJob
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.limits import MAX_TTL
+from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.job_status import work_so_far
 from owl_desktop.gui.needs_you.endings import in_full
+from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import confirm
-from owl_desktop.gui.widgets.labels import ElidedLabel, show_long_text
-from owl_desktop.gui.widgets.layout import STRETCH, Card, row
+from owl_desktop.gui.widgets.labels import ElidedLabel, Label
+from owl_desktop.gui.widgets.layout import STRETCH, Card, Divider, column, row
+
+_LONGEST_TITLE = 100
+
+
+class _Trouble(QTextEdit):
+    """As tall as its text, so that the answer comes right below the question."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName("What happened")
+        self.setProperty("bare", True)
+        self.document().setDocumentMargin(0)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(self.document().size().height()) + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().lineSpacing())
 
 
 class AnswerCard(Card):
@@ -21,19 +44,20 @@ class AnswerCard(Card):
         self._shown: tuple[int, float] | None = None  # a Job, and when it became stuck
         self._job_id = 0
         self._unsent: dict[int, str] = {}
-        self.title = ElidedLabel(bold=True)
-        self.trouble = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.trouble.setAccessibleName("What happened")
-        self.trouble.setProperty("bare", True)
-        self.trouble.document().setDocumentMargin(0)
-        self.trouble.setMinimumHeight(36)
+        self.title = Label(bold=True, wrap=True)
+        self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
+        self.trouble = _Trouble()
         hint = "Your answer, or a note for the Agent. Ctrl+Enter retries."
         self.answer = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
         self.answer.setAccessibleName("Answer")
-        self.answer.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 22)
+        self.answer.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 22)
         self.answer.textChanged.connect(self._keep_answer)
-        for widget in (self.title, self.trouble, self.answer):
-            self.body.addWidget(widget)
+        self.body.addLayout(column(self.title, self.facts, gap=3))
+        self.body.addWidget(Divider())
+        self.body.addWidget(self.trouble, 1)
+        self.body.addWidget(self.answer)
+        self.body.setSpacing(10)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._add_buttons()
 
     def _add_buttons(self) -> None:
@@ -41,17 +65,20 @@ class AnswerCard(Card):
         self.see = Button("See the work", lambda: context.open_job(self._job_id))
         self.accept = Button("Accept as it is", self._ask_to_accept)
         self.drop = Button("Drop", lambda: job_actions.drop(context, [self._job_id]))
-        self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs: ")
+        self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs to add: ")
         self.runs.setValue(job_actions.USUAL_EXTENSION)
         self.runs.setAccessibleName("Runs to add")
         self.extend = Button("Extend", self._extend, kind="primary", keys="Ctrl+Return")
         self.retry = Button("Retry", self._retry, kind="primary", keys="Ctrl+Return")
-        self.body.addLayout(
-            row(self.see, self.accept, self.drop, STRETCH, self.runs, self.extend, self.retry)
-        )
+        self.body.addLayout(row(STRETCH, self.runs, self.extend, self.retry))
+        self.body.addWidget(Divider())
+        self.body.addLayout(row(self.see, self.accept, self.drop, STRETCH, gap=6))
 
     def show_job(self, job: Job) -> None:
-        self.title.setText(f"#{job.id}  {job.title}")
+        view = self._context.link.snapshot.job(job)
+        self.title.setText(first_line(job.title, _LONGEST_TITLE))
+        runs = counted(job.runs_ended, "Run")
+        self.facts.setText(f"#{job.id} · {view.project} · {runs} · {work_so_far(view)}")
         if self._shown == (job.id, job.changed_at):
             return
         self._shown, self._job_id = (job.id, job.changed_at), job.id
@@ -66,7 +93,7 @@ class AnswerCard(Card):
 
     def _show_trouble(self, job: JobDetail) -> None:
         if job.id == self._job_id:
-            show_long_text(self.trouble, in_full(job))
+            self.trouble.setPlainText(in_full(job))
 
     def _keep_answer(self) -> None:
         self._unsent[self._job_id] = self.answer.toPlainText()

@@ -4,13 +4,18 @@ from collections import Counter
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobState
-from owl_desktop.core.runs import Cause
-from owl_desktop.core.text import first_line, printable
+from owl_desktop.core.runs import Cause, Outcome
+from owl_desktop.core.text import counted, first_line, printable
 from owl_desktop.core.units import describe_duration
 
 _LONGEST_OUTPUT = 3000
-_LONGEST_EXPLANATION = 20_000
+_LONGEST_EXPLANATION = 8000  # laying out more could stall the window
 _MOST_RUNS_TOLD = 20
+_ENDED = {
+    Outcome.SUCCEEDED: "succeeded",
+    Outcome.FAILED: "failed",
+    Outcome.INTERRUPTED: "was interrupted",
+}
 _OBSTACLES = {
     Cause.ASKED: "Question",
     Cause.DENIED: "Tools denied",
@@ -32,6 +37,8 @@ def _last_run_if_to_blame(job: JobDetail) -> RunView | None:
 def in_brief(job: JobDetail) -> str:
     if job.state is JobState.EXHAUSTED:
         outcomes = Counter(run.outcome for run in job.runs if run.outcome)
+        if len(outcomes) == 1:
+            return f"{counted(outcomes.total(), 'Run')} {next(iter(outcomes))}"
         return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     run = _last_run_if_to_blame(job)
     return _OBSTACLES.get(run.cause, "Blocked") if run and run.cause else "Blocked"
@@ -39,14 +46,15 @@ def in_brief(job: JobDetail) -> str:
 
 def in_full(job: JobDetail) -> str:
     parts = _each_run(job) if job.state is JobState.EXHAUSTED else _obstacle(job)
-    return printable("\n".join(parts)[:_LONGEST_EXPLANATION])
+    return printable("\n\n".join(parts)[:_LONGEST_EXPLANATION])
 
 
 def _each_run(job: JobDetail) -> list[str]:
     return [
-        f"Run {run.number} {run.outcome} after {describe_duration(run.worked_seconds)}: "
+        f"Run {run.number} {_ENDED[run.outcome]} after {describe_duration(run.worked_seconds)}: "
         f"{first_line(run.detail)}"
         for run in job.runs[::-1][:_MOST_RUNS_TOLD]
+        if run.outcome
     ]
 
 
@@ -55,7 +63,7 @@ def _obstacle(job: JobDetail) -> list[str]:
     if run is None:
         return [job.detail]
     outputs = [
-        f"\n$ {check.command}\n{check.output[-_LONGEST_OUTPUT:].rstrip()}"
+        f"$ {check.command}\n{check.output[-_LONGEST_OUTPUT:].rstrip()}"
         for check in run.checks
         if not check.passed
     ]

@@ -10,15 +10,15 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.job_status import changes_cell, title_cell
+from owl_desktop.gui.job_status import title_cell, work_so_far
 from owl_desktop.gui.needs_you.answer import AnswerCard
 from owl_desktop.gui.needs_you.endings import in_brief
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.cells import CELL_PADDING, Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.labels import ElidedLabel, Label
-from owl_desktop.gui.widgets.layout import column, row
+from owl_desktop.gui.widgets.layout import Divider, column, holder, row
 from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.pills import Badge
 from owl_desktop.gui.widgets.table import TableView
@@ -28,13 +28,21 @@ from owl_desktop.gui.widgets.table_model import Column
 class NeedsYouPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Needs you")
-        self.blocked = _Section(
-            context, "Blocked", "The work needs a person. Answer, and retry.", "What stops it"
-        )
+        self.blocked = _Section(context, "Blocked", "The work needs a person.", "What stops it")
         self.exhausted = _Section(
-            context, "Exhausted", "Only the Runs ran out. Extend to carry on.", "How its Runs ended"
+            context, "Exhausted", "Only the Runs ran out.", "How its Runs ended"
         )
         self.card = AnswerCard(context)
+        sections = column(gap=18)
+        for section in (self.blocked, self.exhausted):
+            sections.addWidget(section, 1)
+        sections.addStretch()
+        answer = column(self.card)
+        answer.addStretch()
+        sides = row(sections, answer, gap=20)
+        sides.setStretch(0, 6)
+        sides.setStretch(1, 5)
+        self._listing = holder(sides)
         self.empty = EmptyState(
             "passed",
             "Nothing needs you",
@@ -42,18 +50,18 @@ class NeedsYouPage(Page):
             "or its Runs run out.",
             Button("Go to the queue", lambda: context.go_to(PageName.QUEUE)),
         )
-        for widget, stretch in ((self.blocked, 5), (self.exhausted, 5), (self.card, 4)):
-            self.body.addWidget(widget, stretch)
+        self.body.addWidget(self._listing)
         self.body.addWidget(self.empty)
         blocked, exhausted = self.blocked.table, self.exhausted.table
         blocked.selection_changed.connect(lambda: self._follow(blocked, exhausted))
         exhausted.selection_changed.connect(lambda: self._follow(exhausted, blocked))
+        blocked.lead_to(exhausted)
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.blocked.show_jobs(snapshot.in_state(JobState.BLOCKED))
         self.exhausted.show_jobs(snapshot.in_state(JobState.EXHAUSTED))
         table = self._table_in_use()
-        self.card.setVisible(table is not None)
+        self._listing.setVisible(table is not None)
         self.empty.setVisible(table is None)
         if table is not None:
             if not table.selected_keys():
@@ -79,8 +87,9 @@ class _Section(QWidget):
         super().__init__()
         self._context = context
         self._briefs: dict[tuple[int, float], str] = {}  # by Job, and when it became stuck
-        columns = (Column("Job", 160, 1), Column(trouble, 160, 1), Column("Work so far", 130))
+        columns = (Column("Job", 160, stretch=3), Column(trouble, 160, stretch=1))
         self.table = TableView[Job](name, columns, lambda job: job.id, self._describe)
+        self.table.horizontalHeader().hide()
         self.table.opened.connect(lambda job: context.open_job(job.id))
         action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace")
         self.count = Label(tone=Tone.MUTED, bold=True)
@@ -88,21 +97,26 @@ class _Section(QWidget):
             Label(name, bold=True), self.count, ElidedLabel(about, Tone.MUTED, scale=SMALL)
         )
         heading.setStretch(2, 1)
-        self.setLayout(column(heading, self.table, gap=0))
+        heading.setContentsMargins(CELL_PADDING, 4, 0, 9)
+        self._heading = column(heading, Divider(), gap=0)
+        lines = column(self._heading, gap=0)
+        lines.addWidget(self.table, 1)
+        self.setLayout(lines)
 
     def show_jobs(self, jobs: Sequence[Job]) -> None:
         present = {(job.id, job.changed_at) for job in jobs}
         self._briefs = {key: brief for key, brief in self._briefs.items() if key in present}
         self.count.setText(f"{len(jobs):,}")
         self.table.set_items(jobs)
-        self.table.setMinimumHeight(self.table.height_for(1))
-        self.table.setMaximumHeight(self.table.height_for(max(len(jobs), 1)))
+        self.table.hug_rows()
+        self.setMaximumHeight(self._heading.sizeHint().height() + self.table.maximumHeight())
         self.setVisible(bool(jobs))
 
     def _describe(self, job: Job) -> list[Cell]:
         view, brief = self._context.link.snapshot.job(job), self._brief(job)
-        trouble = Cell(badges=(Badge(brief, Tone.WARNING),) if brief else (), sub=view.detail)
-        return [title_cell(view, view.project), trouble, changes_cell(view)]
+        more = view.detail if job.state is JobState.BLOCKED else work_so_far(view)
+        trouble = Cell(badges=(Badge(brief, Tone.WARNING),) if brief else (), sub=more)
+        return [title_cell(view, view.project), trouble]
 
     def _brief(self, job: Job) -> str:
         """It needs the Job's Runs, so they are asked for when its row is first seen."""

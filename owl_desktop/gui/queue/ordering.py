@@ -16,7 +16,7 @@ from owl_desktop.control.jobs import JobView, MoveJobs
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.queue.table import JobTable
-from owl_desktop.gui.theme import Tone, colours
+from owl_desktop.gui.theme import colours
 from owl_desktop.gui.widgets.cells import Cell
 
 _EDGE = 24  # a drag this near the top or bottom scrolls
@@ -43,11 +43,10 @@ class QueueTable(JobTable):
         self._scrolling = QTimer(self, interval=_SCROLL_MS)
         self._scrolling.timeout.connect(self._scroll_at_edge)
 
-    def _position_cell(self, job: JobView) -> Cell:
+    def _grip(self, job: JobView) -> Cell:
         if not self.can_reorder:
-            return Cell(str(job.position), tone=Tone.MUTED, tip="Clear the filter to reorder.")
-        tip = f"Position {job.position}. Drag it, or press Alt+Up or Alt+Down."
-        return Cell(str(job.position), tone=Tone.MUTED, icon="grip", tip=tip)
+            return Cell(tip="Clear the filter to reorder.")
+        return Cell(icon="grip", tip="Drag it, or press Alt+Up or Alt+Down.")
 
     def _add_moves(self) -> None:
         self._move_actions = [

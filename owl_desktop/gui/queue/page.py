@@ -7,10 +7,12 @@ from PySide6.QtGui import QFocusEvent, QResizeEvent
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.headline import Activity
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.text import counted
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.queue.ordering import QueueTable
 from owl_desktop.gui.queue.table import JobTable
+from owl_desktop.gui.simulator.tonight import TonightStrip
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.disclosure import Disclosure
@@ -27,17 +29,19 @@ _LOOKS = {
     Activity.FROZEN: (Tone.ACCENT, "frozen"),
     Activity.PAUSED: (Tone.WARNING, "pause"),
 }
-_MOST_BACKLOG_ROWS = 4
-_HEIGHT_FOR_EVERYTHING = 860
+_ACCOUNT_REMEDIES = {ReasonCode.SIGN_IN: "Sign in to", ReasonCode.AGENT_MISSING: "Fix"}
+_LONGEST_NAME = 20
+_HEIGHT_FOR_EVERYTHING = 740
 
 
 class QueuePage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Queue")
         self._add_header()
-        self.state = Banner()
+        self.remedy = Button("", self._go_to_remedy)
+        self.state = Banner("", Tone.ACCENT, "moon", self.remedy)
         self.problems = Banner()
-        self._tonight = holder(column(_strip(context)))
+        self._tonight = holder(column(TonightStrip(context)))
         self.filter_note = Label(tone=Tone.MUTED, scale=SMALL)
         self.table = QueueTable(context)
         self.empty = self._empty_state()
@@ -47,10 +51,12 @@ class QueuePage(Page):
         self.backlog.horizontalHeader().hide()
         for widget in (self.state, self.problems, self._tonight, self.filter_note):
             self.body.addWidget(widget)
-        lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=4)
-        lists.setStretch(0, 1)
-        lists.setStretch(1, 1)
+        lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=8)
+        for widget, share in ((self.table, 3), (self.empty, 3), (self.backlog, 2)):
+            lists.setStretchFactor(widget, share)
+        lists.addStretch()
         self.body.addLayout(lists, 1)
+        self.table.lead_to(self.backlog)
         self.table.selection_changed.connect(lambda: _yield_selection(self.backlog, self.table))
         self.backlog.selection_changed.connect(lambda: _yield_selection(self.table, self.backlog))
 
@@ -77,6 +83,9 @@ class QueuePage(Page):
     def refresh(self, snapshot: Snapshot) -> None:
         activity, sentence = snapshot.headline
         self.state.set(sentence, *_LOOKS[activity])
+        remedy = _remedy(snapshot)
+        self.remedy.set_label(remedy[0] if remedy else "")
+        self.remedy.setVisible(remedy is not None)
         self.problems.set("\n".join(snapshot.problems), Tone.DANGER, "warning")
         self.problems.setVisible(bool(snapshot.problems))
         verb = pause_verb(self.context.link)
@@ -86,6 +95,10 @@ class QueuePage(Page):
         self._show_backlog(snapshot, words)
         self._fit_tonight()
 
+    def _go_to_remedy(self) -> None:
+        if remedy := _remedy(self.context.link.snapshot):
+            self.context.go_to(remedy[1])
+
     def _refresh_now(self) -> None:
         self.refresh(self.context.link.snapshot)
 
@@ -94,6 +107,7 @@ class QueuePage(Page):
         jobs = _matching(queue, words, snapshot)
         self.table.can_reorder = not words
         self.table.set_items(jobs)
+        self.table.hug_rows()
         self.table.setVisible(bool(jobs))
         note = f"{len(jobs):,} of {counted(len(queue), 'Job')}. Clear the filter to reorder."
         self.filter_note.say(note if words and jobs else "")
@@ -109,7 +123,7 @@ class QueuePage(Page):
         if is_filtered:
             self.empty.set("No queued Job matches", "Try part of a title, a Project or an id.")
         elif has_projects:
-            text = "Say what you want done, or drop a file with a list of tasks on this window."
+            text = "Say what you want done, or drop a list of tasks on this window."
             self.empty.set("The queue is empty", text)
         else:
             text = "A Project is a git repository for Owl to work in. Drop its folder here."
@@ -123,7 +137,7 @@ class QueuePage(Page):
         self.backlog_heading.setVisible(bool(total))
         self.backlog.set_items(jobs)
         self.backlog.setVisible(self.backlog_heading.is_open and bool(jobs))
-        self.backlog.setFixedHeight(self.backlog.height_for(min(len(jobs), _MOST_BACKLOG_ROWS)))
+        self.backlog.hug_rows()
 
     def _fit_tonight(self) -> None:
         """The forecast gives way to the Jobs."""
@@ -145,12 +159,15 @@ class QueuePage(Page):
             self.table.setFocus()
 
 
-def _strip(context: Context) -> Label:
-    try:
-        from owl_desktop.gui.simulator.tonight import TonightStrip
-    except ModuleNotFoundError:
-        return Label()
-    return TonightStrip(context)
+def _remedy(snapshot: Snapshot) -> tuple[str, PageName] | None:
+    """What holds Jobs back until the user mends it, and where that is done."""
+    for account in snapshot.accounts():
+        if account.reason and (verb := _ACCOUNT_REMEDIES.get(account.reason.code)):
+            return f"{verb} {first_line(account.name, _LONGEST_NAME)}", PageName.ACCOUNTS
+    for project in snapshot.projects():
+        if project.problem:
+            return f"Fix {first_line(project.name, _LONGEST_NAME)}", PageName.PROJECTS
+    return None
 
 
 def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequence[Job]:

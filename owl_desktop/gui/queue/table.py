@@ -21,14 +21,16 @@ from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
 
 _COLUMNS = (
-    Column("#", 70),
+    Column("", 26),
+    Column("#", 50),
     Column("Job", 120, stretch=1),
-    Column("Project", 120),
-    Column("Status", 150, stretch=1),
-    Column("Runs left", 84),
-    Column("", 36),
+    Column("Project", 124),
+    Column("Status", 160, stretch=1),
+    Column("Runs left", 92),
+    Column("", 30),
 )
-_MENU_COLUMN = len(_COLUMNS) - 1
+_JOB_COLUMN, _PROJECT_COLUMN, _MENU_COLUMN = 2, 3, 6
+_ROOM_FOR_PROJECT = 900  # with less, it goes under the title and leaves the room to the reason
 
 
 class JobTable(TableView[Job]):
@@ -39,6 +41,7 @@ class JobTable(TableView[Job]):
         self.opened.connect(lambda job: context.open_job(job.id))
         self.menu = QMenu(self)
         self._add_actions()
+        self.menu.setMinimumWidth(self.menu.sizeHint().width() + 24)  # between names and keys
         self.menu.aboutToShow.connect(self._fit_actions)
         self.selection_changed.connect(self._fit_actions)
         self.rows.dataChanged.connect(self._fit_actions)
@@ -47,17 +50,28 @@ class JobTable(TableView[Job]):
     def _describe(self, job: Job) -> list[Cell]:
         snapshot = self._context.link.snapshot
         view = snapshot.job(job)
+        facts = [view.origin, "plans first" if view.plan else None]
+        if self.isColumnHidden(_PROJECT_COLUMN):
+            facts.insert(0, f"{view.project} (Focus)" if view.focus else view.project)
         return [
-            self._position_cell(view),
-            title_cell(view, view.origin, "plans first" if view.plan else None),
+            self._grip(view),
+            Cell(str(view.position or ""), tone=Tone.MUTED),
+            title_cell(view, *facts),
             Cell(view.project, badges=(Badge("Focus", Tone.ACCENT),) if view.focus else ()),
             status_cell(view, snapshot),
-            Cell(sub=f"{view.ttl:,} of {view.ttl_granted:,}"),
+            Cell(sub=f"{view.ttl} of {view.ttl_granted}"),
             Cell(icon="more", tip="Actions (Shift+F10)"),
         ]
 
-    def _position_cell(self, job: JobView) -> Cell:
+    def _grip(self, job: JobView) -> Cell:
         return Cell()
+
+    def fit_columns(self) -> None:
+        is_narrow = self.width() < self.scaled(_ROOM_FOR_PROJECT)
+        if is_narrow != self.isColumnHidden(_PROJECT_COLUMN):
+            self.setColumnHidden(_PROJECT_COLUMN, is_narrow)
+            self.set_items(self.rows.items)
+        super().fit_columns()
 
     def _offer(self, text: str, on_trigger: Callable[[], object], *keys: str) -> QAction:
         offered = action(self, text, on_trigger, *keys)
@@ -119,11 +133,12 @@ class JobTable(TableView[Job]):
         if event.reason() is QContextMenuEvent.Reason.Mouse:
             self._show_menu(event.pos())
         else:
-            self._show_menu(self.visualRect(self.currentIndex().siblingAtColumn(1)).center())
+            title = self.currentIndex().siblingAtColumn(_JOB_COLUMN)
+            self._show_menu(self.visualRect(title).center())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         index = self.indexAt(event.position().toPoint())
         if index.column() == _MENU_COLUMN and event.button() is Qt.MouseButton.LeftButton:
             corner = self.visualRect(index).bottomRight()
-            self._show_menu(corner - QPoint(self.menu.sizeHint().width(), 12))
+            self._show_menu(corner - QPoint(self.menu.minimumWidth(), 12))

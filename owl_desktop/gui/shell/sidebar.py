@@ -140,7 +140,8 @@ class _Meter(QWidget):
         self.bar.set_usage(usage)
         self.bar.setAccessibleName(f"Usage of {account.name}")
         lines = (
-            f"{each.figure} of {name}; ceiling {each.ceiling:g}%" for name, each in limits.items()
+            f"Use of {name}: {each.figure}; ceiling {each.ceiling:g}%"
+            for name, each in limits.items()
         )
         self.setToolTip(tooltip("\n".join(lines)))
 

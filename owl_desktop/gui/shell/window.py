@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.text import first_line
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.shell.pages import build_page
 from owl_desktop.gui.shell.sidebar import Sidebar
@@ -110,7 +111,8 @@ class MainWindow(LiveWidget):
         """For a desktop with neither notifications nor a tray. It never takes the keyboard."""
         self._open_notice = partial(act, notification.action) if notification.action else None
         self._open_button.setVisible(self._open_notice is not None)
-        self.notice.set(f"{notification.title}\n{notification.body}".strip(), Tone.WARNING, "alert")
+        lines = " · ".join([notification.title, *notification.body.splitlines()])
+        self.notice.label.setText(first_line(lines))
         self.notice.show()
         if not self.isVisible():
             self.showMinimized()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from owl_desktop.gui import icons
@@ -37,6 +37,8 @@ class Button(QPushButton):
         self.set_icon(icon)
         if on_click:
             self.clicked.connect(lambda: on_click())
+        if "Return" in keys:  # Qt tells the keypad's key from the other
+            QShortcut(QKeySequence(keys.replace("Return", "Enter")), self, self.click)
 
     def set_label(self, text: str, tip: str = "") -> None:
         self.setText("" if self._icon_only else literal(text))

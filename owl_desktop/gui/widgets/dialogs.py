@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from owl_desktop.core.text import first_line
@@ -25,10 +25,23 @@ class Dialog(QDialog):
         self.busy = Busy()
         self.cancel = Button("Cancel", self.reject)
         self.footer = row(self.busy, STRETCH, self.cancel)
-        whole = column(self.heading, self.body, self.footer, gap=16)
+        self._whole = whole = column(self.heading, self.body, self.footer, gap=16)
         whole.setStretchFactor(self.body, 1)
         whole.setContentsMargins(MARGIN, 20, MARGIN, 20)
         self.setLayout(whole)
+
+    def sizeHint(self) -> QSize:
+        """Qt would work out the height of wrapped text for a narrower dialog than this."""
+        hint = super().sizeHint().expandedTo(self.minimumSize())
+        return QSize(hint.width(), max(self.heightForWidth(hint.width()), 0) or hint.height())
+
+    def event(self, event: QEvent) -> bool:
+        """Grows to fit wrapped text that appears later, such as an error."""
+        is_handled = super().event(event)
+        if event.type() is QEvent.Type.LayoutRequest and self.isVisible():
+            needed = self._whole.totalMinimumHeightForWidth(self.width())
+            self.resize(self.width(), max(self.height(), needed))
+        return is_handled
 
     def add_primary(self, text: str, on_click: Callable[[], object]) -> Button:
         """The button that Enter presses, as does Ctrl+Enter where Enter starts a new line."""

@@ -50,7 +50,7 @@ class EmptyState(QWidget):
             STRETCH, glyph, self.title, self.text, row(STRETCH, *buttons, STRETCH), STRETCH, gap=10
         )
         across = row(STRETCH, middle, STRETCH)
-        across.setStretchFactor(middle, 3)
+        across.setStretchFactor(middle, 4)
         self.setLayout(across)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 

@@ -20,6 +20,7 @@ from owl_desktop.gui.widgets.table_model import Column, Index, Item, KeyedModel
 
 _Select = QItemSelectionModel.SelectionFlag
 _USUAL_FONT_PIXELS = 13
+_TALLEST = 100_000
 
 
 class TableView(QTableView, Generic[Item]):
@@ -40,6 +41,7 @@ class TableView(QTableView, Generic[Item]):
     ) -> None:
         super().__init__()
         self._updating = False
+        self._neighbours: dict[int, TableView[Any]] = {}  # by the key that leads there
         self.rows = KeyedModel(columns, key, describe, self)
         self.setAccessibleName(name)
         self.setHorizontalHeader(_Header(self))
@@ -64,6 +66,15 @@ class TableView(QTableView, Generic[Item]):
     def height_for(self, rows: int) -> int:
         header = self.horizontalHeader()
         return rows * self.row_height + (0 if header.isHidden() else header.sizeHint().height())
+
+    def hug_rows(self) -> None:
+        """Takes no more height than the rows need, so that what follows comes right after."""
+        self.setMinimumHeight(self.height_for(1))
+        self.setMaximumHeight(min(self.height_for(max(len(self.rows.keys), 1)), _TALLEST))
+
+    def lead_to(self, below: "TableView[Any]") -> None:
+        """The arrow keys then pass between the two as if they were one."""
+        self._neighbours[Qt.Key.Key_Down], below._neighbours[Qt.Key.Key_Up] = below, self
 
     def set_items(self, items: Sequence[Item]) -> None:
         """If all that was selected is gone, the item that took its place is selected."""
@@ -144,12 +155,20 @@ class TableView(QTableView, Generic[Item]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        columns, width = self.rows.columns, self.viewport().width()
-        scale = self.fontInfo().pixelSize() / _USUAL_FONT_PIXELS
-        spare = max(0, width - sum(round(each.width * scale) for each in columns))
-        shares = sum(each.stretch for each in columns) or 1
-        for number, each in enumerate(columns):
-            self.setColumnWidth(number, round(each.width * scale) + spare * each.stretch // shares)
+        self.fit_columns()
+
+    def scaled(self, pixels: int) -> int:
+        """A width at the usual size of font, at this one."""
+        return round(pixels * self.fontInfo().pixelSize() / _USUAL_FONT_PIXELS)
+
+    def fit_columns(self) -> None:
+        shown = {n: each for n, each in enumerate(self.rows.columns) if not self.isColumnHidden(n)}
+        fixed = sum(self.scaled(each.width) for each in shown.values())
+        # With or without a scroll bar, so that columns neither jump nor differ between tables.
+        spare = max(0, self.width() - self.verticalScrollBar().sizeHint().width() - fixed)
+        shares = sum(each.stretch for each in shown.values()) or 1
+        for number, each in shown.items():
+            self.setColumnWidth(number, self.scaled(each.width) + spare * each.stretch // shares)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -165,8 +184,19 @@ class TableView(QTableView, Generic[Item]):
             self.select(
                 *self.rows.keys[:1] if event.key() == Qt.Key.Key_Home else self.rows.keys[-1:]
             )
-        else:
+        elif event.modifiers() or not self._pass_to_neighbour(event.key()):
             super().keyPressEvent(event)
+
+    def _pass_to_neighbour(self, key: int) -> bool:
+        neighbour = self._neighbours.get(key)
+        leaves_at, enters_at = (-1, 0) if key == Qt.Key.Key_Down else (0, -1)
+        if neighbour is None or not neighbour.isVisible():
+            return False
+        if self.selected_keys() != [self.rows.keys[leaves_at]]:
+            return False
+        neighbour.select(neighbour.rows.keys[enters_at])
+        neighbour.setFocus()
+        return True
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row = self.rowAt(event.position().toPoint().y())

@@ -1,0 +1,176 @@
+"""Makes the README's pictures from the real window, Scheduler and git: `./dev screenshots`.
+
+The Projects are made up, the Agents are shell scripts, and the clock skips the time they take.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from owl_desktop.control.accounts import AccountOptions, EditAccount
+from owl_desktop.control.jobs import AcceptJob, AwaitRun, StartJob
+from owl_desktop.control.projects import SetFocus
+from owl_desktop.engine.instance import real_ports
+from owl_desktop.runs.local import LocalWorkshop
+from owl_desktop.system.clock import SystemClock
+from tests.support.gui import FAILS, KEEPS_WORKING, Gui, asks, uses, writes
+
+MINUTE, HOUR = 60, 3600
+TAX = '''\
+from decimal import {imports}
+
+CENT = Decimal("0.01")
+
+
+def invoice_tax(lines, rate):
+    """The tax on an invoice, in whole cents."""
+{body}'''
+OLD_TAX = TAX.format(
+    imports="Decimal",
+    body="    net = sum(line.net for line in lines)\n    return (net * rate).quantize(CENT)\n",
+)
+NEW_TAX = TAX.format(
+    imports="ROUND_HALF_EVEN, Decimal",
+    body="    return sum(line_tax(line, rate) for line in lines)\n\n\n"
+    "def line_tax(line, rate):\n    return (line.net * rate).quantize(CENT, ROUND_HALF_EVEN)\n",
+)
+TAX_TEST = """\
+def test_each_line_is_rounded():
+    lines = [Line(net=Decimal("0.07"))] * 3
+    assert invoice_tax(lines, Decimal("0.19")) == Decimal("0.03")
+"""
+TAX_SUMMARY = (
+    "Tax is now rounded on each line. I assumed half-even rounding, as the ledger uses it."
+)
+CHECK = "./test"
+
+
+class SkippingClock(SystemClock):
+    """Begins at 17:30, whenever it is run."""
+
+    def __init__(self):
+        super().__init__()
+        self.midnight = datetime(2027, 1, 12, tzinfo=UTC).timestamp()
+        self._offset = self.midnight + 17.5 * HOUR - time.time()
+
+    def skip(self, seconds):
+        self._offset += seconds
+
+    def skip_to(self, hour, minute):
+        self.skip(self.midnight + hour * HOUR + minute * MINUTE - self.now())
+
+    def now(self):
+        return super().now() + self._offset
+
+    def awake(self):
+        return super().awake() + self._offset
+
+    def elapsed(self):
+        return super().elapsed() + self._offset
+
+    def zone(self):
+        return UTC
+
+
+class Evening(Gui):
+    def __init__(self, home):
+        self.clock = SkippingClock()
+        super().__init__(home, self._ports)
+        self.set(stall="4h", back_at="08:00")
+        passes = {"test": "#!/bin/sh\necho '214 passed'\n"}
+        self.add_project("billing", files={**passes, "billing/tax.py": OLD_TAX}, checks=(CHECK,))
+        self.add_project("site", files=passes, checks=(CHECK,))
+        self.add_project("api", account="work", files=passes, checks=(CHECK,))
+
+    def _ports(self, paths, listener):
+        workshop = LocalWorkshop(paths, self.clock)
+        return real_ports(paths, listener)._replace(clock=self.clock, workshop=workshop)
+
+    def work(self, prompt, project, minutes, does, **options):
+        """Adds a Job, and takes it through a Run of that length."""
+        cue = self.home / "cue"
+        waits = f"until rm '{cue}' 2>/dev/null; do sleep 0.02; done\n"
+        job_id = self.add_job(prompt, waits + does, project, **options)
+        run = self.send(StartJob(job_id)).runs[-1]
+        self._wait_for_agent(job_id)
+        self.clock.skip(minutes * MINUTE)
+        cue.touch()
+        return self.send(AwaitRun(job_id, run.id)).id
+
+    def _wait_for_agent(self, job_id):
+        self.wait_until(lambda: (run := self.job(job_id).run) and run.phase == "agent")
+
+    def _set_ceiling(self, percent):
+        self.send(EditAccount("work", AccountOptions(five_hour_ceiling=percent)))
+
+    def finish_some(self):
+        earlier = self.work("Drop Python 3.9", "site", 25, writes({"setup.cfg": "3.10\n"}))
+        self.send(AcceptJob(earlier))
+        tax = {"billing/tax.py": NEW_TAX, "tests/test_tax.py": TAX_TEST}
+        self.work("Round tax per line, not per invoice", "billing", 51, writes(tax, TAX_SUMMARY))
+        flag = {"status.py": "import json\n" * 88}
+        self.work("Add a --json flag to status", "api", 64, writes(flag))
+        self.work("Why is the build slow?", "site", 12, "echo 'Images are resized every time.'")
+        question = "Two tables hold addresses. Should the export read billing's or shipping's?"
+        full = uses(82, self.clock.midnight + 26 * HOUR)
+        self._set_ceiling(100)  # or reporting that much would interrupt the Agent
+        self.work("Export customers as CSV", "api", 9, full + asks(question))
+        self._set_ceiling(80)
+        self.work("Upgrade the PDF library", "billing", 30, FAILS, ttl=1)
+
+    def queue_more(self):
+        """Ends with the user back at 22:14, and one Run frozen."""
+        self.clock.skip_to(21, 36)
+        working = uses(34, self.clock.midnight + 25 * HOUR) + KEEPS_WORKING
+        first = self.add_job("Move the invoice export to streaming", working, "billing")
+        self.add_job("Fix the flaky websocket reconnect test")
+        paging = self.add_job("Add cursor pagination to /orders")
+        self.add_job("Replace moment with date-fns", project="site", plan=True)
+        self.add_job("Document the pagination API", after=paging)
+        for prompt in ("Try a faster JSON parser", "Remove the old checkout"):
+            self.add_job(prompt, project="site", manual=True)
+        self.send(SetFocus("billing"))
+        self.leave()
+        self._wait_for_agent(first)
+        self.wait_until(lambda: self.link.snapshot.accounts()[0].windows[0].percent)
+        self.clock.skip_to(22, 14)
+        self.come_back()
+        self.wait_until(lambda: self.job(first).run.frozen)
+
+
+def save(gui, name):
+    gui.wait_until_still()
+    path = ROOT / "docs" / "images" / name
+    gui.screenshot(path)
+    subprocess.run(["mogrify", "-strip", "+dither", "-colors", "255", f"PNG8:{path}"], check=True)
+    print(path.relative_to(ROOT))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(HOME=folder, QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="2")
+        application = QApplication(["owl"])
+        application.setFont(QFont("Inter", 10))
+        with Evening(Path(folder)) as gui:
+            gui.finish_some()
+            gui.queue_more()
+            gui.window.resize(1200, 760)
+            gui.open("Queue")
+            save(gui, "queue.png")
+            gui.set(theme="dark")
+            gui.open("Review")
+            save(gui, "review.png")
+
+
+if __name__ == "__main__":
+    main()
