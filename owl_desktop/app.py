@@ -3,22 +3,22 @@
 import logging
 import os
 import sys
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QCoreApplication, QObject, Slot
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Slot
 
 from owl_desktop import __version__
 from owl_desktop.control.app import Notice
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.client import Client, attempts
+from owl_desktop.engine.client import Client, attempts, lock_is_held
 from owl_desktop.engine.host import Host
 from owl_desktop.engine.instance import lock_if_free, open_store, real_ports
-from owl_desktop.engine.logs import logging_to
+from owl_desktop.engine.logs import exiting_if_stuck, logging_to
 from owl_desktop.engine.main_loop import MainLoop
 from owl_desktop.engine.notify_command import NotifyCommand
 from owl_desktop.system.keep_awake import KeepAwake
@@ -26,6 +26,9 @@ from owl_desktop.system.machine import MachineWatcher, SystemMachineWatcher
 from owl_desktop.system.paths import Paths
 
 ALREADY_RUNNING = "already_running"
+
+# Runs get 5 s to end. Whatever is cut off after this is left to the wardens and to recovery.
+_LONGEST_SHUTDOWN_SECONDS = 15
 
 _log = logging.getLogger(__name__)
 
@@ -49,57 +52,92 @@ def run_app(
     Unless `serving`, it starts only the Jobs that it is told to. `companion` runs on a thread of
     its own once the socket listens; an error in it ends the app, and is raised again here.
     """
-    # Shutdown is this block in reverse. The companion may need the lock to finish, so it is first.
-    with ThreadPoolExecutor(1, "companion") as companions, ExitStack() as stack:
-        loop = stack.enter_context(MainLoop(with_widgets=window != "none"))
-        _take_lock(stack, paths)
-        stack.enter_context(logging_to(paths))
-        _log.info("Owl %s starting", __version__)
-        stack.callback(_log.info, "shutdown complete")
-        host = Host(
-            stack.enter_context(open_store(paths)), partial(real_ports, paths), serving=serving
-        )
-        host.quit_wanted.connect(loop.quit)
+    # Shutdown is the stack in reverse. The companion may need the lock to finish, so it is outside.
+    with ThreadPoolExecutor(1, "companion") as companions, ExitStack() as outer:
+        loop = outer.enter_context(MainLoop(with_widgets=window != "none"))
         if window != "none":
-            _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
+            outer.enter_context(_showing_refusals())
+        stack = outer.enter_context(ExitStack())
+        if not _take_lock(stack, paths, loop):
+            return 0
+        host = _open_engine(stack, paths, serving=serving)
+        host.quit_wanted.connect(loop.quit)
+        host.has_tray = None if window == "none" else _has_tray()
         stack.enter_context(closing(_Surroundings(host, watcher or SystemMachineWatcher())))
         host.start()
         stack.callback(host.stop)
+        if window != "none":
+            _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
         accompanying = companions.submit(companion or (lambda: None))
-        accompanying.add_done_callback(partial(_quit_on_error, loop))
-        loop.run()
-        _log.info("shutting down")
+        accompanying.add_done_callback(lambda done: done.exception() and loop.quit())
+        loop.run(partial(_shut_down, stack, paths))
     accompanying.result()
+    if host.loss:
+        raise host.loss
     return 0
 
 
-def _take_lock(stack: ExitStack, paths: Paths) -> None:
-    for _ in attempts(paths):
+def _take_lock(stack: ExitStack, paths: Paths, loop: MainLoop) -> bool:
+    """False if the app was told to quit while it waited."""
+    for _ in attempts():
+        if Client(paths).app_is_running():
+            raise OwlError("Owl is running already.", code=ALREADY_RUNNING)
         with ExitStack() as attempt:
             if attempt.enter_context(lock_if_free(paths)):
                 stack.push(attempt.pop_all())
-                return
-        if Client(paths).app_is_running():
-            raise OwlError("Owl is running already.", code=ALREADY_RUNNING)
+                return True
+        if loop.is_quitting:
+            return False
+    raise lock_is_held(paths)
+
+
+def _open_engine(stack: ExitStack, paths: Paths, *, serving: bool) -> Host:
+    stack.enter_context(logging_to(paths))
+    _log.info("Owl %s starting", __version__)
+    stack.callback(_log.info, "shutdown complete")
+    try:
+        store = stack.enter_context(open_store(paths))
+        return Host(store, partial(real_ports, paths), serving=serving)
+    except OwlError as error:
+        _log.error("%s", error)
+        raise
+
+
+def _shut_down(stack: ExitStack, paths: Paths) -> None:
+    _log.info("shutting down")
+    with exiting_if_stuck(paths, _LONGEST_SHUTDOWN_SECONDS):
+        stack.close()
+
+
+def _has_tray() -> bool:
+    from PySide6.QtWidgets import QSystemTrayIcon
+
+    return QSystemTrayIcon.isSystemTrayAvailable()
 
 
 def _open_desktop(
     stack: ExitStack, host: Host, loop: MainLoop, paths: Paths, *, show: bool, banner: str | None
 ) -> None:
-    from PySide6.QtWidgets import QSystemTrayIcon
-
     from owl_desktop.gui.desktop import Desktop
 
-    desktop = stack.enter_context(
-        closing(Desktop(host.link, paths, show_window=show, banner=banner))
-    )
+    desktop = Desktop(host.link, paths, show_window=show, banner=banner)
+    stack.callback(desktop.close)
     desktop.quit_requested.connect(loop.quit)
-    host.has_tray = QSystemTrayIcon.isSystemTrayAvailable()
 
 
-def _quit_on_error(loop: MainLoop, companion: Future[None]) -> None:
-    if companion.exception():
-        loop.request_quit()
+@contextmanager
+def _showing_refusals() -> Iterator[None]:
+    """Started from a menu, Owl has no terminal on which to say why it cannot open."""
+    from PySide6.QtWidgets import QMessageBox
+
+    try:
+        yield
+    except OwlError as error:
+        if error.code != ALREADY_RUNNING and not (sys.stderr and sys.stderr.isatty()):
+            box = QMessageBox(QMessageBox.Icon.Critical, "Owl cannot open", error.message)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.exec()
+        raise
 
 
 class _Surroundings(QObject):

@@ -1,4 +1,7 @@
-"""Commands and replies on the local socket: one line of JSON each."""
+"""Commands and replies on the local socket: one line of JSON each.
+
+Every version must keep the envelopes and `Quit` as they are, so that any can end any other.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,6 +21,8 @@ MAX_REQUEST_BYTES = 8 * MAX_IMPORT_BYTES
 SHUTTING_DOWN = "shutting_down"
 
 _NULL = msgspec.Raw(b"null")
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_RESTART = "Run “owl quit”, then open Owl again."
 
 
 class _Request(Record, frozen=True):
@@ -60,24 +65,31 @@ def decode_request(
         if request.version != __version__ and request.command != "Quit":
             raise OwlError(
                 f"The running app is Owl {__version__}, and this command is from Owl "
-                f"{request.version[:20]}. Run “owl quit”, then open Owl again."
+                f"{request.version[:20]}. {_RESTART}"
             )
         if request.command not in commands:
             raise OwlError(f"Owl has no command called “{request.command[:60]}”.")
         return msgspec.json.decode(request.arguments, type=commands[request.command]), request.id
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except _UNREADABLE as error:
         raise OwlError(f"Owl could not read the request: {error}") from None
 
 
 def encode_response(result: object) -> bytes:
     if isinstance(result, OwlError):
-        return _line(_Response(error=_Error(result.message, result.field, result.code)))
-    return _line(_Response(msgspec.Raw(msgspec.json.encode(result))))
+        message = result.message.encode(errors="replace").decode()  # it may quote a file's name
+        return _line(_Response(error=_Error(message, result.field, result.code)))
+    try:
+        return _line(_Response(msgspec.Raw(msgspec.json.encode(result))))
+    except UnicodeEncodeError:
+        return encode_response(OwlError("The answer holds a name that is not valid UTF-8."))
 
 
 def decode_response(line: bytes, command: Command[Reply]) -> Reply:
-    response = msgspec.json.decode(line, type=_Response)
-    if error := response.error:
-        raise OwlError(error.message, field=error.field, code=error.code)
-    reply: Reply = msgspec.json.decode(response.reply, type=command.reply_type())
+    try:
+        response = msgspec.json.decode(line, type=_Response)
+        if error := response.error:
+            raise OwlError(error.message, field=error.field, code=error.code)
+        reply: Reply = msgspec.json.decode(response.reply, type=command.reply_type())
+    except _UNREADABLE as error:
+        raise OwlError(f"The app's answer could not be read ({error}). {_RESTART}") from None
     return reply

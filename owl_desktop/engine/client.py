@@ -3,9 +3,11 @@
 While the app is running, this imports neither Qt nor SQLAlchemy.
 """
 
+import io
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from owl_desktop.control import wire
@@ -19,28 +21,30 @@ APP_NOT_RUNNING = "app_not_running"
 # Longer than a shutdown may take, during which neither the socket nor the lock is to be had.
 _PATIENCE_SECONDS = 20
 _RETRY_SECONDS = 0.02
+_CHUNK_BYTES = 65_536
 
 
-def attempts(paths: Paths) -> Iterator[None]:
-    """Paces tries at the socket and the lock, and gives up in words."""
-    deadline = None
-    while deadline is None or time.monotonic() < deadline:
+def attempts(seconds: float = _PATIENCE_SECONDS) -> Iterator[None]:
+    """Paces tries. Only the pauses count, so that a busy machine gets more time, not fewer."""
+    for _ in range(round(seconds / _RETRY_SECONDS)):
         yield
-        deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
         time.sleep(_RETRY_SECONDS)
-    raise OwlError(
-        f"Another Owl has held {paths.lock_file} for {_PATIENCE_SECONDS} s without answering. "
-        "Try again once it has finished."
+
+
+def lock_is_held(paths: Paths) -> OwlError:
+    return OwlError(
+        f"Another Owl holds {paths.lock_file} and does not answer. Try again once it has finished."
     )
 
 
 class Client:
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: Paths, patience_seconds: float = _PATIENCE_SECONDS) -> None:
         self._paths = paths
+        self._patience_seconds = patience_seconds
 
     def app_is_running(self) -> bool:
         try:
-            channel.connect(channel.address(self._paths), _PATIENCE_SECONDS).close()
+            self._connect().close()
         except OSError:
             return False
         return True
@@ -49,11 +53,14 @@ class Client:
         """Every try carries the same id, so a command whose reply was lost is not done twice."""
         request_id = os.urandom(16).hex()
         request = wire.encode_request(command, request_id)
-        tries = attempts(self._paths)
-        while True:
-            next(tries)
+        for _ in attempts(self._patience_seconds):
             try:
-                return self._ask_app(command, request)
+                return wire.decode_response(self._exchange(request), command)
+            except TimeoutError:
+                raise OwlError(
+                    "Owl is running but does not answer. If it was suspended, as by Ctrl+Z, "
+                    "resume it; it may then still carry out this command."
+                ) from None
             except OSError:
                 pass
             except OwlError as error:
@@ -67,26 +74,44 @@ class Client:
                 if is_free:
                     _require_no_app(command)
                     return handle_offline(self._paths, command, request_id)
-
-    def _ask_app(self, command: Command[Reply], request: bytes) -> Reply:
-        with channel.connect(channel.address(self._paths), None) as stream:
-            stream.write(request)
-            stream.flush()
-            response = stream.readline()
-        if not response.endswith(b"\n"):
-            raise ConnectionResetError
-        return wire.decode_response(response, command)
+        raise lock_is_held(self._paths)
 
     def wait_for_exit(self, pid: int) -> None:
         import psutil
 
-        try:
+        with suppress(psutil.NoSuchProcess):
             app = psutil.Process(pid)
-            for _ in attempts(self._paths):
+            for _ in attempts(self._patience_seconds):
                 if not app.is_running() or app.status() == psutil.STATUS_ZOMBIE:
                     return
-        except psutil.NoSuchProcess:
-            return
+            raise OwlError(f"Owl was told to quit, but its process, {pid}, is still there.")
+
+    def _connect(self) -> io.BufferedRWPair:
+        return channel.connect(channel.address(self._paths), self._patience_seconds)
+
+    def _exchange(self, request: bytes) -> bytes:
+        """A reply may take hours, so this waits for as long as the app shows signs of life."""
+        response = bytearray()
+        with self._connect() as stream:
+            stream.write(request)
+            stream.flush()
+            while not response.endswith(b"\n"):
+                try:
+                    chunk = stream.read1(_CHUNK_BYTES)
+                except TimeoutError:
+                    self._prod()
+                    continue
+                if not chunk:
+                    raise ConnectionResetError
+                response += chunk
+        return bytes(response)
+
+    def _prod(self) -> None:
+        """A live app refuses an empty request at once. Raises TimeoutError if it does not."""
+        with suppress(ConnectionError, FileNotFoundError), self._connect() as stream:
+            stream.write(b"\n")
+            stream.flush()
+            stream.readline()
 
 
 def _require_no_app(command: Command[Any]) -> None:

@@ -1,5 +1,6 @@
 """Runs the Scheduler on a QThread, and connects it to the socket and to the GUI thread."""
 
+import logging
 import math
 from collections.abc import Callable
 from functools import partial
@@ -10,15 +11,19 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 from owl_desktop.control.app import Notice
 from owl_desktop.control.command import Command
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Listener, Ports
+from owl_desktop.engine.instance import Tenancy
 from owl_desktop.engine.link import Link
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.engine.server import Server
 from owl_desktop.store.store import Store
-from owl_desktop.system import channel
+
+_log = logging.getLogger(__name__)
 
 _LEAST_MS_BETWEEN_SNAPSHOTS = 50
 _LONGEST_TIMER_MS = 3_600_000
+_SECONDS_AFTER_A_FAILED_TURN = 1.0
 
 
 class Host(QObject, Listener):
@@ -38,7 +43,10 @@ class Host(QObject, Listener):
         super().__init__()
         self._ports = ports(self)
         self.scheduler = Scheduler(store, self._ports, serving=serving)
-        self._server = Server(channel.address(self._ports.paths), self.scheduler, self)
+        self.loss: OwlError | None = None  # why the app cannot go on
+        self._tenancy = Tenancy(self._ports.paths)
+        self._server = Server(self._ports.paths, self.scheduler, self)
+        self._home = self.thread()
         self._thread = QThread()
         self._thread.setObjectName("scheduler")
         self._is_woken = False
@@ -65,7 +73,6 @@ class Host(QObject, Listener):
         return link
 
     def start(self) -> None:
-        self._home = self.thread()
         self.moveToThread(self._thread)
         self._thread.start()
         self._wake()
@@ -73,6 +80,7 @@ class Host(QObject, Listener):
     def stop(self) -> None:
         """Returns once the Runs are ended and recorded, and the engine's threads are joined."""
         self.scheduler.shut_down()
+        self.scheduler.mailbox.post(self._server.stop_listening)  # the next Owl waits for the lock
         self._thread.wait()
         self._ports.background.join()
 
@@ -86,7 +94,12 @@ class Host(QObject, Listener):
         self._is_woken = False
         if self.thread() is not self._thread:
             return
-        seconds = self.scheduler.turn()
+        try:
+            seconds = self.scheduler.turn()
+        except Exception:  # without another turn, nothing would be answered, not even Quit
+            _log.exception("a turn of the Scheduler failed")
+            seconds = _SECONDS_AFTER_A_FAILED_TURN
+            self._release_answers()
         if self.scheduler.is_stopped:
             self._finish()
         else:
@@ -117,17 +130,31 @@ class Host(QObject, Listener):
         if self._unpublished is None:
             return
         snapshot, self._unpublished = self._unpublished, None
-        answers, self._answers = self._answers, []
         self.published.emit(snapshot)
+        self._release_answers()
+        self._publishing_pause.start(_LEAST_MS_BETWEEN_SNAPSHOTS)
+
+    def _release_answers(self) -> None:
+        answers, self._answers = self._answers, []
         for ticket, answer in answers:
             self._answered.emit(ticket, answer)
-        self._publishing_pause.start(_LEAST_MS_BETWEEN_SNAPSHOTS)
 
     def noticed(self, notice: Notice) -> None:
         self.notice_sent.emit(notice)
 
     def safety_pass_began(self) -> None:
         self.safety_pass.emit()
+        try:
+            self._look_after_files()
+        except (OwlError, OSError) as error:  # the next pass tries again
+            _log.warning("%s", error)
+
+    def _look_after_files(self) -> None:
+        if loss := self._tenancy.loss():
+            self.loss = loss
+            self.quit_wanted.emit()
+        else:
+            self._server.listen()
 
     def quit_requested(self) -> None:
         self.quit_wanted.emit()

@@ -1,6 +1,10 @@
+"""owl.log."""
+
+import faulthandler
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
 from owl_desktop.core.limits import MIB
@@ -14,7 +18,12 @@ _OLD_LOGS_KEPT = 3
 def logging_to(paths: Paths, *, errors_only: bool = False) -> Iterator[None]:
     """The caller must hold the lock, since only one process may rotate the log."""
     file = RotatingFileHandler(
-        paths.app_log, "a", _LOG_BYTES, _OLD_LOGS_KEPT, "utf-8", True, "backslashreplace"
+        paths.app_log,
+        maxBytes=_LOG_BYTES,
+        backupCount=_OLD_LOGS_KEPT,
+        encoding="utf-8",
+        errors="backslashreplace",
+        delay=True,
     )
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logger = logging.getLogger("owl_desktop")
@@ -22,7 +31,23 @@ def logging_to(paths: Paths, *, errors_only: bool = False) -> Iterator[None]:
     logger.addHandler(file)
     logging.raiseExceptions = False  # a full disk is reported where it matters
     try:
-        with closing(file):
-            yield
+        yield
     finally:
         logger.removeHandler(file)
+        with suppress(OSError):
+            file.close()
+
+
+@contextmanager
+def exiting_if_stuck(paths: Paths, seconds: float) -> Iterator[None]:
+    """If the block takes longer, logs where every thread is and ends the process with status 1."""
+    try:
+        log = os.open(paths.app_log, os.O_WRONLY | os.O_APPEND)
+    except OSError:
+        log = os.open(os.devnull, os.O_WRONLY)
+    faulthandler.dump_traceback_later(seconds, file=log, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        os.close(log)

@@ -7,6 +7,8 @@ import signal
 import socket
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from types import TracebackType
 from typing import Any, Self
@@ -16,6 +18,7 @@ from PySide6.QtCore import (
     QMessageLogContext,
     QObject,
     QSocketNotifier,
+    Qt,
     QTimer,
     QtMsgType,
     Signal,
@@ -26,6 +29,8 @@ from PySide6.QtCore import (
 _log = logging.getLogger(__name__)
 
 _QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+_DISPLAY_LOST = ("The X11 connection broke", "The Wayland connection")
+_SECONDS_TO_HOLD_QT = 30
 _COLLECT_EVERY_MS = 10_000
 _NEW_OBJECTS_WORTH_COLLECTING = 5000
 
@@ -34,43 +39,70 @@ class MainLoop(QObject):
     """From `with` on, a signal to quit is remembered, so start-up is never cut in half."""
 
     _quit_requested = Signal()
+    _display_lost = Signal()
 
     def __init__(self, *, with_widgets: bool) -> None:
-        qInstallMessageHandler(_take_qt_message)
+        qInstallMessageHandler(_log_qt_message)
         self._application = QCoreApplication.instance() or _application(with_widgets)
         super().__init__()
         self._undo = ExitStack()
-        self._is_quitting = False
-        self._quit_requested.connect(self.quit)
+        self.is_quitting = False
+        self._shut_down: Callable[[], None] | None = None
+        self._quit_requested.connect(self._leave, Qt.ConnectionType.QueuedConnection)
+        self._display_lost.connect(self._shut_down_and_exit)
 
     def __enter__(self) -> Self:
         self._catch_signals()
         self._log_uncaught_errors()
         self._collect_garbage_here()
+        qInstallMessageHandler(self._take_qt_message)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._undo.close()
         qInstallMessageHandler(None)
 
-    def run(self) -> None:
+    def run(self, shut_down: Callable[[], None]) -> None:
+        """Calls `shut_down` once: after the loop, or within it if the process ends there."""
+        self._shut_down = shut_down
+        self._application.aboutToQuit.connect(self._end_with_session)
         gc.freeze()  # what start-up made lives as long as the app, so no collection need visit it
-        QTimer.singleShot(0, self._leave_if_quitting)
-        self._application.exec()
-
-    def request_quit(self) -> None:
-        """For any thread."""
-        self._quit_requested.emit()
+        if not self.is_quitting:
+            self._application.exec()
+        self._shut_down_once()
 
     @Slot()
     def quit(self) -> None:
-        self._is_quitting = True
-        self._leave_if_quitting()
+        """For any thread."""
+        self.is_quitting = True
+        self._quit_requested.emit()
 
     @Slot()
-    def _leave_if_quitting(self) -> None:
-        if self._is_quitting:
-            self._application.exit()  # unlike `quit`, no window can veto it
+    def _leave(self) -> None:
+        self._application.exit()  # unlike `quit`, no window can veto it
+
+    def _shut_down_once(self) -> None:
+        shut_down, self._shut_down = self._shut_down, None
+        if shut_down:
+            shut_down()
+
+    @Slot()
+    def _end_with_session(self) -> None:
+        """At logout, Windows and macOS end the process without letting `exec` return."""
+        if not self.is_quitting:
+            self._shut_down_once()
+
+    def _take_qt_message(self, kind: QtMsgType, where: QMessageLogContext, message: str) -> None:
+        """A logout may take the display first. Qt exits right after it has said so."""
+        _log_qt_message(kind, where, message)
+        if message.startswith(_DISPLAY_LOST) and self._shut_down:
+            self._display_lost.emit()
+            time.sleep(_SECONDS_TO_HOLD_QT)  # reached only on a thread of Qt's own
+
+    @Slot()
+    def _shut_down_and_exit(self) -> None:
+        self._shut_down_once()
+        os._exit(0)
 
     def _catch_signals(self) -> None:
         """Python runs a handler only between bytecodes, so a socket wakes the sleeping loop."""
@@ -127,7 +159,7 @@ def _log_uncaught(kind: Any, error: BaseException | None, trace: TracebackType |
     _log.error("uncaught error", exc_info=error)
 
 
-def _take_qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+def _log_qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
     if kind is not QtMsgType.QtFatalMsg:
         _log.info("Qt: %s", message)
         return

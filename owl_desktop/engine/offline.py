@@ -1,7 +1,7 @@
 """Carries out one command while the app is closed, with the app's own Scheduler."""
 
 import threading
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import cast
 
 from owl_desktop.control.app import GetStatus
@@ -14,6 +14,8 @@ from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.system.machine import read_machine
 from owl_desktop.system.paths import Paths
 
+_LOOK_SECONDS = 0.5  # Windows delivers Ctrl+C only between waits
+
 
 def handle_offline(paths: Paths, command: Command[Reply], request_id: str) -> Reply:
     """The caller must hold the lock."""
@@ -24,23 +26,29 @@ def handle_offline(paths: Paths, command: Command[Reply], request_id: str) -> Re
         if isinstance(command, GetStatus):
             scheduler.machine_changed(read_machine(scheduler.snapshot().world.settings.idle_after))
         scheduler.submit(command, answers.append, request_id)
-        try:
-            _turn_until(scheduler, lambda: bool(answers) and not scheduler.has_tasks)
-        finally:
-            scheduler.shut_down()
-            _turn_until(scheduler, lambda: scheduler.is_stopped)
-            ports.background.join()
+        # On a thread of its own, so that Ctrl+C cannot land in the middle of a step.
+        with ThreadPoolExecutor(1, "scheduler") as thread:
+            try:
+                turning = thread.submit(_turn_until_answered, scheduler, answers)
+                while not turning.done():
+                    wait([turning], _LOOK_SECONDS)
+            finally:
+                scheduler.shut_down()
+        ports.background.join()
+    turning.result()
     if isinstance(answers[0], OwlError):
         raise answers[0]
     return cast(Reply, answers[0])
 
 
-def _turn_until(scheduler: Scheduler, is_over: Callable[[], bool]) -> None:
+def _turn_until_answered(scheduler: Scheduler, answers: list[object]) -> None:
     woken = threading.Event()
     scheduler.mailbox.wake = woken.set
     while True:
         woken.clear()
         seconds = scheduler.turn()
-        if is_over():
+        if scheduler.is_stopped:
             return
-        woken.wait(min(seconds, 1))  # Windows delivers Ctrl+C only between waits
+        if answers and not scheduler.has_tasks:
+            scheduler.shut_down()
+        woken.wait(seconds)

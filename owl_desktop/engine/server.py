@@ -1,5 +1,8 @@
 """The local socket: one request and one reply for each connection."""
 
+import sys
+from pathlib import Path
+
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
@@ -7,22 +10,34 @@ from owl_desktop.control import wire
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.handlers import COMMANDS
 from owl_desktop.engine.scheduler import Scheduler
+from owl_desktop.system import channel
+from owl_desktop.system.paths import Paths
 
 _PATIENCE_MS = 30_000  # for a client to send its request, and again to take its reply
-_MOST_UNFINISHED_REQUESTS = 128
+_MOST_STALLED_CLIENTS = 64  # macOS gives a process 256 files
+_MOST_BYTES_HELD = 2 * wire.MAX_REQUEST_BYTES  # of requests that have not yet ended
 _FLUSH_MS = 200
 
 
 class Server(QObject):
     """The caller must hold the app's lock, since it replaces whatever socket is there."""
 
-    def __init__(self, address: str, scheduler: Scheduler, parent: QObject) -> None:
+    def __init__(self, paths: Paths, scheduler: Scheduler, parent: QObject) -> None:
         super().__init__(parent)
         self._scheduler = scheduler
+        self._paths = paths
         self._connections: list[_Connection] = []
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._server.newConnection.connect(self._accept)
+        self.listen()
+
+    def listen(self) -> None:
+        """Begins, or begins again if an error closed the socket or a cleaner deleted it."""
+        address = channel.address(self._paths)
+        if self._server.isListening() and (sys.platform == "win32" or Path(address).exists()):
+            return
+        self._server.close()
         QLocalServer.removeServer(address)
         if not self._server.listen(address):
             raise OwlError(f"Owl cannot listen on {address}: {self._server.errorString()}")
@@ -31,13 +46,18 @@ class Server(QObject):
     def _accept(self) -> None:
         while socket := self._server.nextPendingConnection():
             self._connections = [each for each in self._connections if each.is_open]
-            stalled = [each for each in self._connections if each.is_receiving]
-            if len(stalled) >= _MOST_UNFINISHED_REQUESTS:
-                stalled[0].hang_up()
+            stalled = [each for each in self._connections if each.awaits_client]
+            held = sum(each.bytes_held for each in stalled)
+            if len(stalled) >= _MOST_STALLED_CLIENTS or held > _MOST_BYTES_HELD:
+                stalled[0].hang_up()  # if it is an `owl` command, it tries again
             self._connections.append(_Connection(socket, self._scheduler, self))
 
-    def close(self) -> None:
+    def stop_listening(self) -> None:
+        """Those who have sent a command still get their answer."""
         self._server.close()
+
+    def close(self) -> None:
+        self.stop_listening()
         for connection in self._connections:
             connection.finish()
 
@@ -45,7 +65,7 @@ class Server(QObject):
 class _Connection(QObject):
     def __init__(self, socket: QLocalSocket, scheduler: Scheduler, parent: QObject) -> None:
         super().__init__(parent)
-        self.is_open = self.is_receiving = True
+        self.is_open = self._is_receiving = True
         self._socket = socket
         self._scheduler = scheduler
         self._request = bytearray()
@@ -56,10 +76,18 @@ class _Connection(QObject):
         socket.readyRead.connect(self._read)
         socket.disconnected.connect(self.hang_up)
 
+    @property
+    def awaits_client(self) -> bool:
+        return self._deadline.isActive()
+
+    @property
+    def bytes_held(self) -> int:
+        return len(self._request)
+
     @Slot()
     def _read(self) -> None:
         chunk = bytes(self._socket.readAll().data())
-        if not self.is_receiving:
+        if not self._is_receiving:
             return
         line, newline, _ = chunk.partition(b"\n")
         self._request += line
@@ -70,7 +98,7 @@ class _Connection(QObject):
             self._submit(self._take_request())
 
     def _take_request(self) -> bytes:
-        request, self._request, self.is_receiving = bytes(self._request), bytearray(), False
+        request, self._request, self._is_receiving = bytes(self._request), bytearray(), False
         self._deadline.stop()
         return request
 
@@ -96,7 +124,7 @@ class _Connection(QObject):
     @Slot()
     def hang_up(self) -> None:
         if self.is_open:
-            self.is_open = self.is_receiving = False
+            self.is_open = self._is_receiving = False
             self._request.clear()
             self._deadline.stop()
             self._socket.abort()

@@ -1,69 +1,43 @@
-"""Opens the database file: creates it, migrates it, or explains why it must be left alone."""
+"""Opens the database file, after creating or migrating it if need be."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection, create_engine, event
+from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.store.schema import metadata
+from owl_desktop.store.soundness import format_of
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
+def known_formats(migrations: Path = MIGRATIONS) -> list[str]:
+    """Oldest first. Read from the file names, since importing Alembic costs 0.3 s and 11 MiB."""
+    return sorted(file.name.partition("_")[0] for file in migrations.glob("versions/[0-9]*.py"))
+
+
 def open_database(path: Path, migrations: Path = MIGRATIONS) -> Connection:
     """The one connection, at the newest format. The caller must hold the app's lock."""
-    # Read from the file names, since importing Alembic costs 0.3 s and 11 MiB.
-    formats = sorted(file.name.partition("_")[0] for file in migrations.glob("versions/[0-9]*.py"))
+    formats = known_formats(migrations)
     try:
-        found = _format_of(path)
-        if found is not None and found not in formats:
-            raise OwlError(
-                f"{path} was written by a newer Owl (its format is {found}, and this one knows up "
-                f"to {formats[-1]}). It was left as it is. Update Owl to open it."
-            )
-        if found is None:
+        if not path.exists():
             _create(path, formats[-1])
-        elif found != formats[-1]:
+        elif (found := format_of(path, formats)) != formats[-1]:
             _back_up(path, found)
             migrate(path, migrations)
         return _connect(path)
     except (sqlite3.Error, DBAPIError, OSError) as error:
-        raise OwlError(f"Owl cannot open {path}: {getattr(error, 'orig', error)}.") from error
-
-
-def _format_of(path: Path) -> str | None:
-    """None for a database with nothing in it yet."""
-    if not path.exists():
-        return None
-    try:
-        # Read-only, so that not even closing it writes to a file that Owl does not understand.
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
-            if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise _damaged(path, " ".join(verdict.split()))
-            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-            if not tables:
-                return None
-            if "alembic_version" not in tables:
-                raise _damaged(path, "it does not hold Owl's tables")
-            return str(
-                database.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
-            )
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise _damaged(path, str(error)) from error
-        raise
-
-
-def _damaged(path: Path, cause: str) -> OwlError:
-    return OwlError(
-        f"{path} is damaged ({cause}). It was left as it is. Put a backup in its place, or move "
-        "it aside to start afresh. The Jobs' branches are safe in their repositories."
-    )
+        cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+        raise OwlError(
+            f"Owl cannot open {path}: {cause}. Nothing was changed. "
+            "Check that the disk has room, and that you may write there."
+        ) from error
 
 
 def _connect(path: Path, *, foreign_keys: bool = True) -> Connection:
@@ -76,7 +50,7 @@ def _connect(path: Path, *, foreign_keys: bool = True) -> Connection:
         return database
 
     engine = create_engine(
-        "sqlite://",
+        URL.create("sqlite", database=str(path)),
         creator=connect,
         poolclass=NullPool,
         hide_parameters=True,
@@ -89,36 +63,50 @@ def _connect(path: Path, *, foreign_keys: bool = True) -> Connection:
 
 
 def _create(path: Path, format_: str) -> None:
-    # The file appears only once it is whole, and is never open to other users.
-    fresh = _emptied(path.with_suffix(".new"))
-    with _connect(fresh) as connection, connection.begin():
-        metadata.create_all(connection)
-        connection.exec_driver_sql(
-            "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
-            "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
-        )
-        connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (format_,))
-    _remove_journals(path)
-    fresh.replace(path)
-
-
-def _remove_journals(path: Path) -> None:
-    for suffix in ("-wal", "-shm", "-journal"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
-
-
-def _emptied(path: Path) -> Path:
-    _remove_journals(path)
-    path.unlink(missing_ok=True)
-    path.touch(mode=0o600)
-    return path
+    # The journal of a database that was moved aside holds its last changes, and fits no other.
+    if (journal := _beside(path, "-wal")).exists() and journal.stat().st_size:
+        journal.replace(_beside(path, "-wal.orphan"))
+    with _appearing_whole(path) as partial, _connect(partial) as connection:
+        with connection.begin():
+            metadata.create_all(connection)
+            connection.exec_driver_sql(
+                "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
+                "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+            )
+            connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (format_,))
+        # Closing would do this too, but says nothing if the disk is full.
+        connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _back_up(path: Path, format_: str) -> None:
-    partial = _emptied(path.with_suffix(".partial"))
-    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+    with (
+        _appearing_whole(path.with_name(f"{path.stem}-format-{format_}.backup")) as partial,
+        closing(sqlite3.connect(path)) as source,
+        closing(sqlite3.connect(partial)) as copy,
+    ):
         source.backup(copy)
-    partial.replace(path.with_name(f"{path.stem}-format-{format_}.backup"))
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[Path]:
+    """An empty file, closed to other users, that becomes `path` once it has been written."""
+    partial = _beside(path, ".partial")
+    _delete(partial)
+    partial.touch(mode=0o600)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        _delete(partial)
+
+
+def _delete(database: Path) -> None:
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        _beside(database, suffix).unlink(missing_ok=True)
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
 
 
 def migrate(path: Path, migrations: Path = MIGRATIONS) -> None:

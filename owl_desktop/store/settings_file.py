@@ -1,7 +1,10 @@
 """config.toml, which the user may also edit by hand."""
 
 import os
+import shutil
 import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
@@ -18,7 +21,7 @@ class SettingsFile:
         """Since it was last asked."""
         try:
             facts = self._path.stat()
-            stamp: object = facts.st_mtime_ns, facts.st_size, facts.st_ino
+            stamp: object = facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size, facts.st_ino
         except OSError:
             stamp = None
         changed, self._seen = stamp != self._seen, stamp
@@ -51,7 +54,7 @@ class SettingsFile:
     def _load(self, text: str) -> dict[str, object]:
         try:
             return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             hint = 'Each line should read like: idle_after = "10m"'
             raise OwlError(f"{self._path}: {error}. {hint}") from None
 
@@ -62,6 +65,7 @@ class SettingsFile:
                 if isinstance(value, dict | list):
                     raise OwlError(f"“{name}” is a table or a list, and a setting is one value.")
             texts = {name: str(value) for name, value in values.items()}
+            _refuse_repeats(texts)
             with_values(Settings(), texts)
         except OwlError as error:
             raise OwlError(f"{self._path}: {error.message}") from None
@@ -72,12 +76,23 @@ class SettingsFile:
         partial = target.with_name(f"{target.name}.partial")
         try:
             with partial.open("w", encoding="utf-8") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, partial)
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)
         except OSError as error:
+            with suppress(OSError):
+                partial.unlink()
             raise OwlError(f"Owl cannot write {self._path}: {error.strerror}.") from error
+
+
+def _refuse_repeats(names: Iterable[str]) -> None:
+    spellings: dict[str, str] = {}
+    for name in names:
+        if (first := spellings.setdefault(setting_key(name), name)) != name:
+            raise OwlError(f"“{first}” and “{name}” are the same setting. Keep one of them.")
 
 
 def _is_spelling_of(name: str, key: str) -> bool:

@@ -19,7 +19,7 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
@@ -31,6 +31,7 @@ from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Run
 from owl_desktop.store import schema
 from owl_desktop.store.schema import history, jobs, notes, prompts, receipts, runs, spells
+from owl_desktop.store.soundness import damaged, means_damage
 
 _T = TypeVar("_T")
 _Row = TypeVar("_Row", Account, Project, Job, Run, Rule, Routine)
@@ -43,10 +44,19 @@ _TABLES: dict[type[Record], Table] = {
     Rule: schema.rules,
     Routine: schema.routines,
 }
+# Building a statement takes longer than running it, so those of every command are built once.
+_INSERTS = {table: insert(table) for table in schema.metadata.tables.values()}
 _UPDATES = {
     kind: update(table).where(table.c.id == bindparam("row_id")) for kind, table in _TABLES.items()
 }
 _UPDATE_JOB = _UPDATES[Job].where(jobs.c.state == bindparam("old_state"))
+_SET_PROMPT = insert(prompts).prefix_with("OR REPLACE")
+_PROMPT = select(prompts.c.text).where(prompts.c.job_id == bindparam("job"))
+_NOTES = select(notes.c.text).where(notes.c.job_id == bindparam("job")).order_by(notes.c.id)
+_HISTORY = select(history).where(history.c.job_id == bindparam("job")).order_by(history.c.id)
+_RUNS = select(runs).where(runs.c.job_id == bindparam("job")).order_by(runs.c.number)
+_RECEIPT = select(receipts.c.reply).where(receipts.c.request_id == bindparam("request"))
+
 _LARGEST_ID = 2**63 - 1
 
 
@@ -63,6 +73,7 @@ def _columns(record: Record) -> dict[str, Any]:
 class Store:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._path = str(connection.engine.url.database)
         self.writes = 0
 
     def close(self) -> None:
@@ -76,6 +87,8 @@ class Store:
             self._connection.commit()
         except BaseException as error:
             self._connection.rollback()
+            if isinstance(error, DBAPIError) and means_damage(error.orig):
+                raise damaged(self._path, error.orig) from error
             if isinstance(error, OperationalError):
                 message = f"Owl could not save the change: {error.orig}. Nothing was changed."
                 raise CannotSave(message) from error
@@ -85,10 +98,19 @@ class Store:
         self.writes += 1
         return self._connection.execute(statement, values)
 
-    def _records(self, kind: type[_T], query: Select[Any]) -> list[_T]:
-        rows = self._connection.execute(query)
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        """SQLite has no checksums, so damage within a value shows only here."""
+        try:
+            yield
+        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise damaged(self._path, f"a row cannot be read: {error}") from error
+
+    def _records(self, kind: type[_T], query: Select[Any], **values: object) -> list[_T]:
+        rows = self._connection.execute(query, values)
         names = [str(name) for name in rows.keys()]  # noqa: SIM118 (it is no dict)
-        return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]
+        with self._decoding():
+            return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]
 
     def outside_changes(self) -> int:
         """A number that changes when another connection has written."""
@@ -106,7 +128,7 @@ class Store:
 
     def add(self, record: _Row) -> _Row:
         """Returns the record with the id that it was given."""
-        result = self._write(insert(_TABLES[type(record)]), _columns(record))
+        result = self._write(_INSERTS[_TABLES[type(record)]], _columns(record))
         return replace(record, id=result.inserted_primary_key[0])
 
     def save(self, record: Account | Project | Run | Routine) -> None:
@@ -119,7 +141,8 @@ class Store:
     def statuses(self, kind: type[Account | Project], status: type[_T]) -> dict[int, _T]:
         table = _TABLES[kind]
         rows = self._connection.execute(select(table.c.id, table.c.status))
-        return {row_id: msgspec.convert(value or {}, status) for row_id, value in rows}
+        with self._decoding():
+            return {row_id: msgspec.convert(value or {}, status) for row_id, value in rows}
 
     def save_status(self, row_id: int, status: AccountStatus | ProjectStatus) -> None:
         statement = _UPDATES[Account if isinstance(status, AccountStatus) else Project]
@@ -182,31 +205,25 @@ class Store:
         return self._connection.scalar(select(func.max(jobs.c.rank))) or 0
 
     def prompt(self, job_id: int) -> str:
-        return str(
-            self._connection.scalar(select(prompts.c.text).where(prompts.c.job_id == job_id))
-        )
+        return str(self._connection.scalar(_PROMPT, {"job": job_id}))
 
     def set_prompt(self, job_id: int, text: str) -> None:
-        self._write(insert(prompts).prefix_with("OR REPLACE"), {"job_id": job_id, "text": text})
+        self._write(_SET_PROMPT, {"job_id": job_id, "text": text})
 
     def notes(self, job_id: int) -> tuple[str, ...]:
-        query = select(notes.c.text).where(notes.c.job_id == job_id).order_by(notes.c.id)
-        return tuple(self._connection.scalars(query))
+        return tuple(self._connection.scalars(_NOTES, {"job": job_id}))
 
     def add_note(self, job_id: int, text: str) -> None:
-        self._write(insert(notes), {"job_id": job_id, "text": text})
+        self._write(_INSERTS[notes], {"job_id": job_id, "text": text})
 
     def history(self, job_id: int) -> list[Event]:
-        query = select(history).where(history.c.job_id == job_id).order_by(history.c.id)
-        return self._records(Event, query)
+        return self._records(Event, _HISTORY, job=job_id)
 
     def add_event(self, event: Event) -> None:
-        self._write(insert(history), _columns(event))
+        self._write(_INSERTS[history], _columns(event))
 
     def runs_of(self, job_id: int) -> list[Run]:
-        return self._records(
-            Run, select(runs).where(runs.c.job_id == job_id).order_by(runs.c.number)
-        )
+        return self._records(Run, _RUNS, job=job_id)
 
     def open_runs(self) -> list[Run]:
         return self._records(Run, select(runs).where(runs.c.ended_at.is_(None)).order_by(runs.c.id))
@@ -232,12 +249,11 @@ class Store:
         return self._records(Spell, select(spells).where(reaches).order_by(spells.c.began_at))
 
     def receipt(self, request_id: str) -> bytes | None:
-        query = select(receipts.c.reply).where(receipts.c.request_id == request_id)
-        reply: bytes | None = self._connection.scalar(query)
+        reply: bytes | None = self._connection.scalar(_RECEIPT, {"request": request_id})
         return reply
 
     def add_receipt(self, request_id: str, at: float, reply: bytes) -> None:
-        self._write(insert(receipts), {"request_id": request_id, "at": at, "reply": reply})
+        self._write(_INSERTS[receipts], {"request_id": request_id, "at": at, "reply": reply})
 
     def prune(self, receipts_before: float, spells_before: float) -> None:
         self._write(delete(receipts).where(receipts.c.at < receipts_before))
@@ -245,7 +261,8 @@ class Store:
 
     def singleton(self, name: str, kind: type[_T]) -> _T:
         query = select(schema.singletons.c.value).where(schema.singletons.c.name == name)
-        return msgspec.convert(self._connection.scalar(query) or {}, kind)
+        with self._decoding():
+            return msgspec.convert(self._connection.scalar(query) or {}, kind)
 
     def set_singleton(self, name: str, value: Record | Mapping[str, str]) -> None:
         row = {"name": name, "value": msgspec.to_builtins(value)}
