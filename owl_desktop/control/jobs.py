@@ -101,6 +101,7 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     runs: tuple[RunView, ...]
     notes: tuple[str, ...]
     history: tuple[EventView, ...]
+    existed: bool = False  # only in the reply to adding a Job whose key was there already
     url: str | None = None  # only in the reply to accepting with a pull request
 
 

@@ -1,4 +1,3 @@
-import difflib
 from collections.abc import Iterable
 
 
@@ -18,6 +17,8 @@ class OwlError(Exception):
 
 def unknown_name(kind: str, name: str, known: Iterable[str], field: str | None = None) -> OwlError:
     """The error for a name that matches nothing, with the nearest name or else all of them."""
+    import difflib  # every command would wait for it otherwise
+
     names = {each.casefold(): each for each in sorted(known)}
     if nearest := difflib.get_close_matches(name.casefold(), names, n=1):
         hint = f"Did you mean “{names[nearest[0]]}”?"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, tzinfo
 
 from owl_desktop.core.accounts import Account, AccountStatus
-from owl_desktop.core.automation import Routine
+from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.projects import Project, ProjectStatus
@@ -44,6 +44,7 @@ class World(Record, frozen=True, kw_only=True):
     account_status: Mapping[int, AccountStatus] = {}
     projects: Mapping[int, Project] = {}
     project_status: Mapping[int, ProjectStatus] = {}
+    rules: Sequence[Rule] = ()
     routines: Sequence[Routine] = ()
     jobs: Mapping[int, Job] = {}  # the unfinished ones
     queue: Sequence[Job] = ()  # those that hold a position, in its order

@@ -105,6 +105,7 @@ class Context:
             account_status=dict(ledger.account_status),
             projects=dict(ledger.projects),
             project_status=dict(ledger.project_status),
+            rules=tuple(ledger.rules.values()),
             routines=tuple(ledger.routines.values()),
             jobs=jobs.by_id.copy() if lasting else jobs.by_id,
             queue=jobs.queue.copy() if lasting else jobs.queue,

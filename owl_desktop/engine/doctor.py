@@ -47,7 +47,7 @@ def _git() -> Finding:
 
 def _accounts(snapshot: Snapshot) -> Iterator[Finding]:
     if not snapshot.accounts():
-        advice = "There is none yet. Add one: owl account add NAME --driver claude"
+        advice = "There is none yet. Add one on the Accounts page, or with: owl account add"
         yield _finding("Accounts", advice, "", minor=True)
     for account in snapshot.accounts():
         reason = account.reason
@@ -71,7 +71,10 @@ def _sandbox(account: AccountView) -> Finding:
 
 def _projects(snapshot: Snapshot) -> Iterator[Finding]:
     for project in snapshot.projects():
-        advice = f"It has no checks, so nothing tests the work: owl project suggest {project.path}"
+        advice = (
+            "It has no checks, so nothing tests the work. Add some on the Projects page, or with: "
+            f"owl project set {project.name} --check COMMAND"
+        )
         trouble = project.problem or (None if project.checks else advice)
         yield _finding(f"Project {project.name}", trouble, project.path, minor=not project.problem)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal, Slot
+from shiboken6 import isValid
 
 from owl_desktop.control.app import Notice
 from owl_desktop.control.command import Command, Reply
@@ -12,6 +13,11 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 
 OnError = Callable[[OwlError], object]
+
+
+def is_alive(callback: Callable[..., object]) -> bool:
+    """False for a method of a widget that was deleted while it waited."""
+    return not hasattr(callback, "__self__") or isValid(callback.__self__)
 
 
 class Link(QObject):
@@ -44,8 +50,8 @@ class Link(QObject):
     def take_answer(self, ticket: int, answer: object) -> None:
         on_reply, on_error = self._waiting.pop(ticket)
         if isinstance(answer, OwlError):
-            (on_error or self.refused.emit)(answer)
-        elif on_reply:
+            (on_error if on_error and is_alive(on_error) else self.refused.emit)(answer)
+        elif on_reply and is_alive(on_reply):
             on_reply(answer)
 
     @Slot(object)

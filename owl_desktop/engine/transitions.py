@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import Notice
 from owl_desktop.core import lifecycle
-from owl_desktop.core.automation import Routine, Rule, cron_times, fill_template
+from owl_desktop.core.automation import Routine, Rule, adds_job, cron_times, fill_template
 from owl_desktop.core.history import Event
 from owl_desktop.core.jobs import Job, JobState, Origin
 from owl_desktop.core.limits import MAX_PROMPT_BYTES, MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
@@ -122,7 +122,7 @@ def _fire_rule(ctx: Context, rule: Rule, job: Job) -> None:
 
 def fire_routine(ctx: Context, routine: Routine) -> None:
     """However many times were missed, the next is counted from now."""
-    if routine.last_job_id not in ctx.ledger.jobs.by_id and has_room(ctx):
+    if adds_job(routine, ctx.ledger.jobs.by_id) and has_room(ctx):
         draft = draft_job(ctx, ctx.ledger.projects[routine.project_id], routine.prompt)
         origin = Origin("routine", routine.id, routine.name)
         job = add_job(ctx, replace(draft, origin=origin), routine.prompt)

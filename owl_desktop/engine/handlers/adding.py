@@ -37,7 +37,7 @@ async def add_job(ctx: Context, command: AddJob) -> JobDetail:
     project = inputs.project_for(ctx, command.project, command.cwd)
     key = _checked_key(command.options.key or None)
     if key and (existing := ctx.store.job_with_key(project.id, key)):
-        return ctx.detail(existing.id)
+        return replace(ctx.detail(existing.id), existed=True)
     draft = _with_options(ctx, transitions.draft_job(ctx, project, prompt), command.options)
     _require_room(ctx)
     return ctx.detail(transitions.add_job(ctx, draft, prompt).id)

@@ -6,7 +6,7 @@ from owl_desktop.control.command import Done
 from owl_desktop.control.jobs import JobDetail, MoveJobs, ReorderJob
 from owl_desktop.control.projects import ClearFocus, SetFocus
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Job, queue_order
+from owl_desktop.core.jobs import IN_QUEUE, Job, queue_order
 from owl_desktop.core.ranks import ranks_for_move
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
@@ -17,11 +17,11 @@ from owl_desktop.engine.job_index import index_of
 async def reorder_job(ctx: Context, command: ReorderJob) -> JobDetail:
     job, queue, position = ctx.ledger.job(command.id), ctx.ledger.jobs.queue, command.position
     if not job.holds_position:
-        where = "in the Backlog" if job.manual else job.state
-        raise OwlError(f"#{job.id} is {where}, so it has no position in the queue.")
+        why = "it is in the Backlog" if job.state in IN_QUEUE else f"its state is {job.state}"
+        raise OwlError(f"#{job.id} has no position in the queue: {why}.")
     if not 1 <= position <= len(queue):
-        message = f"There is no position {position}: the queue has 1 to {len(queue):,}."
-        raise OwlError(message, field="position")
+        has = f"positions 1 to {len(queue):,}" if len(queue) > 1 else "only position 1"
+        raise OwlError(f"There is no position {position}: the queue has {has}.", field="position")
     present = index_of(job, queue) + 1
     if position != present:
         follower = position if position > present else position - 1

@@ -40,6 +40,13 @@ async def add_project(ctx: Context, command: AddProject) -> ProjectView:
     ledger.account_named(options.account)
     project = _with_options(ctx, await _located(ctx, _BLANK, options), options)
     name = options.name or Path(project.path).name
+    twin = next((each for each in ledger.live_projects if each.path == project.path), None)
+    if twin and name.casefold() == twin.name.casefold():
+        raise OwlError(
+            f"{project.path} is the Project “{twin.name}” already. Edit that one, or give a "
+            "second Project of this repository another name.",
+            field="path",
+        )
     project = replace(project, name=inputs.checked_name("Project", name, ledger.live_projects))
     # Adding a Project back makes its dropped Jobs restorable again.
     same = (p for p in ledger.projects.values() if p.removed and p.path == project.path)

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from owl_desktop.control.jobs import GetDiff, JobDetail, JobView, ListJobs, ListQueue, ShowJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
@@ -36,7 +38,10 @@ async def list_jobs(ctx: Context, command: ListJobs) -> tuple[JobView, ...]:
 
 @handler
 async def get_diff(ctx: Context, command: GetDiff) -> tuple[FileDiff, ...]:
-    work = work_of(ctx, ctx.ledger.job(command.id))
+    job = ctx.ledger.job(command.id)
+    work = work_of(ctx, job)
     if work is None:
-        raise OwlError(f"#{command.id} has not run yet, so it has no changes.")
+        raise OwlError(f"#{job.id} has not run yet, so it has no changes.")
+    if job.state is JobState.ACTIVE:  # its branch has moved on since its last Run
+        work = replace(work, changes=None)
     return await ctx.steps.elsewhere(partial(ctx.workshop.diff, work))

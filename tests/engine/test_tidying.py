@@ -1,0 +1,84 @@
+import pytest
+
+from owl_desktop.control.app import CollectGarbage, GetReport
+from owl_desktop.control.jobs import AcceptJob, DropJob, RestoreJob
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.runs import Cause
+from tests.support.night import DAY, HOUR, Attempt
+
+
+def finished_run(night, cause=Cause.PASSED, **options):
+    job_id = night.add("api", Attempt(cause=cause), **options)
+    night.be_away()
+    night.advance(HOUR)
+    return job_id
+
+
+def test_a_job_that_the_user_merged_by_hand_is_done_and_its_worktree_freed(night):
+    job_id = finished_run(night)
+    night.workshop.merged.add(job_id)
+    night.advance(HOUR)
+    assert (night.snapshot.world.jobs, night.workshop.freed) == ({}, [job_id])
+    assert night.job(job_id).state == "done"
+
+
+def test_a_job_with_no_changes_is_never_accepted_by_itself(night):
+    job_id = finished_run(night, Cause.NO_CHANGES)
+    night.workshop.merged.add(job_id)
+    night.advance(DAY)
+    night.send(CollectGarbage())
+    job = night.job(job_id)
+    assert (job.state, "no changes" in job.labels) == ("review", True)
+
+
+def test_dropped_work_can_be_restored_for_thirty_days(night):
+    night.set(safety_pass="24h")
+    kept, expiring = finished_run(night), finished_run(night)
+    night.send(DropJob(kept))
+    night.send(DropJob(expiring))
+    night.advance(29 * DAY)
+    night.send(CollectGarbage())
+    assert night.send(RestoreJob(kept)).state == "review"
+    night.advance(3 * DAY)
+    assert night.workshop.forgotten == [expiring]
+    with pytest.raises(OwlError, match="over 30 days ago"):
+        night.send(RestoreJob(expiring))
+
+
+def test_only_the_logs_of_long_finished_jobs_go(night):
+    night.set(keep_logs="1d")
+    ids = finished_run(night), finished_run(night)
+    for job_id in ids:
+        night.paths.run_folder(job_id, 1).mkdir(parents=True)
+    night.send(AcceptJob(ids[0]))
+    assert night.send(CollectGarbage()).logs == 0
+    night.advance(2 * DAY)
+    assert [night.paths.job_logs(job_id).exists() for job_id in ids] == [False, True]
+
+
+def test_a_worktree_that_cannot_go_now_does_not_undo_the_decision(night, monkeypatch):
+    def locked(work, drop_branch):
+        raise OwlError("It is in use.")
+
+    job_id = finished_run(night)
+    with monkeypatch.context() as patch:
+        patch.setattr(night.workshop, "free", locked)
+        assert night.send(AcceptJob(job_id)).state == "done"
+        assert night.send(CollectGarbage()).problems == (f"#{job_id}: It is in use.",)
+    assert night.send(CollectGarbage()).worktrees == 1
+
+
+def test_the_report_sorts_the_nights_jobs_and_counts_its_runs(night):
+    finished_run(night)
+    night.advance(DAY)
+    ready, blocked = finished_run(night), finished_run(night, Cause.ASKED)
+    exhausted = finished_run(night, Cause.CEILING, ttl=1)
+    night.come_back()
+    night.add("api")
+    report = night.send(GetReport())
+    groups = (report.review, report.blocked, report.exhausted)
+    assert [[job.id for job in jobs] for jobs in groups] == [[ready], [blocked], [exhausted]]
+    assert report.headline == "1 ready, 1 blocked, 1 exhausted"
+    assert report.runs == {"succeeded": 1, "failed": 1, "interrupted": 1}
+    assert (report.waiting, report.accounts[0].worked_seconds) == (1, 1.5 * HOUR)
+    assert "idle for 10 min" in report.waiting_because

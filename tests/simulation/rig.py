@@ -1,0 +1,204 @@
+"""The real Scheduler on real SQLite, in a world where anything can be late, lost or fatal."""
+
+from contextlib import contextmanager, suppress
+from itertools import count
+
+from msgspec.structs import replace
+
+from owl_desktop.control.jobs import AddJob
+from owl_desktop.control.wire import SHUTTING_DOWN
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.machine import Machine, Presence
+from owl_desktop.core.runs import Launch
+from owl_desktop.engine.context import Listener, Ports
+from owl_desktop.engine.scheduler import Scheduler
+from owl_desktop.store.database import open_database
+from owl_desktop.store.store import CannotSave, Store
+from tests.simulation.audit import Audit
+from tests.support.night import MadeUpClock, ScriptedRun, ScriptedWorkshop
+
+_FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
+
+
+class Died(BaseException):
+    """Nothing in Owl catches it, as nothing catches SIGKILL."""
+
+
+class _FragileStore(Store):
+    def __init__(self, rig):
+        super().__init__(open_database(rig.paths.database))
+        self._rig = rig
+
+    @contextmanager
+    def transaction(self):
+        writes, rig = self.writes, self._rig
+        with super().transaction():
+            yield
+            if self.writes == writes:
+                return
+            if rig.strikes("death"):
+                raise Died
+            if rig.strikes("full disk"):
+                raise CannotSave("The disk is full.")
+        rig.audit.check(list(rig.unanswered.values()), rig.workshop.open_runs)
+        if rig.strikes("death"):
+            raise Died
+
+
+class _SlowToEnd(ScriptedRun):
+    def end(self, cause, detail):
+        if not self.is_ending:
+            self.is_ending = True
+            self.later(lambda: ScriptedRun.end(self, cause, detail))
+
+
+class _Workshop(ScriptedWorkshop):
+    def launch(self, order, reporter):
+        rig, launch = self.rig, order.run.launch
+        rig.expect(launch is Launch.USER or not order.job.manual, "a manual Job was started")
+        is_away = rig.machine.presence is Presence.AWAY
+        rig.expect(launch is not Launch.IDLE or is_away, "a Run started on the user")
+        is_twin = any(run.order.job.id == order.job.id for run in self.open_runs)
+        rig.expect(not is_twin, "a Job runs twice at once")
+        run = _SlowToEnd(order, reporter, self.attempt_for(order))
+        run.is_ending, run.later = False, rig.submit
+        self.runs.append(run)
+        run.begin()
+        return run
+
+    def free(self, work, *, drop_branch):
+        state = self.rig.audit.jobs[work.job_id].state
+        self.rig.expect(state in ("done", "cancelled"), f"the worktree of a {state} Job was freed")
+
+
+class Rig(Listener):
+    """It is the Scheduler's host, its background threads, and the clients of its socket."""
+
+    def __init__(self, paths, random, start, global_cap):
+        self.paths, self.random = paths, random
+        self.clock = MadeUpClock(start)
+        self.workshop = _Workshop()
+        self.workshop.rig = self
+        self.machine = Machine(presence=Presence.HERE)
+        self.audit = Audit(paths.database, global_cap)
+        self.is_faulty = False
+        self.faults = dict.fromkeys(_FAULT_RATES, 0)
+        self.unanswered = {}  # commands, by request id
+        self._request_ids = count()
+        self._broken = []
+        self._open()
+
+    def close(self):
+        self.store.close()
+        self.audit.close()
+
+    def strikes(self, fault):
+        struck = self.is_faulty and self.random.random() < _FAULT_RATES[fault]
+        self.faults[fault] += struck
+        return struck
+
+    def expect(self, holds, otherwise):
+        """For checks in code that Owl calls, where it would catch an exception."""
+        if not holds:
+            self._broken.append(otherwise)
+
+    def _open(self):
+        self._slow_work, self._due_at = [], self.clock.awake()
+        self.store = _FragileStore(self)
+        is_faulty, self.is_faulty = self.is_faulty, False
+        ports = Ports(self.paths, self.clock, self.workshop, self, self)
+        self.scheduler = Scheduler(self.store, ports)
+        self.is_faulty = is_faulty
+        self.snapshot = self.scheduler.snapshot()
+        self.scheduler.machine_changed(self.machine)
+        for request_id in self.unanswered:
+            self._submit_command(request_id)
+
+    def die(self):
+        for run in self.workshop.open_runs:
+            run.over = True
+        self.store.close()
+        self._open()
+
+    def restart(self):
+        scheduler = self.scheduler
+        scheduler.shut_down()
+        for _ in range(100):
+            self._finish_slow_work()
+            self.turn()
+            if self.scheduler is not scheduler:
+                return None  # it died on the way
+            if scheduler.is_stopped:
+                assert not self.workshop.open_runs, "a Run outlived the shutdown"
+                return self.die()
+        raise AssertionError("the shutdown never ends")
+
+    def submit(self, work):
+        if self.strikes("slow work"):
+            self._slow_work.append(work)
+        else:
+            work()
+
+    def _finish_slow_work(self):
+        slow, self._slow_work = self._slow_work, []
+        self.random.shuffle(slow)
+        for work in slow:
+            work()
+
+    def planned(self, snapshot):
+        self.snapshot = snapshot
+
+    def send(self, command):
+        request_id = str(next(self._request_ids))
+        self.unanswered[request_id] = command
+        self._submit_command(request_id)
+
+    def _submit_command(self, request_id):
+        def respond(answer):
+            if isinstance(answer, OwlError):
+                self.expect("bug" not in answer.message, answer.message)
+                if answer.code == SHUTTING_DOWN:
+                    return  # as the CLI does, it is sent again to the next Owl
+            elif isinstance(command := self.unanswered[request_id], AddJob):
+                self.audit.acknowledged[answer.id] = command.prompt
+            del self.unanswered[request_id]
+
+        self.scheduler.submit(self.unanswered[request_id], respond, request_id)
+
+    def tell_machine(self, **changes):
+        self.machine = replace(self.machine, **changes)
+        self.scheduler.machine_changed(self.machine)
+
+    def turn(self):
+        """Turns the Scheduler until it sleeps."""
+        for _ in range(1000):
+            with suppress(Died):
+                seconds = self.scheduler.turn()
+                assert not self._broken, self._broken[0]
+                if seconds > 0:
+                    self._due_at = self.clock.awake() + seconds
+                    return
+                continue
+            self.die()
+        raise AssertionError("the Scheduler never sleeps")
+
+    def wake(self):
+        """The Scheduler turns if its time has come, or a signal gets through."""
+        has_mail = not self.scheduler.mailbox.is_empty
+        if self._due_at <= self.clock.awake() or (has_mail and not self.strikes("lost signal")):
+            self.turn()
+
+    def pass_time(self, seconds):
+        end = self.clock.awake() + seconds
+        self.wake()
+        while (left := end - self.clock.awake()) > 1e-6:
+            runs = [run for run in self.workshop.open_runs if not run.frozen and not run.is_ending]
+            waits = [left, self._due_at - self.clock.awake(), *(run.seconds_left for run in runs)]
+            if self._slow_work:
+                waits.append(5)
+            step = max(min(waits), 1e-6)
+            self.clock.run(step)
+            self._finish_slow_work()
+            for run in runs:
+                run.work(step)
+            self.wake()
