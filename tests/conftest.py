@@ -5,11 +5,6 @@ import pytest
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
-def pytest_configure(config):
-    # A Scheduler that a test kills leaves its tasks behind. mypy finds a forgotten await.
-    config.addinivalue_line("filterwarnings", "ignore:coroutine .* was never awaited")
-
-
 @pytest.fixture(autouse=True)
 def fresh_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, display or bus of whoever runs it."""

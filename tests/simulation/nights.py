@@ -6,7 +6,6 @@ import shutil
 import sys
 import tempfile
 import traceback
-import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
@@ -69,7 +68,6 @@ def simulate(seed, empty):
 
 
 def _attempt(empty, seed):
-    warnings.filterwarnings("ignore", "coroutine .* was never awaited")  # those of a dead Owl
     try:
         return simulate(seed, empty)
     except AssertionError:

@@ -15,7 +15,7 @@ from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import CannotSave, Store
 from tests.simulation.audit import Audit
-from tests.support.night import MadeUpClock, ScriptedRun, ScriptedWorkshop
+from tests.support.night import MadeUpClock, ScriptedRun, ScriptedWorkshop, kill
 
 _FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
 
@@ -89,6 +89,7 @@ class Rig(Listener):
         self._open()
 
     def close(self):
+        kill(self.scheduler, self.workshop)
         self.store.close()
         self.audit.close()
 
@@ -115,8 +116,7 @@ class Rig(Listener):
             self._submit_command(request_id)
 
     def die(self):
-        for run in self.workshop.open_runs:
-            run.over = True
+        kill(self.scheduler, self.workshop)
         self.store.close()
         self._open()
 

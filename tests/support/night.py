@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from inspect import iscoroutine
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -215,6 +216,16 @@ class ScriptedWorkshop:
         pass
 
 
+def kill(scheduler, workshop):
+    """As SIGKILL would: the wardens end every Run, and nobody hears of it."""
+    for run in workshop.open_runs:
+        run.over = True
+    while not scheduler.mailbox.is_empty:
+        (letter,) = scheduler.mailbox.take(1)
+        for task in filter(iscoroutine, getattr(letter, "args", ())):
+            task.close()  # or Python warns that it never began
+
+
 class AtOnce:
     def submit(self, work):
         work()
@@ -250,8 +261,7 @@ class Night(Listener):
         self.tell_machine()
 
     def crash(self):
-        for run in self.workshop.open_runs:
-            run.over = True
+        kill(self.scheduler, self.workshop)
         self.store.close()
 
     def quit(self):
