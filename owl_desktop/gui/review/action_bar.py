@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication, QMouseEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.command import Command
@@ -24,6 +25,7 @@ from owl_desktop.core.projects import Delivery
 from owl_desktop.core.text import first_line
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.offers import Choice, Offer, offer_for
+from owl_desktop.gui.review.opening import open_place
 from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
@@ -49,7 +51,13 @@ class ActionBar(QWidget):
         self.primary = _DecisionButton("", self._press_primary, kind="primary")
         self._alternatives = _menu_button("Other ways to accept", "chevron-down", quiet=False)
         self._more = _menu_button("More actions", "more", quiet=True)
-        self._folder = Button("", self.choices[Choice.OPEN_FOLDER].trigger, kind="quiet", icon="folder", icon_only=True)
+        self._folder = Button(
+            "",
+            self.choices[Choice.OPEN_FOLDER].trigger,
+            kind="quiet",
+            icon="folder",
+            icon_only=True,
+        )
         _label(self._folder, Choice.OPEN_FOLDER)
         self.header_buttons = (self._folder, self._more)
         dismiss = Button("Dismiss", self._clear_error, kind="quiet", icon="close", icon_only=True)
@@ -59,7 +67,9 @@ class ActionBar(QWidget):
         whole = column(self.error, self.busy, line, gap=8)
         whole.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
         self.setLayout(whole)
-        _everywhere(action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter"))
+        _everywhere(
+            action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter")
+        )
         self._clear_error()
 
     def show_job(self, job: JobView | None) -> None:
@@ -80,7 +90,9 @@ class ActionBar(QWidget):
         context = self._context
         return {
             Choice.MERGE: partial(self._accept, Delivery.MERGE, "Merging…"),
-            Choice.PULL_REQUEST: partial(self._accept, Delivery.PULL_REQUEST, "Pushing the branch…"),
+            Choice.PULL_REQUEST: partial(
+                self._accept, Delivery.PULL_REQUEST, "Pushing the branch…"
+            ),
             Choice.KEEP: partial(self._accept, Delivery.KEEP, "Accepting…"),
             Choice.ACCEPT: partial(self._accept, Delivery.KEEP, "Accepting…"),
             Choice.ASK: lambda job: NoteDialog(self, context, job).open(),
@@ -89,10 +101,12 @@ class ActionBar(QWidget):
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
             Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
             Choice.EDIT: lambda job: context.edit_job(job.id),
-            Choice.DROP: lambda job: self._send(job.id, DropJob(job.id), "Dropping…", self._dropped),
+            Choice.DROP: lambda job: self._send(
+                job.id, DropJob(job.id), "Dropping…", self._dropped
+            ),
             Choice.RESTORE: lambda job: self._restore(job.id),
             Choice.ADD_AGAIN: lambda job: context.link.send(ShowJob(job.id), self._add_again),
-            Choice.OPEN_FOLDER: lambda job: self._open(QUrl.fromLocalFile(job.worktree or "")),
+            Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
             Choice.COPY_BRANCH: self._copy_branch,
         }
 
@@ -103,7 +117,9 @@ class ActionBar(QWidget):
 
     def _remembered_delivery(self, job: JobView) -> Delivery:
         projects = self._context.link.snapshot.world.projects.values()
-        its_own = (each.delivery for each in projects if each.name == job.project and not each.removed)
+        its_own = (
+            each.delivery for each in projects if each.name == job.project and not each.removed
+        )
         return next(its_own, Delivery.MERGE)
 
     def _lay_out(self, offer: Offer) -> None:
@@ -178,8 +194,8 @@ class ActionBar(QWidget):
 
     def _accepted(self, job: JobDetail) -> None:
         self._context.toast(f"#{job.id}: {first_line(job.detail)}")
-        if job.url and (url := QUrl(job.url)).scheme() in ("http", "https"):
-            self._open(url)
+        if job.url:
+            open_place(self._context, job.url)
 
     def _dropped(self, job: JobDetail) -> None:
         self._context.toast(f"Dropped #{job.id} {job.title}", partial(self._restore, job.id))
@@ -193,12 +209,6 @@ class ActionBar(QWidget):
     def _copy_branch(self, job: JobView) -> None:
         QGuiApplication.clipboard().setText(job.branch or "")
         self._context.toast(f"Copied {job.branch}")
-
-    def _open(self, url: QUrl) -> None:
-        if not QDesktopServices.openUrl(url):
-            place = url.toLocalFile() or url.toString()
-            QGuiApplication.clipboard().setText(place)
-            self._context.toast(f"Nothing here opens {place}, so it is on the clipboard.")
 
 
 class _DecisionButton(Button):

@@ -34,7 +34,9 @@ _SYNTAX_OF_TOKEN = (
     ("Token.Literal.String", Syntax.STRING),
     ("Token.Literal.Number", Syntax.NUMBER),
     (
-        tuple(f"Token.Name.{name}" for name in ("Function", "Class", "Tag", "Decorator", "Builtin")),
+        tuple(
+            f"Token.Name.{name}" for name in ("Function", "Class", "Tag", "Decorator", "Builtin")
+        ),
         Syntax.NAME,
     ),
 )

@@ -1,4 +1,4 @@
-"""A Run's log, read a bounded page at a time. These functions block: call them off the GUI thread."""
+"""A Run's log, read a bounded page at a time. It blocks, so keep it off the GUI thread."""
 
 import os
 from pathlib import Path

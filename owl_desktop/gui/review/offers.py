@@ -59,7 +59,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
 
 def _by_state(job: JobView, delivery: Delivery) -> Offer:
     has_changes = job.changes is not None and job.changes.files > 0
-    deliveries = (Choice.MERGE, Choice.PULL_REQUEST) if has_changes else ()
+    deliveries: tuple[Choice, ...] = (Choice.MERGE, Choice.PULL_REQUEST) if has_changes else ()
     accept = Choice.KEEP if has_changes else Choice.ACCEPT
     match job.state:
         case JobState.REVIEW if has_changes:
@@ -75,7 +75,9 @@ def _by_state(job: JobView, delivery: Delivery) -> Offer:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.EDIT), Choice.START)
         case JobState.ACTIVE:
             is_frozen = job.run is not None and job.run.frozen
-            return Offer((Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START if is_frozen else None)
+            return Offer(
+                (Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START if is_frozen else None
+            )
         case JobState.CANCELLED:
             return Offer((Choice.ADD_AGAIN,), Choice.RESTORE)
     return Offer((Choice.ADD_AGAIN,))

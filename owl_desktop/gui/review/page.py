@@ -3,8 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QVBoxLayout
+from PySide6.QtGui import QShowEvent
 
 from owl_desktop.control.app import GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
@@ -14,28 +13,22 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
 from owl_desktop.gui.review.pane import JobPane
-from owl_desktop.gui.theme import SMALL, TITLE, Tone
+from owl_desktop.gui.review.split_page import SplitPage
+from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
-from owl_desktop.gui.widgets.labels import Label
-from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, holder, row
-from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
 
-_LIST_WIDTHS = (260, 360)
-_PANE_WIDTH = 640
 _DECIDED_STATES = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
 
 
-class ReviewPage(LiveWidget):
+class ReviewPage(SplitPage):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.setAccessibleName("Review")
+        super().__init__(context, "Review")
         self._reported_for: object = None
         self._is_reporting = False
-        self.headline = Label(tone=Tone.MUTED, scale=SMALL, wrap=True)
         self.jobs: TableView[Job] = TableView(
             "Jobs in review", [Column("Job", stretch=1)], lambda job: job.id, self._describe
         )
@@ -48,12 +41,7 @@ class ReviewPage(LiveWidget):
             "Queue a Job, and Owl will start on it when you step away.",
             Button("New Job", context.new_job, kind="primary"),
         )
-        self._right = QStackedLayout()
-        self._right.addWidget(self.empty)
-        self._right.addWidget(self.pane)
-        self._left = holder(self._list_column())
-        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
-        self.setFocusProxy(self.jobs)
+        self.lay_out(self.jobs, self.pane, self.empty, self.away)
         self.jobs.selection_changed.connect(self._show_selected)
         self.jobs.opened.connect(self._read_selected)
         self.pane.bar.restored.connect(self.select)
@@ -67,30 +55,12 @@ class ReviewPage(LiveWidget):
             self.jobs.select(job_id)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        jobs = snapshot.in_state(JobState.REVIEW)
-        self.jobs.set_items(jobs)
-        if jobs and self.jobs.current() is None:
-            self.jobs.select(jobs[0].id)
-        self._right.setCurrentWidget(self.pane if jobs else self.empty)
+        self.show_items(snapshot.in_state(JobState.REVIEW))
         self._ask_for_report(snapshot)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reported_for = None
         super().showEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        least, most = _LIST_WIDTHS
-        self._left.setFixedWidth(max(least, min(most, self.width() - _PANE_WIDTH)))
-
-    def _list_column(self) -> QVBoxLayout:
-        title = Label("Review", scale=TITLE, bold=True)
-        title.setMinimumHeight(34)
-        heading = column(title, self.headline, gap=2)
-        heading.setContentsMargins(MARGIN // 2, 0, 0, 0)
-        whole = column(heading, self.jobs, self.away)
-        whole.setStretchFactor(self.jobs, 1)
-        whole.setContentsMargins(MARGIN // 2, 17, MARGIN // 2, MARGIN // 2)
-        return whole
 
     def _describe(self, record: Job) -> list[Cell]:
         job = self.context.link.snapshot.job(record)
@@ -124,10 +94,10 @@ class ReviewPage(LiveWidget):
 
     def _show_report(self, report: Report) -> None:
         self._is_reporting = False
-        self.headline.setText(f"While you were away: {report.headline}")
+        self.subtitle.setText(f"While you were away: {report.headline}")
         self.away.show_report(report)
         self._ask_for_report(self.context.link.snapshot)
 
     def _fail_report(self, error: OwlError) -> None:
         self._is_reporting = False
-        self.headline.setText(error.message)
+        self.subtitle.setText(error.message)

@@ -1,11 +1,7 @@
 """One Job in any state: its title, summary, tabs and actions."""
 
-from functools import partial
-from typing import cast
-
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.control.snapshot import Snapshot
@@ -16,12 +12,11 @@ from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.action_bar import ActionBar
 from owl_desktop.gui.review.changes_tab import ChangesTab
 from owl_desktop.gui.review.summary import SummaryCard
-from owl_desktop.gui.review.tab import JobTab
+from owl_desktop.gui.review.tab import JobTab, Tabs
 from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab, RunsTab
 from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from owl_desktop.gui.theme import HEADING, SMALL, Tone
-from owl_desktop.gui.widgets.buttons import action
-from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
+from owl_desktop.gui.widgets.labels import ElidedLabel
 from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
 from owl_desktop.gui.widgets.page import LiveWidget
 
@@ -48,7 +43,7 @@ class JobPane(LiveWidget):
             "Runs": self.runs,
             "Prompt": self.prompt,
         }
-        self.tabs = self._make_tabs()
+        self.tabs = Tabs("The Job’s work", self._tabs)
         self.bar = ActionBar(context)
         names = column(self.title, self.facts, gap=6)
         header = row(*before_title, names, *self.bar.header_buttons, gap=4)
@@ -79,26 +74,10 @@ class JobPane(LiveWidget):
         self._show_heading(snapshot)
 
     def take_focus(self) -> None:
-        cast(JobTab, self.tabs.currentWidget()).take_focus()
+        self.tabs.enter(self.tabs.currentIndex())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._limit_summary()
-
-    def _make_tabs(self) -> QTabWidget:
-        tabs = QTabWidget()
-        tabs.setAccessibleName("The Job’s work")
-        tabs.tabBar().setAccessibleName("Tabs")
-        for number, (name, tab) in enumerate(self._tabs.items()):
-            keys = f"Alt+{number + 1}"
-            tabs.addTab(tab, name)
-            tabs.setTabToolTip(number, tooltip(f"{name} ({keys})"))
-            opener = action(self, name, partial(self._open_tab, tab), keys)
-            opener.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
-        return tabs
-
-    def _open_tab(self, tab: JobTab) -> None:
-        self.tabs.setCurrentWidget(tab)
-        tab.take_focus()
 
     def _take_detail(self, detail: JobDetail) -> None:
         if detail.id != self.job_id:
@@ -124,7 +103,9 @@ class JobPane(LiveWidget):
         self.bar.show_job(job)
         self.summary.setVisible(job is not None)
         self.title.setText(job.title if job else "")
-        self.facts.setText(wording.job_facts(job, self.detail.runs if self.detail else ()) if job else "")
+        self.facts.setText(
+            wording.job_facts(job, self.detail.runs if self.detail else ()) if job else ""
+        )
         if job:
             self.summary.show_job(job, self.detail, snapshot)
 

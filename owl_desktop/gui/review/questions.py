@@ -49,7 +49,9 @@ class NoteDialog(_Question):
         self._needs_note = job.state is JobState.REVIEW
         super().__init__(parent, context, "Ask for changes" if self._needs_note else "Retry", job)
         label = "What should change?" if self._needs_note else "Your answer or advice, if any"
-        hint = "The next Run gets this note and carries on from the same branch. Ctrl+Enter sends it."
+        hint = (
+            "The next Run gets this note and carries on from the same branch. Ctrl+Enter sends it."
+        )
         self.note = self.form.add("note", label, QPlainTextEdit(), hint)
         self.note.setTabChangesFocus(True)
         self.note.setFixedHeight(130)

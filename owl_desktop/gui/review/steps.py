@@ -57,7 +57,9 @@ class StepResults(QWidget):
             step = selected[1]
             self.output.show_passages([_output(step.output)])
             self.base_output.show_passages([_output(step.base_output)])
-            self._base_title.setText(f"On the base: {'passed' if step.base_passed else 'failed too'}")
+            self._base_title.setText(
+                f"On the base: {'passed' if step.base_passed else 'failed too'}"
+            )
             for part in (self._own_title, self._base):
                 part.setVisible(step.base_passed is not None)
 

@@ -48,7 +48,9 @@ class SummaryCard(Card):
         self.text.show_passages(_story(job, detail, status.text))
         checks = wording.check_badges(wording.latest_checks(detail)) if detail else []
         warnings = wording.warnings(job)
-        labels = [Badge(each, Tone.WARNING if each in warnings else Tone.MUTED) for each in job.labels]
+        labels = [
+            Badge(each, Tone.WARNING if each in warnings else Tone.MUTED) for each in job.labels
+        ]
         self.pills.show_badges(checks + labels)
 
     def limit_text_height(self, pixels: int) -> None:

@@ -134,7 +134,9 @@ def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
 
 
 def _options(job: JobDetail) -> Iterator[str]:
-    yield joined(f"Account {job.account}", job.driver, job.model, job.effort and f"{job.effort} effort")
+    yield joined(
+        f"Account {job.account}", job.driver, job.model, job.effort and f"{job.effort} effort"
+    )
     yield joined(
         f"Based on {job.base}",
         job.after and f"after #{job.after}",

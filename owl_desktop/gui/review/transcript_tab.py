@@ -109,9 +109,7 @@ class TranscriptTab(JobTab):
         elif self.reading.is_at_end:
             self._open_page(None)
 
-    def _read(
-        self, read: Callable[..., LogPage | None], show: Callable[[LogPage], None]
-    ) -> None:
+    def _read(self, read: Callable[..., LogPage | None], show: Callable[[LogPage], None]) -> None:
         if self.job is None or self._run is None:
             return
         request = self._request = object()

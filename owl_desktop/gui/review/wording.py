@@ -73,7 +73,9 @@ def check_badges(checks: tuple[StepResult, ...]) -> list[Badge]:
 
 def _check_badge(check: StepResult) -> Badge:
     name = first_line(check.command, _LONGEST_CHECK_NAME)
-    return Badge(f"{name} passed", Tone.GOOD) if check.passed else Badge(f"{name} failed", Tone.DANGER)
+    return (
+        Badge(f"{name} passed", Tone.GOOD) if check.passed else Badge(f"{name} failed", Tone.DANGER)
+    )
 
 
 def warnings(job: JobView) -> list[str]:

@@ -5,11 +5,10 @@ import time
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.review.wording import joined, when
-from owl_desktop.gui.setup.account_dialog import SIGN_INS
+from owl_desktop.gui.setup.account_dialog import sign_in_words
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.pills import Badge
@@ -32,18 +31,19 @@ _HOLDS = {
 
 
 def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
-    has_no_sign_in = account.driver == "command" and account.sign_in is SignIn.EXISTING
     return [
         Cell(account.name, driver_named(account.driver).title, bold=True),
         Cell(
-            "None" if has_no_sign_in else SIGN_INS[account.sign_in],
+            sign_in_words(account),
             "Sandboxed" if account.sandboxed else "No sandbox",
         ),
         *(_window(window, snapshot) for window in account.windows),
         _state(account),
         Cell(
             account.focus or "No Focus",
-            f"Shift to {when(account.shift_until, snapshot)}" if account.shift_until else "No Shift",
+            f"Shift to {when(account.shift_until, snapshot)}"
+            if account.shift_until
+            else "No Shift",
             tone=Tone.ACCENT if account.focus else Tone.MUTED,
         ),
     ]
@@ -80,7 +80,11 @@ def _age(window: WindowView) -> str:
 
 def _state(account: AccountView) -> Cell:
     reason = account.reason
-    badge = _HOLDS.get(reason.code, Badge("Held", Tone.WARNING)) if reason else Badge("Ready", Tone.GOOD)
+    badge = (
+        _HOLDS.get(reason.code, Badge("Held", Tone.WARNING))
+        if reason
+        else Badge("Ready", Tone.GOOD)
+    )
     age = next(filter(None, map(_age, account.windows)), "no reading yet")
     money = _money(account)
     return Cell(badges=(badge,), sub=money or age, tip=joined(reason and reason.text, money, age))

@@ -16,7 +16,7 @@ from owl_desktop.gui.setup.inputs import Counter, Picker, VariablesEdit
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.system.secrets import Secrets
 
-SIGN_INS = {
+_SIGN_INS = {
     SignIn.EXISTING: "Existing login",
     SignIn.SEPARATE: "Separate login",
     SignIn.TOKEN: "Token",
@@ -31,10 +31,21 @@ _ABOUT_SIGN_IN = {
 _DEFAULTS = Account(id=0, name="", driver="")
 
 
+def sign_in_words(account: AccountView) -> str:
+    return _ways(account.driver)[account.sign_in]
+
+
+def _ways(driver: str) -> dict[str, str]:
+    words = _SIGN_INS | ({SignIn.EXISTING: "No sign-in"} if driver == "command" else {})
+    return {way: words[way] for way in driver_named(driver).sign_ins}
+
+
 class AccountDialog(FormDialog):
     saved = Signal(object)  # an AccountView
 
-    def __init__(self, parent: QWidget, context: Context, account: AccountView | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, context: Context, account: AccountView | None = None
+    ) -> None:
         super().__init__(parent, context, f"Edit {account.name}" if account else "Add an Account")
         self._account = account
         self._keyring_problem: str | None = None
@@ -54,7 +65,7 @@ class AccountDialog(FormDialog):
 
     def _add_identity(self) -> None:
         add = self.form.add
-        self.name = add("name", "Name", QLineEdit(placeholderText="work"))
+        self.name = add("name", "Name", QLineEdit())
         self.driver = add("driver", "Driver", Picker({each.name: each.title for each in DRIVERS}))
         about = "Runs through the shell in the Job’s worktree, with the prompt on standard input."
         self.command = add("command", "Command", QLineEdit(), about)
@@ -70,9 +81,16 @@ class AccountDialog(FormDialog):
         self.five_hour = add("five_hour_ceiling", "Five hours", QLineEdit(five_hour), about)
         self.weekly = add("weekly_ceiling", "The week", QLineEdit(weekly))
         about = "In US dollars, from midnight. An API key must have one."
-        self.daily_usd = add("daily_usd", "Money a day", QLineEdit(placeholderText="No limit"), about)
+        self.daily_usd = add(
+            "daily_usd", "Money a day", QLineEdit(placeholderText="No limit"), about
+        )
         about = "US dollars a million tokens, for a tool that reports only tokens."
-        self.price = add("usd_per_million_tokens", "Price", QLineEdit(placeholderText="The Driver’s estimate"), about)
+        self.price = add(
+            "usd_per_million_tokens",
+            "Price",
+            QLineEdit(placeholderText="The Driver’s estimate"),
+            about,
+        )
         self.max_parallel = add("max_parallel", "Runs at once", Counter(1, MAX_PARALLEL))
 
     def _fill(self, account: AccountView) -> None:
@@ -85,7 +103,10 @@ class AccountDialog(FormDialog):
         self.env.set_variables(account.env)
         self.five_hour.setText(f"{account.five_hour:g}%")
         self.weekly.setText(f"{account.weekly:g}%")
-        for line, usd in ((self.daily_usd, account.daily_usd), (self.price, account.usd_per_million_tokens)):
+        for line, usd in (
+            (self.daily_usd, account.daily_usd),
+            (self.price, account.usd_per_million_tokens),
+        ):
             line.setText("" if usd is None else f"{usd:g}")
         self.max_parallel.setValue(account.max_parallel)
 
@@ -94,9 +115,8 @@ class AccountDialog(FormDialog):
         self._show_what_applies()
 
     def _offer_sign_ins(self) -> None:
-        ways = driver_named(self.driver.value()).sign_ins
-        words = SIGN_INS | ({SignIn.EXISTING: "None"} if self._runs_command else {})
-        self.sign_in.offer({way: words[way] for way in ways})
+        self.sign_in.offer(_ways(self.driver.value()))
+        self._show_what_applies()
 
     @property
     def _runs_command(self) -> bool:
@@ -108,6 +128,7 @@ class AccountDialog(FormDialog):
 
     def _show_what_applies(self) -> None:
         way = self._way
+        self.name.setPlaceholderText(self.driver.value())
         problem = self._keyring_problem if way.has_secret else None
         about = "" if self._runs_command and not way.has_secret else _ABOUT_SIGN_IN[way]
         self.form.set_hint("sign_in", problem or about)
@@ -118,14 +139,22 @@ class AccountDialog(FormDialog):
         self.secret.setPlaceholderText("Leave empty to keep it" if has_one else "Paste it here")
 
     def _save(self) -> None:
-        if self._way.has_secret and self._keyring_problem:
-            raise OwlError(self._keyring_problem, field="sign_in")
-        name, options = self.name.text().strip(), self._options()
+        name, options = self.name.text().strip() or self.driver.value(), self._options()
+        self._check(options)
         if self._account is None:
             self.send(AddAccount(name, self.driver.value(), options), self.saved.emit)
         else:
             new_name = None if name == self._account.name else name
             self.send(EditAccount(self._account.name, options, new_name), self.saved.emit)
+
+    def _check(self, options: AccountOptions) -> None:
+        """What the Scheduler would refuse in the words of the command line."""
+        if self._way.has_secret and self._keyring_problem:
+            raise OwlError(self._keyring_problem, field="sign_in")
+        if options.command == "":
+            raise OwlError("Say which command to run.", field="command")
+        if self._way is SignIn.API_KEY and options.daily_usd is None:
+            raise OwlError("An API key needs a ceiling in money, such as 5.", field="daily_usd")
 
     def _options(self) -> AccountOptions:
         secret = self.secret.text().strip() if self._way.has_secret else ""

@@ -45,12 +45,14 @@ class AccountsPage(Page):
         about = "Make one small request, to read its usage and test its sign-in"
         self.check = Button("Check now", self._check, keys="Ctrl+R", tip=about)
         self.shift = Button("Start Shift", self._toggle_shift, keys="Ctrl+G")
-        buttons = row(self.busy, STRETCH, self.remove, self.edit, self.sign_in, self.check, self.shift)
+        buttons = row(
+            self.busy, STRETCH, self.remove, self.edit, self.sign_in, self.check, self.shift
+        )
         self.empty = EmptyState(
             "accounts",
             "No Accounts yet",
-            "An Account is a subscription or key for one coding tool, such as Claude Code or Codex. "
-            "Add one, and Owl will use only the share of it that you allow.",
+            "An Account is a subscription or key for one coding tool, such as Claude Code or "
+            "Codex. Add one, and Owl will use only the share of it that you allow.",
             Button("Add Account", self.add, kind="primary"),
         )
         self._stack = QStackedLayout()
@@ -121,7 +123,9 @@ class AccountsPage(Page):
 
     def _remove(self) -> None:
         if account := self.table.current():
-            text = "Owl forgets its secret or separate login. Its finished Jobs stay in the History."
+            text = (
+                "Owl forgets its secret or separate login. Its finished Jobs stay in the History."
+            )
             remove = partial(self.context.link.send, RemoveAccount(account.name))
             confirm(self, f"Remove {account.name}?", text, "Remove", remove)
 

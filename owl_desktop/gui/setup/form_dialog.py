@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.review.tab import Tabs
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.form import Form
@@ -23,7 +24,7 @@ class FormDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.context = context
         self._forms: list[Form] = []
-        self._tabs: QTabWidget | None = None
+        self._tabs: Tabs | None = None
         self._is_sending = False
 
     def show_form(self, form: Form) -> None:
@@ -32,13 +33,8 @@ class FormDialog(Dialog):
 
     def show_forms(self, forms: Mapping[str, Form]) -> None:
         """Each on a tab of its own, which scrolls if it must."""
-        self._forms, self._tabs = list(forms.values()), QTabWidget()
-        self._tabs.setAccessibleName(self.windowTitle())
-        self._tabs.tabBar().setAccessibleName("Tabs")
-        for title, form in forms.items():
-            content = column(form, STRETCH)
-            content.setContentsMargins(0, 16, 0, 0)
-            self._tabs.addTab(scrolling(holder(content)), title)
+        self._forms = list(forms.values())
+        self._tabs = Tabs(self.windowTitle(), {name: _padded(form) for name, form in forms.items()})
         self.body.addWidget(self._tabs)
         self.resize(*_TABBED_SIZE)
 
@@ -61,11 +57,14 @@ class FormDialog(Dialog):
             self.busy.start("Saving…")
             self.context.link.send(command, self._agreed, self._refused)
 
+    def turn_to(self, form: Form) -> None:
+        if self._tabs:
+            self._tabs.setCurrentIndex(self._forms.index(form))
+
     def show_error(self, error: OwlError) -> None:
         showing = self._forms[self._tabs.currentIndex() if self._tabs else 0]
         form = next((form for form in self._forms if error.field in form), showing)
-        if self._tabs:
-            self._tabs.setCurrentIndex(self._forms.index(form))
+        self.turn_to(form)
         form.show_error(error)
         if self._tabs:
             QTimer.singleShot(0, self, partial(self._reveal, error.field in form))
@@ -87,3 +86,9 @@ class FormDialog(Dialog):
         self._is_sending = False
         self.busy.stop()
         self.show_error(error)
+
+
+def _padded(form: Form) -> QScrollArea:
+    content = column(form, STRETCH)
+    content.setContentsMargins(0, 16, 0, 0)
+    return scrolling(holder(content))

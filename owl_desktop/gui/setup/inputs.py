@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.theme import SMALL, font
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.layout import row
+from owl_desktop.gui.widgets.layout import restyle, row
 
 _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
 # Stands for a line break within one item, such as a check of several lines from the CLI.
@@ -93,13 +93,12 @@ class Counter(QSpinBox):
 class FolderEdit(QWidget):
     """A folder's path, typed or browsed for."""
 
-    chosen = Signal()
+    browsed = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.line = QLineEdit(placeholderText="~/code/api")
         self.line.setAccessibleName(name)
-        self.line.editingFinished.connect(self.chosen)
         self.setLayout(row(self.line, Button("Browse…", self._browse)))
         self.setFocusProxy(self.line)
 
@@ -109,6 +108,11 @@ class FolderEdit(QWidget):
         if typed.startswith("file:"):
             typed = QUrl(typed).toLocalFile()
         return typed and str(Path.home() / typed.removeprefix("~/").removeprefix("~\\"))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.DynamicPropertyChange and hasattr(self, "line"):
+            restyle(self.line, "invalid", bool(self.property("invalid")))
+        return super().event(event)
 
     def _browse(self) -> None:
         dialog = QFileDialog(self, "Choose a git repository", self.path() or str(Path.home()))
@@ -120,4 +124,4 @@ class FolderEdit(QWidget):
 
     def _take(self, path: str) -> None:
         self.line.setText(path)
-        self.chosen.emit()
+        self.browsed.emit()

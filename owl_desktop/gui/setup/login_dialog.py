@@ -44,12 +44,13 @@ class LoginDialog(Dialog):
         self._begin()
 
     def _lay_out(self) -> None:
-        about = "This is the tool’s own login. Sign in on its page, and paste the code if it gives you one."
+        about = "Sign in on the tool’s own page, and paste the code here if it gives you one."
         self.open_page = Button("Open the sign-in page", self._open_page, kind="primary")
         self.copy = Button("Copy its address", self._copy_address)
         self.output = Reading("What the login prints", framed=True, follows=True)
         self.output.setMinimumHeight(150)
-        self.code = QLineEdit(placeholderText="Code", accessibleName="Code")
+        self.code = QLineEdit(placeholderText="Code")
+        self.code.setAccessibleName("Code")
         self.code.returnPressed.connect(self._send_code)
         self.send_code = Button("Send code", self._send_code)
         self.again = Button("Try again", self._begin)

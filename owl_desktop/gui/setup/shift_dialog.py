@@ -19,12 +19,17 @@ class ShiftDialog(FormDialog):
         self.form = Form()
         usual = QLineEdit(format_duration(StartShift().seconds))
         self.length = self.form.add("seconds", "Work for", usual, "Such as 45m or 2h.")
-        self.until_empty = self.form.add("until_empty", "", QCheckBox("End sooner if its queue is empty"))
+        self.until_empty = self.form.add(
+            "until_empty", "", QCheckBox("End sooner if its queue is empty")
+        )
         self.show_form(self.form)
         self.submit = self.add_submit("Start Shift", self._start)
         self.length.setFocus()
         self.length.selectAll()
 
     def _start(self) -> None:
-        seconds, until_empty = parse_duration(self.length.text(), "seconds"), self.until_empty.isChecked()
+        seconds, until_empty = (
+            parse_duration(self.length.text(), "seconds"),
+            self.until_empty.isChecked(),
+        )
         self.send(StartShift(seconds=seconds, account=self._account, until_empty=until_empty))

@@ -1,0 +1,54 @@
+"""A page with a list on the left, and its selected item on the right."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.theme import SMALL, TITLE, Tone
+from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, Divider, column, holder, row
+from owl_desktop.gui.widgets.page import LiveWidget
+from owl_desktop.gui.widgets.table import TableView
+
+_LIST_WIDTHS = (270, 360)
+_PANE_WIDTH = 640
+
+
+class SplitPage(LiveWidget):
+    def __init__(self, context: Context, title: str) -> None:
+        super().__init__(context)
+        self.setAccessibleName(title)
+        heading = Label(title, scale=TITLE, bold=True)
+        heading.setMinimumHeight(34)
+        self.header = row(heading, STRETCH)
+        self.subtitle = Label(tone=Tone.MUTED, scale=SMALL, wrap=True)
+        self._right = QStackedLayout()
+
+    def lay_out(
+        self, table: TableView[Any], pane: QWidget, empty: QWidget, *below: QWidget
+    ) -> None:
+        """`empty` stands in for `pane` while the list is empty."""
+        self._table = table
+        heading = column(self.header, self.subtitle, gap=2)
+        heading.setContentsMargins(MARGIN // 2, 0, 0, 0)
+        left = column(heading, table, *below)
+        left.setStretchFactor(table, 1)
+        left.setContentsMargins(MARGIN // 2, 17, MARGIN // 2, MARGIN // 2)
+        self._left = holder(left)
+        self._right.addWidget(empty)
+        self._right.addWidget(pane)
+        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
+        self.setFocusProxy(table)
+
+    def show_items(self, items: Sequence[Any]) -> None:
+        self._table.set_items(items)
+        if items and self._table.current() is None:
+            self._table.select(self._table.rows.keys[0])
+        self._right.setCurrentIndex(bool(items))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        least, most = _LIST_WIDTHS
+        self._left.setFixedWidth(max(least, min(most, self.width() - _PANE_WIDTH)))

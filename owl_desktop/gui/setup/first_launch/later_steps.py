@@ -1,0 +1,180 @@
+"""The steps after the Agent: the repository, the risks, the night and the first Job."""
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+
+from owl_desktop.control.accounts import AccountView
+from owl_desktop.control.app import SetSetting
+from owl_desktop.control.jobs import AddJob, JobDetail
+from owl_desktop.control.projects import (
+    AddProject,
+    EditProject,
+    ProjectOptions,
+    ProjectView,
+    TryProject,
+)
+from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.accounts import Account
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.units import describe_duration
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.setup.first_launch.step import Choices, Step, point
+from owl_desktop.gui.setup.login_dialog import LoginDialog
+from owl_desktop.gui.setup.repository_form import RepositoryForm
+from owl_desktop.gui.setup.trial_dialog import TrialDialog
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.feedback import Banner
+from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.layout import Card
+
+_USUAL = Account(id=0, name="", driver="")
+_RISKS = {
+    "An Agent works with nobody watching": (
+        "It edits files and runs commands without asking. Its tool’s sandbox confines it where "
+        "there is one; the Accounts page says whether there is."
+    ),
+    "Checks run the Agent’s code outside the sandbox": (
+        "They run as you, with your files and your network. Use Owl only on repositories, and "
+        "with prompts, that you trust."
+    ),
+    "It spends your subscription": (
+        f"Unless you change its ceilings, Owl stops at {_USUAL.five_hour_ceiling:g}% of five hours "
+        f"and {_USUAL.weekly_ceiling:g}% of the week, your own use included."
+    ),
+    "Passed checks do not make work right": (
+        "Read the diff. Each Job stays on its own branch, and Owl merges or pushes only when you "
+        "say so."
+    ),
+}
+
+
+class RepositoryStep(Step):
+    name = "Repository"
+
+    def __init__(self, context: Context, choices: Choices) -> None:
+        self.repository = RepositoryForm(context)
+        lead = "It becomes your first Project. Work reaches your review once its checks pass."
+        super().__init__(context, choices, "Choose a git repository", lead, self.repository)
+        self.try_it = Button("Try it", self._try_soon, keys="Ctrl+T")
+        text = "See whether the setup and the checks pass in a fresh worktree."
+        self.body.addWidget(self.repository)
+        self.body.addWidget(Banner(text, Tone.ACCENT, "flask", self.try_it))
+        self.setFocusProxy(self.repository)
+
+    def submit(self) -> None:
+        self.repository.look(self._settle)
+
+    def _options(self) -> ProjectOptions:
+        return self.repository.options(ProjectOptions(account=self.choices.account))
+
+    def _settle(self) -> None:
+        self.choices.repository = self._options()
+        if self.isVisible():
+            self.completed.emit()
+
+    def _try_soon(self) -> None:
+        self.repository.look(self._try)
+
+    def _try(self) -> None:
+        TrialDialog(self, self.context, TryProject(options=self._options())).open()
+
+
+class RisksStep(Step):
+    """It adds the Project, so that quitting halfway cannot skip the risks."""
+
+    name, verb = "Risks", "I understand"
+
+    def __init__(self, context: Context, choices: Choices) -> None:
+        lead = "Owl guards against accidents. It cannot make a hostile prompt or repository safe."
+        super().__init__(context, choices, "Know the risks", lead)
+        for title, text in _RISKS.items():
+            self.body.addLayout(point("warning", Tone.WARNING, title, text))
+        self.body.addWidget(self.form)
+
+    def submit(self) -> None:
+        name, options = self.choices.project, self.choices.repository or ProjectOptions()
+        command = EditProject(name, options) if name else AddProject(options)
+        self.send(command, "Adding the Project…", self._added)
+
+    def _added(self, project: ProjectView) -> None:
+        self.choices.project = project.name
+        self.completed.emit()
+
+
+class NightStep(Step):
+    name = "The night"
+
+    def __init__(self, context: Context, choices: Choices) -> None:
+        settings = context.link.snapshot.world.settings
+        lead = (
+            f"Owl starts after {describe_duration(settings.idle_after)} without keyboard or mouse, "
+            "and freezes all work at your first touch."
+        )
+        super().__init__(context, choices, "When are you back?", lead, Form(stacked=True))
+        about = (
+            f"Owl uses at most {settings.morning_ceiling:g}% of a five-hour window that is still "
+            "open then, so that your morning is yours. Leave it empty if it varies."
+        )
+        usual = QLineEdit(f"{settings.back_at:%H:%M}" if settings.back_at else "08:00")
+        usual.setMaximumWidth(120)
+        self.back_at = self.form.add("back_at", "I am usually back at", usual, about)
+        box = QCheckBox("Start Owl in the tray when I log in")
+        box.setChecked(settings.start_at_login)
+        box.setAccessibleName("Start at login")
+        self.at_login = self.form.add("start_at_login", "", box, "Owl works only while it runs.")
+        text = (
+            "Owl keeps the machine awake, but a closed lid puts it to sleep. On battery it waits."
+        )
+        self.body.addWidget(self.form)
+        self.body.addWidget(Card(point("power", Tone.ACCENT, "Plugged in, lid open", text)))
+        self.setFocusProxy(self.back_at)
+
+    def submit(self) -> None:
+        self.send(SetSetting("back_at", self.back_at.text()), "Saving…", self._save_login)
+
+    def _save_login(self, _reply: object) -> None:
+        command = SetSetting("start_at_login", str(self.at_login.isChecked()))
+        self.send(command, "Saving…", lambda _reply: self.completed.emit())
+
+
+class JobStep(Step):
+    name, verb = "First Job", "Queue the Job"
+
+    def __init__(self, context: Context, choices: Choices) -> None:
+        lead = "Nobody can answer the Agent’s questions, so say what done looks like."
+        super().__init__(context, choices, "Write your first Job", lead, Form(stacked=True))
+        example = (
+            "Add cursor pagination to /orders. Keep the page parameter working, and test both."
+        )
+        box = QPlainTextEdit(placeholderText=example, tabChangesFocus=True)
+        box.setFixedHeight(180)
+        about = "Start with something small. Ctrl+Enter queues it."
+        self.prompt = self.form.add("prompt", "What should the Agent do?", box, about)
+        self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")
+        self.obstacle = Banner("", Tone.WARNING, "warning", self.sign_in)
+        self.body.addWidget(self.form)
+        self.body.addWidget(self.obstacle)
+        self.setFocusProxy(self.prompt)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        account = next((a for a in snapshot.accounts() if a.name == self.choices.account), None)
+        reason = account.reason if account else None
+        self.obstacle.set(reason.text if reason else "", Tone.WARNING, "warning")
+        self.obstacle.setVisible(reason is not None)
+        self.sign_in.setVisible(account is not None and _needs_login(account))
+
+    def submit(self) -> None:
+        command = AddJob(prompt=self.prompt.toPlainText(), project=self.choices.project)
+        self.send(command, "Queueing…", self._queued)
+
+    def _queued(self, job: JobDetail) -> None:
+        self.completed.emit()
+        self.context.toast(f"Queued #{job.id}. It starts when you step away.")
+
+    def _sign_in(self) -> None:
+        LoginDialog(self, self.context, self.choices.account).open()
+
+
+def _needs_login(account: AccountView) -> bool:
+    is_signed_out = account.reason is not None and account.reason.code is ReasonCode.SIGN_IN
+    return is_signed_out and not account.sign_in.has_secret

@@ -1,0 +1,114 @@
+"""A repository and its commands, which are suggested from its lock and build files."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer, Signal
+
+from owl_desktop.control.projects import ProjectOptions, ProjectView, Suggestion, SuggestProject
+from owl_desktop.core.errors import OwlError
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.setup.inputs import FolderEdit, LinesEdit
+from owl_desktop.gui.widgets.form import Form
+
+_LOOK_AFTER_MS = 500
+_ABOUT_FOLDER = "Owl works in worktrees of its own, and leaves this checkout alone."
+
+
+class RepositoryForm(Form):
+    """A suggestion never replaces what the user typed, and is never used before it is on show."""
+
+    recognised = Signal(object)  # a Suggestion
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._known_path = self._asked_path = ""
+        self._reports_errors = False
+        self._suggested: dict[str, tuple[str, ...]] = {}
+        self._then: Callable[[], object] | None = None
+        self.folder = self.add("path", "Folder", FolderEdit("Folder"), _ABOUT_FOLDER)
+        about = "One command a line. They prepare each new worktree."
+        self.setup = self.add("setup", "Setup", LinesEdit("Such as: npm ci"), about)
+        about = "One command a line. They run the Agent’s code outside the sandbox."
+        self.checks = self.add("checks", "Checks", LinesEdit("Such as: npm test", 3), about)
+        about = "Untracked files that a worktree needs. They are never committed."
+        self.copy = self.add("copy", "Copied files", LinesEdit("Such as: .env", 1), about)
+        self._pause = QTimer(self, singleShot=True, interval=_LOOK_AFTER_MS)
+        self._pause.timeout.connect(self._ask)
+        self.folder.line.textEdited.connect(self._look_soon)
+        self.folder.browsed.connect(self.look)
+        self.setFocusProxy(self.folder)
+
+    def fill(self, project: ProjectView) -> None:
+        self.folder.line.setText(project.path)
+        self._known_path = project.path
+        for field, box in self._boxes.items():
+            box.set_lines(getattr(project, field))
+
+    def options(self, others: ProjectOptions) -> ProjectOptions:
+        lines = {field: box.lines() for field, box in self._boxes.items()}
+        return replace(others, path=self.folder.path(), **lines)
+
+    def look(self, then: Callable[[], object] | None = None) -> None:
+        """Calls `then` if the folder is a repository, unless there are new suggestions to read."""
+        self._pause.stop()
+        self.clear_errors()
+        path = self.folder.path()
+        if not path:
+            self.show_error(OwlError("Say which folder holds the repository.", field="path"))
+        elif then and path == self._known_path:
+            then()
+        else:
+            self._then, self._reports_errors = then, True
+            self._ask()
+
+    @property
+    def _boxes(self) -> dict[str, LinesEdit]:
+        return {"setup": self.setup, "checks": self.checks, "copy": self.copy}
+
+    def _look_soon(self) -> None:
+        self._then, self._reports_errors = None, False  # half a path is no mistake
+        self.clear_errors()
+        self._pause.start()
+
+    def _ask(self) -> None:
+        if self.folder.path() and not self._asked_path:
+            self._asked_path = self.folder.path()
+            self.set_hint("path", "Reading the repository…")
+            self._context.link.send(SuggestProject(self._asked_path), self._answer, self._answer)
+
+    def _answer(self, answer: Suggestion | OwlError) -> None:
+        path, self._asked_path = self._asked_path, ""
+        self.set_hint("path", _ABOUT_FOLDER)
+        if path != self.folder.path():
+            self._ask()
+        elif isinstance(answer, Suggestion):
+            self._take(path, answer)
+        elif self._reports_errors:
+            self.show_error(OwlError(answer.message, field="path"))
+
+    def _take(self, path: str, found: Suggestion) -> None:
+        self._known_path, then, self._then = path, self._then, None
+        has_news = self._suggest(found)
+        self.set_hint("path", _verdict(found))
+        self.recognised.emit(found)
+        if then and not has_news:
+            then()
+
+    def _suggest(self, found: Suggestion) -> bool:
+        has_news = False
+        for field, box in self._boxes.items():
+            lines: tuple[str, ...] = getattr(found, field)
+            if box.lines() in ((), self._suggested.get(field)) and box.lines() != lines:
+                box.set_lines(lines)
+                has_news = has_news or bool(lines)
+            self._suggested[field] = lines
+        return has_news
+
+
+def _verdict(found: Suggestion) -> str:
+    start = f"Found {found.name}, based on {found.base}."
+    if found.setup or found.checks:
+        return f"{start} Its files suggest the commands below: please read them."
+    return f"{start} Its files suggest no commands."

@@ -1,0 +1,58 @@
+"""“Try it”: a Project's setup and checks, run as a Run would run them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from owl_desktop.control.projects import Trial, TryProject
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import counted
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.review.steps import StepResults
+from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.dialogs import Dialog
+from owl_desktop.gui.widgets.feedback import Banner
+
+_SIZE_WITH_RESULTS = (680, 520)
+
+
+class TrialDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, command: TryProject) -> None:
+        super().__init__(parent, "Try it", width=680)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.verdict = Banner(
+            "Owl is running the setup and the checks in a fresh worktree of the base branch. "
+            "Your checkout is left alone."
+        )
+        self.results = StepResults()
+        self.body.addWidget(self.verdict)
+        self.body.addWidget(self.results, 1)
+        self.results.hide()
+        self.cancel.set_label("Close")
+        self.cancel.setDefault(True)
+        self.busy.start("Running…")
+        context.link.send(command, self._show, self._fail)
+
+    def _show(self, trial: Trial) -> None:
+        self.busy.stop()
+        if not trial.steps:
+            text = "There is nothing to try. With no checks, nothing tests an Agent’s work."
+            self.verdict.set(text, Tone.WARNING, "warning")
+            return
+        if trial.passed:
+            text = f"{counted(len(trial.steps), 'command')} passed in a fresh worktree."
+            self.verdict.set(text, Tone.GOOD, "passed")
+        else:
+            text = (
+                "This fails before any Agent has touched the code, so it would block every Job. "
+                "A fresh worktree has no installed packages and no untracked files: "
+                "it may need a setup command or a copied file."
+            )
+            self.verdict.set(text, Tone.DANGER, "failed")
+        self.results.show_steps(trial.steps)
+        self.results.show()
+        self.results.setFocus()
+        self.resize(*_SIZE_WITH_RESULTS)
+
+    def _fail(self, error: OwlError) -> None:
+        self.busy.stop()
+        self.verdict.set(error.message, Tone.DANGER, "alert")
