@@ -3,6 +3,8 @@ import socket
 from contextlib import suppress
 
 _LONGEST_WAIT_S = 86400.0  # system calls refuse much more than three weeks
+# Unlike epoll and kqueue, these are one system call for each wait. Windows has only the second.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class Bell:
@@ -18,7 +20,7 @@ class Bell:
 
     def wait(self, timeout: float | None, *fds: int) -> list[int]:
         """Until it rings, a descriptor can be read, or time is up. Returns what is ready."""
-        with selectors.DefaultSelector() as selector:
+        with _Selector() as selector:
             for fd in (self._ear.fileno(), *fds):
                 selector.register(fd, selectors.EVENT_READ)
             ready = selector.select(None if timeout is None else min(timeout, _LONGEST_WAIT_S))

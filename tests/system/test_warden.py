@@ -10,7 +10,7 @@ import pytest
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.system.environment import allowed
-from owl_desktop.system.processes import InputPipe, Warden
+from owl_desktop.system.processes import InputPipe
 from tests.support.process_tree import wait_for_states
 from tests.support.waiting import wait_until
 
@@ -40,12 +40,6 @@ sys.stdin.readline()
 warden.freeze()
 sys.stdin.readline()
 """
-
-
-@pytest.fixture
-def warden():
-    with Warden() as warden:
-        yield warden
 
 
 @pytest.fixture

@@ -20,8 +20,11 @@ _REPLY_HEADER_BYTES = 32
 _EVERY_ALARM_FIELD = 0b111111
 _ABSOLUTE = 0
 _RISES_TO, _FALLS_TO = 0, 1
-_PROTOTYPES = {
+_WAITING_CALLS = {
     "xcb_connect": (c_void_p, c_char_p, c_void_p),
+    "xcb_sync_initialize": (c_uint, c_void_p, c_uint8, c_uint8),
+}
+_QUICK_CALLS = {
     "xcb_disconnect": (None, c_void_p),
     "xcb_connection_has_error": (c_int, c_void_p),
     "xcb_get_file_descriptor": (c_int, c_void_p),
@@ -29,7 +32,6 @@ _PROTOTYPES = {
     "xcb_flush": (c_int, c_void_p),
     "xcb_poll_for_event": (c_void_p, c_void_p),
     "xcb_poll_for_reply": (c_int, c_void_p, c_uint, POINTER(c_void_p), c_void_p),
-    "xcb_sync_initialize": (c_uint, c_void_p, c_uint8, c_uint8),
     "xcb_sync_list_system_counters": (c_uint, c_void_p),
     "xcb_sync_query_counter": (c_uint, c_void_p, c_uint32),
     "xcb_sync_create_alarm": (c_uint, c_void_p, c_uint32, c_uint32, c_char_p),
@@ -38,12 +40,14 @@ _PROTOTYPES = {
 
 
 @cache
-def _library() -> ctypes.CDLL:
+def _libraries() -> tuple[ctypes.CDLL, ctypes.CDLL]:
+    """Quick calls keep the GIL: behind a busy thread, each release adds 5 ms to a freeze."""
+    name = "libxcb-sync.so.1"  # it brings libxcb and libc with it
     try:
-        # It brings libxcb and libc with it.
-        return declared(ctypes.CDLL("libxcb-sync.so.1"), **_PROTOTYPES)
+        waiting, quick = ctypes.CDLL(name), ctypes.PyDLL(name)
     except OSError as error:
         raise OSError("The library libxcb-sync is missing. Install libxcb-sync1.") from error
+    return declared(waiting, **_WAITING_CALLS), declared(quick, **_QUICK_CALLS)
 
 
 class X11Idle:
@@ -55,12 +59,12 @@ class X11Idle:
         wayland = os.environ.get("WAYLAND_DISPLAY") or os.getenv("XDG_SESSION_TYPE") == "wayland"
         if wayland or not self._display:
             raise NotThisDesktop
-        self._xcb = _library()
-        self._connection = self._xcb.xcb_connect(os.fsencode(self._display), None)
+        waiting, self._xcb = _libraries()
+        self._connection = waiting.xcb_connect(os.fsencode(self._display), None)
         try:
             self._check()
             self._fd = self._xcb.xcb_get_file_descriptor(self._connection)
-            self._reply(self._xcb.xcb_sync_initialize(self._connection, 3, 1))
+            self._reply(waiting.xcb_sync_initialize(self._connection, 3, 1))
             self._counter = self._find_idle_counter()
             threshold_ms = math.ceil(idle_after * 1000)
             self._set_alarm(_RISES_TO, threshold_ms)

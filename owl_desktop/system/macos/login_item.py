@@ -3,12 +3,20 @@
 import plistlib
 from pathlib import Path
 
+from owl_desktop.core.errors import OwlError
+
 
 def exists(name: str) -> bool:
     return _file(name).exists()
 
 
 def add(name: str, argv: list[str], home: Path | None) -> None:
+    # Gatekeeper runs an app that has not been installed from a path that lasts for one launch.
+    if "/AppTranslocation/" in argv[0]:
+        raise OwlError(
+            "Move Owl to Applications and open it from there, so that it can be found at login.",
+            field="start_at_login",
+        )
     agent = {
         "Label": _file(name).stem,
         "ProgramArguments": argv,

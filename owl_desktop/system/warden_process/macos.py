@@ -51,10 +51,12 @@ class Tree:
         # A session's oldest process speaks for it. An app that the Run opened carries the marker,
         # but it is in launchd's session, with every other app of the user's.
         is_ours: dict[int, bool] = {}
+        if self._claimed and all(each.pid != self._claimed for each in living):
+            is_ours[self._claimed] = True
         for each in living:
             belongs = each.is_the_users and (
                 each.parent in pids
-                or is_ours.get(each.session, each.session == self._claimed != each.pid)
+                or is_ours.get(each.session, False)
                 or each.process in self._members
                 or (each.process not in self._seen and self._is_marked(each.process))
             )
@@ -65,7 +67,9 @@ class Tree:
                 yield each.pid
         self._seen = {each.process for each in living}
         self._members &= self._seen
-        if self._claimed not in {*pids, *(session for session, ours in is_ours.items() if ours)}:
+        if not any(
+            self._claimed in (each.pid, each.session) for each in living if each.pid in pids
+        ):
             self._claimed = None  # the id is free for another process to take
 
     def is_empty(self) -> bool:

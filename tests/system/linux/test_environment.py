@@ -16,7 +16,6 @@ def program(path, body=""):
 @pytest.fixture(autouse=True)
 def bare_path(monkeypatch):
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
-    monkeypatch.delenv("SHELL", raising=False)
 
 
 @pytest.fixture

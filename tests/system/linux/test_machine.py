@@ -98,6 +98,20 @@ def test_xwayland_is_never_trusted(bare_desktop, monkeypatch):
     assert "Wayland compositor" in read_machine(0.001).idle_problem
 
 
+def test_gnomes_monitor_serves_where_wayland_does_not_until_it_goes(bus, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "gone")
+    name = "org.gnome.Mutter.IdleMonitor"
+    answers = {"GetIdletime": ("t", (700_000,)), "AddUserActiveWatch": ("u", (1,))}
+    with Watching(600) as watching:
+        with FakeService(bus, name, **answers) as monitor:
+            watching.next(presence=AWAY)
+            wait_until(lambda: ("AddUserActiveWatch",) in monitor.calls)
+            monitor.answers["GetIdletime"] = ("t", (0,))
+            monitor.emit("/org/gnome/Mutter/IdleMonitor/Core", name, "WatchFired", "u", 1)
+            watching.next(presence=HERE)
+        watching.next(presence=UNKNOWN)
+
+
 def test_a_dead_x_server_means_unknown_until_there_is_another(bare_desktop, monkeypatch):
     with Watching(0.1) as watching:
         watching.next(presence=AWAY)

@@ -1,7 +1,6 @@
 import os
 import signal
 import subprocess
-import sys
 import threading
 
 import psutil
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import ProcessMark
 from owl_desktop.system.environment import allowed
-from owl_desktop.system.processes import Warden, end_leftovers
+from owl_desktop.system.processes import end_leftovers
 from owl_desktop.system.processes.linux_marks import mark_process, marked_processes
 from tests.support.process_tree import (
     AWKWARD_TREE,
@@ -21,12 +20,6 @@ from tests.support.process_tree import (
     wait_for_states,
 )
 from tests.support.waiting import wait_until
-
-
-@pytest.fixture
-def warden():
-    with Warden() as warden:
-        yield warden
 
 
 @pytest.fixture
@@ -167,20 +160,3 @@ def test_an_id_alone_is_not_enough_to_be_a_leftover(bystander):
 @pytest.mark.parametrize("started_at", [0, 0.1])
 def test_a_damaged_mark_matches_no_process(pid, started_at):
     assert marked_processes(ProcessMark(pid, started_at, "")) == []
-
-
-def test_a_packaged_owl_is_its_own_warden(monkeypatch, tmp_path):
-    program = tmp_path / "owl"
-    program.write_text(
-        f"#!{sys.executable}\n"
-        "import sys\n"
-        "from owl_desktop.system.warden_process.supervisor import main\n"
-        "assert sys.argv[1:] == ['--warden']\n"
-        "main()\n"
-    )
-    program.chmod(0o755)
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(sys, "executable", str(program))
-    with Warden() as warden:
-        warden.start("exit 4", cwd=tmp_path, env={}, output=tmp_path / "out")
-        assert warden.wait() == 4

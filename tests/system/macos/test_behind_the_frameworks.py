@@ -7,6 +7,7 @@ from ctypes import c_bool
 
 import pytest
 
+from owl_desktop.core.errors import OwlError
 from owl_desktop.system.bell import Bell
 from owl_desktop.system.idle.macos import MacIdle
 from owl_desktop.system.macos import frameworks, login_item, motion, power
@@ -172,4 +173,11 @@ def test_a_launch_agent_starts_owl_at_login(fresh_home, tmp_path):
     )
     assert agent["EnvironmentVariables"] == {"OWL_HOME": str(tmp_path)}
     login_item.remove("owl")
+    assert not login_item.exists("owl")
+
+
+def test_an_app_that_is_not_yet_installed_cannot_start_at_login():
+    program = "/private/var/folders/x/T/AppTranslocation/1/d/Owl.app/Contents/MacOS/owl-app"
+    with pytest.raises(OwlError, match="Move Owl to Applications"):
+        login_item.add("owl", [program], None)
     assert not login_item.exists("owl")
