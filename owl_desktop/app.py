@@ -68,10 +68,12 @@ def run_app(
         stack.callback(host.stop)
         if window != "none":
             _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
-        accompanying = companions.submit(companion or (lambda: None))
-        accompanying.add_done_callback(lambda done: done.exception() and loop.quit())
+        if companion:
+            accompanying = companions.submit(companion)
+            accompanying.add_done_callback(lambda done: done.exception() and loop.quit())
         loop.run(partial(_shut_down, stack, paths))
-    accompanying.result()
+    if companion:
+        accompanying.result()
     if host.loss:
         raise host.loss
     return 0

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import first_line
 from owl_desktop.store.schema import metadata
 
 _COLUMNS = """
@@ -14,8 +15,9 @@ _COLUMNS = """
 
 
 def damaged(path: Path | str, cause: object) -> OwlError:
+    in_short = first_line(" ".join(str(cause).split()), 120)
     return OwlError(
-        f"{path} is damaged ({' '.join(str(cause).split())}). It was left as it is. Move it "
+        f"{path} is damaged ({in_short}). It was left as it is. Move it "
         "aside, with any -wal and -shm file beside it. Then put a backup in its place, or start "
         "afresh. The Jobs' branches are safe in their repositories."
     )
@@ -23,7 +25,8 @@ def damaged(path: Path | str, cause: object) -> OwlError:
 
 def means_damage(error: BaseException | None) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    is_not_text = str(error).startswith("Could not decode to UTF-8")  # it comes with no code
+    return is_not_text or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def format_of(path: Path, known: list[str]) -> str:
@@ -40,9 +43,8 @@ def format_of(path: Path, known: list[str]) -> str:
     except UnicodeDecodeError:  # SQLite's own complaint quotes the damage
         flaw = "its list of tables is garbled"
     except sqlite3.DatabaseError as error:
-        # With the queries fixed, a plain SQL error or none at all can only come from the file.
-        is_garbled = getattr(error, "sqlite_errorcode", None) in (None, sqlite3.SQLITE_ERROR)
-        if not (is_garbled or means_damage(error)):
+        # With the queries fixed, a plain SQL error can only come from the file.
+        if not (means_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR):
             raise
         flaw = str(error)
     raise damaged(path, flaw)

@@ -1,0 +1,198 @@
+"""A database with every kind of row in it, and a way to read all of it back."""
+
+import shutil
+from contextlib import closing
+
+import msgspec
+from msgspec.structs import replace
+
+from owl_desktop.core.accounts import (
+    Account,
+    AccountStatus,
+    FaultKind,
+    Hold,
+    Reading,
+    SignIn,
+    Tool,
+    Window,
+)
+from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.history import Event, SpellKind
+from owl_desktop.core.jobs import Backoff, Job, JobState, Origin, Policy
+from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
+from owl_desktop.core.runs import Cause, Ending, Freeze, Launch, Phase, ProcessMark, Run
+from owl_desktop.core.work import Changes, FileChange, StepResult, Workspace
+from owl_desktop.core.world import Mode, Shift
+from owl_desktop.store.database import MIGRATIONS, known_formats, open_database
+from owl_desktop.store.store import Store
+
+THEN = 1_798_000_000.25
+ACCOUNT = Account(id=0, name="work", driver="command", command="true", env={"LEVEL": "2"})
+PROJECT = Project(id=0, name="api", path="/example/api", account_id=1, base="main")
+JOB = Job(id=0, title="Fix it", project_id=1, account_id=1, rank=1)
+RUN = Run(id=0, job_id=1, project_id=1, account_id=1, number=1, launch=Launch.IDLE, started_at=THEN)
+
+_CHANGES = Changes(
+    fork="a" * 40,
+    head="b" * 40,
+    commits=2,
+    files=(FileChange(path="née.py", status="renamed", old_path="old.py", added=3, removed=1),),
+)
+_CHECK = StepResult(command="make", passed=False, output="no\n", seconds=1.5, base_passed=True)
+
+
+def opened(path, migrations=MIGRATIONS):
+    return closing(Store(open_database(path, migrations)))
+
+
+def write_sample(path):
+    with opened(path) as store, store.transaction():
+        _add_accounts(store)
+        _add_projects(store)
+        for state in JobState:
+            _add_job(store, state)
+        _add_runs(store)
+        store.add(Rule(id=0, project_id=1, when=JobState.REVIEW, prompt="Review {title}"))
+        routine = Routine(id=0, name="deps", project_id=1, cron="0 2 * * 1", prompt="Go", due_at=0)
+        store.add(replace(routine, due_at=THEN, last_job_id=1))
+        for kind in SpellKind:
+            store.begin_spell(kind, THEN)
+            store.end_spell(kind, THEN + 60)
+        store.begin_spell(SpellKind.PAUSED, THEN + 120)
+        store.add_receipt("request", THEN, b'{"message":"Resumed."}')
+        shifts = (Shift(1, THEN, until_empty=True), Shift(None, THEN))
+        store.set_singleton("mode", Mode(paused=True, shifts=shifts, after_short_break=True))
+        store.set_singleton("last_good_settings", {"idle_after": "5m"})
+    return path
+
+
+def _add_accounts(store):
+    store.add(replace(ACCOUNT, focus_project_id=1, max_parallel=2, five_hour_ceiling=62.5))
+    for sign_in, kind in zip(SignIn, [*FaultKind, None], strict=True):
+        account = Account(id=0, name=sign_in, driver="codex", program="/example/codex")
+        account = replace(account, sign_in=sign_in, daily_usd=5, usd_per_million_tokens=1.25)
+        status = AccountStatus(
+            tool=Tool("/example/codex", "It is missing.", True, "It has no sandbox.", True),
+            readings=tuple(Reading(window, 41.5, THEN + 99, THEN) for window in Window),
+            probed_at=THEN,
+            hold=kind and Hold(kind, "Wait.", THEN),
+            faults_in_a_row=1,
+            spent_usd=0.75,
+            spent_until=THEN,
+        )
+        store.save_status(store.add(replace(account, removed=True)).id, status)
+
+
+def _add_projects(store):
+    sandbox = Sandbox(enabled=False, hosts=("example.com",), writable=("/c",), commands=("make",))
+    project = replace(PROJECT, checks=("make",), setup=("make deps",), copy=(".env",))
+    store.add(replace(project, env={"CI": "1"}, sandbox=sandbox))
+    for delivery in Delivery:
+        removed = store.add(replace(PROJECT, delivery=delivery, removed=True))
+        status = ProjectStatus(problem="Gone.", setup_failed_for=(1, 2), setup_failure="No make.")
+        store.save_status(removed.id, status)
+
+
+def _add_job(store, state):
+    number = list(JobState).index(state) + 1
+    job = replace(
+        JOB,
+        title=f"A Job that is {state} 🦉",
+        rank=-number,
+        state=state,
+        ttl=0 if state is JobState.EXHAUSTED else 3,
+        ttl_granted=3 + len(Cause) if number == 1 else 3,
+        manual=state is JobState.PENDING,
+        policy=Policy(retries=1, backoff=Backoff.FIXED, retry_delay=0.5, timeout=None),
+        model="large",
+        effort="high",
+        base="next",
+        needs_plan=True,
+        parent_id=number - 1 or None,
+        waits_for_parent=number > 1,
+        key=f"key-{number}",
+        origin=Origin("routine", 1, "deps"),
+        failures=1,
+        ready_at=THEN,
+        resume_at_checks=True,
+        detail="Why\nand more",
+        state_before_drop=JobState.REVIEW if state is JobState.CANCELLED else None,
+        workspace=Workspace(
+            branch=f"owl/{number}-a",
+            path=f"/example/worktrees/{number}-a",
+            refs=f"refs/owl/{number}-0a1b",
+            base="next",
+            copied=(".env",),
+            set_up_for="0a1b",
+            freed=state is JobState.DONE,
+        ),
+        changes=_CHANGES,
+        checks_passed=1,
+        expired=state is JobState.DONE,
+        added_at=THEN,
+        changed_at=THEN + number,
+    )
+    job = store.add(job)
+    store.set_prompt(job.id, f"{job.title}\n\nWith 'quotes' and <markup>.")
+    store.add_note(job.id, "A note")
+    store.add_event(Event(job.id, THEN, state, "It began"))
+
+
+def _add_runs(store):
+    ending = Ending(Cause.PASSED, "Why", "Summary", "Handoff", "Question", (_CHECK,), _CHANGES)
+    for number, cause in enumerate(Cause, 1):
+        store.add(
+            replace(
+                RUN,
+                number=number,
+                launch=list(Launch)[number % len(Launch)],
+                phase=list(Phase)[number % len(Phase)],
+                ended_at=THEN + number,
+                ending=replace(ending, cause=cause, resets_at=THEN, worked_seconds=number),
+            )
+        )
+    run = replace(RUN, job_id=2, ahead_of=1, usd=0.5, five_hour_percent=2, weekly_percent=0.5)
+    run = replace(run, freeze=Freeze(Cause.PAUSED, THEN), frozen_seconds=9, stopping=Cause.STOPPED)
+    store.add(replace(run, processes=ProcessMark(2**30, THEN, "marker")))  # no system's process id
+
+
+def contents(path, migrations=MIGRATIONS):
+    """All that the database holds, as Owl reads it, in JSON's terms."""
+    with opened(path, migrations) as store, store.transaction():
+        kinds = (Account, Project, Job, Run, Rule, Routine)
+        found = {kind.__name__: store.all(kind) for kind in kinds}
+        for read in (store.prompt, store.notes, store.history):
+            found[read.__name__] = {job_id: read(job_id) for job_id in found["Job"]}
+        found |= {
+            "AccountStatus": store.statuses(Account, AccountStatus),
+            "ProjectStatus": store.statuses(Project, ProjectStatus),
+            "spells": store.spells_since(0),
+            "receipt": store.receipt("request").decode(),
+            "mode": store.singleton("mode", Mode),
+            "last_good_settings": store.singleton("last_good_settings", dict[str, str]),
+        }
+    return msgspec.json.decode(msgspec.json.encode(found))
+
+
+_NEXT = """
+import sqlalchemy as sa
+from alembic import op
+
+revision = "9000"
+down_revision = "{newest}"
+
+
+def upgrade():
+    options = {{"sqlite_autoincrement": True}}
+    with op.batch_alter_table("jobs", recreate="always", table_kwargs=options) as jobs:
+        jobs.add_column(sa.Column("colour", sa.Text()))
+    {last_step}
+"""
+
+
+def later_migrations(folder, last_step="pass"):
+    """Owl's migrations and one more, which rebuilds the table that most others refer to."""
+    shutil.copytree(MIGRATIONS, folder)
+    text = _NEXT.format(newest=known_formats()[-1], last_step=last_step)
+    (folder / "versions" / "9000_next.py").write_text(text)
+    return folder
