@@ -13,6 +13,7 @@ from owl_desktop.cli.names import ACCOUNT
 from owl_desktop.cli.options import (
     MONEY,
     PERCENT,
+    Group,
     Parsed,
     at_most_one,
     clear_option,
@@ -96,7 +97,7 @@ _account_options = together(
 )
 
 
-@click.group(epilog=examples("owl account add work --driver claude", "owl account list"))
+@click.group(cls=Group, epilog=examples("owl account add work --driver claude", "owl account list"))
 def account() -> None:
     """Set up the subscriptions and keys that Agents use."""
 

@@ -6,21 +6,23 @@ import click
 
 from owl_desktop.cli.connection import answer, send
 from owl_desktop.cli.inputs import read_prompt
-from owl_desktop.cli.job_options import job_options
+from owl_desktop.cli.job_options import PromptCommand, job_options
 from owl_desktop.cli.names import project_option, project_or_here
 from owl_desktop.cli.options import examples, given, json_option
-from owl_desktop.cli.output import bold, dim, say
+from owl_desktop.cli.output import dim
+from owl_desktop.cli.table import print_wrapped
 from owl_desktop.cli.wording import named, place
 from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions
 
 
 @click.command(
+    cls=PromptCommand,
     epilog=examples(
         "owl add 'Fix the flaky login test'",
         "owl add --file plan.md --project api --plan --ttl 20",
         "owl add 'Document the new endpoint' --after 7",
         "git log -1 --format=%B | owl add - --manual",
-    )
+    ),
 )
 @project_option
 @job_options
@@ -41,7 +43,6 @@ def add(
 
 
 def _show(job: JobDetail) -> None:
-    # With a key, the Job may have been there already.
-    say(bold(f"Job {named(job)}"), f", is {place(job)} for {job.project}.")
+    print_wrapped(f"Job {named(job)}, is {place(job)} for {job.project}.")
     if job.reason:
-        say(dim(job.reason.text))
+        print_wrapped(dim(job.reason.text))

@@ -5,9 +5,9 @@ from typing import Literal
 
 import click
 
-from owl_desktop.cli.connection import answer, client, send
+from owl_desktop.cli.connection import client, confirm, send
 from owl_desktop.cli.options import at_most_one, examples, json_option
-from owl_desktop.cli.output import can_ask, progress, remark, say
+from owl_desktop.cli.output import can_ask, progress, remark
 from owl_desktop.cli.wording import named
 from owl_desktop.control.app import GetStatus, Quit, ShowWindow
 from owl_desktop.control.command import Done
@@ -58,7 +58,8 @@ def quit_(yes: bool, as_json: bool) -> None:
         raise OwlError("Owl is still running.")
     with progress("Waiting for Owl to quit"):
         owl.wait_for_exit(owl.send(Quit()))
-    answer(Done("Owl has quit."), as_json, lambda done: say(done.message))
+    done = Done("Owl has quit.")
+    confirm(done, as_json, done.message)
 
 
 def _mention_runs() -> bool:

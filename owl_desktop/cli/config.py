@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, send
-from owl_desktop.cli.options import Parsed, examples, json_option
+from owl_desktop.cli.connection import answer, confirm, send
+from owl_desktop.cli.options import Group, Parsed, examples, json_option
 from owl_desktop.cli.output import Styled, dim, say
 from owl_desktop.cli.table import Column, print_table
 from owl_desktop.control.app import GetSetting, ListSettings, SetSetting, SettingView
@@ -15,7 +15,7 @@ from owl_desktop.system.paths import Paths
 _key_argument = click.argument("key", type=Parsed("KEY", suggest=SETTINGS.keys))
 
 
-@click.group(epilog=examples("owl config list", "owl config set idle_after 5m"))
+@click.group(cls=Group, epilog=examples("owl config list", "owl config set idle_after 5m"))
 def config() -> None:
     """Read and change the settings."""
 
@@ -62,7 +62,7 @@ def get(key: str, as_json: bool) -> None:
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change a setting. It takes effect at once."""
     setting = send(SetSetting(key, value))
-    answer(setting, as_json, lambda setting: say(f"{setting.key} is now {_value(setting)}."))
+    confirm(setting, as_json, f"{setting.key} is now {_value(setting)}.")
 
 
 @config.command(epilog=examples('"$EDITOR" "$(owl config path)"'))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from owl_desktop.cli.output import print_json, say
+from owl_desktop.cli.output import print_json
+from owl_desktop.cli.table import print_wrapped
 from owl_desktop.control.command import Command, Done, Reply
 from owl_desktop.engine.client import Client
 from owl_desktop.system.paths import Paths
@@ -24,5 +25,11 @@ def answer(reply: Reply, as_json: bool, show: Callable[[Reply], object]) -> None
         show(reply)
 
 
+def confirm(reply: object, as_json: bool, sentence: str) -> None:
+    """For a reply of which a person needs only a sentence."""
+    answer(reply, as_json, lambda _: print_wrapped(sentence))
+
+
 def carry_out(command: Command[Done], as_json: bool) -> None:
-    answer(send(command), as_json, lambda done: say(done.message))
+    done = send(command)
+    confirm(done, as_json, done.message)

@@ -1,13 +1,15 @@
 """`owl demo`, and the two hidden commands that are its Agent and its check."""
 
+import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from owl_desktop.cli.options import examples
-from owl_desktop.cli.output import Styled, bold, dim, is_terminal, say
+from owl_desktop.cli.options import examples, json_option
+from owl_desktop.cli.output import Styled, bold, dim, is_terminal, print_json, say
 from owl_desktop.cli.table import Column, print_table, print_wrapped
 
 if TYPE_CHECKING:
@@ -25,17 +27,26 @@ _COLOURS = {"Owl": "cyan", "Scripted user": "yellow", "Scripted Agent": "magenta
     default=None,
     help="Whether it stays open for exploring afterwards. By default it does if it has a window.",
 )
-def demo(no_window: bool, stay: bool | None) -> None:
+@json_option
+def demo(no_window: bool, stay: bool | None, as_json: bool) -> None:
     """Watch a sample night, in a throwaway home.
 
     It needs no subscription: the Agent and the user are scripted, while the Scheduler, git and the
     checks are real. It exits 0 only if every Job ends as scripted.
     """
     from owl_desktop.app import has_display
-    from owl_desktop.demo.night import play_night
 
     window = has_display() and not no_window
-    stays = window if stay is None else stay
+    # With --json the story goes to standard error, and the morning's status is the result.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        morning = _tell_night(window=window, stay=window if stay is None else stay)
+    if as_json:
+        print_json(morning)
+
+
+def _tell_night(*, window: bool, stay: bool) -> "Status":
+    from owl_desktop.demo.night import play_night
+
     began = time.monotonic()
     print_wrapped(bold("A night with Owl, in half a minute"))
     print_wrapped(
@@ -43,16 +54,17 @@ def demo(no_window: bool, stay: bool | None) -> None:
         "work on a sample repository in a temporary folder."
     )
     say()
-    play_night(
+    morning = play_night(
         lambda speaker, text: _narrate(time.monotonic() - began, speaker, text),
-        lambda status, home: _show_morning(status, home if stays else None),
+        lambda status, home: _show_morning(status, home if stay else None),
         window=window,
-        stay=stays,
+        stay=stay,
         beat_seconds=_BEAT_SECONDS if window or is_terminal() else 0,
     )
     say()
     print_wrapped("Every Job ended as scripted, and the demo's folder is gone.")
     print_wrapped("To begin with your own: owl account add work --driver claude")
+    return morning
 
 
 def _narrate(seconds: float, speaker: str, text: str) -> None:
@@ -68,7 +80,7 @@ def _show_morning(status: "Status", open_home: Path | None) -> None:
     if open_home:
         say()
         print_wrapped("It stays open: merge, retry or extend the Jobs. Quit or Ctrl+C ends it.")
-        say(f"Another terminal reaches it with OWL_HOME={open_home}")
+        print_wrapped(f"Another terminal reaches it with OWL_HOME={open_home}")
 
 
 @click.command("demo-agent", hidden=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from owl_desktop.cli.output import Part, Styled, bold, remark, say_lines
 from owl_desktop.cli.table import Column, print_table
+from owl_desktop.core.text import printable
 from owl_desktop.core.work import FileChange, FileDiff
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -16,7 +17,14 @@ def show_diff(files: Sequence[FileDiff]) -> None:
     for file in files:
         say_lines([bold(line.replace("\n", " "))] for line in _header(file))
         lines = file.patch.removesuffix("\n").split("\n") if file.patch else []
-        say_lines([Styled(line, _COLOURS.get(line[:1]))] for line in lines)
+        say_lines([Styled(_spelled_out(line), _COLOURS.get(line[:1]))] for line in lines)
+
+
+def _spelled_out(line: str) -> str:
+    """A reviewer must see the characters that other output leaves out."""
+    if printable(line) == line:
+        return line
+    return "".join(printable(char) or f"<U+{ord(char):04X}>" for char in line.removesuffix("\r"))
 
 
 def _header(file: FileDiff) -> Iterator[str]:

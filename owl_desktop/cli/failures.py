@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import click
 
-from owl_desktop.cli.output import Styled, remark
+from owl_desktop.cli.output import complain, remark
 from owl_desktop.core.errors import OwlError
 
 _REFUSED = 1
@@ -21,7 +21,7 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
     except OwlError as error:
         return _refuse(error.message)
     except click.exceptions.NoArgsIsHelpError as error:
-        remark(error.message)
+        click.echo(error.message, err=True)
         return error.exit_code
     except click.ClickException as error:
         return _explain_usage(error)
@@ -40,7 +40,7 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
 
 
 def _refuse(message: str) -> int:
-    remark(Styled("Error: ", "red", bold=True), message)
+    complain(message)
     return _REFUSED
 
 

@@ -6,8 +6,8 @@ from owl_desktop.cli.connection import answer, send
 from owl_desktop.cli.inputs import FILE, read_source
 from owl_desktop.cli.names import project_option, project_or_here
 from owl_desktop.cli.options import examples, json_option
-from owl_desktop.cli.output import Styled, dim, progress, remark, say
-from owl_desktop.cli.table import Column, print_table
+from owl_desktop.cli.output import Styled, dim, progress, remark
+from owl_desktop.cli.table import Column, print_table, print_wrapped
 from owl_desktop.control.jobs import ImportJobs, ImportView
 from owl_desktop.core.limits import MAX_IMPORT_BYTES
 from owl_desktop.core.task_list import read_task_list
@@ -55,4 +55,4 @@ def _show(result: ImportView) -> None:
     old = len(result.jobs) - added
     verb = "Would add" if result.dry_run else "Added"
     rest = f"; {old:,} had been added before" if old else ""
-    say(f"{verb} {counted(added, 'Job')} to {result.project}{rest}.")
+    print_wrapped(f"{verb} {counted(added, 'Job')} to {result.project}{rest}.")

@@ -7,6 +7,22 @@ from owl_desktop.cli.options import DURATION, JOB_ID, choice, count, together
 from owl_desktop.core.jobs import Backoff
 from owl_desktop.core.limits import MAX_RETRIES, MAX_TTL
 
+
+class PromptCommand(click.Command):
+    """Explains the two usual slips in typing a prompt."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            extra = super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            ctx.fail(f"{error.format_message()} Put -- before a prompt that begins with a dash.")
+        if extra and not ctx.resilient_parsing:
+            ctx.fail("A prompt is one argument, so put it in quotes.")
+        return extra
+
+
 job_options = together(
     click.argument("prompt", required=False),
     click.option("-f", "--file", type=FILE, metavar="FILE", help="Read the prompt from a file."),

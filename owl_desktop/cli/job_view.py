@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from owl_desktop.cli.output import Styled, bold, dim, say, say_lines
+from owl_desktop.cli.output import Styled, bold, dim, paragraph, say, say_lines, terminal_width
 from owl_desktop.cli.table import Column, print_fields, print_table, print_wrapped
 from owl_desktop.cli.wording import coloured, evidence, next_step, run_progress, when
 from owl_desktop.control.jobs import JobDetail, RunView
@@ -17,11 +17,14 @@ _LAUNCHES = {Launch.IDLE: "idleness", Launch.SHIFT: "a Shift", Launch.USER: "you
 def show_job(job: JobDetail) -> None:
     print_wrapped(bold(f"#{job.id}  {job.title}"))
     _show_facts(job)
-    _section("Why", job.detail)
+    if not job.runs or job.detail != job.runs[-1].detail:
+        _section("Why", job.detail)
     _section("Prompt", job.prompt)
     _section("Your notes", "\n\n".join(job.notes))
     for run in job.runs:
         _show_run(run)
+    if job.runs:
+        _section("What the Agent was last told", _briefing(job.runs[-1]))
     if job.history:
         say("\n", bold("History"))
     print_table(
@@ -30,7 +33,8 @@ def show_job(job: JobDetail) -> None:
         indent=2,
     )
     if step := next_step(job):
-        say("\n", bold("Next: "), step)
+        say()
+        print_wrapped(Styled(f"Next: {step}", "cyan"))
 
 
 def _show_facts(job: JobDetail) -> None:
@@ -74,11 +78,13 @@ def _show_run(run: RunView) -> None:
             ("Ended", when(run.ended_at) if run.ended_at else None),
             ("Worked", describe_duration(run.worked_seconds)),
             ("Used", ", ".join(use)),
+            ("Told", run.briefing if Path(run.briefing).exists() else None),
             ("Log", run.log if Path(run.log).exists() else None),
         ],
         indent=2,
     )
-    _section("How it ended", run.detail, indent=2)
+    if run.detail.strip() != run.question.strip():
+        _section("How it ended", run.detail, indent=2)
     _section("The Agent's summary", run.summary, indent=2)
     _section("The Agent's question", run.question, indent=2)
     _section("Handoff", run.handoff, indent=2)
@@ -86,7 +92,6 @@ def _show_run(run: RunView) -> None:
         say("\n  ", bold("Checks"))
     for check in run.checks:
         show_step(check, indent=4)
-    _section("What the Agent was told", _briefing(run), indent=2)
 
 
 def show_step(step: StepResult, indent: int = 0) -> None:
@@ -115,5 +120,6 @@ def _section(heading: str, text: str, indent: int = 0) -> None:
 
 def _quote(text: str, indent: int) -> None:
     """The bar keeps an Agent's words from passing for Owl's."""
-    lines = text.strip("\n").rstrip().splitlines()
-    say_lines([" " * indent, dim("│"), f" {line}".rstrip()] for line in lines)
+    if text := "\n".join(text.strip("\n").rstrip().expandtabs(4).splitlines()):
+        lines = paragraph(text, terminal_width(), indent + len("│ "))
+        say_lines([" " * indent, dim("│"), f" {line.text}".rstrip()] for line in lines)

@@ -5,14 +5,16 @@ from typing import Any
 
 import click
 
-from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.connection import answer, confirm, send
 from owl_desktop.cli.diff_view import show_diff, show_files
 from owl_desktop.cli.inputs import read_prompt
-from owl_desktop.cli.job_options import job_options
+from owl_desktop.cli.job_options import PromptCommand, job_options
+from owl_desktop.cli.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.job_view import show_job
 from owl_desktop.cli.names import PROJECT, project_filter
 from owl_desktop.cli.options import (
     JOB_ID,
+    Group,
     at_most_one,
     choice,
     clear_option,
@@ -22,8 +24,8 @@ from owl_desktop.cli.options import (
     json_option,
 )
 from owl_desktop.cli.output import progress, say
-from owl_desktop.cli.table import Column, print_table
-from owl_desktop.cli.wording import coloured, named, place, standing
+from owl_desktop.cli.table import print_wrapped
+from owl_desktop.cli.wording import coloured, named, place
 from owl_desktop.control.jobs import (
     AcceptJob,
     DropJob,
@@ -48,7 +50,8 @@ _job_argument = click.argument("job_id", metavar="ID", type=JOB_ID)
 
 
 @click.group(
-    epilog=examples("owl jobs list --state review", "owl jobs diff 7", "owl jobs accept 7 --merge")
+    cls=Group,
+    epilog=examples("owl jobs list --state review", "owl jobs diff 7", "owl jobs accept 7 --merge"),
 )
 def jobs() -> None:
     """Look at Jobs, and decide on their work."""
@@ -77,19 +80,10 @@ def list_(as_json: bool, **filters: Any) -> None:
 def _show_list(found: Sequence[JobView]) -> None:
     if not found:
         say("No Jobs found.")
-    print_table(
-        [
-            Column("Job", right=True),
-            "State",
-            Column("Title", elastic=True),
-            "Project",
-            Column("TTL", right=True),
-            Column("Now", elastic=True),
-        ],
-        [
-            (f"#{j.id}", coloured(j.state), j.title, j.project, str(j.ttl), standing(j))
-            for j in found
-        ],
+    show_jobs(
+        found,
+        [ID_COLUMN, "State", TITLE_COLUMN, "Project", TTL_COLUMN],
+        lambda job: (f"#{job.id}", coloured(job.state), job.title, job.project, str(job.ttl)),
     )
 
 
@@ -97,7 +91,7 @@ def _show_list(found: Sequence[JobView]) -> None:
 @_job_argument
 @json_option
 def show(job_id: int, as_json: bool) -> None:
-    """Print everything about a Job: its Runs, its checks, and what the Agent was told."""
+    """Print a Job, with its Runs, its checks and what the Agent was told."""
     answer(send(ShowJob(job_id)), as_json, show_job)
 
 
@@ -111,11 +105,12 @@ def diff(job_id: int, stat: bool, as_json: bool) -> None:
 
 
 @jobs.command(
+    cls=PromptCommand,
     epilog=examples(
         "owl jobs edit 7 'Fix the login test, and only that'",
         "owl jobs edit 7 --manual",
         "owl jobs edit 7 --timeout 1h --clear model",
-    )
+    ),
 )
 @_job_argument
 @click.option("-p", "--project", type=PROJECT, help="Move it to another Project.")
@@ -127,7 +122,7 @@ def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **opt
     changes = edits({**options, "prompt": read_prompt(prompt, file)})
     prompt, project = changes.pop("prompt", None), changes.pop("project", None)
     job = send(EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes)))
-    answer(job, as_json, lambda job: say(f"Changed {named(job)}. It is {place(job)}."))
+    confirm(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
 
 
 @jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))
@@ -149,7 +144,7 @@ def retry(job_id: int, note: str, as_json: bool) -> None:
 
 
 def _show_runs_left(job: JobDetail) -> None:
-    say(f"Job {named(job)}, is {place(job)}, with {counted(job.ttl, 'Run')} left.")
+    print_wrapped(f"Job {named(job)}, is {place(job)}, with {counted(job.ttl, 'Run')} left.")
 
 
 @jobs.command(epilog=examples("owl jobs accept 7 --merge", "owl jobs accept 7 --pr"))
@@ -167,7 +162,7 @@ def accept(job_id: int, merge: bool, pr: bool, as_json: bool) -> None:
 
 
 def _show_accepted(job: JobDetail) -> None:
-    say(f"Accepted {named(job)}. {job.detail}")
+    print_wrapped(f"Accepted {named(job)}. {job.detail}")
     if job.url and job.url not in job.detail:
         say(job.url)
 
@@ -178,7 +173,8 @@ def _show_accepted(job: JobDetail) -> None:
 def drop(job_id: int, as_json: bool) -> None:
     """Cancel a Job and delete its worktree and branch. Its commits are kept for a restore."""
     undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with: owl jobs restore {job_id}"
-    answer(send(DropJob(job_id)), as_json, lambda job: say(f"Dropped {named(job)}. {undo}"))
+    job = send(DropJob(job_id))
+    confirm(job, as_json, f"Dropped {named(job)}. {undo}")
 
 
 @jobs.command(epilog=examples("owl jobs restore 7"))
@@ -187,4 +183,4 @@ def drop(job_id: int, as_json: bool) -> None:
 def restore(job_id: int, as_json: bool) -> None:
     """Bring back a dropped Job, with its work."""
     job = send(RestoreJob(job_id))
-    answer(job, as_json, lambda job: say(f"Restored {named(job)}. It is {place(job)}."))
+    confirm(job, as_json, f"Restored {named(job)}. It is {place(job)}.")

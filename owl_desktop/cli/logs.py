@@ -58,9 +58,8 @@ def logs(job_id: int, follow: bool, number: int | None, raw: bool, as_json: bool
     if not Path(run.log).exists():
         remark(f"Run {run.number} has no log: its Agent did not start, or the log has expired.")
     if (ended := ending.run).outcome and not (raw or as_json):
-        remark(
-            f"Run {run.number} ended: ", coloured(ended.outcome), f". {first_line(ended.detail)}"
-        )
+        words = f"Run {run.number} ended: {ended.outcome}. {first_line(ended.detail)}"
+        remark(coloured(ended.outcome)._replace(text=words))
 
 
 def _chosen_run(job: JobDetail, number: int | None) -> RunView:

@@ -2,14 +2,14 @@
 
 import click
 
-from owl_desktop.cli.connection import answer, carry_out, client, send
+from owl_desktop.cli.connection import answer, carry_out, client, confirm, send
 from owl_desktop.cli.names import ACCOUNT, PROJECT
-from owl_desktop.cli.options import DURATION, examples, json_option
+from owl_desktop.cli.options import DURATION, Group, examples, json_option
 from owl_desktop.cli.output import remark, say
 from owl_desktop.cli.table import print_table
-from owl_desktop.cli.wording import when
+from owl_desktop.cli.wording import shift_span
 from owl_desktop.control.accounts import ListAccounts
-from owl_desktop.control.app import Pause, Resume, ShiftView, StartShift, StopShift
+from owl_desktop.control.app import Pause, Resume, StartShift, StopShift
 from owl_desktop.control.projects import ClearFocus, SetFocus
 
 
@@ -27,7 +27,7 @@ def resume(as_json: bool) -> None:
     carry_out(Resume(), as_json)
 
 
-@click.group(epilog=examples("owl shift start --for 2h", "owl shift stop"))
+@click.group(cls=Group, epilog=examples("owl shift start --for 2h", "owl shift stop"))
 def shift() -> None:
     """Let Owl work for a while even though you are here."""
 
@@ -42,14 +42,9 @@ def shift() -> None:
 def start_shift(seconds: float, account: str | None, until_empty: bool, as_json: bool) -> None:
     """Start a Shift, or extend the one under way."""
     begun = send(StartShift(seconds=seconds, account=account, until_empty=until_empty))
-    answer(begun, as_json, _show_shift)
+    confirm(begun, as_json, f"{shift_span(begun)}.")
     if not client().app_is_running():
         remark("The app is closed, so nothing starts until you open it: owl app")
-
-
-def _show_shift(shift: ShiftView) -> None:
-    sooner = ", or until its queue is empty" if shift.until_empty else ""
-    say(f"Shift on {shift.account or 'every Account'} until {when(shift.until)}{sooner}.")
 
 
 @shift.command("stop", epilog=examples("owl shift stop"))

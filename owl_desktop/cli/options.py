@@ -1,5 +1,6 @@
 """What commands' parameters have in common. A bad value is a refusal, not wrong usage."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,6 +24,18 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 def examples(*lines: str) -> str:
     """For a command's `epilog`."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+class Group(click.Group):
+    """Its help folds each command's summary, where click would cut it short."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary(each)) for name, each in self.commands.items()])
+
+
+def summary(command: click.Command) -> str:
+    return command.get_short_help_str(limit=sys.maxsize)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[_Function], _Function]:

@@ -11,10 +11,12 @@ from typing import NamedTuple, TextIO
 import click
 import msgspec
 
+from owl_desktop.cli.fitting import wrap
 from owl_desktop.core.text import printable
 
 # JSON escapes the ASCII control characters, but not these, which a terminal also acts on.
 _UNSAFE_IN_JSON = "[\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_NARROWEST_TERMINAL, _USUAL_TERMINAL = 20, 80
 
 
 class Styled(NamedTuple):
@@ -39,8 +41,11 @@ def dim(text: str) -> Styled:
 
 def prepare_streams() -> None:
     """Pipes get UTF-8 everywhere, and a terminal that lacks a character gets a stand-in."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # it was closed, or this is a program without a console
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "utf-8", "replace"))
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
@@ -54,11 +59,15 @@ def can_ask() -> bool:
 
 def terminal_width() -> int | None:
     """None for a pipe or a file, which gets every line whole."""
-    if not is_terminal():
+    return _width_of(sys.stdout)
+
+
+def _width_of(stream: TextIO) -> int | None:
+    if not stream.isatty():
         return None
     columns = os.environ.get("COLUMNS", "")
-    width = int(columns) if columns.isdecimal() else os.get_terminal_size().columns
-    return max(width, 20) if width else 80
+    width = int(columns) if columns.isdecimal() else os.get_terminal_size(stream.fileno()).columns
+    return max(width, _NARROWEST_TERMINAL) if width else _USUAL_TERMINAL
 
 
 def _is_capable(stream: TextIO) -> bool:
@@ -89,9 +98,25 @@ def say_lines(lines: Iterable[Iterable[Part]]) -> None:
     _write(lines, sys.stdout)
 
 
-def remark(*parts: Part) -> None:
-    """Prints a line that is not part of the result, on standard error."""
-    _write([parts], sys.stderr)
+def paragraph(part: Part, width: int | None, indent: int = 0) -> list[Styled]:
+    """Its lines, broken at spaces. A long path is left whole, for the terminal to fold."""
+    styled = Styled(part) if isinstance(part, str) else part
+    lines = printable(styled.text).split("\n")
+    if width is not None:
+        room = max(width - indent, 1)
+        lines = [each for line in lines for each in wrap(line, room, break_words=False)]
+    return [styled._replace(text=line) for line in lines]
+
+
+def remark(text: Part) -> None:
+    """Prints what is not part of the result, on standard error."""
+    _write(([line] for line in paragraph(text, _width_of(sys.stderr))), sys.stderr)
+
+
+def complain(message: str) -> None:
+    lead = Styled("Error:", "red", bold=True)
+    first, *rest = paragraph(f"{lead.text} {message}", _width_of(sys.stderr))
+    _write([[lead, first.text.removeprefix(lead.text)], *([line] for line in rest)], sys.stderr)
 
 
 def _inert(json: bytes) -> str:

@@ -8,6 +8,7 @@ from owl_desktop.cli.connection import answer, carry_out, send
 from owl_desktop.cli.inputs import FILE, absolute
 from owl_desktop.cli.names import ACCOUNT, PROJECT
 from owl_desktop.cli.options import (
+    Group,
     Parsed,
     choice,
     clear_option,
@@ -67,7 +68,9 @@ _project_options = together(
 )
 
 
-@click.group(epilog=examples("owl project add ~/code/api --check 'make test'", "owl project list"))
+@click.group(
+    cls=Group, epilog=examples("owl project add ~/code/api --check 'make test'", "owl project list")
+)
 def project() -> None:
     """Set up the repositories that Jobs work in."""
 

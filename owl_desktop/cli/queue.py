@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.connection import answer, confirm, send
+from owl_desktop.cli.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.jobs import drop
-from owl_desktop.cli.options import JOB_ID, count, examples, json_option
+from owl_desktop.cli.options import JOB_ID, Group, count, examples, json_option
 from owl_desktop.cli.output import say
-from owl_desktop.cli.table import Column, print_table
-from owl_desktop.cli.wording import named, place, standing
+from owl_desktop.cli.table import Column
+from owl_desktop.cli.wording import named, place
 from owl_desktop.control.jobs import JobView, ListQueue, ReorderJob
 from owl_desktop.core.limits import MAX_UNFINISHED_JOBS
 
 
-@click.group(epilog=examples("owl queue list", "owl queue reorder 7 1", "owl queue remove 7"))
+@click.group(
+    cls=Group, epilog=examples("owl queue list", "owl queue reorder 7 1", "owl queue remove 7")
+)
 def queue() -> None:
     """See and change the order in which Jobs start."""
 
@@ -29,16 +32,10 @@ def list_(as_json: bool) -> None:
 def _show(jobs: Sequence[JobView]) -> None:
     if not jobs:
         say("The queue is empty. Add a Job with: owl add PROMPT")
-    print_table(
-        [
-            Column("Pos", right=True),
-            Column("Job", right=True),
-            Column("Title", elastic=True),
-            "Project",
-            Column("TTL", right=True),
-            Column("Now", elastic=True),
-        ],
-        [(str(j.position), f"#{j.id}", j.title, j.project, str(j.ttl), standing(j)) for j in jobs],
+    show_jobs(
+        jobs,
+        [Column("Pos", right=True), ID_COLUMN, TITLE_COLUMN, "Project", TTL_COLUMN],
+        lambda job: (str(job.position), f"#{job.id}", job.title, job.project, str(job.ttl)),
     )
 
 
@@ -52,7 +49,7 @@ def _show(jobs: Sequence[JobView]) -> None:
 def reorder(job_id: int, position: int, as_json: bool) -> None:
     """Move a Job to a position, counted from 1."""
     job = send(ReorderJob(job_id, position))
-    answer(job, as_json, lambda job: say(f"Job {named(job)}, is now {place(job)}."))
+    confirm(job, as_json, f"Job {named(job)}, is now {place(job)}.")
 
 
 queue.add_command(

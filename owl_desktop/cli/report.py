@@ -3,7 +3,7 @@
 import click
 
 from owl_desktop.cli.connection import answer, send
-from owl_desktop.cli.decisions import show_decisions
+from owl_desktop.cli.job_table import show_decisions
 from owl_desktop.cli.options import DURATION, examples, json_option
 from owl_desktop.cli.output import bold, dim, say
 from owl_desktop.cli.table import Column, print_fields, print_table, print_wrapped
@@ -28,11 +28,10 @@ def _show(report: Report) -> None:
         show_decisions(jobs)
     say()
     runs = ", ".join(f"{number:,} {outcome}" for outcome, number in report.runs.items() if number)
-    waiting = f"{counted(report.waiting, 'Job')}. {report.waiting_because}"
     print_fields(
         [
             ("Runs", runs or "none"),
-            ("Still waiting", waiting if report.waiting else None),
+            ("Now", report.waiting_because),
             ("Time lost", ", ".join(lost.text for lost in report.lost_time)),
         ]
     )

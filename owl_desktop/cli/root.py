@@ -8,7 +8,7 @@ import click
 
 from owl_desktop import __version__
 from owl_desktop.cli.failures import exit_status_of
-from owl_desktop.cli.options import examples
+from owl_desktop.cli.options import examples, summary
 from owl_desktop.cli.output import prepare_streams
 
 # Each command, under its heading in the help, with the module that defines it.
@@ -60,6 +60,11 @@ class _Root(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0].lower() == "help" and not ctx.resilient_parsing:
+            if not args[1:]:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [*args[1:], "--help"]
         if args[0].lower() not in _MODULES and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
@@ -70,13 +75,10 @@ class _Root(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _LISTED))
-        room = formatter.width - width - 4
         for heading, names in _SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(n.ljust(width), c.get_short_help_str(room)) for n, c in commands.items() if c]
-                )
+                formatter.write_dl([(n.ljust(width), summary(c)) for n, c in commands.items() if c])
 
     def main(self, *args: Any, **options: Any) -> NoReturn:
         prepare_streams()

@@ -6,7 +6,7 @@ import click
 
 from owl_desktop.cli.connection import answer, carry_out, send
 from owl_desktop.cli.names import project_filter, project_option, project_or_here
-from owl_desktop.cli.options import Parsed, examples, json_option
+from owl_desktop.cli.options import Group, Parsed, examples, json_option
 from owl_desktop.cli.output import bold, say
 from owl_desktop.cli.table import print_fields
 from owl_desktop.control.automation import AddRoutine, ListRoutines, RemoveRoutine, RoutineView
@@ -15,7 +15,7 @@ from owl_desktop.core.text import first_line
 _EXAMPLE = "owl routine add deps -p api --cron '0 2 * * mon' --prompt 'Update the dependencies'"
 
 
-@click.group(epilog=examples(_EXAMPLE, "owl routine list"))
+@click.group(cls=Group, epilog=examples(_EXAMPLE, "owl routine list"))
 def routine() -> None:
     """Queue a Job on a schedule."""
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, carry_out, send
+from owl_desktop.cli.connection import answer, carry_out, confirm, send
 from owl_desktop.cli.names import project_filter, project_option, project_or_here
-from owl_desktop.cli.options import Parsed, choice, examples, json_option
+from owl_desktop.cli.options import Group, Parsed, choice, examples, json_option
 from owl_desktop.cli.output import say
 from owl_desktop.cli.table import Column, print_table
 from owl_desktop.cli.wording import coloured
@@ -26,7 +26,7 @@ def _parse_rule_id(text: str) -> int:
         raise OwlError(f"“{text}” is not a rule's number. See: owl rule list") from None
 
 
-@click.group(epilog=examples(_EXAMPLE, "owl rule list"))
+@click.group(cls=Group, epilog=examples(_EXAMPLE, "owl rule list"))
 def rule() -> None:
     """Queue a Job whenever another reaches a state."""
 
@@ -44,13 +44,9 @@ def rule() -> None:
 @json_option
 def add(project: str | None, when: JobState, prompt: str, as_json: bool) -> None:
     """Add a rule to a Project. It fires once for each Job, unless a rule made that Job."""
-    answer(
-        send(AddRule(when=when, prompt=prompt, **project_or_here(project))), as_json, _show_added
-    )
-
-
-def _show_added(rule: RuleView) -> None:
-    say(f"Added rule {rule.id}: it queues a Job when one in {rule.project} reaches {rule.when}.")
+    added = send(AddRule(when=when, prompt=prompt, **project_or_here(project)))
+    does = f"it queues a Job when one in {added.project} reaches {added.when}"
+    confirm(added, as_json, f"Added rule {added.id}: {does}.")
 
 
 @rule.command("list", epilog=examples("owl rule list"))

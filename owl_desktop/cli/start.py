@@ -2,9 +2,9 @@
 
 import click
 
-from owl_desktop.cli.connection import answer, client, send
+from owl_desktop.cli.connection import answer, client, confirm, send
 from owl_desktop.cli.options import JOB_ID, examples, json_option
-from owl_desktop.cli.output import can_ask, progress, remark, say
+from owl_desktop.cli.output import can_ask, progress, remark
 from owl_desktop.cli.table import print_fields
 from owl_desktop.cli.wording import coloured, named, next_step, standing
 from owl_desktop.control.app import Quit
@@ -40,8 +40,7 @@ def start(job_id: int, wait: bool, end_frozen: bool, as_json: bool) -> None:
     if wait:
         _conclude(_await_run(job), job.runs[-1].id, as_json)
     else:
-        hint = f"Follow it with: owl logs {job.id} -f"
-        answer(job, as_json, lambda job: say(f"Started {named(job)}. {hint}"))
+        confirm(job, as_json, f"Started {named(job)}. Follow it with: owl logs {job.id} -f")
 
 
 def _begin(job_id: int, end_frozen: bool) -> JobDetail:
@@ -66,7 +65,7 @@ def _await_run(job: JobDetail) -> JobDetail:
 
 def _run_here(job_id: int) -> tuple[JobDetail, int] | None:
     """The Job after its Run, and the Run's id. None if an app came up meanwhile."""
-    from owl_desktop.app import run_app
+    from owl_desktop.app import ALREADY_RUNNING, run_app
 
     began: list[JobDetail] = []
 
@@ -78,7 +77,7 @@ def _run_here(job_id: int) -> tuple[JobDetail, int] | None:
     try:
         run_app(Paths.current(), window="none", serving=False, companion=run_then_quit)
     except OwlError as error:
-        if error.code == "already_running":
+        if error.code == ALREADY_RUNNING:
             return None
         if not began:
             raise
@@ -115,4 +114,4 @@ def stop(job_id: int, as_json: bool) -> None:
     """End a Job's Run. Its work is kept, and so is its place."""
     with progress(f"Stopping #{job_id}"):
         job = send(StopJob(job_id))
-    answer(job, as_json, lambda job: say(f"Stopped {named(job)}. {standing(job)}"))
+    confirm(job, as_json, f"Stopped {named(job)}. {standing(job)}")

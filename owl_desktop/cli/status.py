@@ -1,17 +1,16 @@
 """`owl status`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import click
 
 from owl_desktop.cli.account_view import show_accounts
 from owl_desktop.cli.connection import answer, send
-from owl_desktop.cli.decisions import show_decisions
+from owl_desktop.cli.job_table import show_decisions, with_reasons_below
 from owl_desktop.cli.options import examples, json_option
-from owl_desktop.cli.output import Styled, bold, dim, is_terminal, say
-from owl_desktop.cli.table import Column, Note, Row, print_table, print_wrapped
-from owl_desktop.cli.wording import standing, when
+from owl_desktop.cli.output import Part, Styled, bold, dim, is_terminal, say
+from owl_desktop.cli.table import Column, print_table, print_wrapped
+from owl_desktop.cli.wording import shift_span
 from owl_desktop.control.app import GetStatus, Status
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.jobs import JobState
@@ -42,9 +41,11 @@ def show_status(status: Status) -> None:
 
     active = [job for job in status.jobs if job.state is JobState.ACTIVE]
     pending = [job for job in status.jobs if job.state is JobState.PENDING]
+    waiting = [job for job in pending if not job.manual]
     queued = status.counts.get(JobState.PENDING, 0) - status.backlog
     _show_jobs("Running", active, status.counts.get(JobState.ACTIVE, 0))
-    _show_jobs("Waiting", [job for job in pending if not job.manual], queued)
+    _show_jobs("Waiting", waiting, queued)
+    _mention_focus(waiting)
     _show_jobs("Backlog", [job for job in pending if job.manual], status.backlog)
 
     _heading("Accounts")
@@ -61,9 +62,7 @@ def _conditions(status: Status) -> Iterator[str]:
     yield "App running" if status.running else "App closed"
     yield _PRESENCE[status.idle]
     yield "on mains power" if status.on_power else "on battery"
-    for shift in status.shifts:
-        sooner = " or an empty queue" if shift.until_empty else ""
-        yield f"Shift on {shift.account or 'every Account'} until {when(shift.until)}{sooner}"
+    yield from map(shift_span, status.shifts)
 
 
 def _heading(title: str, total: int = 0) -> None:
@@ -80,16 +79,22 @@ def _show_jobs(title: str, jobs: Sequence[JobView], total: int) -> None:
         return
     _heading(title, total)
     columns = [Column(right=True), Column(right=True), Column(elastic=True), Column(), Column()]
-    print_table(columns, _rows(jobs), indent=2)
+    print_table(columns, with_reasons_below(jobs, _cells), indent=2)
     _mention_rest(total - len(jobs))
 
 
-def _rows(jobs: Sequence[JobView]) -> Iterator[Row]:
-    """Neighbours that wait for the same thing share one line that says so."""
-    for why, neighbours in groupby(jobs, key=standing):
-        group = list(neighbours)
-        for job in group:
-            position = dim(f"{job.position}." if job.position else "")
-            project = f"{job.project} (Focus)" if job.focus else job.project
-            yield position, bold(f"#{job.id}"), job.title, project, dim(f"TTL {job.ttl}")
-        yield Note(dim(f"↳ these {len(group):,}: {why}" if len(group) > 1 else f"↳ {why}"))
+def _cells(job: JobView) -> Sequence[Part]:
+    position = dim(f"{job.position}." if job.position else "")
+    project = f"{job.project} (Focus)" if job.focus else job.project
+    return position, bold(f"#{job.id}"), job.title, project, dim(f"TTL {job.ttl}")
+
+
+def _mention_focus(waiting: Sequence[JobView]) -> None:
+    """Positions do not show Focus, so this says where it changes what starts first."""
+    overtaken = next((job for job in waiting if not job.focus), None)
+    if overtaken is None:
+        return
+    if ahead := [job for job in waiting[waiting.index(overtaken) :] if job.focus]:
+        ids = ", ".join(f"#{job.id}" for job in ahead[:_SHOWN_ON_A_TERMINAL])
+        rest = " and others" if len(ahead) > _SHOWN_ON_A_TERMINAL else ""
+        print_wrapped(f"Focus puts {ids}{rest} ahead of #{overtaken.id}.", indent=2)

@@ -1,19 +1,18 @@
 """Tables and paragraphs that fit the terminal.
 
 rich takes longer to import than the whole of `owl status` may take, and seconds to lay out a long
-queue, so it is asked only how wide characters are.
+queue.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from owl_desktop.cli.output import Part, Styled, dim, say_lines, terminal_width
+from owl_desktop.cli.fitting import shorten, width_of, wrap
+from owl_desktop.cli.output import Part, Styled, dim, paragraph, say_lines, terminal_width
 from owl_desktop.core.text import printable
 
 _GAP = "  "
 _NARROWEST_ELASTIC = 16
-_FIRST_WIDE_CHARACTER = "\u0300"
-_OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→↳·", " "))
 
 
 class Column(NamedTuple):
@@ -67,7 +66,7 @@ def print_fields(fields: Iterable[tuple[str, Part | None]], indent: int = 0) -> 
 
 def print_wrapped(text: Part, indent: int = 0) -> None:
     """A sentence or two."""
-    print_table([Column(wrap=True)], [[text]], indent)
+    say_lines([" " * indent, line] for line in paragraph(text, terminal_width(), indent))
 
 
 def _on_one_line(part: Part) -> Styled:
@@ -75,17 +74,9 @@ def _on_one_line(part: Part) -> Styled:
     return cell._replace(text=printable(cell.text).replace("\n", " ").replace("\t", " "))
 
 
-def _width(text: str) -> int:
-    if text.isascii() or max(text.translate(_OWN_NARROW_CHARACTERS)) < _FIRST_WIDE_CHARACTER:
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
 def _widths(columns: list[Column], rows: list[list[Styled]], indent: int) -> list[int]:
     """Takes from the widest column that may give, and from any column once none may."""
-    widths = [max(_width(row[index].text) for row in rows) for index in range(len(columns))]
+    widths = [max(width_of(row[index].text) for row in rows) for index in range(len(columns))]
     if (screen := terminal_width()) is None:
         return widths
     room = max(screen - indent - len(_GAP) * (len(columns) - 1), len(columns))
@@ -97,23 +88,8 @@ def _widths(columns: list[Column], rows: list[list[Styled]], indent: int) -> lis
     return widths
 
 
-def _start(text: str, width: int) -> str:
-    """As much of the text as fits."""
-    text = text[:width]
-    while _width(text) > width:
-        text = text[:-1]
-    return text
-
-
 def _fit(text: str, column: Column, width: int) -> list[str]:
-    if not column.wrap:
-        return [text if _width(text) <= width else _start(text, width - 1).rstrip() + "…"]
-    lines = []
-    while _width(text) > width:
-        line = _start(text, width + 1).rpartition(" ")[0] or _start(text, width) or text[0]
-        lines.append(line)
-        text = text[len(line) :].lstrip()
-    return [*lines, text]
+    return wrap(text, width) if column.wrap else [shorten(text, width)]
 
 
 def _lay_out(
@@ -125,7 +101,7 @@ def _lay_out(
         space = " " * indent  # held back until text follows, so that no line ends in spaces
         for cell, column, width, stack in zip(row, columns, widths, stacks, strict=True):
             text = stack[level] if level < len(stack) else ""
-            padding = " " * (width - _width(text))
+            padding = " " * (width - width_of(text))
             before, after = (padding, "") if column.right else ("", padding)
             space += before
             if text:

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from owl_desktop.cli.output import Styled
 from owl_desktop.control.jobs import JobView, RunView
@@ -9,6 +10,9 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Outcome, Phase
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.core.units import describe_duration, describe_time
+
+if TYPE_CHECKING:
+    from owl_desktop.control.app import ShiftView
 
 _COLOURS = {
     JobState.ACTIVE: "cyan",
@@ -38,6 +42,11 @@ def when(moment: datetime) -> str:
 
 def named(job: JobView) -> str:
     return f"#{job.id}, “{job.title}”"
+
+
+def shift_span(shift: "ShiftView") -> str:
+    sooner = " or an empty queue" if shift.until_empty else ""
+    return f"Shift on {shift.account or 'every Account'} until {when(shift.until)}{sooner}"
 
 
 def run_progress(run: RunView) -> str:

@@ -72,7 +72,7 @@ class Item:
 
 
 def read_outline(text: str, name: str) -> tuple[list[Item], list[Item]]:
-    """The open top-level items, and the lines that were taken for titles or prose."""
+    """The top-level items, and the lines that were taken for titles or prose."""
     items, prose = _top_level(list(_lines(text, name)))
     if any(item.is_marked for item in items):
         prose += [item for item in items if not item.is_marked]
@@ -80,7 +80,7 @@ def read_outline(text: str, name: str) -> tuple[list[Item], list[Item]]:
     elif not prose:
         title_lines = _title_lines(items)
         prose, items = items[:title_lines], items[title_lines:]
-    items = [item for item in items if not item.is_ticked and first_line(item.whole_text)]
+    items = [item for item in items if first_line(item.whole_text)]
     return items, sorted(prose, key=lambda item: item.line)
 
 

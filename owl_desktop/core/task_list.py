@@ -11,7 +11,7 @@ from typing import Any
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_IMPORT_BYTES, MAX_TITLE_CHARS, MIB
 from owl_desktop.core.record import Record
-from owl_desktop.core.text import decode, first_line
+from owl_desktop.core.text import decode, first_line, printable
 
 _GH_COMMAND = "gh issue list --json number,title,body,url"
 
@@ -30,23 +30,40 @@ class TaskList(Record, frozen=True):
     left_out: tuple[str, ...]  # a sentence for each line that the user may have meant as a task
 
 
-def parse_tasks(data: bytes, name: str) -> tuple[Task, ...]:
-    """The tasks in the file called `name`. Refuses a file that has none."""
-    return read_task_list(data, name).tasks
-
-
 def read_task_list(data: bytes, name: str) -> TaskList:
+    """The open tasks in the file called `name`. It may have none, if all are ticked."""
     if len(data) > MAX_IMPORT_BYTES:
         raise OwlError(f"{name} is over the limit of {MAX_IMPORT_BYTES // MIB} MiB. Split it.")
-    text = unicodedata.normalize("NFC", decode(data, name)).replace("\ufeff", "")
-    is_json = name.lower().endswith(".json") or re.match(r'\s*(\[\s*(\{|"|\]\s*$)|\{\s*")', text)
-    found = TaskList(tuple(_issues(text, name)), ()) if is_json else _list(text, name)
-    if not found.tasks:
-        raise OwlError(
-            f"{name} has no open tasks. Give a list with one task to an item or a line, "
-            f"or the output of: {_GH_COMMAND}"
-        )
-    return _without_repeats(found)
+    text = _tidied(decode(data, name))
+    if not text.strip():
+        raise _no_tasks(name)
+    if json_text := _json_in(text, name):
+        return _without_repeats(TaskList(tuple(_issues(json_text, name)), ()))
+    return _without_repeats(_list(text, name))
+
+
+def _no_tasks(name: str) -> OwlError:
+    return OwlError(
+        f"{name} has no tasks. Give a list with one task to an item or a line, "
+        f"or the output of: {_GH_COMMAND}"
+    )
+
+
+def _tidied(text: str) -> str:
+    """Without what copying from a terminal or a web page brings along."""
+    return unicodedata.normalize("NFC", printable(text)).replace("\ufeff", "").replace("\xa0", " ")
+
+
+def _json_in(text: str, name: str) -> str | None:
+    """The JSON, if the file is that. Comments above it and a fence around it become blank lines."""
+    above = re.match(r"(?:[ \t]*(?:(?://|#|```).*)?\n)*", text)
+    assert above  # it may be empty
+    bare = text[above.end() :].rstrip().removesuffix("```").rstrip()
+    begins_as_json = re.match(r'\s*(\[\s*(\{|"|\]$)|\{\s*")', bare)
+    is_all_of_it = not above[0].strip() or bare.endswith(("]", "}"))
+    if name.lower().endswith(".json") or (begins_as_json and is_all_of_it):
+        return "\n" * above[0].count("\n") + bare
+    return None
 
 
 def _without_repeats(found: TaskList) -> TaskList:
@@ -73,9 +90,12 @@ def _list(text: str, name: str) -> TaskList:
     from owl_desktop.core.outline import read_outline
 
     items, prose = read_outline(text, name)
+    if not items:
+        raise _no_tasks(name)
     tasks = [
         _task(item.text, item.whole_text, _key_of(item.words), f"{name}, line {item.line}")
         for item in items
+        if not item.is_ticked
     ]
     left_out = [
         f"{name}, line {item.line}: “{first_line(item.text, 60)}” reads as a title or a remark."
@@ -107,16 +127,15 @@ def _issues(text: str, name: str) -> Iterator[Task]:
         title, body, url = (_text_field(fields, key, place) for key in ("title", "body", "url"))
         if not first_line(title):
             raise OwlError(f"{place}: it has no “title”. Make the file with: {_GH_COMMAND}")
-        number = fields.get("number")
-        source = f"Issue #{number}" if isinstance(number, int) else "Issue" if url else ""
+        number = str(fields.get("number")).removesuffix(".0")
+        source = f"Issue #{number}" if number.isdecimal() else "Issue" if url else ""
         parts = (title, body, f"{source}: {url}" if url else source)
         prompt = "\n\n".join(part for part in parts if part)
-        yield _task(title, prompt, url or _key_of(prompt), place)
+        yield _task(title, prompt, url or _key_of(source or prompt), place)
 
 
 def _text_field(issue: dict[str, Any], key: str, place: str) -> str:
     value = issue.get(key)
     if not isinstance(value, str | None):
         raise OwlError(f"{place}: its “{key}” is not text. Make the file with: {_GH_COMMAND}")
-    # JSON can spell characters that text may not hold.
-    return re.sub("[\0\ud800-\udfff]", "", value or "").replace("\r\n", "\n").strip()
+    return _tidied(value or "").strip()  # JSON can spell characters that text may not hold

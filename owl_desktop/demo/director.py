@@ -11,7 +11,7 @@ from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import IN_QUEUE, JobState
 from owl_desktop.core.runs import Cause
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted
 from owl_desktop.demo.script import STORIES, Scene, Story, Visit
 from owl_desktop.demo.stage import Stage, owl_command
 from owl_desktop.demo.user import ScriptedUser
@@ -56,7 +56,7 @@ class Director:
         jobs = self._set_up()
         self._tell(Speaker.USER, f"queues {counted(len(jobs), 'Job')} and keeps typing.")
         if reason := jobs[0].reason:
-            self._tell(Speaker.OWL, f"{reason.text}.")
+            self._tell(Speaker.OWL, f"starts nothing, and says why: “{reason.text}”.")
         time.sleep(2 * self._beat_seconds)
         self._tell(Speaker.USER, "walks away.")
         self._user.walk_away()
@@ -128,7 +128,7 @@ class Director:
                 Speaker.OWL, "runs the tests itself: one fails. The next Run gets its output."
             )
         elif run.cause is Cause.USER_RETURNED:
-            self._tell(Speaker.OWL, f"interrupts the Run: {first_line(run.detail)}")
+            self._tell(Speaker.OWL, "interrupts the Run, and saves its work.")
 
     def _until(
         self, job_id: int, number: int, verb: str, has: Callable[[RunView], bool]

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,18 +24,22 @@ def play_night(
     window: bool,
     stay: bool,
     beat_seconds: float,
-) -> None:
-    """Raises `OwlError` unless every Job ends as scripted. `on_morning` also gets the home."""
+) -> Status:
+    """The morning's status, which `on_morning` gets too, with the home while it still exists.
+
+    Raises `OwlError` unless every Job ends as scripted.
+    """
+    mornings: list[Status] = []
     with tempfile.TemporaryDirectory(prefix="owl-demo-", ignore_cleanup_errors=True) as folder:
-        stage, user, played = Stage(Path(folder).resolve()), ScriptedUser(), threading.Event()
+        stage, user = Stage(Path(folder).resolve()), ScriptedUser()
         stage.build()
         os.environ.update(stage.git_env)
 
         def direct() -> None:
             client = Client(stage.paths)
             Director(stage, user, tell, beat_seconds).play()
-            played.set()
-            on_morning(client.send(GetStatus()), stage.paths.data)
+            mornings.append(client.send(GetStatus()))
+            on_morning(mornings[0], stage.paths.data)
             if stay:
                 user.walk_away()  # so that what the real user queues or retries runs too
             else:
@@ -53,5 +56,6 @@ def play_night(
         finally:
             if autostart.is_enabled(stage.paths):  # it can be turned on in the window
                 autostart.set_enabled(stage.paths, False)
-    if not played.is_set():
+    if not mornings:
         raise OwlError("The demo was ended before its last Job.")
+    return mornings[0]

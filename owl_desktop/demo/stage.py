@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -40,12 +39,11 @@ class Stage(NamedTuple):
         return self.folder / f"job-{job_id}-is-midway"
 
     def build(self) -> None:
-        from owl_desktop.git.runner import Git, unattended
-        from owl_desktop.system.environment import inherited
+        from owl_desktop.git.runner import git_at  # the scripted Agent starts sooner without it
 
         Path(self.git_env["GIT_CONFIG_GLOBAL"]).write_text(_GIT_CONFIG, encoding="utf-8")
         copy_files(resource("demo", "pantry"), self.repository)
-        git = Git(self.repository, unattended(inherited()) | self.git_env)
+        git = git_at(self.repository).with_env(**self.git_env)
         git("init", "--initial-branch=main")
         git("add", "--all")
         git("commit", "--message=Scale recipes and show them")
@@ -64,5 +62,6 @@ def copy_files(source: Path, target: Path) -> list[str]:
 def owl_command(*arguments: str | Path) -> str:
     """A shell line that runs this very Owl, which on a packaged machine is the only Python."""
     module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([sys.executable, *module, *map(os.fspath, arguments)])
+    words = [sys.executable, *module, *map(os.fspath, arguments)]
+    # cmd.exe reads & and ^ in a path as its own unless they are in quotes.
+    return " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)
