@@ -1,4 +1,4 @@
-"""Real headless Wayland compositors, on a test's own `Desktop` bus."""
+"""Real headless Wayland compositors, on a test's own `Desktop` bus. They need root."""
 
 import os
 import shutil
@@ -11,9 +11,12 @@ from jeepney import DBusAddress, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
+from tests.support.debian_root import DebianRoot
 from tests.support.waiting import wait_until
 
-_NOBODY = 65534
+_DEBIAN_13 = DebianRoot(Path(__file__).parents[2] / ".tools" / "wayland" / "debian-13")
+_AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
+_HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
 
 
 class _Compositor:
@@ -61,17 +64,20 @@ class Sway(_Compositor):
     def _launch(self, env):
         config = self._folder / "config"
         config.write_text("xwayland disable\nswaybg_command -\n")
-        user = {}
-        if os.geteuid() == 0:  # sway refuses to run as root
-            os.chown(self._folder, _NOBODY, _NOBODY)
-            user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-        headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
-        return subprocess.Popen(
-            ["sway", "-c", config],
-            env={**env, **headless, "WLR_LIBINPUT_NO_DEVICES": "1"},
-            start_new_session=True,
-            **user,
-        )
+        shutil.chown(self._folder, "nobody")  # sway refuses to run as root
+        argv = self._command([*_AS_NOBODY, "sway", "-c", config])
+        return subprocess.Popen(argv, env=env | _HEADLESS, start_new_session=True)
+
+    def _command(self, argv):
+        return argv
+
+
+class NewerSway(Sway):
+    """Debian 13's, which has ext-idle-notify-v1. Debian 12's has only KDE's older protocol."""
+
+    def _command(self, argv):
+        env = {**_HEADLESS, "XDG_RUNTIME_DIR": self._folder}
+        return _DEBIAN_13.command(*argv, env=env, shared={self._folder: self._folder})
 
 
 class Mutter(_Compositor):
@@ -101,3 +107,13 @@ class Mutter(_Compositor):
 
     def _call(self, *call):
         return unwrap_msg(self._bus.send_and_get_reply(new_method_call(*call), timeout=60))
+
+
+def install_newer_sway():
+    _DEBIAN_13.create("trixie")
+    _DEBIAN_13.run("apt-get", "install", "-qy", "--no-install-recommends", "sway", network=True)
+    (_DEBIAN_13.folder / "dev" / "shm").chmod(0o1777)
+
+
+if __name__ == "__main__":
+    install_newer_sway()
