@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent
+from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.command import Command
@@ -34,6 +34,7 @@ from owl_desktop.gui.widgets.feedback import Banner, Busy
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
 
 _MOST_BUTTONS = 3
+_GAP = 6
 _LONGEST_ERROR_CHARS = 600
 
 
@@ -50,23 +51,23 @@ class ActionBar(QWidget):
         self.buttons = [_DecisionButton("", partial(self._press, n)) for n in range(_MOST_BUTTONS)]
         self.primary = _DecisionButton("", self._press_primary, kind="primary")
         self._alternatives = _menu_button("Other ways to accept", "chevron-down", quiet=False)
+        self._decisions = (*self.buttons, self.primary, self._alternatives)
         self._more = _menu_button("More actions", "more", quiet=True)
-        self._folder = Button(
-            "",
-            self.choices[Choice.OPEN_FOLDER].trigger,
-            kind="quiet",
-            icon="folder",
-            icon_only=True,
-        )
-        _label(self._folder, Choice.OPEN_FOLDER)
-        self.header_buttons = (self._folder, self._more)
+        self._alternatives.setFixedWidth(self._alternatives.sizeHint().height())
+        open_folder = self.choices[Choice.OPEN_FOLDER].trigger
+        self._folder = Button("", open_folder)
+        self._small_folder = Button("", open_folder, kind="quiet", icon="folder", icon_only=True)
+        for button in (self._folder, self._small_folder):
+            _label(button, Choice.OPEN_FOLDER)
+        self.header_buttons = (self._small_folder, self._more)
         dismiss = Button("Dismiss", self._clear_error, kind="quiet", icon="close", icon_only=True)
         self.error = Banner("", Tone.DANGER, "alert", dismiss)
         self.busy = Busy()
-        line = row(STRETCH, *self.buttons, self.primary, self._alternatives, gap=6)
+        line = row(STRETCH, self._folder, *self._decisions, gap=_GAP)
         whole = column(self.error, self.busy, line, gap=8)
         whole.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
         self.setLayout(whole)
+        self.setMinimumWidth(1)
         _everywhere(
             action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter")
         )
@@ -85,6 +86,9 @@ class ActionBar(QWidget):
     def show_error(self, error: OwlError) -> None:
         self.error.set(error.message[:_LONGEST_ERROR_CHARS], Tone.DANGER, "alert")
         self.error.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_folder()
 
     def _deeds(self) -> dict[Choice, Callable[[JobView], object]]:
         context = self._context
@@ -128,9 +132,18 @@ class ActionBar(QWidget):
             button.setVisible(choice is not None)
             if choice:
                 _label(button, choice)
-        self._folder.setVisible(Choice.OPEN_FOLDER in offer.choices)
         self._fill_menu(self._alternatives, offer.alternatives)
         self._fill_menu(self._more, offer.more)
+        self._place_folder()
+
+    def _place_folder(self) -> None:
+        """Among the buttons if there is room, and otherwise as an icon beside the title."""
+        shown = [self._folder, *(each for each in self._decisions if not each.isHidden())]
+        needed = sum(min(each.sizeHint().width(), each.maximumWidth()) + _GAP for each in shown)
+        has_room = needed + 2 * MARGIN <= self.width()
+        is_offered = Choice.OPEN_FOLDER in self._offer.choices
+        self._folder.setVisible(is_offered and has_room)
+        self._small_folder.setVisible(is_offered and not has_room)
 
     def _fill_menu(self, button: Button, choices: Iterable[Choice]) -> None:
         menu = button.menu()

@@ -45,13 +45,13 @@ def _work(report: Report) -> Iterator[str]:
         outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in report.runs.items())
         yield f"{counted(sum(report.runs.values()), 'Run')}: {outcomes}"
     yield from map(_use, report.accounts[:_MOST_NAMED])
-    if report.waiting:
-        yield f"{counted(report.waiting, 'Job')} still queued. {report.waiting_because}"
+    if not report.runs and report.waiting:
+        yield report.waiting_because
 
 
 def _use(use: AccountUse) -> str:
     return joined(
-        f"{use.account}: {describe_duration(use.worked_seconds)}",
+        f"{use.account} worked {describe_duration(use.worked_seconds)}",
         round(use.weekly_percent) and f"{use.weekly_percent:.0f}% of the week",
         use.usd and f"${use.usd:.2f}",
     )

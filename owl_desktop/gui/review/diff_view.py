@@ -38,7 +38,7 @@ class DiffView(QTableView):
         self.setFrameShape(self.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
-        self.setStyleSheet("DiffView { outline: none; }")
+        self.setStyleSheet("DiffView { outline: none; selection-background-color: transparent; }")
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

@@ -1,5 +1,6 @@
 """The Review page: the night's work on the left, and the selected Job on the right."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,11 +14,11 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
 from owl_desktop.gui.review.pane import JobPane
-from owl_desktop.gui.review.split_page import SplitPage
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
+from owl_desktop.gui.widgets.split_page import SplitPage
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
 
@@ -94,7 +95,8 @@ class ReviewPage(SplitPage):
 
     def _show_report(self, report: Report) -> None:
         self._is_reporting = False
-        self.subtitle.setText(f"While you were away: {report.headline}")
+        counts = re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", report.headline)
+        self.subtitle.setText(f"While you were away: {counts[:1].lower()}{counts[1:]}")
         self.away.show_report(report)
         self._ask_for_report(self.context.link.snapshot)
 

@@ -12,13 +12,14 @@ from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.action_bar import ActionBar
 from owl_desktop.gui.review.changes_tab import ChangesTab
 from owl_desktop.gui.review.summary import SummaryCard
-from owl_desktop.gui.review.tab import JobTab, Tabs
+from owl_desktop.gui.review.tab import JobTab
 from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab, RunsTab
 from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from owl_desktop.gui.theme import HEADING, SMALL, Tone
 from owl_desktop.gui.widgets.labels import ElidedLabel
 from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
 from owl_desktop.gui.widgets.page import LiveWidget
+from owl_desktop.gui.widgets.tabs import Tabs
 
 _SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
 

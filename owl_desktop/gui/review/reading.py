@@ -99,22 +99,17 @@ class Reading(QTextEdit):
         deadline = time.monotonic() + _SLICE_SECONDS
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        self._hold_view_at_top()
+        was_blank = self._is_blank
         while self._waiting and time.monotonic() < deadline:
             cursor.beginEditBlock()
             for _ in range(_LINES_AT_ONCE):
                 if line := self._next_line():
                     self._write(cursor, line)
             cursor.endEditBlock()
+        if was_blank and not self._follows:  # the text has pushed the view's own cursor along
+            self.moveCursor(QTextCursor.MoveOperation.Start)
         if self._waiting:
             self._timer.start()
-
-    def _hold_view_at_top(self) -> None:
-        """The view's own cursor would otherwise be pushed along by the text."""
-        if self._is_blank:
-            cursor = self.textCursor()
-            cursor.setKeepPositionOnInsert(True)
-            self.setTextCursor(cursor)
 
     def _next_line(self) -> _Line | None:
         while self._waiting:

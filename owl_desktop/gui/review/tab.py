@@ -1,40 +1,15 @@
 """What the tabs under a Job's summary share."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
 from owl_desktop.control.jobs import JobDetail
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.theme import Tone
-from owl_desktop.gui.widgets.buttons import action
-from owl_desktop.gui.widgets.labels import Label, tooltip
+from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder
-
-
-class Tabs(QTabWidget):
-    """Alt and its number opens each."""
-
-    def __init__(self, name: str, pages: Mapping[str, QWidget]) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.tabBar().setAccessibleName("Tabs")
-        for number, (title, page) in enumerate(pages.items()):
-            keys = f"Alt+{number + 1}"
-            self.addTab(page, title)
-            self.setTabToolTip(number, tooltip(f"{title} ({keys})"))
-            opener = action(self, title, partial(self.enter, number), keys)
-            opener.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
-
-    def enter(self, number: int) -> None:
-        """Opens a tab, and gives the keyboard to the first thing in it that scrolls."""
-        self.setCurrentIndex(number)
-        views = (self.currentWidget() or self).findChildren(QAbstractScrollArea)
-        readable = (v for v in views if v.isVisible() and v.focusPolicy() & Qt.FocusPolicy.TabFocus)
-        next(readable, self).setFocus()
 
 
 class JobTab(QWidget):

@@ -32,7 +32,9 @@ _HOLDS = {
 
 def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
     return [
-        Cell(account.name, driver_named(account.driver).title, bold=True),
+        Cell(
+            account.name, driver_named(account.driver).title, bold=True, tip=account.found_at or ""
+        ),
         Cell(
             sign_in_words(account),
             "Sandboxed" if account.sandboxed else "No sandbox",
@@ -56,7 +58,8 @@ def about(account: AccountView) -> str:
         if account.sandboxed
         else "Its Agents work without a sandbox."
     )
-    return f"{account.name} runs {account.found_at or account.driver}. {confinement}"
+    ceilings = f"{account.five_hour:g}% of five hours and {account.weekly:g}% of the week"
+    return f"Owl stops at {ceilings}. {confinement}"
 
 
 def _window(window: WindowView, snapshot: Snapshot) -> Cell:

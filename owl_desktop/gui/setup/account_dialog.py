@@ -1,7 +1,9 @@
 """Adding an Account, or changing one."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import UNSET
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from owl_desktop.agents.registry import DRIVERS, driver_named
@@ -11,9 +13,10 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.core.units import parse_money, parse_percent
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.setup.form_dialog import FormDialog
 from owl_desktop.gui.setup.inputs import Counter, Picker, VariablesEdit
+from owl_desktop.gui.setup.login_dialog import LoginDialog
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import FormDialog
 from owl_desktop.system.secrets import Secrets
 
 _SIGN_INS = {
@@ -41,19 +44,23 @@ def _ways(driver: str) -> dict[str, str]:
 
 
 class AccountDialog(FormDialog):
-    saved = Signal(object)  # an AccountView
+    """`on_saved` comes after the login, for an Account that needs a new one."""
 
     def __init__(
-        self, parent: QWidget, context: Context, account: AccountView | None = None
+        self,
+        parent: QWidget,
+        context: Context,
+        on_saved: Callable[[AccountView], object],
+        account: AccountView | None = None,
     ) -> None:
         super().__init__(parent, context, f"Edit {account.name}" if account else "Add an Account")
-        self._account = account
+        self._parent, self._on_saved, self._account = parent, on_saved, account
         self._keyring_problem: str | None = None
         self.form = Form()
         self._add_identity()
         self.limits = Form()
         self._add_limits()
-        self.show_forms({"Sign-in": self.form, "Ceilings": self.limits})
+        self.show_forms({"Sign-in": self.form, "Ceilings": self.limits}, height=500)
         self.submit = self.add_submit("Save" if account else "Add Account", self._save)
         self.driver.currentIndexChanged.connect(self._offer_sign_ins)
         self.sign_in.currentIndexChanged.connect(self._show_what_applies)
@@ -142,10 +149,20 @@ class AccountDialog(FormDialog):
         name, options = self.name.text().strip() or self.driver.value(), self._options()
         self._check(options)
         if self._account is None:
-            self.send(AddAccount(name, self.driver.value(), options), self.saved.emit)
+            self.send(AddAccount(name, self.driver.value(), options), self._saved)
         else:
             new_name = None if name == self._account.name else name
-            self.send(EditAccount(self._account.name, options, new_name), self.saved.emit)
+            self.send(EditAccount(self._account.name, options, new_name), self._saved)
+
+    def _saved(self, account: AccountView) -> None:
+        was_separate = self._account is not None and self._account.sign_in is SignIn.SEPARATE
+        finish = partial(self._on_saved, account)
+        if account.sign_in is SignIn.SEPARATE and not was_separate:
+            login = LoginDialog(self._parent, self.context, account.name)
+            login.finished.connect(lambda: finish())
+            login.open()
+        else:
+            finish()
 
     def _check(self, options: AccountOptions) -> None:
         """What the Scheduler would refuse in the words of the command line."""

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QStackedLayout
 
 from owl_desktop.control.accounts import AccountView, ProbeAccount, RemoveAccount
 from owl_desktop.control.app import StopShift
+from owl_desktop.control.command import Done
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup import account_cells
@@ -99,16 +99,12 @@ class AccountsPage(Page):
         self.shift.set_label("Stop Shift" if account.shift_until else "Start Shift")
 
     def _open_form(self, account: AccountView | None) -> AccountDialog:
-        dialog = AccountDialog(self, self.context, account)
-        dialog.saved.connect(partial(self._saved, account))
+        dialog = AccountDialog(self, self.context, self._select, account)
         dialog.open()
         return dialog
 
-    def _saved(self, before: AccountView | None, account: AccountView) -> None:
+    def _select(self, account: AccountView) -> None:
         self.table.select(account.name)
-        was_separate = before is not None and before.sign_in is SignIn.SEPARATE
-        if account.sign_in is SignIn.SEPARATE and not was_separate:
-            LoginDialog(self, self.context, account.name).open()
 
     def _edit(self) -> None:
         if account := self.table.current():
@@ -123,11 +119,12 @@ class AccountsPage(Page):
 
     def _remove(self) -> None:
         if account := self.table.current():
-            text = (
-                "Owl forgets its secret or separate login. Its finished Jobs stay in the History."
-            )
-            remove = partial(self.context.link.send, RemoveAccount(account.name))
+            text = "Owl forgets its secret or separate login. Its finished Jobs stay."
+            remove = partial(self.context.link.send, RemoveAccount(account.name), self._removed)
             confirm(self, f"Remove {account.name}?", text, "Remove", remove)
+
+    def _removed(self, done: Done) -> None:
+        self.context.toast(done.message)
 
     def _check(self) -> None:
         if (account := self.table.current()) and self.busy.isHidden():

@@ -1,6 +1,6 @@
 """Adding a routine or a rule to a Project."""
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from owl_desktop.control.automation import AddRoutine, AddRule, ExplainCron, Schedule
 from owl_desktop.core.automation import PLACEHOLDERS
@@ -8,9 +8,9 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.wording import when
-from owl_desktop.gui.setup.form_dialog import FormDialog
 from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
 
 TRIGGERS: dict[str, str] = {
     JobState.REVIEW: "When a Job reaches review",
@@ -30,7 +30,7 @@ class RoutineDialog(FormDialog):
         self.cron = self.form.add("cron", "Schedule", QLineEdit(), f"{_CRON}\n\n")
         about = "It adds no Job while its last one is unfinished."
         example = "Update the dependencies, and mend what breaks."
-        self.prompt = self.form.add("prompt", "Prompt", _prompt_box(example), about)
+        self.prompt = self.form.add("prompt", "Prompt", TextBox(example), about)
         self.show_form(self.form)
         self.submit = self.add_submit("Add routine", self._save)
         self.cron.textChanged.connect(self._explain)
@@ -62,7 +62,7 @@ class RuleDialog(FormDialog):
         names = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
         about = f"It may use the other Job’s {names}. A Job that a rule added fires no rules."
         example = "Review the work of #{id}, and mend what you find."
-        self.prompt = self.form.add("prompt", "Queue a Job", _prompt_box(example), about)
+        self.prompt = self.form.add("prompt", "Queue a Job", TextBox(example), about)
         self.show_form(self.form)
         self.submit = self.add_submit("Add rule", self._save)
         self.prompt.setFocus()
@@ -70,9 +70,3 @@ class RuleDialog(FormDialog):
     def _save(self) -> None:
         state, prompt = JobState(self.trigger.value()), self.prompt.toPlainText()
         self.send(AddRule(project=self._project, when=state, prompt=prompt))
-
-
-def _prompt_box(example: str) -> QPlainTextEdit:
-    box = QPlainTextEdit(placeholderText=example, tabChangesFocus=True)
-    box.setFixedHeight(120)
-    return box

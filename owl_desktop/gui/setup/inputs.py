@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QUrl, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSpinBox, QWidget
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.gui.theme import SMALL, font
 from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import restyle, row
 
 _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
@@ -18,15 +18,11 @@ _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _BREAK = "↵"
 
 
-class LinesEdit(QPlainTextEdit):
+class LinesEdit(TextBox):
     """A list, with an item on each line."""
 
     def __init__(self, example: str = "", rows: int = 2) -> None:
-        super().__init__()
-        self.setFont(font(SMALL, mono=True))
-        self.setPlaceholderText(example)
-        self.setTabChangesFocus(True)
-        self.setFixedHeight(rows * self.fontMetrics().lineSpacing() + 24)
+        super().__init__(example, rows, mono=True)
 
     def lines(self) -> tuple[str, ...]:
         typed = (line.strip() for line in self.toPlainText().split("\n"))

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, QUrl, Signal
+from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -26,8 +26,6 @@ _EXIT_WAIT_MS = 1000
 
 
 class LoginDialog(Dialog):
-    signed_in = Signal()
-
     def __init__(self, parent: QWidget, context: Context, account: str) -> None:
         super().__init__(parent, f"Sign in to {account}", width=600)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -135,7 +133,6 @@ class LoginDialog(Dialog):
             self._fail(OwlError(account.reason.text))
         else:
             self._context.toast(f"{account.name} is signed in.")
-            self.signed_in.emit()
             self.accept()
 
     def _fail(self, error: OwlError) -> None:

@@ -17,12 +17,12 @@ from owl_desktop.control.projects import (
 from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.core.projects import Delivery
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.setup.form_dialog import FormDialog
 from owl_desktop.gui.setup.inputs import Counter, LinesEdit, Picker, VariablesEdit
 from owl_desktop.gui.setup.repository_form import RepositoryForm
 from owl_desktop.gui.setup.trial_dialog import TrialDialog
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import FormDialog
 
 DELIVERIES: dict[str, str] = {Delivery.MERGE: "Merge", Delivery.PULL_REQUEST: "Open pull request"}
 
@@ -40,7 +40,8 @@ class ProjectDialog(FormDialog):
         self._add_extras()
         self._add_confinement()
         self.show_forms(
-            {"Repository": self.repository, "Options": self.extras, "Sandbox": self.confinement}
+            {"Repository": self.repository, "Options": self.extras, "Sandbox": self.confinement},
+            height=560,
         )
         about = "Fill the empty boxes from the repository’s lock and build files"
         self.suggest = Button("Suggest", self.repository.look, tip=about)
@@ -67,7 +68,7 @@ class ProjectDialog(FormDialog):
     def _add_confinement(self) -> None:
         add = self.confinement.add
         about = "It blocks the network and local services, and writing outside the worktree."
-        self.sandbox = add("sandbox", "Sandbox", QCheckBox("Keep Agents in it"), about)
+        self.sandbox = add("sandbox", "", QCheckBox("Keep Agents in their tool’s sandbox"), about)
         self.sandbox.setChecked(True)
         hosts, about = LinesEdit("Such as: api.example.com"), "An Agent may reach these."
         self.allow_hosts = add("allow_hosts", "Hosts", hosts, about)

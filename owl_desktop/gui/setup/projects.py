@@ -1,11 +1,8 @@
 """The Projects page: the list on the left, and the selected Project on the right."""
 
-from functools import partial
-
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.split_page import SplitPage
 from owl_desktop.gui.review.wording import joined
 from owl_desktop.gui.setup.account_dialog import AccountDialog
 from owl_desktop.gui.setup.project_dialog import ProjectDialog
@@ -15,6 +12,7 @@ from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.widgets.split_page import SplitPage
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
 
@@ -55,13 +53,9 @@ class ProjectsPage(SplitPage):
         self._show_selected()
 
     def _add_account_first(self, path: str) -> None:
-        dialog = AccountDialog(self, self.context)
+        dialog = AccountDialog(self, self.context, lambda _account: self.add_folder(path))
         dialog.heading.setText("A Project needs an Account, so add one first")
-        dialog.saved.connect(partial(self._after_account, path))
         dialog.open()
-
-    def _after_account(self, path: str, _account: object) -> None:
-        self.add_folder(path)
 
     def _open_form(self, project: ProjectView | None) -> ProjectDialog:
         dialog = ProjectDialog(self, self.context, project)

@@ -13,6 +13,7 @@ from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, restyle, row
 
 _INPUT_WIDTH = 200
+_NOTHING = ("none", "any time")
 _WORDS = {"true": "Yes", "false": "No", "system": "As the system"}
 
 
@@ -58,7 +59,7 @@ class SettingRow(QWidget):
             picker = Picker({choice: _words(choice).capitalize() for choice in setting.choices})
             picker.activated.connect(lambda: self._save(picker.value()))
             return picker
-        line = QLineEdit()
+        line = QLineEdit(placeholderText=_text(setting.default))
         line.editingFinished.connect(self._save_typed)
         return line
 
@@ -70,7 +71,7 @@ class SettingRow(QWidget):
         elif isinstance(self.input, Picker):
             self.input.choose(text)
         else:
-            self.input.setText(text)
+            self.input.setText("" if text in _NOTHING else text)
             self.input.setCursorPosition(0)
         self.reset.setVisible(setting.value != setting.default)
         self._say("")
@@ -78,7 +79,7 @@ class SettingRow(QWidget):
     def _save_typed(self) -> None:
         if isinstance(self.input, QLineEdit) and self.input.isModified():
             self.input.setModified(False)
-            self._save(self.input.text())
+            self._save(self.input.text().strip() or self.input.placeholderText())
 
     def _reset(self) -> None:
         self.input.setFocus()

@@ -4,13 +4,13 @@ from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.tab import Tabs
 from owl_desktop.gui.setup.health import HealthTab
 from owl_desktop.gui.setup.setting_row import SettingRow
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import STRETCH, Divider, column, holder, scrolling
 from owl_desktop.gui.widgets.page import Page
+from owl_desktop.gui.widgets.tabs import Tabs
 
 GROUPS = {
     "When to work": {

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from owl_desktop.control.app import StartShift
 from owl_desktop.core.units import format_duration, parse_duration
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.setup.form_dialog import FormDialog
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import FormDialog
 from owl_desktop.gui.widgets.labels import Label
 
 

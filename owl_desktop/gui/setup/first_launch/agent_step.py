@@ -124,9 +124,7 @@ class AgentStep(Step):
         return Card(column(button, text, gap=2))
 
     def _add_other(self) -> None:
-        dialog = AccountDialog(self, self.context)
-        dialog.saved.connect(self._take_other)
-        dialog.open()
+        AccountDialog(self, self.context, self._take_other).open()
 
     def _take_other(self, account: AccountView) -> None:
         self.form.clear_errors()

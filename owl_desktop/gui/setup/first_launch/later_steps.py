@@ -1,6 +1,6 @@
 """The steps after the Agent: the repository, the risks, the night and the first Job."""
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from owl_desktop.control.accounts import AccountView
 from owl_desktop.control.app import SetSetting
@@ -25,6 +25,7 @@ from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import Card
 
 _USUAL = Account(id=0, name="", driver="")
@@ -111,17 +112,15 @@ class NightStep(Step):
             "and freezes all work at your first touch."
         )
         super().__init__(context, choices, "When are you back?", lead, Form(stacked=True))
-        about = (
-            f"Owl uses at most {settings.morning_ceiling:g}% of a five-hour window that is still "
-            "open then, so that your morning is yours. Leave it empty if it varies."
-        )
+        share = f"{settings.morning_ceiling:g}%"
+        about = f"Owl stops at {share} of a five-hour window that will still be open then."
         usual = QLineEdit(f"{settings.back_at:%H:%M}" if settings.back_at else "08:00")
         usual.setMaximumWidth(120)
         self.back_at = self.form.add("back_at", "I am usually back at", usual, about)
-        box = QCheckBox("Start Owl in the tray when I log in")
+        box = QCheckBox("Start Owl in the tray when I log in, so that it never misses a night")
         box.setChecked(settings.start_at_login)
         box.setAccessibleName("Start at login")
-        self.at_login = self.form.add("start_at_login", "", box, "Owl works only while it runs.")
+        self.at_login = self.form.add("start_at_login", "", box)
         text = (
             "Owl keeps the machine awake, but a closed lid puts it to sleep. On battery it waits."
         )
@@ -146,8 +145,7 @@ class JobStep(Step):
         example = (
             "Add cursor pagination to /orders. Keep the page parameter working, and test both."
         )
-        box = QPlainTextEdit(placeholderText=example, tabChangesFocus=True)
-        box.setFixedHeight(180)
+        box = TextBox(example, rows=9)
         about = "Start with something small. Ctrl+Enter queues it."
         self.prompt = self.form.add("prompt", "What should the Agent do?", box, about)
         self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")

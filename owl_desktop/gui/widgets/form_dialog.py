@@ -4,18 +4,29 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.tab import Tabs
+from owl_desktop.gui.theme import SMALL, font
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, scrolling
+from owl_desktop.gui.widgets.tabs import Tabs
 
-_TABBED_SIZE = (620, 560)
+_TABBED_WIDTH = 620
+
+
+class TextBox(QPlainTextEdit):
+    """An input of a few lines, which Tab leaves."""
+
+    def __init__(self, example: str = "", rows: int = 6, *, mono: bool = False) -> None:
+        super().__init__(placeholderText=example, tabChangesFocus=True)
+        self.setFont(font(SMALL, mono=True) if mono else font())
+        self.setFixedHeight(rows * self.fontMetrics().lineSpacing() + 24)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
 
 class FormDialog(Dialog):
@@ -31,12 +42,12 @@ class FormDialog(Dialog):
         self._forms = [form]
         self.body.addWidget(form)
 
-    def show_forms(self, forms: Mapping[str, Form]) -> None:
+    def show_forms(self, forms: Mapping[str, Form], height: int) -> None:
         """Each on a tab of its own, which scrolls if it must."""
         self._forms = list(forms.values())
         self._tabs = Tabs(self.windowTitle(), {name: _padded(form) for name, form in forms.items()})
         self.body.addWidget(self._tabs)
-        self.resize(*_TABBED_SIZE)
+        self.resize(_TABBED_WIDTH, height)
 
     def add_submit(self, text: str, submit: Callable[[], object]) -> Button:
         """`submit` reads the inputs and calls `send`. It may raise `OwlError` instead."""
