@@ -5,14 +5,10 @@ The Projects are made up, the Agents are shell scripts, and the clock skips the 
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
 
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
@@ -25,6 +21,7 @@ from owl_desktop.runs.local import LocalWorkshop
 from owl_desktop.system.clock import SystemClock
 from tests.support.gui import FAILS, KEEPS_WORKING, Gui, asks, uses, writes
 
+ROOT = Path(__file__).resolve().parent.parent
 MINUTE, HOUR = 60, 3600
 TAX = '''\
 from decimal import {imports}

@@ -64,6 +64,10 @@ class Gui(RunningApp):
         self._stack.callback(self.desktop.close)
         self.context = self.desktop.context
 
+    def close(self):
+        super().close()
+        QCoreApplication.removePostedEvents(self.link)  # answers for widgets that are gone
+
     def add_account(self, name="personal", **options):
         command = f'. {shlex.quote(str(self._scripts))}/"$OWL_JOB_ID"'
         options = AccountOptions(**{"command": command, **options})

@@ -37,12 +37,12 @@ class Button(QPushButton):
         self.set_icon(icon)
         if on_click:
             self.clicked.connect(lambda: on_click())
-        if "Return" in keys:  # Qt tells the keypad's key from the other
-            QShortcut(QKeySequence(keys.replace("Return", "Enter")), self, self.click)
+        # A button's own shortcut acts 100 ms late, so the next keys would go astray.
+        for each in {keys, keys.replace("Return", "Enter")} - {""}:  # Enter is the keypad's
+            QShortcut(QKeySequence(each), self).activated.connect(self.click)
 
     def set_label(self, text: str, tip: str = "") -> None:
         self.setText("" if self._icon_only else literal(text))
-        self.setShortcut(self._keys)  # setting the text clears it
         self.setAccessibleName(text)
         if keys := self._keys.toString(QKeySequence.SequenceFormat.NativeText):
             tip = f"{tip or text} ({keys})"

@@ -1,0 +1,46 @@
+from owl_desktop.control.jobs import AcceptJob, DropJob
+from tests.support.gui import rows
+
+
+def test_a_job_appears_the_moment_that_it_finishes(gui):
+    gui.run(gui.add_job("Finish me"))
+    page = gui.open("History")
+    gui.wait_for_text("Nothing has finished yet")
+    gui.send(AcceptJob(1))
+    ((job, outcome, work, _),) = gui.wait_until(lambda: rows(page.table))
+    assert (job, work) == ("Finish me\n#1 · api", "1 commit\n+1 −0")
+    assert outcome.startswith("Done")
+
+
+def test_search_looks_into_prompts(gui):
+    for prompt in ("One\nabout invoices", "Two\nabout 100% of logins"):
+        gui.send(DropJob(gui.add_job(prompt)))
+    page = gui.open("History")
+    gui.press("Ctrl+F")
+    gui.type("100%")
+    gui.wait_until(lambda: page.table.rows.keys == [2])
+    gui.type("x")
+    gui.wait_for_text("No finished Job matches")
+
+
+def test_a_dropped_job_can_be_restored_or_added_again(gui):
+    gui.send(DropJob(gui.add_job("Once more\nwith feeling", project="site")))
+    gui.open("History")
+    gui.click("Add again…")
+    gui.click("Add Job", gui.dialog())
+    gui.wait_for_text("Added #2", gui.window)
+    assert (gui.job(2).prompt, gui.job(2).project) == ("Once more\nwith feeling", "site")
+    gui.click("Restore")
+    gui.wait_until(lambda: gui.queue == [1, 2])
+
+
+def test_older_jobs_load_on_scrolling_to_the_end(gui, monkeypatch):
+    monkeypatch.setattr("owl_desktop.gui.history._BATCH", 15)
+    for job_id in gui.add_many(20):
+        gui.link.send(DropJob(job_id))
+    gui.wait_until(lambda: not gui.queue)
+    page = gui.open("History")
+    gui.wait_for_text("The latest 15 Jobs")
+    gui.settle()
+    gui.press("End")
+    gui.wait_until(lambda: len(page.table.rows.keys) == 20)

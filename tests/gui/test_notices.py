@@ -1,0 +1,41 @@
+"""Offscreen there is no daemon and no tray, so notices end in the window. See also tests/e2e."""
+
+from owl_desktop.control.app import Notice
+from owl_desktop.gui.notices import notification_for
+from tests.support.gui import asks
+
+
+def stuck(job_id, kind="blocked"):
+    return Notice(kind=kind, title=f"#{job_id} is {kind}", body="Why", job_id=job_id)
+
+
+def test_a_stuck_job_gets_the_button_that_answers_it():
+    for kind, label in (("blocked", "Retry"), ("exhausted", "Extend")):
+        assert [each.label for each in notification_for([stuck(7, kind)]).buttons] == [label]
+
+
+def test_many_at_once_become_one():
+    notification = notification_for([stuck(number) for number in range(1, 7)])
+    assert notification.title == "6 Jobs need you"
+    assert notification.body.splitlines()[-2:] == ["#4 is blocked", "and 2 more"]
+    assert notification.action == "page:Needs you"
+
+
+def test_with_nowhere_else_to_go_a_notice_shows_in_the_window_and_opens_its_job(gui):
+    gui.run(gui.add_job("Export it", asks("Which table?")))
+    gui.open("Queue")
+    gui.wait_for_text("#1 is blocked · Export it · Which table?")
+    gui.click("Open", gui.window.notice)
+    gui.wait_for_text("Export it", gui.find("Job detail"))
+    assert gui.window.notice.isHidden()
+
+
+def test_the_summary_on_return_opens_the_review(gui):
+    gui.add_job()
+    gui.open("Queue")
+    gui.leave()
+    gui.wait_for_state(1, "review")
+    gui.come_back()
+    gui.wait_for_text("While you were away · 1 ready")
+    gui.click("Open", gui.window.notice)
+    assert gui.window.page_name == "Review"

@@ -1,0 +1,149 @@
+"""What holds for every page and dialog."""
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette, QTextDocument
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QLabel,
+    QPushButton,
+    QWidget,
+)
+
+from owl_desktop.control.jobs import DropJob
+from owl_desktop.gui import theme
+from owl_desktop.gui.context import PageName
+from owl_desktop.gui.widgets.page import LiveWidget
+from tests.support.gui import FAILS, MARKUP, asks, rows
+
+
+@pytest.fixture
+def busy(gui):
+    """Something on every page, with markup wherever text can go."""
+    gui.add_project(checks=(f"echo '{MARKUP}'",))
+    gui.run(gui.add_job(MARKUP, f"echo '{MARKUP}'"))
+    gui.run(gui.add_job(MARKUP, asks(MARKUP)))
+    gui.run(gui.add_job(MARKUP, FAILS, ttl=1))
+    gui.send(DropJob(gui.add_job(MARKUP)))
+    gui.add_job(MARKUP)
+    gui.add_job(MARKUP, manual=True)
+    return gui
+
+
+def tour(gui):
+    """Yields a name while each page and dialog is in front."""
+    gui.window.resize(1024, 640)
+    gui.open("Queue").backlog_heading.set_open(True)
+    for number, page in enumerate(PageName, 1):
+        gui.press(f"Ctrl+{number}")
+        assert gui.window.page_name is page
+        gui.settle()
+        yield page
+    for keys in ("Ctrl+N", "Ctrl+I"):
+        gui.press(keys)
+        dialog = gui.dialog()
+        gui.press("Ctrl+M")
+        gui.settle()
+        yield dialog.windowTitle()
+        dialog.reject()
+
+
+def visible(gui, kind):
+    return [each for each in gui.front.findChildren(kind) if each.isVisible()]
+
+
+def as_shown(tooltip):
+    document = QTextDocument()
+    document.setHtml(tooltip)
+    return document.toPlainText()
+
+
+def test_everything_that_takes_the_keyboard_has_a_name(busy):
+    for place in tour(busy):
+        for widget in visible(busy, QWidget):
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+                caption = widget.text() if isinstance(widget, QAbstractButton) else ""
+                assert widget.accessibleName() or caption, f"{widget} on {place}"
+
+
+def test_everything_fits_a_small_screen(busy):
+    for place in tour(busy):
+        least = busy.front.layout().totalMinimumSize()
+        assert max(least.width(), busy.front.width()) <= 1024, place
+        assert max(least.height(), busy.front.height()) <= 640, place
+        for button in visible(busy, QPushButton):
+            assert button.width() >= button.sizeHint().width(), f"{button.text()} on {place}"
+
+
+def test_every_model_is_sound(busy, qtmodeltester):
+    tested = set()
+    for _ in tour(busy):
+        for view in set(busy.front.findChildren(QAbstractItemView)) - tested:
+            if type(view.model()).__module__.startswith("owl_desktop"):
+                qtmodeltester.check(view.model())
+                tested.add(view)
+    assert len(tested) >= 6
+
+
+def test_markup_stays_text_in_labels_cells_and_tooltips(busy):
+    for place in tour(busy):
+        for label in visible(busy, QLabel):
+            assert label.textFormat() is Qt.TextFormat.PlainText, f"{label.text()} on {place}"
+        for widget in visible(busy, QWidget):
+            assert "<b>" not in widget.toolTip(), f"{widget} on {place}"
+    for page, name in (("Queue", "Queue"), ("Needs you", "Blocked"), ("History", "History")):
+        busy.open(page)
+        table = busy.find(name, QAbstractItemView)
+        column = next(n for n, words in enumerate(rows(table)[0]) if MARKUP in words)
+        assert MARKUP in as_shown(table.rows.index(0, column).data(Qt.ItemDataRole.ToolTipRole))
+    assert busy.open("Needs you").card.trouble.toPlainText() == MARKUP
+
+
+def test_a_hidden_window_refreshes_nothing_and_runs_no_timer(busy, monkeypatch):
+    list(tour(busy))
+    busy.window.hide()
+    refreshed = []
+    for widget in busy.window.findChildren(LiveWidget):
+        monkeypatch.setattr(widget, "refresh", refreshed.append)
+    busy.add_job()
+    timers = busy.window.findChildren(QTimer)
+    assert (
+        refreshed == [each for each in timers if each.isActive() and not each.isSingleShot()] == []
+    )
+
+
+def test_a_page_is_built_on_its_first_visit(gui):
+    gui.add_project()
+    gui.open()
+    names = {type(each).__name__ for each in gui.window.findChildren(LiveWidget)}
+    assert {name for name in names if name.endswith("Page")} == {"QueuePage"}
+
+
+def test_the_sidebar_counts_what_waits_for_the_user(busy):
+    busy.open()
+    counts = [entry.badge.text for entry in busy.window.sidebar.entries.values()]
+    assert counts[:4] == ["1", "1", "2", ""]
+
+
+def test_the_theme_follows_its_setting_at_once(gui):
+    for setting, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        gui.set(theme=setting)
+        assert QApplication.palette().color(QPalette.ColorRole.Window) == colours.window
+
+
+def luminance(colour):
+    parts = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour.getRgbF())
+    return sum(
+        weight * part for weight, part in zip((0.2126, 0.7152, 0.0722, 0), parts, strict=True)
+    )
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_every_tone_has_the_contrast_that_wcag_asks_of_text(colours):
+    grounds = colours.window, colours.sidebar, colours.card, colours.selection
+    pairs = [(colours.of(tone), ground) for tone in theme.Tone for ground in grounds]
+    for pair in (*pairs, (colours.on_accent, colours.accent)):
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, [each.name() for each in pair]
