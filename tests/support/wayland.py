@@ -17,6 +17,11 @@ from tests.support.waiting import wait_until
 _DEBIAN_13 = DebianRoot(Path(__file__).parents[2] / ".tools" / "wayland" / "debian-13")
 _AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
 _HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
+_SWAY_CONFIG = """
+xwayland disable
+swaybg_command -
+for_window [title="Video"] inhibit_idle open
+"""
 
 
 class _Compositor:
@@ -63,7 +68,7 @@ class Sway(_Compositor):
 
     def _launch(self, env):
         config = self._folder / "config"
-        config.write_text("xwayland disable\nswaybg_command -\n")
+        config.write_text(_SWAY_CONFIG)
         shutil.chown(self._folder, "nobody")  # sway refuses to run as root
         argv = self._command([*_AS_NOBODY, "sway", "-c", config])
         return subprocess.Popen(argv, env=env | _HEADLESS, start_new_session=True)

@@ -1,6 +1,8 @@
 """On real compositors, with real input. `./dev test-wayland` installs them and runs this."""
 
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -20,6 +22,13 @@ SOURCES = {
     NewerSway: ("Wayland (ext_idle_notifier_v1)",),
     Mutter: ("GNOME (IdleMonitor)",),
 }
+PLAYER = """
+from PySide6.QtWidgets import QApplication, QLabel
+app = QApplication(["player", "-platform", "wayland"])
+window = QLabel("Playing", windowTitle="Video")
+window.show()
+app.exec()
+"""
 
 
 @pytest.fixture(params=SOURCES)
@@ -77,3 +86,20 @@ def test_a_restart_means_unknown_and_then_all_is_as_before(compositor):
         watching.next(presence=Presence.AWAY)
         compositor.press()
         watching.next(presence=Presence.HERE)
+
+
+@pytest.mark.parametrize("compositor", [Sway, NewerSway], indirect=True)
+def test_a_window_that_keeps_the_screen_on_counts_as_use(compositor, bare_desktop):
+    def stays_in_use():
+        with Watching(0.1) as watching:
+            watching.next(presence=Presence.HERE)
+            bare_desktop.run("sleep", 1)
+        return len(watching.reports) == 1
+
+    with subprocess.Popen([sys.executable, "-c", PLAYER], env=compositor.env) as player:
+        try:
+            wait_until(stays_in_use)
+        finally:
+            player.kill()
+    with Watching(0.1) as watching:
+        watching.next(presence=Presence.AWAY)
