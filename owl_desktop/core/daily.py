@@ -42,3 +42,10 @@ class Hours(Record, frozen=True):
         if self.opens < self.closes:
             return self.opens <= local < self.closes
         return local >= self.opens or local < self.closes
+
+    def next_opening(self, after: float, zone: tzinfo) -> float:
+        """When summer time ends, an opening in the hour that is repeated comes twice."""
+        usual = next_occurrence(self.opens, after, zone)
+        today = datetime.fromtimestamp(after, zone).date()
+        again = datetime.combine(today, self.opens.replace(fold=1), zone).timestamp()
+        return again if after < again < usual and self.contain(again, zone) else usual

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.accounts import Account, FaultKind
-from owl_desktop.core.daily import next_occurrence
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project
@@ -155,7 +154,7 @@ class Gates:
         if not world.serving:
             yield Reason(ReasonCode.APP_STOPPED, "The app is not running; open it with: owl")
         if hours and not hours.contain(self._now, world.zone):
-            opens = next_occurrence(hours.opens, self._now, world.zone)
+            opens = hours.next_opening(self._now, world.zone)
             text = f"Owl's hours are {hours}; it starts at {self._at(opens)}, or with a Shift"
             yield Reason(ReasonCode.OUTSIDE_HOURS, text, opens)
 

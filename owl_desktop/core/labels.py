@@ -1,19 +1,27 @@
 """What Owl can say about a Job in review from its own evidence, not from the Agent's word."""
 
 import re
+from collections.abc import Iterable
 
 from owl_desktop.core.jobs import Job, JobState
-from owl_desktop.core.work import Changes, Standing
+from owl_desktop.core.work import Changes, FileChange, Standing
 from owl_desktop.core.world import World
 
 _MOST_OVERLAPS_NAMED = 5
-_TEST_PATH = re.compile(
+_TEST = re.compile(
     r"""
-    (^|/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e|\.github/workflows|\.ci)/
-    | (^|/)(test_[^/]*|tests?\.\w+|conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|setup\.cfg)$
-    | (^|/)(\.coveragerc|\.mocharc[^/]*|\.rspec|phpunit\.xml[^/]*|\.gitlab-ci\.yml)$
-    | (^|/)(jest|vitest|karma|playwright|cypress)\.conf[^/]*$
+    (^|/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)/
+    | (^|/)(test_[^/]*|tests?\.\w+)$
     | [._-](test|spec)\.\w+$ | [a-z]Tests?\.\w+$
+    """,
+    re.VERBOSE,
+)
+_TEST_CONFIGURATION = re.compile(
+    r"""
+    (^|/)(\.github/workflows|\.ci)/
+    | (^|/)(conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|setup\.cfg|\.coveragerc)$
+    | (^|/)(\.mocharc[^/]*|\.rspec|phpunit\.xml[^/]*|\.gitlab-ci\.yml)$
+    | (^|/)(jest|vitest|karma|playwright|cypress)\.conf[^/]*$
     """,
     re.VERBOSE,
 )
@@ -37,24 +45,27 @@ def review_labels(job: Job, world: World) -> list[str]:
     return [label for label, holds in evidence.items() if holds] + overlaps[:_MOST_OVERLAPS_NAMED]
 
 
-def _paths(changes: Changes) -> set[str]:
-    return {path for file in changes.files for path in (file.path, file.old_path) if path}
+def _paths(files: Iterable[FileChange]) -> set[str]:
+    return {path for file in files for path in (file.path, file.old_path) if path}
 
 
 def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
-    """A script that a check names, such as `./check.sh`, is test configuration too."""
+    """A new test cannot weaken the checks, but new configuration or a check's script can."""
     checks = world.projects[job.project_id].checks
     named = {word.strip("'\";").removeprefix("./") for check in checks for word in check.split()}
-    return any(path in named or _TEST_PATH.search(path) for path in _paths(changes))
+    edited = _paths(file for file in changes.files if file.status != "added")
+    return any(map(_TEST.search, edited)) or any(
+        path in named or _TEST_CONFIGURATION.search(path) for path in _paths(changes.files)
+    )
 
 
 def _overlapping(job: Job, changes: Changes, world: World) -> list[Job]:
-    paths = _paths(changes)
+    paths = _paths(changes.files)
     return [
         other
         for other in world.in_review.get(job.project_id, ())
         if other.id not in (job.id, job.parent_id)
         and other.parent_id != job.id
         and other.changes
-        and not paths.isdisjoint(_paths(other.changes))
+        and not paths.isdisjoint(_paths(other.changes.files))
     ]

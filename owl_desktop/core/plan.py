@@ -8,14 +8,13 @@ from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import Job, JobState
-from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
 from owl_desktop.core.runs import Cause, Freeze, Launch, Phase, Run
 from owl_desktop.core.slots import Slots
 from owl_desktop.core.world import Shift, World
 
 KEEP_AWAKE_AHEAD_SECONDS = 12 * 3600
 
-_HOLDS = (ReasonCode.SIGN_IN, ReasonCode.ACCOUNT_HELD)
 _GRACE_OVER = {
     Cause.USER_RETURNED: "You came back, and stayed past the grace",
     Cause.POWER_LOST: "The machine stayed on battery past the grace",
@@ -152,16 +151,14 @@ def _scan_order(world: World, queue: Sequence[Job]) -> Iterator[Job]:
 
 
 def _offer_slot(result: Plan, job: Job, queue: Sequence[Job]) -> bool:
+    """Whether the Job took it. A probe is sent only for a Job that nothing else keeps waiting."""
     reasons = result.gates.shared_reasons(job)
-    result.work_ahead = result.work_ahead or not reasons or _clears_tonight(result, job)
     status = result.world.account_status[job.account_id]
-    if status.hold:
-        result.look_again_at(status.hold.until)
-    only_held = True
+    result.work_ahead = result.work_ahead or _clears_tonight(result, job)
+    result.look_again_at(status.hold.until if status.hold else None)
     for reason in reasons:
         result.look_again_at(reason.until)
-        only_held &= reason.code in _HOLDS
-    if not only_held or result.slots.binding_cap(job):
+    if any(reason.code not in HOLDS for reason in reasons) or result.slots.binding_cap(job):
         return False
     if probe_first := usage.needs_probe(status, result.now):
         result.probes.add(job.account_id)

@@ -5,6 +5,7 @@ from datetime import datetime, time, tzinfo
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_DURATION_SECONDS
+from owl_desktop.core.text import first_line
 
 _NUMBER = r"([0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15})"
 _SECONDS_IN = {
@@ -16,6 +17,8 @@ _SECONDS_IN = {
 }
 _DURATION_UNITS = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 _SIZE_PREFIXES = ("", "k", "m", "g", "t")
+_LARGEST_SIZE = 10**15
+_LONGEST_QUOTE = 60
 _TRUTHS = {
     **dict.fromkeys(["true", "yes", "on", "1"], True),
     **dict.fromkeys(["false", "no", "off", "0"], False),
@@ -23,7 +26,7 @@ _TRUTHS = {
 
 
 def _not_a(text: str, wanted: str, field: str | None) -> OwlError:
-    return OwlError(f"“{text}” is not {wanted}.", field=field)
+    return OwlError(f"“{first_line(text, _LONGEST_QUOTE)}” is not {wanted}.", field=field)
 
 
 def parse_duration(text: str, field: str | None = None) -> float:
@@ -67,7 +70,7 @@ def parse_percent(text: str, field: str | None = None) -> float:
     match = re.fullmatch(rf"{_NUMBER}\s*%?", text.strip())
     if not match or float(match[1]) > 100:
         raise _not_a(text, "a percentage from 0 to 100, such as 80%", field)
-    return float(match[1])
+    return round(float(match[1]), 2)
 
 
 def parse_money(text: str, field: str | None = None) -> float:
@@ -78,9 +81,10 @@ def parse_money(text: str, field: str | None = None) -> float:
 
 
 def parse_count(text: str, low: int, high: int, field: str | None = None) -> int:
-    if not re.fullmatch(r"[0-9]{1,15}", text.strip()) or not low <= int(text) <= high:
+    match = re.fullmatch(r"[0-9]{1,15}|[1-9][0-9]{0,2}(,[0-9]{3}){1,4}", text.strip())
+    if not match or not low <= (count := int(match[0].replace(",", ""))) <= high:
         raise _not_a(text, f"a whole number from {low} to {high:,}", field)
-    return int(text)
+    return count
 
 
 def parse_job_id(text: str, field: str | None = None) -> int:
@@ -105,7 +109,10 @@ def parse_size(text: str, field: str | None = None) -> int:
     if not match:
         raise _not_a(text, "a size such as 500MB or 2GB", field)
     step = 1024 if match[3] else 1000
-    return round(float(match[1]) * int(step ** _SIZE_PREFIXES.index(match[2] or "")))
+    size = round(float(match[1]) * int(step ** _SIZE_PREFIXES.index(match[2] or "")))
+    if size > _LARGEST_SIZE:
+        raise _not_a(text, f"within the limit of {format_size(_LARGEST_SIZE)}", field)
+    return size
 
 
 def format_size(size: int) -> str:

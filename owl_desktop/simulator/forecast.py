@@ -87,7 +87,7 @@ class _Telling:
         )
 
     def _time(self, moment: float) -> datetime:
-        return datetime.fromtimestamp(int(moment), self._world.zone)
+        return datetime.fromtimestamp(round(moment), self._world.zone)
 
     def _at(self, moment: float) -> str:
         return describe_time(moment, self._span.leave_at, self._world.zone)

@@ -1,0 +1,168 @@
+"""A week of the real Scheduler on a made-up clock, beside strict head-of-line order.
+
+Two Accounts with ceilings share a queue that never runs dry, and one attempt in five fails. The
+user is away from 23:00 to 08:00. The target is that no slot is empty while a Job could use it.
+"""
+
+import sys
+from contextlib import nullcontext
+from math import inf
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from unittest.mock import patch
+
+from owl_desktop.core.accounts import Window
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.plan import plan
+from owl_desktop.core.runs import Cause
+from tests.support.metered_night import MeteredNight
+from tests.support.night import HOUR, MINUTE, Attempt
+
+SEEDS = range(5)
+JOBS_A_NIGHT = 30
+FAILURE_RATE = 0.2
+# Each Project's Account, and the points of five hours and of the week that an hour's work uses.
+PROJECTS = {
+    "api": ("work", 40, 2.4),
+    "billing": ("work", 30, 1.8),
+    "site": ("personal", 25, 1.5),
+    "notes": ("personal", 15, 0.9),
+}
+STARTS_BELOW = {Window.FIVE_HOUR: 77, Window.WEEKLY: 67}
+
+
+class Task:
+    """A Job as the checker knows it: only from the Runs that it has seen end."""
+
+    def __init__(self, dice):
+        self.project = dice.choice(list(PROJECTS))
+        self.account = PROJECTS[self.project][0]
+        self.attempts = [
+            Attempt(dice.uniform(15, 75) * MINUTE, Cause.CHECK_FAILED if fails else Cause.PASSED)
+            for fails in [dice.random() < FAILURE_RATE for _ in range(3)]
+        ]
+        self.runs = self.failures = self.worked = self.ready_at = 0
+        self.has_passed = False
+
+    def next_attempt(self):
+        """An interrupted Run's work is kept, so the next has only the rest to do."""
+        whole = self.attempts[self.failures]
+        return Attempt(whole.seconds - self.worked, whole.cause)
+
+    def note(self, run, now):
+        self.runs += 1
+        if run.worked < run.attempt.seconds - 1e-6:
+            self.worked += run.worked
+        elif run.attempt.cause is Cause.PASSED:
+            self.has_passed = True
+        else:
+            self.failures, self.worked = self.failures + 1, 0
+            self.ready_at = now + 2 * MINUTE * 2 ** (self.failures - 1)
+
+    @property
+    def wants_a_run(self):
+        return not self.has_passed and self.failures <= 2 and self.runs < 10
+
+
+class Week(MeteredNight):
+    """Before any time passes, it works out without `plan` how much of it a slot will waste."""
+
+    def __init__(self, home, seed, slots, nights):
+        super().__init__(home, start="2027-01-04 23:00", max_parallel=slots, review_limit=1000)
+        self.empty_seconds = 0
+        self._slots, self._noted = slots, set()
+        self._usable_from, self._idle_after = inf, 10 * MINUTE
+        for account in ("work", "personal"):
+            self.add_account(account)
+        for name, (account, five_hour, weekly) in PROJECTS.items():
+            self.add_project(name, account)
+            self.rates[name] = {Window.FIVE_HOUR: five_hour / HOUR, Window.WEEKLY: weekly / HOUR}
+        dice = Random(seed)
+        tasks = [Task(dice) for _ in range(JOBS_A_NIGHT * nights)]
+        self.tasks = {self.add(task.project): task for task in tasks}
+        self.workshop.attempt_for = self._attempt_for
+        self._run_clock, self.clock.run = self.clock.run, self._check_and_run_clock
+
+    def live_a_day(self):
+        self._usable_from = self.clock.now() + self._idle_after
+        self.leave()
+        self.advance(9 * HOUR)
+        self._usable_from = inf
+        self.come_back()
+        if self.workshop.runs[-1].order.run.started_at > self.clock.now() - 9 * HOUR:
+            is_short = any(run.worked < 30 * MINUTE for run in self.workshop.open_runs)
+            self._idle_after = (30 if is_short else 10) * MINUTE
+        self.advance(15 * HOUR)
+
+    def _attempt_for(self, order):
+        self._note_endings()
+        return self.tasks[order.job.id].next_attempt()
+
+    def _note_endings(self):
+        for run in self.workshop.runs:
+            if run.over and run not in self._noted:
+                self._noted.add(run)
+                self.tasks[run.order.job.id].note(run, self.clock.now())
+
+    def _check_and_run_clock(self, seconds):
+        self._note_endings()
+        now, busy = self.clock.now(), {run.order.account.name for run in self.workshop.open_runs}
+        could_start = sorted(self._could_start_at(name) for name in {"work", "personal"} - busy)
+        for moment in could_start[: self._slots - len(busy)]:
+            self.empty_seconds += max(now + seconds - max(moment, now), 0)
+        self._run_clock(seconds)
+
+    def _could_start_at(self, account):
+        tasks = [task for task in self.tasks.values() if task.account == account]
+        ready_at = min((task.ready_at for task in tasks if task.wants_a_run), default=inf)
+        windows = self.providers[account].used.items()
+        resets = [at for window, (percent, at) in windows if percent >= STARTS_BELOW[window]]
+        return max([self._usable_from, ready_at, *resets])
+
+
+def head_of_line(world, now):
+    """Owl's own plan, but nothing starts behind a Job that cannot."""
+    decided = plan(world, now)
+    pending = (job for job in world.queue if job.state is JobState.PENDING)
+    in_line = [start.job is job for start, job in zip(decided.starts, pending, strict=False)]
+    del decided.starts[[*in_line, False].index(False) :]
+    return decided
+
+
+class Result(NamedTuple):
+    runs: int  # those that ran to their end
+    jobs: int  # those that reached review
+    empty_hours: float
+
+
+def live(seed, slots, *, strict, nights=7):
+    order = patch("owl_desktop.engine.context.plan", head_of_line) if strict else nullcontext()
+    with TemporaryDirectory() as home, order, Week(Path(home), seed, slots, nights) as week:
+        for _ in range(nights):
+            week.live_a_day()
+        jobs = sum(job.state is JobState.REVIEW for job in week.snapshot.world.jobs.values())
+        failed = sum(task.failures for task in week.tasks.values())
+        return Result(jobs + failed, jobs, round(week.empty_seconds) / HOUR)
+
+
+def main():
+    print(f"A week of nights with two Accounts (mean of {len(SEEDS)} seeded weeks)")
+    print(f"  {'':<24}{'Runs finished':>14}{'Jobs in review':>16}{'Usable slot-time empty':>24}")
+    wasted = 0
+    for slots in (1, 2):
+        means = {}
+        for name, strict in (("head of line", True), ("Owl", False)):
+            weeks = [live(seed, slots, strict=strict) for seed in SEEDS]
+            mean = means[name] = Result(*(sum(x) / len(x) for x in zip(*weeks, strict=True)))
+            label = f"{slots} at once, {name}"
+            print(f"  {label:<24}{mean.runs:>14.1f}{mean.jobs:>16.1f}{mean.empty_hours:>22.2f} h")
+        owl, strict = means["Owl"], means["head of line"]
+        print(f"  {'gain':<24}{owl.runs / strict.runs:>13.2f}×{owl.jobs / strict.jobs:>15.2f}×")
+        wasted += owl.empty_hours
+    return int(wasted > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
