@@ -6,13 +6,14 @@ force by environment variables. It applies to this repository only, not to those
 
 import os
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from shlex import join, quote
 
-from owl_desktop.git.repo import HEADS
+from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.worktree import Worktree, literal
 
+_Settings = Iterable[tuple[str, str]]
 _NO_PUSH = "owl-lets-no-agent-push::"
 
 _REFERENCE_TRANSACTION = """\
@@ -42,6 +43,7 @@ for word; do
     case $verb:$word in
       stash:list | stash:show | config:--get* | config:get | config:list) exec "$git" "$@" ;;
       config:-f | config:--file* | config:--blob*) exec "$git" "$@" ;;
+      config:--global) [ "$HOME${GIT_CONFIG_GLOBAL-}" = "$home" ] || exec "$git" "$@" ;;
       config:--unset* | config:--re*-section) writes=1 ;;
       branch:-[cCmM] | branch:--copy | branch:--move) writes=1 ;;
       remote:add | remote:re* | remote:rm | remote:set-* | remote:prune) writes=1 ;;
@@ -63,13 +65,19 @@ for word; do
 done
 [ "$words" -gt 1 ] && writes=1
 [ -n "$writes" ] && "$git" -C "$place" config owl.guarded >/dev/null 2>&1 || exec "$git" "$@"
-[ "$verb" = config ] && GIT_CONFIG=$own_config exec "$git" "$@"
-echo "Owl: this git $verb would change what belongs to the user. Commit to your branch instead." >&2
+if [ "$verb" = config ]; then
+  for word; do
+    shift
+    case $word in --local | --worktree | --global) ;; *) set -- "$@" "$word" ;; esac
+  done
+  GIT_CONFIG=$diverted exec "$git" "$@"
+fi
+echo "Owl: this git $verb would change what belongs to the user, so it is refused." >&2
 exit 1
 """
 
 
-def install_guard(
+def guard_agent(
     worktree: Worktree,
     folder: Path,
     *,
@@ -79,54 +87,71 @@ def install_guard(
     search_path: str,
 ) -> dict[str, str]:
     """Writes the guard into `folder`, and returns the variables that put it in force."""
-    git = shutil.which("git", path=worktree.git.env.get("PATH")) or "git"
-    for name in ("hooks", "bin"):
-        (folder / name).mkdir(parents=True)
-    _write_hooks(worktree, folder / "hooks", git, branch, withheld)
-    own_config = folder / "agent.config"  # takes what the Agent sets with `git config`
-    _write_script(folder / "bin/git", _STAND_IN, git=git, own_config=own_config.as_posix())
+    repo = worktree.repo
+    (folder / "hooks").mkdir(parents=True)
+    _write_hooks(worktree, folder / "hooks", branch, withheld)
     (folder / "excludes").write_bytes(worktree.excludes(ignored))
     settings = {
-        **worktree.repo.missing_identity,
-        "include.path": own_config.as_posix(),
-        "owl.guarded": "true",
         "core.hooksPath": (folder / "hooks").as_posix(),
         "core.excludesFile": (folder / "excludes").as_posix(),
         "core.fsmonitor": "false",
-        "commit.gpgSign": "false",  # nobody is there to give a passphrase
         "gc.auto": "0",
         "maintenance.auto": "false",
         "rebase.updateRefs": "false",
-        f"url.{_NO_PUSH}.pushInsteadOf": "",
     }
     # An explicit push address escapes `pushInsteadOf`.
-    addresses = [url for key, url in worktree.repo.config.items() if key.endswith(".pushurl")]
-    pairs = [*settings.items(), *((f"url.{_NO_PUSH}.insteadOf", url) for url in addresses)]
-    (folder / "config").write_bytes(os.fsencode("".join(_config_entry(*pair) for pair in pairs)))
-    return _including(folder / "config", worktree) | {
-        "PATH": os.pathsep.join([str(folder / "bin"), search_path]),
-        "GIT_EDITOR": "true",
-        "GIT_TERMINAL_PROMPT": "0",
-    }
+    addresses = [url for key, url in repo.config.items() if key.endswith(".pushurl")]
+    in_submodules_too = [
+        *repo.missing_identity.items(),
+        ("commit.gpgSign", "false"),  # nobody is there to give a passphrase
+        (f"url.{_NO_PUSH}.pushInsteadOf", ""),
+        *((f"url.{_NO_PUSH}.insteadOf", url) for url in addresses),
+    ]
+    return _install(repo, folder, search_path, settings.items(), in_submodules_too)
 
 
-def _including(config: Path, worktree: Worktree) -> dict[str, str]:
-    env = {"GIT_CONFIG_COUNT": "2"}
-    for index, git_folder in enumerate((worktree.admin, worktree.repo.common)):
-        env[f"GIT_CONFIG_KEY_{index}"] = f"includeIf.gitdir:{literal(git_folder.as_posix())}.path"
+def guard_steps(repo: Repo, folder: Path, search_path: str) -> dict[str, str]:
+    """Only the stand-in, for setup and checks. Installing husky, for one, runs `git config`."""
+    return _install(repo, folder, search_path)
+
+
+def _install(
+    repo: Repo,
+    folder: Path,
+    search_path: str,
+    settings: _Settings = (),
+    in_submodules_too: _Settings = (),
+) -> dict[str, str]:
+    (folder / "bin").mkdir(parents=True)
+    diverted = (folder / "diverted.config").as_posix()  # takes what is set with `git config`
+    home = repo.git.env.get("HOME", "")
+    _write_script(folder / "bin/git", _STAND_IN, git=_real_git(repo), diverted=diverted, home=home)
+    inner, outer = folder / "inner.config", folder / "config"
+    _write_config(inner, in_submodules_too)
+    own = [("include.path", inner.as_posix()), ("include.path", diverted), ("owl.guarded", "true")]
+    _write_config(outer, [*own, *settings])
+    common = literal(repo.common.as_posix())
+    places = {common: outer, f"{common}/worktrees/*": outer, f"{common}/**/modules/": inner}
+    env = {"GIT_CONFIG_COUNT": str(len(places))}
+    for index, (place, config) in enumerate(places.items()):
+        env[f"GIT_CONFIG_KEY_{index}"] = f"includeIf.gitdir:{place}.path"
         env[f"GIT_CONFIG_VALUE_{index}"] = config.as_posix()
-    return env
+    path = os.pathsep.join([str(folder / "bin"), search_path])
+    return env | {"PATH": path, "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0"}
 
 
-def _write_hooks(
-    worktree: Worktree, hooks: Path, git: str, branch: str, withheld: Collection[str]
-) -> None:
+def _real_git(repo: Repo) -> str:
+    return shutil.which("git", path=repo.git.env.get("PATH")) or "git"
+
+
+def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collection[str]) -> None:
     own = worktree.repo.path_setting("core.hookspath", worktree.path)
     own = own or worktree.repo.common / "hooks"
     for hook in own.iterdir() if own.is_dir() else ():
         if "." not in hook.name and hook.is_file() and os.access(hook, os.X_OK):
             _write_script(hooks / hook.name, 'exec "$own" "$@"\n', own=hook.as_posix())
-    listing = f'{quote(git)} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '
+    git = quote(_real_git(worktree.repo))
+    listing = f'{git} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '
     function = f"withheld_in() {{ {listing + join(withheld) if withheld else ':'}; }}\n"
     _write_script(
         hooks / "reference-transaction",
@@ -143,6 +168,10 @@ def _write_script(file: Path, body: str, **variables: str) -> None:
 
 def _assignments(variables: Mapping[str, str]) -> str:
     return "".join(f"{name}={quote(value)}\n" for name, value in variables.items())
+
+
+def _write_config(file: Path, settings: _Settings) -> None:
+    file.write_bytes(os.fsencode("".join(_config_entry(*pair) for pair in settings)))
 
 
 def _config_entry(key: str, value: str) -> str:

@@ -103,14 +103,21 @@ def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: st
         )
     touched = set(git("diff-tree", "-r", "-z", "--name-only", old, new).split("\0"))
     if in_the_way := sorted(touched.intersection(status.changed + status.untracked)):
-        raise OwlError(
-            f"Merging would touch uncommitted work in {checkout}: {name_paths(in_the_way)}. "
-            "Commit or stash it, then merge again."
-        )
+        raise _would_touch(checkout, in_the_way)
     # Once begun this is never cut short, which would leave the user's files half changed.
     steady = replace(git, cancelled=lambda: False).using({f"branch.{branch}.mergeOptions": ""})
-    steady(
+    answer = steady.attempt(
         *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
         *("--no-verify-signatures", new),
         seconds=LONG_DEADLINE_SECONDS,
+    )
+    if answer.status:  # git knows more ways to be in the way, and lists such files indented
+        listed = [line[1:] for line in answer.error.splitlines() if line.startswith("\t")]
+        raise _would_touch(checkout, listed) if listed else git.failure("merge", answer)
+
+
+def _would_touch(checkout: Path, paths: list[str]) -> OwlError:
+    return OwlError(
+        f"Merging would touch uncommitted work in {checkout}: {name_paths(paths)}. "
+        "Commit, stash or move it, then merge again."
     )

@@ -133,6 +133,8 @@ class Repo:
         for record in self.git("worktree", "list", "--porcelain", "-z").split("\0\0"):
             fields = record.split("\0")
             path = Path(fields[0].removeprefix("worktree "))
+            if path.resolve() == self.common == git_folder(self.path):
+                path = self.path  # git names the git folder if that is kept apart from its checkout
             if f"branch {HEADS}{branch}" in fields or (
                 "detached" in fields and _returns_to(path, branch)
             ):

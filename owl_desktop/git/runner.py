@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git import tether
+from owl_desktop.system import environment
 
 _DEADLINE_SECONDS = 120
 LONG_DEADLINE_SECONDS = 1800  # for calls that read or write a whole tree
@@ -62,23 +63,13 @@ class Answer(NamedTuple):
     error: str
 
 
-def unattended(env: Mapping[str, str]) -> dict[str, str]:
-    """The user's environment, made fit for a `Git`."""
-    kept = {
-        name: value
-        for name, value in env.items()
-        if not name.startswith("GIT_") or name.startswith(_INHERITED + _INHERITED_CONFIG)
-    }
-    return kept | _UNATTENDED
-
-
 @dataclass(frozen=True)
 class Git:
     """Runs git in one folder. Each call gives up as soon as `cancelled` says so."""
 
     folder: Path
     env: Mapping[str, str] = field(repr=False)
-    cancelled: Callable[[], bool] = lambda: False
+    cancelled: Callable[[], bool]
     settings: Mapping[str, str] = field(default_factory=lambda: _SETTINGS)
 
     def at(self, folder: Path) -> "Git":
@@ -149,3 +140,13 @@ class Git:
         if not self.folder.is_dir():
             return f"The folder {self.folder} is gone."
         return f"Owl cannot run {program} ({error.strerror}). Install it, or add it to the PATH."
+
+
+def git_at(folder: Path, cancelled: Callable[[], bool] = lambda: False) -> Git:
+    """Owl's own git has the user's environment, since a fetch or a push needs their sign-in."""
+    kept = {
+        name: value
+        for name, value in environment.inherited().items()
+        if not name.startswith("GIT_") or name.startswith(_INHERITED + _INHERITED_CONFIG)
+    }
+    return Git(folder, kept | _UNATTENDED | {"PATH": environment.allowed()["PATH"]}, cancelled)

@@ -6,7 +6,7 @@ from owl_desktop.git.repo import UnfitError, git_folder
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git, GitError
 from owl_desktop.git.staging import stage_everything
 from owl_desktop.git.status import read_status
-from owl_desktop.git.worktree import Worktree
+from owl_desktop.git.worktree import Worktree, delete_folder
 
 
 def declared(git: Git) -> dict[str, str]:
@@ -80,9 +80,13 @@ def discard_within(git: Git, paths: Iterable[str]) -> None:
     for inner in _populated(git, paths):
         path = inner.folder.relative_to(git.folder).as_posix()
         recorded = git.attempt("rev-parse", "--quiet", "--verify", f"HEAD:{path}").out.strip()
-        inner.attempt("checkout", "--quiet", "--force", "--detach", recorded or "HEAD")
-        inner("clean", "--quiet", "-ffd")
-        discard_within(inner, read_status(inner).submodules)
+        if inner.attempt("checkout", "--quiet", "--force", "--detach", recorded or "HEAD").status:
+            # It lacks that commit. Empty, it counts as unchanged until it is filled in again.
+            delete_folder(inner.folder)
+            inner.folder.mkdir()
+        else:
+            inner("clean", "--quiet", "-ffd")
+            discard_within(inner, read_status(inner).submodules)
 
 
 def _populated(git: Git, paths: Iterable[str]) -> list[Git]:

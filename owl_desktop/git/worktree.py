@@ -4,13 +4,14 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from owl_desktop.git.repo import HEADS, Repo, UnfitError, git_folder, linked_path
-from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
+from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git, GitError
 from owl_desktop.git.status import Status, read_status
 
 _OPERATIONS = {
@@ -21,6 +22,7 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
     "sequencer": "cherry-pick",
 }
+_DAMAGED_INDEX = re.compile("index file (corrupt|smaller than expected)")
 _LFS = re.compile("git-lfs|filter lfs")
 _LFS_ADVICE = (
     "Git LFS could not provide this repository's files. "
@@ -68,7 +70,23 @@ class Worktree:
         if answer.status:
             error = self.repo.git.failure("worktree add", answer)
             raise UnfitError(_LFS_ADVICE + error.message) if _LFS.search(answer.error) else error
+        self.settle()
         self._incomplete.unlink()
+
+    def settle(self) -> None:
+        """Has git trust the files that it has just checked out.
+
+        One that was committed against today's line-end or LFS attributes looks changed whenever
+        git reads it, which git does if the file is no older, in whole seconds, than the index.
+        """
+        if not (self.path / ".gitattributes").exists():
+            return
+        look = ("diff-files", "-z", "--name-only", "--ignore-submodules")
+        if paths := self.git(*look, seconds=LONG_DEADLINE_SECONDS):
+            again = ("checkout-index", "--force", "--index", "-z", "--stdin")
+            self.git(*again, stdin=paths, seconds=LONG_DEADLINE_SECONDS)
+            time.sleep(1.1)
+            (self.admin / "index").touch()
 
     def remove(self) -> None:
         doomed = self.private / "removed"
@@ -85,18 +103,29 @@ class Worktree:
             delete_folder(registration)
         self.__dict__.pop("admin", None)
 
+    @property
+    def is_registered(self) -> bool:
+        return (self.admin / "HEAD").exists()
+
     def repair(self, branch: str) -> None:
         """Mends the ties to the repository, and clears the locks that killed processes left."""
         self.private.mkdir(parents=True, exist_ok=True)
         link = self.path / ".git"
         if link.is_dir():  # `git init` was run over it; the files are what matters
             delete_folder(link)
+        head = self.admin / "HEAD"
+        if head.exists() and not head.stat().st_size:  # as a power cut leaves it
+            head.unlink()
         if git_folder(self.path) != self.admin:
             self._register(branch)
         for lock in self.admin.glob("*.lock"):
             lock.unlink(missing_ok=True)
         if not (self.admin / "index").exists():
-            self.git("reset", "--quiet", seconds=LONG_DEADLINE_SECONDS)
+            self._rebuild_index()
+
+    def _rebuild_index(self) -> None:
+        (self.admin / "index").unlink(missing_ok=True)
+        self.git("reset", "--quiet", seconds=LONG_DEADLINE_SECONDS)
 
     def _register(self, branch: str) -> None:
         self.admin.mkdir(parents=True, exist_ok=True)
@@ -111,10 +140,11 @@ class Worktree:
         link = self.path.resolve() / ".git"
         registrations = self.repo.common / "worktrees"
         # Git names a registration after the folder, adding a number if that name is taken.
-        for file in registrations.glob(f"{self.path.name}*/gitdir"):
-            with suppress(OSError):
-                if linked_path(file) == link:
-                    return file.parent
+        for name in os.listdir(registrations) if registrations.is_dir() else ():  # noqa: PTH208
+            if name.startswith(self.path.name):
+                with suppress(OSError):
+                    if linked_path(registrations / name / "gitdir") == link:
+                        return registrations / name
         return None
 
     def _unused_registration(self) -> Path:
@@ -130,6 +160,12 @@ class Worktree:
         return self.admin, *(folder for folder in folders if folder.is_dir())
 
     def status(self) -> Status:
+        try:
+            return read_status(self.git)
+        except GitError as error:
+            if not _DAMAGED_INDEX.search(error.message):
+                raise
+        self._rebuild_index()
         return read_status(self.git)
 
     @property
@@ -138,6 +174,11 @@ class Worktree:
         return next(
             (verb for name, verb in _OPERATIONS.items() if (self.admin / name).exists()), None
         )
+
+    def forget_last_pick(self) -> None:
+        """Codex's sandbox keeps git from deleting this mark when a rebase has finished."""
+        if self.operation == "cherry-pick":
+            (self.admin / "CHERRY_PICK_HEAD").unlink(missing_ok=True)
 
     def pending_commits(self) -> list[str]:
         """Those that an unfinished operation holds: what it merges, and what it has stashed."""
@@ -157,6 +198,7 @@ class Worktree:
         self.attach(branch)
         self.git("reset", "--quiet", "--hard", commit, seconds=LONG_DEADLINE_SECONDS)
         self.git("clean", "--quiet", "-ffd", seconds=LONG_DEADLINE_SECONDS)
+        self.settle()
 
     def exclude(self, paths: Iterable[str]) -> None:
         """Has Owl's git ignore these, besides what the user's does."""

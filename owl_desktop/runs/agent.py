@@ -104,7 +104,9 @@ class Agent:
         if budget is not None and spent is not None and spent > budget:
             detail = f"The Run spent ${spent:.2f}, and ${budget:.2f} was left for today."
             raise EndedError(Cause.CEILING, detail)
-        if has_timed_out(now - self._heard_at, self._stall_seconds):
-            silence = describe_duration(self._stall_seconds)
-            raise EndedError(Cause.STALL, f"The Agent printed nothing for {silence}.")
-        return False
+        if not has_timed_out(now - self._heard_at, self._stall_seconds):
+            return False
+        if isinstance(self._reader.verdict(None), Finished):
+            return True  # only something that it left in the background keeps it alive
+        silence = describe_duration(self._stall_seconds)
+        raise EndedError(Cause.STALL, f"The Agent printed nothing for {silence}.")

@@ -58,6 +58,15 @@ class JobBranch:
             return recorded
         return self.repo.merge_base(head, recorded, *bases) or recorded
 
+    def rediscover(self) -> Position | None:
+        """For a branch that is known to be the Job's, though the hidden refs were deleted."""
+        head = self.repo.commit_at(self.ref)
+        fork = head and self.repo.merge_base(head, self._base_ref)
+        if not (head and fork):
+            return None
+        self.record(Position(fork, head))
+        return Position(fork, head)
+
     def record(self, position: Position) -> None:
         self.repo.set_refs({self.fork_ref: position.fork, self.head_ref: position.head})
 
@@ -84,6 +93,7 @@ class JobBranch:
         answer = git.attempt(*rebase, seconds=LONG_DEADLINE_SECONDS)
         if answer.status == 0:
             self.record(Position(onto, git("rev-parse", "HEAD")))
+            worktree.settle()
             return None
         paths = worktree.status().conflicts
         worktree.reset(self.name, position.head)

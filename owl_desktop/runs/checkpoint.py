@@ -24,7 +24,7 @@ _FILES_IN_A_GENERATED_FOLDER = 50
 class Borrower(StrEnum):
     """Something other than the Agent that writes in the worktree."""
 
-    REBASE = "rebase"
+    UPDATE = "update"  # Owl's own rebase, or its checkout of submodules
     SETUP = "setup"
     CHECKS = "checks"
 
@@ -38,6 +38,7 @@ class Checkpointer:
         self.conflicts: list[str] = []  # the paths that it had left unresolved
         self.set_aside: str | None = None  # the ref that holds what the branch could not take
         self._repo = repo
+        self._copied = workspace.copied
         self._loan = self.worktree.private / "loan"
         self._leftovers = self.worktree.private / "leftovers"
 
@@ -55,12 +56,14 @@ class Checkpointer:
     def position(self) -> Position | None:
         """`None` if the branch was never made."""
         position = self.branch.position()
-        if position is None and self.worktree.exists:
-            raise UnfitError(
-                f"{self._repo.path} no longer has this Job's commits, as if it had been cloned "
-                f"afresh. Take what you need from {self.worktree.path}, then delete that folder."
-            )
-        return position
+        if position or not self.worktree.exists:
+            return position
+        if self.worktree.is_registered and (position := self.branch.rediscover()):
+            return position
+        raise UnfitError(
+            f"{self._repo.path} no longer has this Job's commits, as if it had been cloned "
+            f"afresh. Take what you need from {self.worktree.path}, then delete that folder."
+        )
 
     def lend(self, borrower: Borrower, head: str) -> None:
         """Until `take_back`, what changes is not the Job's work. This holds across a crash."""
@@ -71,7 +74,7 @@ class Checkpointer:
         borrower, head = self._loan.read_text().split()
         if borrower == Borrower.SETUP:
             self._ignore_new_files()
-        elif borrower == Borrower.REBASE:
+        elif borrower == Borrower.UPDATE:
             head = self._repo.commit_at(self.branch.ref) or head
         status = self.worktree.status()
         if not status.clean or status.head != head or self._is_adrift(status):
@@ -86,11 +89,11 @@ class Checkpointer:
         present = self._mend()
         if present:
             self._save_files()
-        position = self.branch.position()
+        position = self.position()
         if position is None:
             return None
         entries = entries_between(self._repo, *position)
-        if present and self._correct(entries):
+        if present and any([self._correct(entries), self._expunge_copies(position)]):
             position = position._replace(head=self.worktree.git("rev-parse", "HEAD"))
             entries = entries_between(self._repo, *position)
         self.branch.record(position)
@@ -105,7 +108,7 @@ class Checkpointer:
     def _mend(self) -> bool:
         if not self.worktree.exists:
             return False
-        if not (self.worktree.admin / "HEAD").exists():
+        if not self.worktree.is_registered:
             self.position()  # refuses to tie the worktree to a repository that never had it
         self.worktree.repair(self.branch.name)
         self.worktree.exclude(self.ignored)
@@ -117,6 +120,8 @@ class Checkpointer:
             self.set_aside = None
             return
         status = self._without_placeholders(self.worktree.status())
+        if not status.conflicts:
+            self.worktree.forget_last_pick()
         if self._is_adrift(status) and not self._return_to_branch(status):
             return
         if not status.clean:
@@ -184,6 +189,20 @@ class Checkpointer:
             return False
         unstage(self.worktree.git, wrong)
         self._commit(self.worktree.status())
+        return True
+
+    def _expunge_copies(self, position: Position) -> bool:
+        """Squashes a branch that has a copied file in its history, where a push would carry it."""
+        if not self._copied or position.fork == position.head:
+            return False
+        git, span = self.worktree.git, f"{position.fork}..{position.head}"
+        paths = "".join(f":(literal){path}\n" for path in self._copied if "\n" not in path)
+        touching = git("rev-list", "--full-history", "-1", "--stdin", stdin=f"{span}\n--\n{paths}")
+        if not (paths and touching) or self._is_adrift(self.worktree.status()):
+            return False
+        message = git("rev-list", "--reverse", "--no-commit-header", "--format=%B", span)
+        squashed = self._repo.commit_tree(f"{self.branch.ref}^{{tree}}", [position.fork], message)
+        self._repo.set_refs({self.branch.ref: squashed})
         return True
 
     def _without_placeholders(self, status: Status) -> Status:

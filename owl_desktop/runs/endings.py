@@ -22,7 +22,7 @@ from owl_desktop.runs.checkpoint import Checkpointer
 from owl_desktop.runs.commands import disk_full
 from owl_desktop.runs.control import EndedError
 from owl_desktop.runs.identities import MissingSecretError
-from owl_desktop.runs.output import REDACTED
+from owl_desktop.runs.output import without_secret
 
 _log = logging.getLogger(__name__)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
@@ -137,9 +137,6 @@ def with_agent_files(ending: Ending, workspace: Workspace) -> Ending:
 
 def fit_to_store(ending: Ending, secret: str | None) -> Ending:
     """Valid text, and without the secret."""
-
-    def clean(text: str) -> str:
-        return as_text(text.replace(secret, REDACTED) if secret else text)
-
     fields = ("detail", "summary", "handoff", "question")
-    return replace(ending, **{name: clean(getattr(ending, name)) for name in fields})
+    texts = {name: as_text(without_secret(getattr(ending, name), secret)) for name in fields}
+    return replace(ending, **texts)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from owl_desktop.agents.text import decode_file
 from owl_desktop.git.worktree import delete_folder
 
 HANDOFF = ".owl/handoff.md"
@@ -35,6 +36,6 @@ def read(worktree: Path, name: str) -> str:
     with suppress(OSError):
         if file.is_file() and file.resolve() == file:
             with file.open("rb") as source:
-                text = source.read(_MAX_BYTES).decode("utf-8-sig", errors="replace").strip()
+                text = decode_file(source.read(_MAX_BYTES)).strip()
                 return text + ("\n[Owl left out the rest.]" if source.read(1) else "")
     return ""

@@ -15,6 +15,7 @@ from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult
 from owl_desktop.git import changes
 from owl_desktop.git.repo import Repo
+from owl_desktop.git.runner import git_at
 from owl_desktop.runs import delivery as deliveries
 from owl_desktop.runs import keeping, recovery, repositories, trial
 from owl_desktop.runs.branch import JobBranch
@@ -23,7 +24,7 @@ from owl_desktop.runs.identities import MissingSecretError
 from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
 from owl_desktop.runs.run import LocalRun
 from owl_desktop.runs.standings import Standings
-from owl_desktop.runs.tools import Tools, git_at, open_repo
+from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.paths import Paths

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES, MIB
 
-REDACTED = "[secret]"
+_REDACTED = "[secret]"
 _GAP = b"\n[Owl left out the middle of this output, which is too long.]\n"
 _CHUNK_BYTES = MIB
 _MAX_LINE_BYTES = 4 * MIB
@@ -66,7 +66,7 @@ class Output:
     def _redact(self, raw: bytes) -> bytes:
         if not self._secret:
             return raw
-        data = (self._held + raw).replace(self._secret, REDACTED.encode())
+        data = (self._held + raw).replace(self._secret, _REDACTED.encode())
         lengths = range(len(self._secret) - 1, 0, -1)
         cut = len(data) - next((n for n in lengths if data.endswith(self._secret[:n])), 0)
         self._held = data[cut:]
@@ -93,6 +93,10 @@ def capture(log: Path, scratch: Path, secret: str | None) -> Iterator[Output]:
     spool = scratch / f"{log.name}.spool"
     with spool.open("w+b", buffering=0) as source, log.open("wb") as sink:
         yield Output(spool, source, sink, secret)
+
+
+def without_secret(text: str, secret: str | None) -> str:
+    return text.replace(secret, _REDACTED) if secret else text
 
 
 def excerpt(log: Path) -> str:

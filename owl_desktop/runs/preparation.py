@@ -57,12 +57,15 @@ class Preparation:
         conflict = None
         if position.fork != onto:
             self._control.proceed()
-            site.lend(Borrower.REBASE, position.head)
+            site.lend(Borrower.UPDATE, position.head)
             conflict = site.branch.rebase(site.worktree, position, onto)
             site.take_back()
             position = site.branch.position() or position
         self._control.proceed()
-        submodules.check_out(site.worktree)
+        if submodules.declared(site.worktree.git):
+            site.lend(Borrower.UPDATE, position.head)
+            submodules.check_out(site.worktree)
+            site.take_back()
         self._copy_files(site)
         return position, conflict
 

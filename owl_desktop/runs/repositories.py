@@ -1,6 +1,5 @@
 """Whether a folder can serve as a Project."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,12 +7,12 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
 from owl_desktop.git.repo import HEADS, Repo, common_folder, git_folder, refs_fingerprint
 from owl_desktop.git.runner import Git
+from owl_desktop.git.version import checked_version
 from owl_desktop.runs import bases
 from owl_desktop.runs.suggestions import suggest
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Repository
 
-_OLDEST_GIT = (2, 38)  # the first that merges without a checkout
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 
 
@@ -21,7 +20,7 @@ def describe(git: Git, base: str | None) -> Repository:
     """`git` runs in the folder that the user named, which may lie deep in the repository."""
     if not git.folder.is_dir():
         raise OwlError(f"There is no folder {git.folder}.", field="path")
-    _require_recent(git)
+    checked_version()
     repo = Repo(git.at(_top(git)))
     branches = [name.removeprefix(HEADS) for name in repo.refs(HEADS)]
     if not branches:
@@ -32,13 +31,6 @@ def describe(git: Git, base: str | None) -> Repository:
         raise bases.missing_base(repo, base)
     setup, checks, copy = suggest(repo, base)
     return Repository(path=str(repo.path), base=base, setup=setup, checks=checks, copy=copy)
-
-
-def _require_recent(git: Git) -> None:
-    version = git("version")
-    if tuple(int(number) for number in re.findall(r"\d+", version)[:2]) < _OLDEST_GIT:
-        wanted = ".".join(map(str, _OLDEST_GIT))
-        raise OwlError(f"Owl needs git {wanted} or later, and found {version}. Upgrade git.")
 
 
 def _top(git: Git) -> Path:

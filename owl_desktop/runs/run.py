@@ -9,7 +9,7 @@ from owl_desktop.agents.driver import Assignment, Failed, Finished, Identity
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.core.work import Changes, Workspace
-from owl_desktop.git.guard import install_guard
+from owl_desktop.git.guard import guard_agent
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import CutShortError
 from owl_desktop.runs import endings, handoff
@@ -20,6 +20,7 @@ from owl_desktop.runs.checkpoint import Borrower, Checkpointer
 from owl_desktop.runs.commands import Commands
 from owl_desktop.runs.control import Control
 from owl_desktop.runs.orders import PhaseBegan, ProcessesStarted, Reporter, RunEnded, RunOrder
+from owl_desktop.runs.output import without_secret
 from owl_desktop.runs.preparation import Preparation
 from owl_desktop.runs.tools import Tools, open_repo, step_env
 
@@ -108,7 +109,7 @@ class LocalRun:
                 warden=warden,
                 scratch=scratch,
                 logs=self._logs,
-                step_env=step_env(order.project),
+                step_env=step_env(order.project, repo, scratch),
                 step_seconds=order.check_timeout_seconds,
                 secret=identity.secret,
             )
@@ -125,10 +126,10 @@ class LocalRun:
         self._only_checks_left, self._summary = False, ""
         site = Checkpointer(repo, self._workspace)
         worktree, driver = site.worktree, driver_named(order.account.driver)
-        left = handoff.read(worktree.path, handoff.HANDOFF)
+        left = without_secret(handoff.read(worktree.path, handoff.HANDOFF), identity.secret)
         briefing = brief(order, site.branch.name, left, conflict)
         paths.briefing(order.job.id, order.run.number).write_bytes(briefing.text.encode())
-        guard = install_guard(
+        guard = guard_agent(
             worktree,
             commands.scratch / "guard",
             branch=site.branch.name,

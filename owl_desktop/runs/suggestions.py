@@ -1,11 +1,14 @@
 """The setup, checks and files to copy that a repository's lock and build files suggest."""
 
 import json
+import os
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from owl_desktop.agents.text import decode_file
 from owl_desktop.git.repo import HEADS, Repo
 
 _SETTINGS_FILE = re.compile(r"(^|/)(\.env(\.[\w.-]+)?|\.dev\.vars|local\.properties)$")
@@ -64,7 +67,7 @@ class _Files:
     def text(self, *names: str) -> str:
         present = [name for name in names if name in self.names]
         blobs = (self._repo.git.attempt("cat-file", "blob", f"{self._ref}:{n}") for n in present)
-        return "\n".join(blob.out for blob in blobs)
+        return "\n".join(decode_file(os.fsencode(blob.out)) for blob in blobs)
 
 
 def suggest(repo: Repo, base: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
@@ -83,7 +86,7 @@ def _node(files: _Files) -> Suggestion:
     if tool == "yarn" and ".yarnrc.yml" in files.names:
         install = "yarn install --immutable"
     try:
-        scripts = dict(json.loads(files.text("package.json").lstrip("\ufeff"))["scripts"])
+        scripts = dict(json.loads(files.text("package.json"))["scripts"])
     except (ValueError, LookupError, TypeError):
         scripts = {}
     wanted = [name for name in ("lint", "typecheck", "test") if name in scripts]
@@ -110,11 +113,14 @@ def _python(files: _Files) -> Suggestion:
 
 def _pip(files: _Files) -> tuple[str, ...]:
     targets = [f"-r {name}" for name in _REQUIREMENTS if name in files.names]
-    pyproject = files.text("pyproject.toml")
-    if "setup.py" in files.names or "[project]" in pyproject:
-        extras = pyproject.partition("[project.optional-dependencies]")[2].partition("\n[")[0]
-        extra = re.search(r"^(dev|tests?)\s*=", extras, re.MULTILINE)
-        targets.append(f'-e ".[{extra[1]}]"' if extra else "-e .")
+    try:
+        project = dict(tomllib.loads(files.text("pyproject.toml"))["project"])
+        extras = list(project.get("optional-dependencies", ()))
+    except (ValueError, LookupError, TypeError):
+        project, extras = {}, []
+    if project or "setup.py" in files.names:
+        wanted = ",".join(name for name in extras if name in ("dev", "test", "tests"))
+        targets.append(f'-e ".[{wanted}]"' if wanted else "-e .")
     if not targets:
         return ()
     if sys.platform == "win32":

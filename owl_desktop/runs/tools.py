@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from owl_desktop.core.projects import Project
+from owl_desktop.git.guard import guard_steps
 from owl_desktop.git.repo import Repo
-from owl_desktop.git.runner import Git, unattended
+from owl_desktop.git.runner import git_at
 from owl_desktop.runs.baseline import Baselines
 from owl_desktop.runs.identities import Identities
 from owl_desktop.runs.scratch import Scratch
@@ -23,16 +24,13 @@ class Tools:
         self.baselines = Baselines(paths.data / "baselines", self.scratch)
 
 
-def git_at(folder: Path, cancelled: Callable[[], bool]) -> Git:
-    """Owl's own git has the user's environment, since a fetch or a push needs their sign-in."""
-    env = environment.inherited() | {"PATH": environment.allowed()["PATH"]}
-    return Git(folder, unattended(env), cancelled)
-
-
 def open_repo(project: Project, cancelled: Callable[[], bool]) -> Repo:
     return Repo(git_at(Path(project.path), cancelled))
 
 
-def step_env(project: Project) -> dict[str, str]:
+def step_env(project: Project, repo: Repo, scratch: Path) -> dict[str, str]:
     """For setup and checks. `CI` keeps test runners from watching, and installers from asking."""
-    return environment.allowed() | {"CI": "true", "GIT_TERMINAL_PROMPT": "0"} | project.env
+    if not (project.setup or project.checks):
+        return {}
+    env = environment.allowed() | {"CI": "true"} | project.env
+    return env | guard_steps(repo, scratch / "step-guard", env["PATH"])

@@ -24,7 +24,7 @@ def try_project(
             warden=warden,
             scratch=scratch,
             logs=scratch,
-            step_env=step_env(project),
+            step_env=step_env(project, repo, scratch),
             step_seconds=step_seconds,
         )
         try:

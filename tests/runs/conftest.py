@@ -1,4 +1,4 @@
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -12,6 +12,11 @@ def repo(tmp_path):
 
 
 @pytest.fixture
-def bench(tmp_path, repo):
-    with closing(Workbench(tmp_path, repo)) as bench:
-        yield bench
+def new_bench():
+    with ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(closing(Workbench(*arguments)))
+
+
+@pytest.fixture
+def bench(new_bench, tmp_path, repo):
+    return new_bench(tmp_path, repo)

@@ -15,7 +15,7 @@ from owl_desktop.runs.orders import PhaseBegan, ProcessesStarted, WorkspaceChang
 from owl_desktop.system.clock import SystemClock
 from tests.support.repositories import add_remote, commit, git, write
 from tests.support.waiting import wait_until
-from tests.support.workbench import Workbench, is_gone
+from tests.support.workbench import is_gone
 
 UNTIL_GO = 'touch "$SIGNALS/waiting"; until [ -f "$SIGNALS/go" ]; do sleep 0.02; done'
 
@@ -33,10 +33,8 @@ def clock():
 
 
 @pytest.fixture
-def timed(tmp_path, repo, clock):
-    bench = Workbench(tmp_path, repo, clock)
-    yield bench
-    bench.close()
+def timed(new_bench, tmp_path, repo, clock):
+    return new_bench(tmp_path, repo, clock)
 
 
 def test_a_detached_grandchild_freezes_thaws_and_ends_with_the_run(bench):
@@ -144,14 +142,19 @@ def test_a_check_that_hangs_fails_and_the_next_still_runs(timed, clock):
     assert "check_timeout" in first.output
 
 
-def test_an_agent_that_answers_and_never_exits_is_ended_and_checked(timed, clock, tmp_path):
+@pytest.mark.parametrize("background", [[], [{"description": "npm run dev"}]])
+def test_an_agent_that_answers_and_never_exits_is_ended_and_checked(
+    timed, clock, tmp_path, background
+):
+    tasks = {"type": "system", "subtype": "background_tasks_changed", "tasks": background}
     result = {"type": "result", "subtype": "success", "is_error": False, "result": "Done."}
-    script = f"#!/bin/sh\ntouch x; echo '{json.dumps(result)}'; exec sleep 600\n"
+    stream = f"{json.dumps(tasks)}\n{json.dumps(result)}"
+    script = f"#!/bin/sh\ntouch x; echo '{stream}'; exec sleep 600\n"
     write(tmp_path, {"lingering": script})
     account = Account(id=1, name="work", driver="claude", program=str(tmp_path / "lingering"))
     timed.configure(checks=("test -f x",))
     job = timed.add(timeout=None)
-    job.start(account=account)
+    job.start(account=account, stall_seconds=20, check_timeout_seconds=1e6)
     wait_until(lambda: job.log.exists() and job.log.stat().st_size)
 
     def over():

@@ -39,7 +39,7 @@ def crash(job, script):
     """Runs the Job in an Owl of its own, kills that at `HALT`, and recovers."""
     bench = job.bench
     order = msgspec.json.encode(job.order_for(script))
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "SIGNALS": str(bench.folder)}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     argv = [sys.executable, "-c", OWL, bench.paths.data, order]
     with subprocess.Popen(argv, env=env, stdout=subprocess.PIPE, text=True) as owl:
         bench.wait_for("halted")
@@ -57,7 +57,7 @@ def crash(job, script):
 
 def halt_in_filter(repo):
     commit(repo, {".gitattributes": "m.txt filter=halt\n", "m.txt": "m\n", "z.txt": "z\n"})
-    git(repo, "config", "filter.halt.smudge", f"{HALT}; cat")
+    git(repo, "config", "filter.halt.smudge", f"SIGNALS='{repo.parent}'; {HALT}; cat")
 
 
 def test_the_agents_files_and_handoff_are_saved(bench, repo):

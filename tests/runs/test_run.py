@@ -172,3 +172,10 @@ def test_the_users_variables_reach_neither_the_agent_nor_the_checks(bench, monke
     for printed in (job.log.read_text(), job.endings[0].checks[0].output):
         assert "planted" not in printed
         assert "MODE=test" in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_question_is_read_as_any_shell_may_have_saved_it(bench, encoding):
+    write(bench.folder, {"question": "Café?\r\nOr tea?\r\n".encode(encoding)})
+
+    assert bench.add().run('cp "$SIGNALS/question" .owl/blocked.md').question == "Café?\nOr tea?"

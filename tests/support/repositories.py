@@ -14,7 +14,8 @@ _IDENTITY = {
 
 def git(folder, *args, check=True):
     """Runs git as the user would, but past their hooks and signing. Returns what it printed."""
-    plain = ["-c", f"core.hooksPath={__file__}", "-c", "commit.gpgSign=false"]
+    settings = (f"core.hooksPath={__file__}", "core.fsmonitor=false", "commit.gpgSign=false")
+    plain = [part for setting in settings for part in ("-c", setting)]
     done = subprocess.run(
         ["git", *plain, "-c", "protocol.file.allow=always", *map(str, args)],
         cwd=folder,

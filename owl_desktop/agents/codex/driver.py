@@ -15,7 +15,7 @@ from owl_desktop.agents.errands import scratch_folder
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import Program, trial
 from owl_desktop.agents.sign_in import Variables
-from owl_desktop.agents.text import decode
+from owl_desktop.agents.text import decode_file
 from owl_desktop.agents.transcripts import EventTranscript
 from owl_desktop.core.accounts import Account, Probe, Reading, SignIn, Tool
 from owl_desktop.core.errors import OwlError
@@ -112,6 +112,6 @@ def _repository_instructions(worktree: Path) -> str:
     for path in (worktree / name for name in _INSTRUCTION_FILES):
         if path.is_file():
             with path.open("rb") as file:
-                text = decode(file.read(_MAX_INSTRUCTION_BYTES))
+                text = decode_file(file.read(_MAX_INSTRUCTION_BYTES))
             return f"# The repository's {path.name}\n\n{text}\n\n# The task\n\n"
     return ""

@@ -1,0 +1,217 @@
+"""Accepting a Job with a merge or a pull request."""
+
+import os
+
+import pytest
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.projects import Delivery
+from tests.support.repositories import add_remote, clone, commit, files_at, git, users_things, write
+
+
+def refused(job, delivery, words):
+    before = users_things(job.bench.repository)
+    with pytest.raises(OwlError, match=words):
+        job.deliver(delivery)
+    assert users_things(job.bench.repository) == before
+
+
+def test_a_merge_leaves_unrelated_uncommitted_work_as_it_is(bench, repo):
+    job = bench.finished()
+    commit(repo, {"b.txt": "b\n"})
+    write(repo, {"a.txt": "staged\n", "b.txt": "edited\n", "notes": "untracked\n"})
+    git(repo, "add", "a.txt")
+    status = git(repo, "status", "--porcelain")
+
+    job.deliver(Delivery.MERGE)
+
+    assert git(repo, "rev-parse", "main^2") == job.changes.head
+    assert (repo / "new.txt").read_text() == "new\n"
+    assert git(repo, "status", "--porcelain") == status
+    assert "already" in job.deliver(Delivery.MERGE).message
+
+
+def test_a_merge_into_a_base_that_is_not_checked_out_touches_no_file(bench, repo):
+    git(repo, "switch", "-c", "other")
+    job, before = bench.finished(), users_things(repo)
+
+    job.deliver(Delivery.MERGE)
+
+    assert files_at(repo, "main") == {"a.txt", "new.txt"}
+    assert users_things(repo)["files"] == before["files"]
+
+
+def test_a_merge_updates_the_other_worktree_that_has_the_base(bench, repo, tmp_path):
+    git(repo, "switch", "-c", "other")
+    git(repo, "worktree", "add", tmp_path / "second", "main")
+
+    bench.finished().deliver(Delivery.MERGE)
+
+    assert (tmp_path / "second/new.txt").exists()
+    assert git(tmp_path / "second", "status", "--porcelain") == ""
+
+
+def test_only_the_reviewed_commit_is_merged(bench, repo):
+    job = bench.finished()
+    commit(job.worktree, {"later": "x"})
+
+    job.deliver(Delivery.MERGE)
+
+    assert files_at(repo, "main") == {"a.txt", "new.txt"}
+
+
+def test_a_merge_that_conflicts_is_refused(bench, repo):
+    job = bench.finished()
+    commit(repo, {"new.txt": "mine\n"})
+
+    refused(job, Delivery.MERGE, "conflicts in new.txt")
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        ({"a.txt": "mine"}, "a.txt"),
+        ({"a.txt": None}, "a.txt"),
+        ({"docs/new.txt": "mine"}, "docs/new.txt"),
+        ({"docs/new.txt": "mine", ".gitignore": "docs"}, "docs"),
+        ({"docs": "a file where a folder must go"}, "docs"),
+    ],
+    ids=["edited", "deleted", "untracked", "ignored", "in the way"],
+)
+def test_a_merge_that_would_touch_uncommitted_work_is_refused(bench, repo, files, named):
+    job = bench.finished("echo job > a.txt; mkdir docs; touch docs/new.txt")
+    write(repo, files)
+
+    refused(job, Delivery.MERGE, f"(?s)uncommitted work.*{named}")
+
+
+def test_a_merge_waits_for_the_users_own_rebase(bench, repo):
+    job = bench.finished()
+    commit(repo, {"b.txt": "b"})
+    git(repo, "rebase", "--exec", "false", "HEAD~", check=False)
+
+    refused(job, Delivery.MERGE, "unfinished")
+
+
+def test_a_merge_does_not_bring_back_what_the_user_took_out_of_the_base(bench, repo):
+    commit(repo, {"regretted.txt": "r"})
+    job = bench.finished()
+    git(repo, "reset", "--hard", "HEAD~")
+
+    job.deliver(Delivery.MERGE)
+
+    assert files_at(repo, "main") == {"a.txt", "new.txt"}
+
+
+def test_a_merge_brings_the_upstream_commits_that_the_job_was_built_on(bench, repo, tmp_path):
+    colleague = clone(add_remote(repo, tmp_path / "origin.git"), tmp_path / "colleague")
+    commit(colleague, {"theirs.txt": "t"})
+    git(colleague, "push")
+    job, remotes = bench.finished(), users_things(repo)["remotes"]
+
+    job.deliver(Delivery.MERGE)
+
+    assert git(repo, "rev-parse", "main") == job.changes.head
+    assert users_things(repo)["remotes"] == remotes
+
+
+def test_a_job_cannot_be_merged_before_the_one_that_it_builds_on(bench, repo):
+    parent = bench.finished()
+    child = bench.finished("touch child", parent=parent)
+    refused(child, Delivery.MERGE, "Merge it first")
+
+    git(repo, "merge", "--squash", parent.branch)
+    git(repo, "commit", "-m", "Squash")
+    child.deliver(Delivery.MERGE)
+
+    assert files_at(repo, "main") == {"a.txt", "new.txt", "child"}
+    assert git(repo, "rev-list", "--count", "main") == "3"
+
+
+def test_a_job_with_no_changes_merges_and_pushes_nothing(bench, repo, origin):
+    job, before = bench.add(), users_things(repo)
+    job.run("git commit -q --allow-empty -m Nothing")
+
+    assert "nothing to merge" in job.deliver(Delivery.MERGE).message
+    assert users_things(repo) == before
+    refused(job, Delivery.PULL_REQUEST, "no changes")
+
+
+@pytest.fixture
+def gh(tmp_path, monkeypatch):
+    """Stands in for `gh`. It fails, as when signed out, until `answer` holds what it prints."""
+    folder = tmp_path / "gh"
+    script = '#!/bin/sh\ncd "${0%/*}"; printf "%s\\n" "$@" > arguments; cat > body; cat answer\n'
+    write(folder, {"gh": script})
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    return folder
+
+
+@pytest.fixture
+def origin(repo, tmp_path, gh):
+    return add_remote(repo, tmp_path / "origin.git")
+
+
+def test_a_pull_request_has_the_summary_and_the_checks_results(bench, repo, origin, gh):
+    write(gh, {"answer": "https://example.invalid/team/api/pull/7\n"})
+    git(repo, "tag", "--annotate", "private", "-m", "Not for the remote")
+    git(repo, "config", "push.followTags", "true")
+    bench.configure(checks=("true", "! grep -s broken x"))
+    job = bench.add("--force $(date)")
+    job.run("echo broken > x; echo It greets now.")
+
+    delivered = job.deliver(Delivery.PULL_REQUEST)
+
+    assert delivered.url == "https://example.invalid/team/api/pull/7"
+    refs = git(origin, "for-each-ref", "--format=%(refname:short) %(objectname)").splitlines()
+    assert refs == [f"main {job.changes.fork}", f"{job.branch} {job.changes.head}"]
+    arguments = (gh / "arguments").read_text().splitlines()
+    assert {"--title=--force $(date)", "--base=main", f"--head={job.branch}"} < set(arguments)
+    body = (gh / "body").read_text()
+    assert body.startswith("It greets now.")
+    for words in ("Passed: `` true", "Failed: `` ! grep", "```\nbroken\n```"):
+        assert words in body
+
+
+def test_without_gh_a_pull_request_is_left_to_the_hosts_page(bench, repo, origin):
+    git(repo, "remote", "set-url", "origin", "git@example.invalid:team/api.git")
+    git(repo, "config", f"url.{origin}.insteadOf", "git@example.invalid:team/api.git")
+    job = bench.finished("touch x; echo It greets now.")
+
+    delivered = job.deliver(Delivery.PULL_REQUEST)
+
+    assert delivered.url.startswith(f"https://example.invalid/team/api/compare/main...{job.branch}")
+    assert "It+greets+now." in delivered.url
+    assert git(origin, "rev-parse", job.branch) == job.changes.head
+    description = bench.paths.job_logs(1) / "pull-request.md"
+    assert str(description) in delivered.message
+    assert description.read_text().startswith("It greets now.")
+
+
+def test_a_pull_request_aims_at_that_of_the_job_that_it_builds_on(bench, origin, gh):
+    parent = bench.finished()
+    child = bench.finished("touch child", parent=parent)
+    refused(child, Delivery.PULL_REQUEST, "builds on")
+
+    parent.deliver(Delivery.PULL_REQUEST)
+    child.deliver(Delivery.PULL_REQUEST)
+
+    assert f"--base={parent.branch}" in (gh / "arguments").read_text().splitlines()
+
+
+def test_a_push_that_the_users_hook_refuses_changes_nothing(bench, repo, origin):
+    write(repo, {".git/hooks/pre-push": "#!/bin/sh\necho Not on Fridays >&2; exit 1\n"})
+
+    refused(bench.finished(), Delivery.PULL_REQUEST, "Not on Fridays")
+
+
+def test_a_push_never_overwrites_a_branch_on_the_remote(bench, repo, origin):
+    job = bench.finished()
+    commit(repo, {"b.txt": "b"})
+    git(repo, "push", "origin", f"main:{job.branch}")
+
+    refused(job, Delivery.PULL_REQUEST, "rejected")
+
+
+def test_a_pull_request_needs_a_remote(bench):
+    refused(bench.finished(), Delivery.PULL_REQUEST, "no remote")
