@@ -10,6 +10,7 @@ def fresh_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, display or bus of whoever runs it."""
     home = tmp_path_factory.mktemp("home")
     outside = ("XDG_", "DBUS_", "DISPLAY", "WAYLAND_DISPLAY", "GIT_", "OWL_HOME", "SHELL")
+    outside += ("CLAUDE_", "CODEX_")
     for name in [name for name in os.environ if name.startswith(outside)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))

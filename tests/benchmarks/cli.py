@@ -34,11 +34,14 @@ def ms_on_a_terminal(argv, env):
 def measure(bench):
     owl, pueue = bench.owl("--hidden", jobs=JOBS), bench.pueue()
     pueue.fill(JOBS)
+    # The same Owl, found as a user's is: OWL_HOME would spare it the search for its folders.
+    env = owl.env | {"OWL_HOME": "", "XDG_DATA_HOME": str(bench.folder)}
+    assert owl.paths.data == bench.folder / "owl"
     baseline = 'python -c "import click"'
     commands = {
-        baseline: ([sys.executable, "-c", "import click"], owl.env),
-        "owl add": ([OWL, "add", "A task", "--project", "api"], owl.env),
-        "owl status": ([OWL, "status"], owl.env),
+        baseline: ([sys.executable, "-c", "import click"], env),
+        "owl add": ([OWL, "add", "A task", "--project", "api"], env),
+        "owl status": ([OWL, "status"], env),
         "pueue add": ([*pueue.argv, "add", "A task"], pueue.env),
         "pueue status": ([*pueue.argv, "status"], pueue.env),
     }
