@@ -19,17 +19,18 @@ _OUTCOMES = {
 
 
 class JobName(Record, frozen=True):
-    id: int | None  # None for a Job that a routine has yet to add
+    id: int | None  # None for a Job that a rule or routine has yet to add
     title: str
     project: str
+    origin: str | None = None  # such as "routine deps" or "rule 2"
 
     @property
     def label(self) -> str:
-        return self.title if self.id is None else f"#{self.id}"
+        return str(self.origin) if self.id is None else f"#{self.id}"
 
     @property
     def full(self) -> str:
-        return f"Routine {self.title}" if self.id is None else f"#{self.id} {self.title}"
+        return f"{self.title} ({self.origin})" if self.id is None else f"#{self.id} {self.title}"
 
 
 class ForecastRun(Record, frozen=True):

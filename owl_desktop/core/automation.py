@@ -1,7 +1,7 @@
 """Work that queues itself: rules, which follow a Job, and routines, which follow the clock."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime, tzinfo
 
 from cronsim import CronSim, CronSimError
@@ -47,6 +47,13 @@ class Routine(Record, frozen=True, kw_only=True):
 def adds_job(routine: Routine, unfinished_job_ids: Container[int]) -> bool:
     """A routine adds no Job while its last one is unfinished."""
     return routine.last_job_id is None or routine.last_job_id not in unfinished_job_ids
+
+
+def rules_fired_by(job: Job, rules: Iterable[Rule]) -> list[Rule]:
+    """For a Job that has just reached its state. One that a rule made fires none."""
+    if job.origin and job.origin.kind == "rule":
+        return []
+    return [rule for rule in rules if rule.project_id == job.project_id and rule.when is job.state]
 
 
 def check_template(template: str) -> None:

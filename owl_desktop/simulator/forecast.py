@@ -55,16 +55,11 @@ class _Telling:
 
     def __init__(self, world: World, now: float, span: Span, played: Playback) -> None:
         self._world, self._now, self._span, self._played = world, now, span, played
-        by_hand = [run.job_id for run in world.runs if run.job_id in world.jobs]
-        by_routines = [job_id for job_id in played.jobs if job_id < 0]
-        ids = dict.fromkeys([*by_hand, *(job.id for job in world.queue), *by_routines])
+        running = [run.job_id for run in world.runs if run.job_id in world.jobs]
+        yet_to_add = [job_id for job_id in played.jobs if job_id < 0]
+        ids = dict.fromkeys([*running, *(job.id for job in world.queue), *yet_to_add])
         self._jobs = [played.jobs[job_id] for job_id in ids]
-        self._names = {
-            job.id: JobName(
-                job.id if job.id >= 0 else None, job.title, world.projects[job.project_id].name
-            )
-            for job in self._jobs
-        }
+        self._names = {job.id: _name(job, world) for job in self._jobs}
 
     def forecast(self, estimate: Callable[[Job], Estimate]) -> Forecast:
         finishing = tuple(
@@ -174,6 +169,12 @@ class _Telling:
         return None
 
 
+def _name(job: Job, world: World) -> JobName:
+    origin = f"{job.origin.kind} {job.origin.name}" if job.origin else None
+    project = world.projects[job.project_id].name
+    return JobName(job.id if job.id >= 0 else None, job.title, project, origin)
+
+
 def _shared_reason(job: Job, last_plan: Plan) -> tuple[str, str]:
     if reasons := last_plan.gates.shared_reasons(job):
         return reasons[0].code, reasons[0].text
@@ -190,7 +191,7 @@ def _view(project: str, estimate: Estimate) -> EstimateView:
         f"${estimate.usd:.2f}": estimate.usd,
     }
     earlier = estimate.earlier_jobs
-    source = f"from its last {counted(earlier, 'Job')}" if earlier else "the default"
+    source = f"from {counted(earlier, 'earlier Job')}" if earlier else "the default"
     return EstimateView(
         project=project,
         seconds=estimate.seconds,
@@ -208,6 +209,6 @@ def _basis(estimates: tuple[EstimateView, ...]) -> str:
         return "Estimated from earlier Runs." if estimates else ""
     default = f"{describe_duration(guessed[0].seconds)} a Job"
     if len(guessed) == len(estimates):
-        return f"No earlier Runs to go by, so it assumes {default}."
+        return f"Assumes the default {default}."
     which = guessed[0].project if len(guessed) == 1 else counted(len(guessed), "Project")
-    return f"Estimated from earlier Runs; for {which}, it assumes {default}."
+    return f"Estimated from earlier Runs, and {default} for {which}."

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from owl_desktop.core import idleness, lifecycle
 from owl_desktop.core.accounts import AccountStatus, FaultKind
-from owl_desktop.core.automation import Routine, adds_job
+from owl_desktop.core.automation import Routine, adds_job, fill_template, rules_fired_by
 from owl_desktop.core.jobs import Job, JobState, Origin
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import Plan, Start, plan
 from owl_desktop.core.runs import Cause, Ending, Phase, Run
+from owl_desktop.core.text import first_line
 from owl_desktop.core.world import World
 from owl_desktop.simulator.estimates import Estimate
 from owl_desktop.simulator.front import Front
@@ -32,7 +33,7 @@ class Ended(NamedTuple):
 class Playback:
     """Its `world` holds collections of its own, which it changes in place as the night goes on.
 
-    The Jobs that routines add have ids below zero, since their real ids cannot be known.
+    The Jobs that rules and routines add have ids below zero, since their real ids cannot be known.
     """
 
     def __init__(
@@ -52,8 +53,9 @@ class Playback:
         self._meters: dict[int, Meter] = {}  # by Account
         self._stale_meters = set(world.accounts)
         self._done: dict[int, float] = defaultdict(float)  # seconds, by Job
-        self._run_ids = count(-1, -1)
-        self._last_rank = max((job.rank for job in world.queue[-1:]), default=0)
+        self._made_up_ids = count(-1, -1)
+        self._ranks = count(world.queue[-1].rank + 1 if world.queue else 0)
+        self._fired = {(job.origin, job.parent_id) for job in world.jobs.values() if job.origin}
         self._machine_once_left = _left_alone(world, now, span.leave_at)
         self._has_left = False
         self.world = replace(
@@ -103,7 +105,7 @@ class Playback:
             for run_id, stop in decided.stops.items():
                 self._end(self.open[run_id], stop.cause)
             for routine in decided.due_routines:
-                self._fire(routine)
+                self._fire_routine(routine)
             if decided.shifts_over:
                 shifts = [
                     each for each in self.world.mode.shifts if each not in decided.shifts_over
@@ -129,31 +131,41 @@ class Playback:
             else:
                 work.thaw(self.now)
 
-    def _fire(self, routine: Routine) -> None:
+    def _fire_routine(self, routine: Routine) -> None:
         """Nobody accepts its Job tonight, so a routine's later times would add none."""
-        world = self.world
-        self.world = replace(world, routines=[each for each in world.routines if each != routine])
-        if not adds_job(routine, self.jobs):
-            return
-        self._last_rank += 1
-        job = self.jobs[-routine.id] = Job(
-            id=-routine.id,
-            title=routine.name,
-            project_id=routine.project_id,
-            account_id=world.projects[routine.project_id].account_id,
-            rank=self._last_rank,
-            ttl=world.settings.ttl,
-            ttl_granted=world.settings.ttl,
-            policy=world.settings.policy,
-            origin=Origin("routine", routine.id, routine.name),
+        others = [each for each in self.world.routines if each != routine]
+        self.world = replace(self.world, routines=others)
+        if adds_job(routine, self.jobs):
+            origin = Origin("routine", routine.id, routine.name)
+            self._add_job(routine.project_id, routine.prompt, origin)
+
+    def _fire_rules(self, job: Job) -> None:
+        for rule in rules_fired_by(job, self.world.rules):
+            origin = Origin("rule", rule.id, str(rule.id))
+            if (origin, job.id) not in self._fired:
+                self._add_job(rule.project_id, fill_template(rule.prompt, job), origin)
+
+    def _add_job(self, project_id: int, prompt: str, origin: Origin) -> None:
+        settings = self.world.settings
+        job = Job(
+            id=next(self._made_up_ids),
+            title=first_line(prompt),
+            project_id=project_id,
+            account_id=self.world.projects[project_id].account_id,
+            rank=next(self._ranks),
+            ttl=settings.ttl,
+            ttl_granted=settings.ttl,
+            policy=settings.policy,
+            origin=origin,
         )
+        self.jobs[job.id] = job
         self._front.add(job)
-        self.waits.forget_all()
+        self.waits.forget(job.account_id)
 
     def _start(self, start: Start) -> None:
         job = lifecycle.begin_run(start.job)
         run = Run(
-            id=next(self._run_ids),
+            id=next(self._made_up_ids),
             job_id=job.id,
             project_id=job.project_id,
             account_id=job.account_id,
@@ -183,6 +195,7 @@ class Playback:
         self.ended.append(Ended(run, self.now, cause))
         self._stale_meters.add(run.account_id)
         self.waits.forget(run.account_id)
+        self._fire_rules(job)
         if job.state is JobState.REVIEW:
             self._in_review[job.project_id].append(job)
         elif not work.job.needs_plan:

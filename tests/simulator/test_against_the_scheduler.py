@@ -6,12 +6,13 @@ from random import Random
 import pytest
 
 from owl_desktop.control.accounts import AccountOptions, EditAccount
-from owl_desktop.control.automation import AddRoutine
+from owl_desktop.control.automation import AddRoutine, AddRule
 from owl_desktop.control.forecast import GetForecast
 from owl_desktop.control.jobs import ReorderJob
 from owl_desktop.control.projects import SetFocus
 from owl_desktop.core import lifecycle
 from owl_desktop.core.accounts import Window
+from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.slots import Slots
 from owl_desktop.simulator.bench import play
@@ -121,6 +122,8 @@ def test_the_forecast_predicts_the_starts_of_any_night(night, seed):
     night.send(
         AddRoutine(name="deps", project=dice.choice(projects), cron="7 * * * *", prompt="deps")
     )
+    night.seconds["follow up"] = dice.uniform(5, 30) * MINUTE
+    night.send(AddRule(project=dice.choice(projects), when=JobState.REVIEW, prompt="follow up"))
     predicted = night.predicted()
     assert len(predicted) > 3
     assert night.played() == predicted
@@ -158,6 +161,6 @@ def test_the_schedulers_own_forecast_learns_from_the_runs_it_has_recorded(night)
     night.add_work("next", "api", 1)
     answer = night.send(GetForecast(leave=time(22)))
     assert answer.basis == "Estimated from earlier Runs."
-    assert answer.estimates[0].text == "44 min, 22% of five hours a Job (from its last 1 Job)"
+    assert answer.estimates[0].text == "44 min, 22% of five hours a Job (from 1 earlier Job)"
     assert f"{answer.finishing[0].at:%H:%M}" == "22:54"
     assert night.job(2).runs == ()

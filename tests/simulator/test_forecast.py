@@ -4,8 +4,8 @@ import pytest
 
 from owl_desktop.control.forecast import GetForecast
 from owl_desktop.core.accounts import FaultKind, Hold, SignIn, Tool
-from owl_desktop.core.automation import Routine
-from owl_desktop.core.jobs import JobState, Policy
+from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.jobs import JobState, Origin, Policy
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Ending, Freeze
 from owl_desktop.core.settings import Settings
@@ -99,11 +99,18 @@ def test_money_runs_out_and_comes_back_at_midnight():
 
 
 def test_a_routine_adds_its_job_unless_its_last_is_unfinished():
-    due = {"project_id": 1, "cron": "0 2 * * *", "prompt": "", "due_at": at("02:00")}
+    due = {"project_id": 1, "cron": "0 2 * * *", "prompt": "Update", "due_at": at("02:00")}
     routines = [Routine(id=1, name="deps", **due), Routine(id=2, name="x", last_job_id=1, **due)]
     night = tonight(job(1, state=JobState.BLOCKED), routines=routines)
-    assert runs(night) == ["deps 02:00-03:00"]
-    assert night.finishing[0].job.id is None
+    assert runs(night) == ["routine deps 02:00-03:00"]
+    assert night.finishing[0].job.full == "Update (routine deps)"
+
+
+def test_a_rule_adds_a_job_once_for_each_job_that_is_not_its_own():
+    rule = Rule(id=4, project_id=1, when=JobState.REVIEW, prompt="Review #{id}")
+    fired_before = job(3, parent_id=2, origin=Origin("rule", 4, "4"))
+    night = tonight(job(1), job(2), fired_before, rules=[rule])
+    assert [each.job.full for each in night.finishing[2:]] == ["#3 Job 3", "Review #1 (rule 4)"]
 
 
 def test_a_frozen_run_ends_with_the_grace_and_the_rest_is_done_tonight():
@@ -205,9 +212,9 @@ def test_the_forecast_says_which_estimates_are_defaults():
         statuses=dict.fromkeys((2, 3), status(tool=Tool(can_probe=True))),
     )
     night = forecast(state, EVENING, NIGHT, Estimates(state, [earlier(9, 45)]))
-    assert night.basis == "Estimated from earlier Runs; for 2 Projects, it assumes 30 min a Job."
+    assert night.basis == "Estimated from earlier Runs, and 30 min a Job for 2 Projects."
     assert [each.text for each in night.estimates] == [
-        "45 min a Job (from its last 1 Job)",
+        "45 min a Job (from 1 earlier Job)",
         "30 min, 10% of five hours, 1% of the week a Job (the default)",
         "30 min, $2.00 a Job (the default)",
     ]

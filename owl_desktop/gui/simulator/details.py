@@ -16,7 +16,7 @@ from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
 
 _MOST_LINES = 50
-_FIRST_COLUMN = 150
+_FIRST_COLUMN = 170
 
 
 class TonightDialog(Dialog):
@@ -80,8 +80,8 @@ def _sections(night: Forecast) -> Iterator[QWidget]:
     yield Card(chart, Label(legend, Tone.MUTED, scale=SMALL, wrap=True))
     lists = {
         "Will not finish": [(each.names, each.text) for each in night.unfinished],
-        "Should finish": [(f"by {each.at:%H:%M}", each.job.full) for each in night.finishing],
         "Estimates": [(each.project, each.text) for each in night.estimates],
+        "Should finish": [(f"by {each.at:%H:%M}", each.job.full) for each in night.finishing],
     }
     for title, lines in lists.items():
         if more := len(lines[_MOST_LINES:]):

@@ -21,16 +21,16 @@ _Row = tuple[int, BenchJob]  # its place is its key, since its name can be edite
 
 # For each key of a job: its column, what it means, and what stands for no value.
 _KEYS = {
-    "name": (Column("Name", 80, 2), "What the timeline calls it", ""),
+    "name": (Column("Name", 76, 2), "What the timeline calls it", ""),
     "submit": (Column("Submit", 66), "The tick at which it is first ready", ""),
     "duration": (Column("Duration", 76), "The ticks that an attempt takes", ""),
     "attempts": (
-        Column("Attempts", 96, 3),
+        Column("Attempts", 92, 3),
         "How each attempt goes: ok, error or hang. Later ones are ok.",
         "ok",
     ),
     "retries": (Column("Retries", 66), "How often a failed attempt is tried again", ""),
-    "backoff": (Column("Backoff", 104), "Whether the delay doubles with each retry", ""),
+    "backoff": (Column("Backoff", 126), "Whether the delay doubles with each retry", ""),
     "delay": (Column("Delay", 56), "The ticks before its first retry", ""),
     "timeout": (Column("Timeout", 74), "The ticks that an attempt may take", "none"),
     "cancel": (Column("Cancel", 66), "The tick at which it is cancelled", "never"),
@@ -83,7 +83,7 @@ class _Model(KeyedModel[_Row]):
         try:
             new = read_job({k: v for k, v in typed.items() if v}, [job.name for job in jobs])
         except OwlError as error:
-            self.refused.emit(error.message)
+            self.refused.emit(f"Job “{old.name}”, {error.message}")
             return False
         if new != old:
             jobs.insert(index.row(), new)
@@ -114,6 +114,8 @@ class JobTable(TableView[_Row]):
 
     def set_jobs(self, jobs: Sequence[BenchJob]) -> None:
         self.rows.set_items(list(enumerate(jobs)))
+        self.hug_rows()
+        self.updateGeometries()
 
     def add_job(self) -> None:
         jobs = self.jobs

@@ -185,12 +185,13 @@ def _paint_bar(painter: QPainter, bar: Bar) -> None:
 def _paint_label(painter: QPainter, box: QRectF, words: str) -> None:
     """An id is shown whole or not at all, since part of one names another Job."""
     painter.setFont(font(_AXIS_SCALE if box.width() < 5 * _PADDING else SMALL, bold=True))
-    metrics = painter.fontMetrics()
+    metrics, width = painter.fontMetrics(), int(box.width()) - 2
     if not words.startswith("#"):
-        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(box.width()) - _PADDING)
-    spare = box.width() - metrics.horizontalAdvance(words)
-    if spare >= 2 and box.height() >= metrics.ascent():
-        room = box.adjusted(min(spare / 2, _PADDING), -_PADDING, 0, _PADDING)
+        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, width - _PADDING)
+    elif metrics.horizontalAdvance(words) > width:
+        words = words.removeprefix("#")
+    if (used := metrics.horizontalAdvance(words)) <= width and box.height() >= metrics.ascent():
+        room = box.adjusted(min((box.width() - used) / 2, _PADDING), -_PADDING, 0, _PADDING)
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, words)
 
 

@@ -16,7 +16,7 @@ from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, Divider, column, row
 from owl_desktop.gui.widgets.page import Page
-from owl_desktop.simulator.bench import NOT_MODELLED, Replay, play
+from owl_desktop.simulator.bench import MAX_TICKS, NOT_MODELLED, Replay, play
 from owl_desktop.simulator.scenario import MAX_JOBS, Order, Scenario, built_in_scenarios
 from owl_desktop.system.motion import prefers_reduced_motion
 
@@ -31,6 +31,7 @@ class SimulatorPage(Page):
         super().__init__(context, "Simulator")
         self.tick = 0
         self.replay: Replay | None = None
+        self._scenario: Scenario | None = None
         self._built_in: list[Scenario] = []
         self._system_reduces_motion = False
         self._timer = QTimer(self)
@@ -38,7 +39,7 @@ class SimulatorPage(Page):
         self._add_header()
         self.note = Banner()
         self.body.addWidget(self.note)
-        self.body.addWidget(self._bench(), 1)
+        self.body.addWidget(self._bench(), 5)
         self._add_editor()
         self.setFocusProxy(self.scenarios)
         context.background.run(built_in_scenarios, self._offer)
@@ -60,7 +61,9 @@ class SimulatorPage(Page):
         self.events = EventLog()
         heading = row(self.tick_label, self.summary, gap=14)
         heading.setStretchFactor(self.summary, 1)
-        halves = row(column(heading, self.timeline, gap=4), Divider(vertical=True), self.events)
+        left = column(heading, self.timeline, gap=4)
+        right = column(Label("What happened", bold=True), self.events, gap=4)
+        halves = row(left, Divider(vertical=True), right, gap=14)
         halves.setStretch(0, 5)
         halves.setStretch(2, 3)
         return Card(halves, legend())
@@ -75,15 +78,20 @@ class SimulatorPage(Page):
         self.order.activated.connect(self._on_edited)
         self.table = JobTable()
         self.table.edited.connect(self._on_edited)
-        self.table.refused.connect(partial(self._say, tone=Tone.DANGER))
+        self.error = Label(tone=Tone.DANGER, scale=SMALL, wrap=True)
+        self.table.refused.connect(self.error.say)
         self.add = Button("Add job", self.table.add_job, icon="plus")
         self.remove = Button("Remove job", self.table.remove_job)
-        self.footnote = ElidedLabel(scale=SMALL)
         controls = row(Label("Slots"), self.slots, Label("Order"), self.order, STRETCH)
         controls.insertSpacing(2, 8)
         controls.addWidget(self.remove)
         controls.addWidget(self.add)
-        self.body.addLayout(column(controls, self.table, self.footnote, gap=4), 1)
+        footnote = f"Double-click a value to change it. {NOT_MODELLED}"
+        editor = column(controls, self.table, self.error, gap=4)
+        editor.setStretchFactor(self.table, 1)
+        editor.addStretch(0)
+        editor.addWidget(Label(footnote, Tone.MUTED, scale=SMALL, wrap=True))
+        self.body.addLayout(editor, 4)
 
     def _offer(self, built_in: dict[str, Scenario]) -> None:
         self._built_in = list(built_in.values())
@@ -96,46 +104,42 @@ class SimulatorPage(Page):
         self.table.set_jobs(scenario.jobs)
         self.order.setCurrentIndex(list(_ORDERS).index(scenario.order))
         self.slots.setValue(scenario.slots)
-        self._play(scenario.note, stays_at_end=False)
+        self._play(scenario.note, tick=0)
 
     def _on_edited(self) -> None:
-        self._play(_EDITED, stays_at_end=self._is_at_end)
+        self._play(_EDITED, tick=MAX_TICKS if self._is_at_end else self.tick)
 
-    def _play(self, note: str, *, stays_at_end: bool) -> None:
+    def _play(self, note: str, *, tick: int) -> None:
         self._timer.stop()
         order = list(_ORDERS)[self.order.currentIndex()]
         scenario = Scenario(slots=self.slots.value(), jobs=self.table.jobs, order=order)
         self.note.set(note)
-        self._say(f"Double-click a value to change it. {NOT_MODELLED}", Tone.MUTED)
+        self.error.say("")
         self.add.setEnabled(len(scenario.jobs) < MAX_JOBS)
         self.remove.setEnabled(len(scenario.jobs) > 1)
-        self._wanted = scenario, stays_at_end
-        self.context.background.run(lambda: (scenario, play(scenario)), self._take_replay)
+        self._scenario = scenario
+        self.context.background.run(lambda: (scenario, play(scenario), tick), self._take_replay)
 
-    def _take_replay(self, played: tuple[Scenario, Replay]) -> None:
-        (scenario, replay), (wanted, stays_at_end) = played, self._wanted
-        if scenario is wanted:
+    def _take_replay(self, played: tuple[Scenario, Replay, int]) -> None:
+        scenario, replay, tick = played
+        if scenario is self._scenario:  # or else it has been edited again meanwhile
             self.replay = replay
             self.timeline.show_timeline(replay.timeline)
-            self._stop_at(replay.ticks - 1 if stays_at_end else 0)
-
-    def _say(self, text: str, tone: Tone) -> None:
-        self.footnote.set_tone(tone)
-        self.footnote.setText(text)
+            self._stop_at(tick)
 
     @property
     def _is_at_end(self) -> bool:
         return self.replay is not None and self.tick == self.replay.ticks - 1
 
     @property
-    def _reduces_motion(self) -> bool:
+    def reduces_motion(self) -> bool:
         setting = self.context.link.snapshot.world.settings.reduce_motion
         return self._system_reduces_motion if setting == "system" else setting == "true"
 
     def _run_or_pause(self) -> None:
         if self.replay is None or self._timer.isActive():
             self._stop_at(self.tick)
-        elif self._reduces_motion:
+        elif self.reduces_motion:
             self._stop_at(self.replay.ticks - 1)
         else:
             self._timer.start(min(_SLOWEST_TICK_MS, _LONGEST_RUN_MS // self.replay.ticks))

@@ -1,7 +1,7 @@
 """The bench's timeline: a row for each job and a letter for each tick, and their legend."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -29,7 +29,7 @@ _TONES = {
     Letter.CANCELLED: Tone.TEXT,
 }
 _LETTER_SCALE = 0.83
-_WIDEST_NAME = 130
+_WIDEST_NAME = 110
 _TICKS_A_MARK = 5
 
 
@@ -95,16 +95,17 @@ class Timeline(QTableView):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setStyleSheet(
-            "QTableView, QHeaderView, QTableCornerButton::section"
+            "QTableView, QHeaderView, QTableCornerButton::section, QTableView::corner"
             " { background: transparent; border: none; }"
         )
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 15)
 
     def show_timeline(self, timeline: dict[str, str]) -> None:
         self.letters.set_timeline(timeline)
         widest = max(map(self.fontMetrics().horizontalAdvance, timeline))
         self.verticalHeader().setFixedWidth(min(widest, _WIDEST_NAME) + 14)
         self._fit_ticks()
+        self.updateGeometries()
 
     def show_tick(self, tick: int) -> None:
         self.letters.set_tick(tick)
@@ -114,9 +115,9 @@ class Timeline(QTableView):
 
     def _fit_ticks(self) -> None:
         """Ticks get narrower before they scroll."""
-        room = self.width() - self.verticalHeader().width() - self.verticalScrollBar().width()
+        beside = self.verticalHeader().width() + self.verticalScrollBar().sizeHint().width()
         least, most = self.fontMetrics().height(), self.verticalHeader().defaultSectionSize()
-        width = room // max(self.letters.columnCount(), 1)
+        width = (self.width() - beside) // max(self.letters.columnCount(), 1)
         self.horizontalHeader().setDefaultSectionSize(min(max(width, least), most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -186,7 +187,7 @@ class _Swatch(QWidget):
     def __init__(self, letter: Letter) -> None:
         super().__init__()
         self._letter = letter
-        side = QFontMetrics(font()).height() + 3
+        side = self.fontMetrics().height() + 3
         self.setFixedSize(side, side + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:

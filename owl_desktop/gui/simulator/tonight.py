@@ -41,7 +41,7 @@ class TonightStrip(LiveWidget):
         heading = row(Label("Tonight", bold=True), self.summary, self.details, gap=14)
         heading.setStretchFactor(self.summary, 1)
         card = Card(heading, self.chart, self.remark)
-        card.body.setContentsMargins(16, 5, 8, 6)
+        card.body.setContentsMargins(16, 6, 10, 8)
         card.body.setSpacing(2)
         self.setLayout(column(card))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
