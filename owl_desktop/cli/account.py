@@ -88,8 +88,6 @@ _account_options = together(
     click.option("--daily-usd", type=MONEY, help="The ceiling in money, from local midnight."),
     click.option(
         "--usd-per-million-tokens",
-        "--price",
-        "usd_per_million_tokens",
         type=MONEY,
         help="The price of a million tokens, for a tool that reports no cost.",
     ),
@@ -185,7 +183,7 @@ def _show_details(account: AccountView) -> None:
 @click.option("--name", "new_name", metavar="NAME", help="Rename it.")
 @_account_options
 @unset_env_option
-@clear_option("program", "daily-usd", "price")
+@clear_option("program", "daily-usd", "usd-per-million-tokens")
 @json_option
 def set_(name: str, as_json: bool, **options: Any) -> None:
     """Change an Account."""

@@ -43,6 +43,7 @@ def add(
 
 
 def _show(job: JobDetail) -> None:
-    print_wrapped(f"Job {named(job)}, is {place(job)} for {job.project}.")
+    known = "Nothing was added, since a Job has that key already. " if job.existed else ""
+    print_wrapped(f"{known}Job {named(job)}, is {place(job)} for {job.project}.")
     if job.reason:
         print_wrapped(dim(job.reason.text))

@@ -27,7 +27,7 @@ def _value(setting: SettingView) -> str:
 @config.command("list", epilog=examples("owl config list"))
 @json_option
 def list_(as_json: bool) -> None:
-    """List every setting. Those that you changed are marked with *."""
+    """List every setting. Those that you changed are marked with a star."""
     answer(send(ListSettings()), as_json, _show_list)
 
 

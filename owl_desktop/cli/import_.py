@@ -20,7 +20,7 @@ _MOST_REMARKS = 10
     "import",
     epilog=examples(
         "owl import TODO.md --dry-run",
-        "gh issue list --label owl --json number,title,body,url | owl import - --project api",
+        "gh issue list --label easy --json number,title,body,url | owl import - --project api",
     ),
 )
 @click.argument("file", type=FILE)

@@ -79,7 +79,7 @@ def edits(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Parsed(_ParamType):
-    """A value that `parse` reads. Its OwlError is shown after the option's name."""
+    """A value that `parse` reads. Its OwlError is shown after the parameter's name."""
 
     def __init__(
         self,
@@ -100,9 +100,10 @@ class Parsed(_ParamType):
         try:
             return self._parse(value)
         except OwlError as error:
-            if isinstance(param, click.Option):
-                raise OwlError(f"{param.opts[-1]}: {error.message}") from None
-            raise
+            if param is None:
+                raise
+            name = param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
+            raise OwlError(f"{name}: {error.message}") from None
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str

@@ -65,13 +65,19 @@ def terminal_width() -> int | None:
 def _width_of(stream: TextIO) -> int | None:
     if not stream.isatty():
         return None
-    columns = os.environ.get("COLUMNS", "")
-    width = int(columns) if columns.isdecimal() else os.get_terminal_size(stream.fileno()).columns
+    try:
+        width = os.get_terminal_size(stream.fileno()).columns
+    except OSError:  # Windows calls NUL a terminal
+        return None
+    if (chosen := os.environ.get("COLUMNS", "")).isdecimal():
+        width = int(chosen)
     return max(width, _NARROWEST_TERMINAL) if width else _USUAL_TERMINAL
 
 
 def _is_capable(stream: TextIO) -> bool:
-    return stream.isatty() and os.environ.get("TERM") != "dumb"
+    """Windows' old console, which names itself in no variable, would show escapes as text."""
+    names_itself = not os.environ.keys().isdisjoint(("TERM", "TERM_PROGRAM", "WT_SESSION"))
+    return stream.isatty() and names_itself and os.environ.get("TERM") != "dumb"
 
 
 def _render(part: Part, coloured: bool) -> str:

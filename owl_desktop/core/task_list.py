@@ -59,7 +59,7 @@ def _json_in(text: str, name: str) -> str | None:
     above = re.match(r"(?:[ \t]*(?:(?://|#|```).*)?\n)*", text)
     assert above  # it may be empty
     bare = text[above.end() :].rstrip().removesuffix("```").rstrip()
-    begins_as_json = re.match(r'\s*(\[\s*(\{|"|\]$)|\{\s*")', bare)
+    begins_as_json = re.match(r'\s*(\[\s*(\{|"|\]\s*(\[\s*[{\]]|$))|\{\s*")', bare)
     is_all_of_it = not above[0].strip() or bare.endswith(("]", "}"))
     if name.lower().endswith(".json") or (begins_as_json and is_all_of_it):
         return "\n" * above[0].count("\n") + bare
@@ -93,7 +93,7 @@ def _list(text: str, name: str) -> TaskList:
     if not items:
         raise _no_tasks(name)
     tasks = [
-        _task(item.text, item.whole_text, _key_of(item.words), f"{name}, line {item.line}")
+        _task(item.whole_text, item.whole_text, _key_of(item.words), f"{name}, line {item.line}")
         for item in items
         if not item.is_ticked
     ]

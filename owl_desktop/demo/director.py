@@ -17,6 +17,8 @@ from owl_desktop.demo.stage import Stage, owl_command
 from owl_desktop.demo.user import ScriptedUser
 from owl_desktop.engine.client import Client
 
+ENDED_EARLY = "The demo was ended before its last Job."
+
 _ACCOUNT = "scripted"
 _SETTINGS = {
     "idle_after": "1s",
@@ -49,7 +51,8 @@ class Director:
         self._user = user
         self._tell = tell
         self._beat_seconds = beat_seconds
-        self._send = Client(stage.paths).send
+        self._client = Client(stage.paths)
+        self._send = self._client.send
 
     def play(self) -> None:
         """Raises `OwlError` as soon as a Job leaves the script."""
@@ -138,6 +141,8 @@ class Director:
         while True:
             job = self._send(ShowJob(job_id))
             run = job.runs[number - 1] if len(job.runs) >= number else None
+            if (run and run.cause is Cause.QUIT) or not self._client.app_is_running():
+                raise OwlError(ENDED_EARLY)
             if run and has(run):
                 return run
             is_over = run.outcome if run else job.state not in IN_QUEUE

@@ -8,7 +8,7 @@ from pathlib import Path
 from owl_desktop.app import run_app
 from owl_desktop.control.app import GetStatus, Quit, Status
 from owl_desktop.core.errors import OwlError
-from owl_desktop.demo.director import Director, Tell
+from owl_desktop.demo.director import ENDED_EARLY, Director, Tell
 from owl_desktop.demo.stage import Stage
 from owl_desktop.demo.user import ScriptedUser
 from owl_desktop.engine.client import Client
@@ -57,5 +57,5 @@ def play_night(
             if autostart.is_enabled(stage.paths):  # it can be turned on in the window
                 autostart.set_enabled(stage.paths, False)
     if not mornings:
-        raise OwlError("The demo was ended before its last Job.")
+        raise OwlError(ENDED_EARLY)
     return mornings[0]

@@ -1,6 +1,5 @@
 """The folder that holds a demo: an Owl home, the sample repository, and the players' cues."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -62,6 +61,6 @@ def copy_files(source: Path, target: Path) -> list[str]:
 def owl_command(*arguments: str | Path) -> str:
     """A shell line that runs this very Owl, which on a packaged machine is the only Python."""
     module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
-    words = [sys.executable, *module, *map(os.fspath, arguments)]
+    words = [sys.executable, *module, *map(str, arguments)]
     # cmd.exe reads & and ^ in a path as its own unless they are in quotes.
     return " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)

@@ -1,0 +1,163 @@
+"""Writes the generated parts of docs/reference.md from the real commands, records and settings."""
+
+import inspect
+import re
+from enum import Enum
+from pathlib import Path
+
+import click
+from msgspec import inspect as types
+
+from owl_desktop.control import accounts, app, automation, command, forecast, jobs, projects
+from owl_desktop.core import limits
+from owl_desktop.core.settings import SETTINGS, Settings, shown_value
+from owl_desktop.core.units import describe_duration
+from owl_desktop.core.work import FileDiff
+from tests.support.cli import commands
+
+PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
+
+_PRINTED = (
+    *(jobs.JobView, jobs.JobDetail, FileDiff, jobs.ImportView, app.Status, app.Report),
+    *(accounts.AccountView, projects.ProjectView, projects.Suggestion, projects.Trial),
+    *(automation.RuleView, automation.RoutineView, app.SettingView, app.Finding, app.Collected),
+    *(forecast.Forecast, command.Done),
+)
+_SCALARS = {
+    types.IntType: "integer",
+    types.FloatType: "number",
+    types.StrType: "text",
+    types.BoolType: "boolean",
+    types.DateTimeType: "time",
+    types.NoneType: "null",
+}
+_FEWEST_SHARED_OPTIONS = 6
+
+
+def _table(titles, rows):
+    lines = [titles, ["---"] * len(titles), *rows]
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines
+    )
+
+
+def _as_markdown(text):
+    return re.sub(r"(?<![\w-])--[a-z-]+", r"`\g<0>`", " ".join(text.split()))
+
+
+def _options(command, context):
+    return {
+        param.get_help_record(context)[0]: param
+        for param in command.params
+        if isinstance(param, click.Option) and "--json" not in param.opts
+    }
+
+
+def _command(name, command, earlier):
+    context = click.Context(command)
+    arguments = [each for each in command.collect_usage_pieces(context) if each != "[OPTIONS]"]
+    yield f"### {' '.join(['owl', name, *arguments])}"
+    yield _as_markdown(inspect.cleandoc(command.help))
+    options = _options(command, context)
+    described = {(usage, param.help) for usage, param in options.items()}
+    for other, its_options in earlier.items():
+        if len(shared := described & its_options) >= _FEWEST_SHARED_OPTIONS:
+            flags = [f"`{p.opts[-1]}`" for usage, p in options.items() if (usage, p.help) in shared]
+            options = {usage: p for usage, p in options.items() if (usage, p.help) not in shared}
+            yield f"It takes {', '.join(flags)} as `owl {other}` does."
+    earlier[name] = described
+    if options:
+        rows = [(f"`{usage}`", _option_help(param)) for usage, param in options.items()]
+        yield _table(["Option", "Meaning"], rows)
+
+
+def _option_help(option):
+    notes = ["Required."] * option.required + ["May be repeated."] * option.multiple
+    return " ".join([_as_markdown(option.help), *notes])
+
+
+def _commands():
+    earlier = {}
+    leaves = [(" ".join(path), c) for path, c in commands() if not isinstance(c, click.Group)]
+    return "\n\n".join(part for name, each in leaves for part in _command(name, each, earlier))
+
+
+def _name(kind):
+    return "Usage" if kind is accounts.WindowView else kind.__name__.removesuffix("View")
+
+
+def _describe(kind, named):
+    """Adds the records and enumerations that it mentions to `named`."""
+    match kind:
+        case types.StructType() | types.EnumType():
+            if kind.cls not in named:
+                named.append(kind.cls)
+            return _name(kind.cls)
+        case types.UnionType():
+            return " or ".join(_describe(each, named) for each in kind.types)
+        case types.VarTupleType():
+            return f"[{_describe(kind.item_type, named)}]"
+        case types.DictType():
+            return f"{{{_describe(kind.key_type, named)}: {_describe(kind.value_type, named)}}}"
+    return _SCALARS[type(kind)]
+
+
+def _shapes():
+    named, records, enumerations = list(_PRINTED), [], []
+    for each in named:  # it grows meanwhile
+        if issubclass(each, Enum):
+            enumerations.append((_name(each), ", ".join(f"`{value}`" for value in each)))
+            continue
+        base = each.__base__
+        inherited = base.__struct_fields__
+        keys = [f"the keys of {_name(base)}"] if inherited else []
+        fields = [field for field in types.type_info(each).fields if field.name not in inherited]
+        keys += [f"`{field.name}` {_describe(field.type, named)}" for field in fields]
+        records.append((_name(each), ", ".join(keys)))
+    return f"{_table(['Object', 'Keys'], records)}\n\n{_table(['Word', 'One of'], enumerations)}"
+
+
+def _settings():
+    def row(key, setting):
+        default = str(shown_value(Settings(), key))
+        choices = ", ".join(f"`{choice}`" for choice in setting.kind.choices)
+        is_truth = default in ("True", "False")
+        about = f"{setting.about} One of {choices}." if choices and not is_truth else setting.about
+        return f"`{key}`", f"`{default.lower() if is_truth else default}`", about
+
+    return _table(["Setting", "Default", "Meaning"], [row(*each) for each in SETTINGS.items()])
+
+
+def _limits():
+    def size(count):
+        return f"{count // limits.MIB} MiB"
+
+    rows = [
+        ("A prompt or a note", size(limits.MAX_PROMPT_BYTES), "Refused"),
+        ("A file to import", size(limits.MAX_IMPORT_BYTES), "Refused"),
+        ("Unfinished Jobs", f"{limits.MAX_UNFINISHED_JOBS:,}", "No more are added"),
+        ("A TTL", f"{limits.MAX_TTL:,}", "Refused"),
+        ("Retries", f"{limits.MAX_RETRIES:,}", "Refused"),
+        ("Runs at once", f"{limits.MAX_PARALLEL}", "Refused"),
+        ("A duration", f"{limits.MAX_DURATION_SECONDS // 86_400:,} days", "Refused"),
+        ("A name", f"{limits.MAX_NAME_CHARS} characters", "Refused"),
+        ("A title", f"{limits.MAX_TITLE_CHARS} characters", "Cut short"),
+        ("A Run's log", size(limits.MAX_RUN_LOG_BYTES), "Its start and end are kept"),
+        ("Restoring a dropped Job", describe_duration(limits.KEEP_DROPPED_SECONDS), "Refused"),
+    ]
+    return _table(["What", "Limit", "Beyond it"], rows)
+
+
+_PARTS = {"commands": _commands, "shapes": _shapes, "settings": _settings, "limits": _limits}
+
+
+def up_to_date(page):
+    for name, generate in _PARTS.items():
+        opening, closing = f"<!-- {name}: written by ./dev reference -->\n", "<!-- end -->"
+        start = page.index(opening) + len(opening)
+        page = f"{page[:start]}\n{generate()}\n\n{page[page.index(closing, start) :]}"
+    return page
+
+
+if __name__ == "__main__":
+    PAGE.write_text(up_to_date(PAGE.read_text("utf-8")), "utf-8")
