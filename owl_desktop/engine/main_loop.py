@@ -31,6 +31,7 @@ _log = logging.getLogger(__name__)
 _QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
 _DISPLAY_LOST = ("The X11 connection broke", "The Wayland connection")
 _SECONDS_TO_HOLD_QT = 30
+_SWITCH_SECONDS = 0.001  # how long a freeze may wait, at each of its steps, for a busy thread
 _COLLECT_EVERY_MS = 10_000
 _NEW_OBJECTS_WORTH_COLLECTING = 5000
 
@@ -55,6 +56,8 @@ class MainLoop(QObject):
         self._catch_signals()
         self._log_uncaught_errors()
         self._collect_garbage_here()
+        self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_SECONDS)
         qInstallMessageHandler(self._take_qt_message)
         return self
 

@@ -1,6 +1,7 @@
 """Where Owl keeps things."""
 
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,13 @@ class Paths(NamedTuple):
 
     @classmethod
     def standard(cls) -> "Paths":
+        if sys.platform == "linux":  # importing platformdirs would add a tenth to every command
+            state = _xdg("STATE", ".local/state")
+            return cls(_xdg("CONFIG", ".config"), _xdg("DATA", ".local/share"), state / "log")
+        return cls._of_platform()
+
+    @classmethod
+    def _of_platform(cls) -> "Paths":
         from platformdirs import PlatformDirs
 
         folders = PlatformDirs("owl", appauthor=False)
@@ -81,6 +89,11 @@ class Paths(NamedTuple):
         for folder in self:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             folder.chmod(0o700)
+
+
+def _xdg(kind: str, usual: str) -> Path:
+    named = Path(os.environ.get(f"XDG_{kind}_HOME", ""))
+    return (named if named.is_absolute() else Path.home() / usual) / "owl"
 
 
 def resource(*parts: str) -> Path:
