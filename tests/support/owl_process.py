@@ -35,7 +35,7 @@ class Owl:
                 self.kill()
 
     def spawn(self, *args, **options):
-        return subprocess.Popen([*OWL, *map(str, args)], env=self.env, text=True, **options)
+        return subprocess.Popen([*OWL, *map(str, args)], env=self.env, encoding="utf-8", **options)
 
     def run(self, *args, stdin="", status=0, cwd=None):
         """Runs a command, which must exit with `status` unless that is None."""
@@ -45,7 +45,7 @@ class Owl:
             cwd=cwd,
             input=stdin,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=180,
         )
         said = f"owl {args} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
@@ -91,4 +91,4 @@ class Owl:
 
     @property
     def log(self):
-        return self.paths.app_log.read_text()
+        return self.paths.app_log.read_text("utf-8")
