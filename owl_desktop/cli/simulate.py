@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 import click
+from rich.cells import cell_len
 
 from owl_desktop.cli.inputs import absolute, read_source
 from owl_desktop.cli.options import examples, json_option
@@ -18,9 +19,10 @@ from owl_desktop.cli.output import (
     say_lines,
     terminal_width,
 )
+from owl_desktop.cli.row_names import padded
 from owl_desktop.cli.table import Column, print_table, print_wrapped
 from owl_desktop.core.errors import unknown_name
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted
 from owl_desktop.simulator.bench import MAX_TICKS, Letter, Replay, play
 from owl_desktop.simulator.scenario import (
     MAX_SCENARIO_BYTES,
@@ -37,7 +39,6 @@ _COLOURS = {
     Letter.CANCELLED: "magenta",
 }
 _TICKS_A_MARK = 5
-_LONGEST_NAME = 20
 
 
 @click.command(
@@ -83,11 +84,13 @@ def _load(source: str) -> Scenario:
 def _show(scenario: Scenario, replay: Replay) -> None:
     setting = f"{counted(scenario.slots, 'slot')}, {scenario.order} order"
     print_wrapped(bold(f"{scenario.title} ({setting})" if scenario.title else setting))
-    print_wrapped(scenario.note)
+    if scenario.note:
+        print_wrapped(scenario.note)
     say()
     say_lines(_timeline(replay))
     legend = [(*_painted(letter), dim(letter.meaning)) for letter in Letter]
-    print_table([Column()] * 6, [sum(legend[0::2], ()), sum(legend[1::2], ())])
+    pairs = zip(legend[:3], legend[3:], strict=True)
+    print_table([Column(), Column(wrap=True)] * 2, [left + right for left, right in pairs])
     say()
     print_table(
         [Column("Tick", right=True), Column("Event", wrap=True)],
@@ -102,15 +105,16 @@ def _show(scenario: Scenario, replay: Replay) -> None:
 
 
 def _timeline(replay: Replay) -> Iterator[list[Part]]:
-    """In as many blocks as the terminal's width needs. Names come last, whatever their width."""
-    names = [first_line(name, _LONGEST_NAME) for name in replay.timeline]
-    room = (terminal_width() or 2 * MAX_TICKS) - max(map(len, names)) - 2
+    """In as many blocks as the terminal's width needs."""
+    names = padded(replay.timeline)
+    margin = " " * cell_len(names[0])
+    room = columns - len(margin) if (columns := terminal_width()) else MAX_TICKS
     step = max(room // _TICKS_A_MARK, 1) * _TICKS_A_MARK
     for first in range(0, replay.ticks, step):
         marks = range(first, min(first + step, replay.ticks), _TICKS_A_MARK)
-        yield [dim("".join(f"{tick:<{_TICKS_A_MARK}}" for tick in marks).rstrip())]
+        yield [margin, dim("".join(f"{tick:<{_TICKS_A_MARK}}" for tick in marks).rstrip())]
         for name, letters in zip(names, replay.timeline.values(), strict=True):
-            yield [*_painted(letters[first : first + step]), f"  {name}"]
+            yield [name, *_painted(letters[first : first + step])]
         yield []
 
 

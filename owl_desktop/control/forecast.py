@@ -7,7 +7,7 @@ from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Cause
 
-_MOST_JOBS_NAMED = 6
+_MOST_JOBS_NAMED = 4
 _HOUR = 3600
 _OUTCOMES = {
     None: "still running when you are back",

@@ -1,5 +1,6 @@
 """What the bench plays, and how it is read from TOML."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from enum import StrEnum
@@ -105,7 +106,7 @@ _SCENARIO_KEYS: _Readers = {
     "note": _text,
     "job": _job_tables,
 }
-JOB_KEYS: _Readers = {
+_JOB_KEYS: _Readers = {
     "name": _name,
     "submit": partial(_number, 0),
     "duration": partial(_number, 1),
@@ -130,7 +131,7 @@ def _known_key(written: str, readers: Collection[str]) -> str:
         return key
     if key in _SCENARIO_KEYS:
         raise OwlError(f"{key}: It belongs above the first [[job]].", field=key)
-    if key in JOB_KEYS:
+    if key in _JOB_KEYS:
         raise OwlError(f"{key}: It belongs under a [[job]].", field=key)
     raise unknown_name("key", _shown(written), readers, field=key)
 
@@ -153,7 +154,7 @@ def _read_table(table: Mapping[str, object], readers: _Readers) -> dict[str, Any
 
 def read_job(table: Mapping[str, object], taken_names: Collection[str]) -> BenchJob:
     """Takes values as TOML gives them, or as they are typed."""
-    job = BenchJob(**_read_table(table, JOB_KEYS))
+    job = BenchJob(**_read_table(table, _JOB_KEYS))
     if job.name in taken_names:
         raise OwlError(f"name: Another job is already named “{_shown(job.name)}”.", field="name")
     return job
@@ -171,6 +172,11 @@ def _read_jobs(tables: list[dict[str, object]]) -> tuple[BenchJob, ...]:
     return tuple(jobs.values())
 
 
+def _as_typed(text: str) -> str:
+    """Without what comes along when it is copied from a web page. Lines keep their numbers."""
+    return re.sub(r"(?m)^```\w*$", "", text).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def parse_scenario(data: bytes, source: str) -> Scenario:
     """`source` names the file in errors."""
     if len(data) > MAX_SCENARIO_BYTES:
@@ -178,7 +184,7 @@ def parse_scenario(data: bytes, source: str) -> Scenario:
             f"{source} is over {MAX_SCENARIO_BYTES // MIB} MiB, the most for a scenario."
         )
     try:
-        table = tomllib.loads(decode(data, source))
+        table = tomllib.loads(_as_typed(decode(data, source)))
     except (ValueError, RecursionError) as error:
         raise OwlError(f"{source} is not valid TOML: {error}.") from None
     try:

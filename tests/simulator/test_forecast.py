@@ -154,7 +154,7 @@ def test_what_only_the_user_can_lift_lasts_all_night(fields, code):
 
 def test_the_review_limit_stops_a_project_in_the_night():
     night = tonight(*[job(id) for id in range(1, 11)], settings=Settings(review_limit=2))
-    assert leftovers(night) == [("review_limit", "#3, #4, #5, #6, #7, #8 and 2 more")]
+    assert leftovers(night) == [("review_limit", "#3, #4, #5, #6 and 4 more")]
 
 
 def test_each_job_that_will_not_finish_has_its_own_reason():

@@ -27,6 +27,10 @@ def test_a_file_from_windows_is_read(encoding):
     assert parse(ONE_JOB.replace("\n", "\r\n"), encoding) == parse(ONE_JOB)
 
 
+def test_a_scenario_copied_from_a_web_page_is_read():
+    assert parse(f"```toml\n{ONE_JOB}```\n".replace(" ", "\u00a0")) == parse(ONE_JOB)
+
+
 def test_harmless_differences_of_spelling_are_accepted():
     text = """
         Slots = "2"

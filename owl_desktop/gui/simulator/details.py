@@ -91,7 +91,9 @@ def _sections(night: Forecast) -> Iterator[QWidget]:
 
 
 def _grid(lines: Iterable[tuple[str, str]]) -> QGridLayout:
-    grid = QGridLayout(horizontalSpacing=16, verticalSpacing=5)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(5)
     grid.setColumnStretch(1, 1)
     for number, (first, second) in enumerate(lines):
         left, right = Label(first, Tone.MUTED, wrap=True), Label(second, wrap=True)

@@ -7,7 +7,13 @@ from operator import itemgetter
 from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Backoff
@@ -21,16 +27,16 @@ _Row = tuple[int, BenchJob]  # its place is its key, since its name can be edite
 
 # For each key of a job: its column, what it means, and what stands for no value.
 _KEYS = {
-    "name": (Column("Name", 76, 2), "What the timeline calls it", ""),
+    "name": (Column("Name", 86, 1), "What the timeline calls it", ""),
     "submit": (Column("Submit", 66), "The tick at which it is first ready", ""),
     "duration": (Column("Duration", 76), "The ticks that an attempt takes", ""),
     "attempts": (
-        Column("Attempts", 92, 3),
+        Column("Attempts", 118, 2),
         "How each attempt goes: ok, error or hang. Later ones are ok.",
         "ok",
     ),
     "retries": (Column("Retries", 66), "How often a failed attempt is tried again", ""),
-    "backoff": (Column("Backoff", 126), "Whether the delay doubles with each retry", ""),
+    "backoff": (Column("Backoff", 122), "Whether the delay doubles with each retry", ""),
     "delay": (Column("Delay", 56), "The ticks before its first retry", ""),
     "timeout": (Column("Timeout", 74), "The ticks that an attempt may take", "none"),
     "cancel": (Column("Cancel", 66), "The tick at which it is cancelled", "never"),
@@ -106,6 +112,7 @@ class JobTable(TableView[_Row]):
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setEditTriggers(self.editTriggers() | self.EditTrigger.SelectedClicked)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 15)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.opened.connect(self._edit_current)
 
     @property

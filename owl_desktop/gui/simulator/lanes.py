@@ -1,6 +1,7 @@
 """The forecast as a chart: a lane for each Account, and a bar for each Run or wait."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from owl_desktop.gui.widgets.cells import paint_text
 from owl_desktop.gui.widgets.labels import tooltip
 
 _AXIS_SCALE = 0.83
+_LABEL_SCALES = (SMALL, 0.8, 0.7)
 _NAME_WIDTHS = (70, 130)
 _PADDING = 8
 _ROOMY_LANES = 2  # with more than these, the lanes are drawn closer
@@ -184,15 +186,18 @@ def _paint_bar(painter: QPainter, bar: Bar) -> None:
 
 def _paint_label(painter: QPainter, box: QRectF, words: str) -> None:
     """An id is shown whole or not at all, since part of one names another Job."""
-    painter.setFont(font(_AXIS_SCALE if box.width() < 5 * _PADDING else SMALL, bold=True))
-    metrics, width = painter.fontMetrics(), int(box.width()) - 2
+    width = int(box.width()) - 4
     if not words.startswith("#"):
+        metrics = QFontMetrics(font(SMALL, bold=True))
         words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, width - _PADDING)
-    elif metrics.horizontalAdvance(words) > width:
-        words = words.removeprefix("#")
-    if (used := metrics.horizontalAdvance(words)) <= width and box.height() >= metrics.ascent():
-        room = box.adjusted(min((box.width() - used) / 2, _PADDING), -_PADDING, 0, _PADDING)
-        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, words)
+    for text, scale in product((words, words.removeprefix("#")), _LABEL_SCALES):
+        painter.setFont(font(scale, bold=True))
+        metrics = painter.fontMetrics()
+        used = metrics.horizontalAdvance(text)
+        if used <= width and metrics.capHeight() + 2 <= box.height():
+            left = box.left() + min((box.width() - used) / 2, _PADDING)
+            painter.drawText(QPointF(left, box.center().y() + metrics.capHeight() / 2), text)
+            return
 
 
 def _describe(item: ForecastRun | ForecastWait) -> str:

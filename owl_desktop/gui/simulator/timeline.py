@@ -92,7 +92,6 @@ class Timeline(QTableView):
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setStyleSheet(
             "QTableView, QHeaderView, QTableCornerButton::section, QTableView::corner"
@@ -143,8 +142,10 @@ class _Ruler(_Header):
         if is_now or (section % _TICKS_A_MARK == 0 and not is_beside_now):
             painter.setFont(font(_LETTER_SCALE, bold=is_now))
             painter.setPen(colours().accent if is_now else colours().muted)
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-            painter.drawText(box, flags, str(section))
+            width = painter.fontMetrics().horizontalAdvance(str(section))
+            left = min(max(box.left() + (box.width() - width) // 2, 0), self.width() - width)
+            room = QRect(left, box.top(), width + 1, box.height())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, str(section))
 
 
 class _Names(_Header):
