@@ -22,6 +22,9 @@ def build_installers(frozen: Path) -> list[Path]:
 
 def _lay_out(frozen: Path, tree: Path) -> None:
     shutil.copytree(frozen, tree / _HOME, symlinks=True)
+    # A Python that was built from source is three quarters debugging data. Qt comes without any.
+    libraries = [file for file in _libraries_in(tree) if "PySide6" not in file.parts]
+    run("strip", "--strip-debug", *libraries)
     share = tree / "usr/share"
     files = {
         "applications/owl.desktop": INSTALLERS / "linux/owl.desktop",
@@ -39,8 +42,14 @@ def _lay_out(frozen: Path, tree: Path) -> None:
     (tree / "usr/bin/owl").symlink_to(f"/{_HOME}/owl")
 
 
+def _libraries_in(tree: Path) -> list[Path]:
+    return [
+        file for file in tree.rglob("*.so*") if ".so" in file.suffixes and not file.is_symlink()
+    ]
+
+
 def _build_rpm(work: Path, tree: Path) -> Path:
-    shipped = {file.name for file in (tree / _HOME).rglob("*.so*")}
+    shipped = {file.name for file in _libraries_in(tree)}
     macros = {
         "_topdir": work / "rpm",
         "_rpmdir": DIST,
@@ -74,6 +83,6 @@ def _needed_debian_packages(work: Path, tree: Path) -> str:
     (work / "debian").mkdir()
     (work / "debian/control").write_text(f"Source: {_PACKAGE}\n")  # dpkg-shlibdeps insists on one
     home = tree / _HOME
-    binaries = [home / "owl", *(file for file in home.rglob("*.so*") if not file.is_symlink())]
+    binaries = [home / "owl", *_libraries_in(tree)]
     options = ["-O", "--warnings=0", "--ignore-missing-info", f"-l{home / '_internal'}"]
     return run("dpkg-shlibdeps", *options, *binaries, cwd=work).strip().partition("=")[2]

@@ -36,6 +36,7 @@ def build_installers(app: Path) -> list[Path]:
 def _lay_out(app: Path) -> Path:
     folder = BUILD / "darwin/image"
     shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
     run("ditto", app, folder / app.name)  # it keeps the links and attributes that are signed
     (folder / "Applications").symlink_to("/Applications")
     shutil.copy(INSTALLERS / "dmg/add-to-path.command", folder / "Add owl to the PATH.command")

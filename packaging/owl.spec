@@ -22,6 +22,8 @@ analysis = Analysis(
     hookspath=[str(ROOT / "packaging/hooks")],
     # Commands and pages are imported by name, when first needed.
     hiddenimports=collect_submodules("owl_desktop"),
+    # An archive would be copied into both programs. Plain files are shared.
+    noarchive=True,
     excludes=unwanted_modules(),
     datas=[
         (ROOT / "resources", "owl_desktop/resources"),

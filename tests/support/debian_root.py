@@ -29,6 +29,7 @@ class DebianRoot(NamedTuple):
         """The arguments that run a program inside. `shared` maps folders inside to real ones."""
         steps = [] if network else [["ip", "link", "set", "lo", "up"]]
         steps.append(["mount", "-t", "proc", "proc", self.folder / "proc"])
+        steps.append(["mount", "-t", "tmpfs", "tmpfs", self.folder / "tmp"])
         for inside, outside in (shared or {}).items():
             steps.append(["mount", "--mkdir", "--bind", outside, f"{self.folder}{inside}"])
         variables = [f"{name}={value}" for name, value in (_ENV | (env or {})).items()]

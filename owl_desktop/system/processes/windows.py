@@ -18,7 +18,7 @@ from owl_desktop.system.windows.command_line import command_line
 assert sys.platform == "win32"
 
 _CREATE_SUSPENDED = 0x4
-_FLAGS = _CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+_FLAGS = _CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW
 _DYING_S = 3.0
 
 
@@ -81,7 +81,7 @@ class Warden(BaseWarden):
             )
         try:
             with self._using_job:
-                self._job.add_suspended(process.pid)
+                self._job.add_suspended(process.pid, low_priority=True)
         except OSError:
             process.kill()
             process.wait()

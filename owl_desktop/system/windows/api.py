@@ -38,6 +38,7 @@ kernel32 = declared(
     QueryInformationJobObject=(BOOL, HANDLE, c_int, LPVOID, DWORD, LPVOID),
     QueryUnbiasedInterruptTime=(BOOL, LPVOID),
     SetInformationJobObject=(BOOL, HANDLE, c_int, LPVOID, DWORD),
+    SetPriorityClass=(BOOL, HANDLE, DWORD),
     TerminateJobObject=(BOOL, HANDLE, UINT),
 )
 advapi32 = declared(

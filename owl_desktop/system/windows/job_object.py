@@ -11,8 +11,9 @@ assert sys.platform == "win32"
 
 _PROCESS_ID_LIST, _EXTENDED_LIMITS = 3, 9
 _KILL_ON_JOB_CLOSE = 0x2000
-# PROCESS_TERMINATE, _SET_QUOTA, _SUSPEND_RESUME and _QUERY_LIMITED_INFORMATION
-_PROCESS_RIGHTS = 0x0001 | 0x0100 | 0x0800 | 0x1000
+# PROCESS_TERMINATE, _SET_QUOTA, _SET_INFORMATION, _QUERY_INFORMATION and _SUSPEND_RESUME
+_PROCESS_RIGHTS = 0x0001 | 0x0100 | 0x0200 | 0x0400 | 0x0800
+_BELOW_NORMAL_PRIORITY = 0x4000
 _MOST_PROCESSES = 16384
 _KILLED = 1
 
@@ -48,13 +49,15 @@ class JobObject:
             )
         )
 
-    def add_suspended(self, pid: int) -> None:
+    def add_suspended(self, pid: int, *, low_priority: bool = False) -> None:
         """Takes in a process that was created suspended, and so has no children yet."""
         process = api.checked(api.kernel32.OpenProcess(_PROCESS_RIGHTS, False, pid))
         if not api.kernel32.AssignProcessToJobObject(self._handle, process):
             error = ctypes.WinError(ctypes.get_last_error())
             api.kernel32.CloseHandle(process)
             raise error
+        if low_priority:  # which its children inherit
+            api.kernel32.SetPriorityClass(process, _BELOW_NORMAL_PRIORITY)
         self._suspended[pid] = process
 
     def pids(self) -> set[int]:

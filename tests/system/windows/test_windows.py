@@ -22,7 +22,7 @@ from owl_desktop.system.notifications import open_notifier
 from owl_desktop.system.paths import Paths
 from owl_desktop.system.processes import Warden
 from owl_desktop.system.secrets import Secrets
-from owl_desktop.system.windows import login_item
+from owl_desktop.system.windows import login_item, user_path
 from tests.support.waiting import wait_until
 from tests.support.watching import Watching
 
@@ -34,11 +34,12 @@ def move_mouse():
 
 @pytest.fixture
 def registry(monkeypatch):
-    """Keys of the test's own, so that it leaves nothing to start at login."""
-    keys = {name: rf"Software\owl-test-{uuid.uuid4()}" for name in ("RUN_KEY", "APPROVED_KEY")}
+    """Keys of the test's own, so that it changes neither the PATH nor what starts at login."""
+    names = [(login_item, "RUN_KEY"), (login_item, "APPROVED_KEY"), (user_path, "ENVIRONMENT_KEY")]
+    keys = {name: rf"Software\owl-test-{uuid.uuid4()}" for name in names}
     for name, path in keys.items():
         winreg.CreateKey(winreg.HKEY_CURRENT_USER, path).Close()
-        monkeypatch.setattr(login_item, name, path)
+        monkeypatch.setattr(*name, path)
     yield
     for path in keys.values():
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)
@@ -133,3 +134,16 @@ def test_a_command_runs_at_a_low_priority(tmp_path):
         warden.start(command, cwd=tmp_path, env=allowed(), output=output)
         process = psutil.Process(int(wait_until(output.read_text)))
         assert process.nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
+
+
+@pytest.mark.parametrize(
+    "before", ["", r"%USERPROFILE%\bin;", ";".join([r"C:\a b"] * 2000)], ids=len
+)
+def test_owl_joins_the_path_once_and_leaves_it_as_it_was(registry, before):
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, user_path.ENVIRONMENT_KEY) as key:
+        winreg.SetValueEx(key, "Path", 0, winreg.REG_EXPAND_SZ, before)
+        for folder in (r"C:\Öwl", "c:\\öwl\\"):
+            user_path.set_on_path(folder, True)
+        assert winreg.QueryValueEx(key, "Path")[0] == rf"{before};C:\Öwl".lstrip(";")
+        user_path.set_on_path(r"C:\Öwl", False)
+        assert winreg.QueryValueEx(key, "Path") == (before, winreg.REG_EXPAND_SZ)
