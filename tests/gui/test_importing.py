@@ -56,7 +56,7 @@ def test_a_typed_path_adds_only_what_is_new(gui, fresh_home):
     [
         (lambda file: None, "There is no file"),
         (lambda file: file.write_bytes(b"\x89PNG\0\xff"), "text"),
-        (lambda file: file.write_text(""), "has no open tasks"),
+        (lambda file: file.write_text(""), "Give a list"),
         (os.mkfifo, "is not a file"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.gui import Gui
+from tests.support.user import path_with_pinned_agents
 
 
 def open_form(gui):
@@ -79,7 +80,8 @@ def test_editing_changes_only_what_was_typed_and_leaves_the_draft(gui):
     assert open_form(gui).texts()["prompt"] == "My draft"
 
 
-def test_with_no_project_it_says_to_add_one(gui):
+def test_with_no_project_it_says_to_add_one(gui, monkeypatch):
+    monkeypatch.setenv("PATH", path_with_pinned_agents())
     gui.open()
     gui.press("Ctrl+N")
     gui.wait_for_text("A Job belongs to a Project")

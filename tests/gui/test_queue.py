@@ -39,7 +39,7 @@ def test_pause_and_resume_show_whoever_sent_them(gui):
 def test_keys_start_and_stop_the_selected_job(gui):
     job_id = gui.add_job(does=KEEPS_WORKING)
     page = gui.open("Queue")
-    gui.press("Down", "Ctrl+R")
+    gui.press("Down", "Ctrl+G")
     gui.wait_until(lambda: rows(page.table)[0][4].startswith("Working"))
     gui.press("Ctrl+.")
     gui.wait_for_text("Stopped #1.")
@@ -53,7 +53,7 @@ def test_starting_offers_to_end_the_frozen_run_in_the_way(gui):
     gui.come_back()
     gui.wait_until(lambda: gui.job(frozen).run.frozen)
     gui.open("Queue").table.select(wanted)
-    gui.press("Ctrl+R")
+    gui.press("Ctrl+G")
     gui.click("End it and start #2", gui.dialog())
     gui.wait_for_state(wanted, "active")
     assert gui.job(frozen).state == "pending"
@@ -62,7 +62,7 @@ def test_starting_offers_to_end_the_frozen_run_in_the_way(gui):
 def test_a_refusal_is_shown_and_changes_nothing(gui):
     gui.add_job(after=gui.add_job())
     gui.open("Queue").table.select(2)
-    gui.press("Ctrl+R")
+    gui.press("Ctrl+G")
     gui.wait_for_text("after #1", gui.window.toast)
     assert gui.job(2).runs == ()
 
@@ -76,6 +76,15 @@ def test_dropping_several_jobs_can_be_undone(gui):
     gui.press("Ctrl+Z")
     gui.wait_for_text("Restored 2 Jobs.")
     assert gui.queue == [1, 2, 3, 4]
+
+
+def test_the_keyboard_stays_with_the_queue_while_it_is_empty(gui):
+    gui.add_job()
+    page = gui.open("Queue")
+    gui.press("Down", "Del")
+    gui.wait_for_text("Dropped #1.")
+    gui.add_job()
+    assert page.table.hasFocus()
 
 
 def test_a_job_goes_to_the_backlog_and_back_to_its_place(gui):
@@ -93,7 +102,7 @@ def test_a_job_goes_to_the_backlog_and_back_to_its_place(gui):
 def test_keys_extend_a_job_and_focus_its_project(gui):
     gui.add_job()
     page = gui.open("Queue")
-    gui.press("Down", "Ctrl+E", "Ctrl+Shift+F")
+    gui.press("Down", "Ctrl+Shift+E", "Ctrl+Shift+F")
     gui.wait_until(lambda: gui.job(1).focus and gui.job(1).ttl == 20)
     assert "Focus" in " ".join(rows(page.table)[0])
 

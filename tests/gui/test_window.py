@@ -121,6 +121,14 @@ def test_a_page_is_built_on_its_first_visit(gui):
     assert {name for name in names if name.endswith("Page")} == {"QueuePage"}
 
 
+def test_the_arrows_go_through_the_sidebar(gui):
+    gui.add_project()
+    gui.open()
+    gui.window.sidebar.entries[PageName.QUEUE].setFocus()
+    gui.press("Down", "Down")
+    assert gui.window.page_name is PageName.NEEDS_YOU
+
+
 def test_the_sidebar_counts_what_waits_for_the_user(busy):
     busy.open()
     counts = [entry.badge.text for entry in busy.window.sidebar.entries.values()]

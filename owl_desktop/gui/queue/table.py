@@ -81,14 +81,14 @@ class JobTable(TableView[Job]):
     def _add_actions(self) -> None:
         context, ids = self._context, self.selected_keys
         self._open = self._offer("Open", lambda: context.open_job(ids()[0]), "Return")
-        self._edit = self._offer("Edit…", lambda: context.edit_job(ids()[0]), "F2")
+        self._edit = self._offer("Edit…", lambda: context.edit_job(ids()[0]), "Ctrl+E", "F2")
         self.menu.addSeparator()
         self._start = self._offer(
-            "Start now", lambda: job_actions.start(context, self, ids()[0]), "Ctrl+R"
+            "Start now", lambda: job_actions.start(context, self, ids()[0]), "Ctrl+G"
         )
         self._stop = self._offer("Stop", self._stop_active, "Ctrl+.")
         extend = f"Extend by {job_actions.USUAL_EXTENSION} Runs"
-        self._offer(extend, lambda: job_actions.extend(context, ids()), "Ctrl+E")
+        self._offer(extend, lambda: job_actions.extend(context, ids()), "Ctrl+Shift+E")
         self._focus = self._offer("Focus", self._toggle_focus, "Ctrl+Shift+F")
         self.menu.addSeparator()
         self._add_moves()

@@ -124,12 +124,12 @@ class MainWindow(LiveWidget):
         self.toast.say("A Job belongs to a Project, so add one first.")
 
     def _switch_to(self, widget: QWidget) -> None:
-        is_in_sidebar = self.sidebar.isAncestorOf(self.focusWidget())
+        entry = self.sidebar.entries[self.page_name]
+        is_arrowing_through_pages = entry.hasFocus()
         self._stack.setCurrentWidget(widget)
-        self.sidebar.entries[self.page_name].setChecked(True)
+        entry.setChecked(True)
         self.sidebar.show()
-        if not (is_in_sidebar and self.isVisible()):
-            widget.setFocus()
+        (entry if is_arrowing_through_pages else widget).setFocus()
         if first_launch := self._first_launch:
             self._first_launch = None
             self._stack.removeWidget(first_launch)

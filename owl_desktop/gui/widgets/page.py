@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.gui.context import Context
@@ -28,7 +28,10 @@ class LiveWidget(QWidget):
     @Slot(object)
     def _refresh_if_visible(self, snapshot: Snapshot) -> None:
         if self.isVisible():
-            self.refresh(snapshot)
+            self._take_change(snapshot)
+
+    def _take_change(self, snapshot: Snapshot) -> None:
+        self.refresh(snapshot)
 
 
 class Page(LiveWidget):
@@ -49,3 +52,11 @@ class Page(LiveWidget):
     def add_actions(self, *widgets: QWidget) -> None:
         for widget in widgets:
             self._header.addWidget(widget)
+
+    def _take_change(self, snapshot: Snapshot) -> None:
+        """If what had the keyboard goes, Qt would pass it to whatever is next, such as Quit."""
+        focused = QApplication.focusWidget()
+        was_here = focused is not None and self.isAncestorOf(focused)
+        self.refresh(snapshot)
+        if was_here and focused and not focused.isVisible():
+            self.setFocus()

@@ -12,7 +12,8 @@ Item = TypeVar("Item")
 Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
-_WORDS = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleTextRole.value)
+_SPOKEN = Qt.ItemDataRole.AccessibleTextRole.value
+_WORDS = (Qt.ItemDataRole.DisplayRole.value, _SPOKEN)
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
 
 
@@ -73,7 +74,10 @@ class KeyedModel(QAbstractTableModel, Generic[Item]):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid() or (role not in _WORDS and role != _TOOLTIP):
             return None
-        cell = self.cells(index.row())[index.column()]
+        cells = self.cells(index.row())
+        if role == _SPOKEN and index.column() == 0:  # the focus rests there, and stands for the row
+            return ". ".join(filter(None, (cell.words for cell in cells)))
+        cell = cells[index.column()]
         return tooltip(cell.tip or cell.words) if role == _TOOLTIP else cell.words
 
     def headerData(
