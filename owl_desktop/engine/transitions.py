@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import Notice
 from owl_desktop.core import lifecycle
-from owl_desktop.core.automation import Routine, Rule, adds_job, cron_times, fill_template
+from owl_desktop.core.automation import (
+    Routine,
+    Rule,
+    adds_job,
+    cron_times,
+    fill_template,
+    rules_fired_by,
+)
 from owl_desktop.core.history import Event
 from owl_desktop.core.jobs import Job, JobState, Origin
 from owl_desktop.core.limits import MAX_PROMPT_BYTES, MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
@@ -58,7 +65,8 @@ def change_job(ctx: Context, job: Job, why: str | None = None) -> Job:
     if why or job.state is not old.state:
         _remember(ctx, job, why or "")
     if job.state is not old.state:
-        _fire_rules(ctx, job)
+        for rule in rules_fired_by(job, ctx.ledger.rules.values()):
+            _fire_rule(ctx, rule, job)
         _update_children(ctx, old, job)
         if old.state is not JobState.CANCELLED:  # whoever restores a Job knows its state
             _announce(ctx, job)
@@ -94,14 +102,6 @@ def _announce(ctx: Context, job: Job) -> None:
         return
     body = f"{job.title}\n{first_line(cause)}"
     ctx.notify(Notice(kind=job.state, title=title, body=body, job_id=job.id))
-
-
-def _fire_rules(ctx: Context, job: Job) -> None:
-    if job.origin and job.origin.kind == "rule":
-        return
-    for rule in ctx.ledger.rules.values():
-        if rule.project_id == job.project_id and rule.when is job.state:
-            _fire_rule(ctx, rule, job)
 
 
 def _fire_rule(ctx: Context, rule: Rule, job: Job) -> None:
