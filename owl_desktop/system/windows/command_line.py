@@ -16,7 +16,9 @@ _NOT_TEXT_IN_A_BATCH_FILE = re.compile(r'["%!\r\n]')
 def command_line(command: list[str] | str, cwd: str, search_path: str) -> str:
     """Raises OSError if there is no such program, or it cannot be given these arguments."""
     if isinstance(command, str):
-        *shell, line = shell_argv(command)
+        command = shell_argv(command)
+    *shell, line = command
+    if command == shell_argv(line):  # cmd.exe would not undo the usual quoting of its line
         return f'{list2cmdline(shell)} "{line}"'
     program, arguments = _find(command[0], cwd, search_path), command[1:]
     if program.suffix.lower() not in (".cmd", ".bat"):
