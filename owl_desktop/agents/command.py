@@ -101,10 +101,10 @@ class _CommandReader:
 
     def feed(self, line: bytes) -> None:
         event = parse(line) if b'"owl"' in line else Node()
-        if event["owl"].text != "usage":
+        if event["owl"].word != "usage":
             self._tally.remember(line)
             return
-        if window := _WINDOWS.get(event["window"].text):
+        if window := _WINDOWS.get(event["window"].word):
             self._tally.read(window, event["percent"].number, event["resets_at"])
         self._tally.usd = max(self._tally.usd, event["usd"].count)
 
@@ -118,11 +118,11 @@ class _CommandReader:
 
 
 def _tell(event: Node) -> Telling:
-    window, percent = _WINDOWS.get(event["window"].text), event["percent"].number
+    window, percent = _WINDOWS.get(event["window"].word), event["percent"].number
     usd = event["usd"].number
     figures = [f"{percent:g}% of {window.words}"] if window and percent is not None else []
     figures += [] if usd is None else [f"${usd:.2f}"]
-    if event["owl"].text == "usage" and figures:
+    if event["owl"].word == "usage" and figures:
         return [(EntryKind.NOTE, f"Used {' and '.join(figures)}.")]
     advice = 'A usage line needs "usd", or a "percent" of a "window" (five_hour or weekly).'
     return [(EntryKind.ERROR, f"A line for Owl was not understood. {advice}")]

@@ -1,11 +1,13 @@
 """Reads JSON whose shape belongs to another program, and changes with its versions."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from owl_desktop.agents.text import decode
 
 _LARGEST_NUMBER = 1e15
+_QUOTED_NUMBER = re.compile(r" *([0-9]+(?:\.[0-9]+)?) *%? *")  # as `jq --arg` writes one
 
 
 class Node:
@@ -30,9 +32,16 @@ class Node:
         return self._value if isinstance(self._value, str) else ""
 
     @property
+    def word(self) -> str:
+        """The text as a keyword, however it was typed."""
+        return self.text.strip().casefold()
+
+    @property
     def number(self) -> float | None:
         """None unless it could be a count, a share or a time."""
         value = self._value
+        if isinstance(value, str) and (quoted := _QUOTED_NUMBER.fullmatch(value)):
+            value = float(quoted[1])
         if isinstance(value, bool) or not isinstance(value, int | float):
             return None
         return float(value) if 0 <= value < _LARGEST_NUMBER else None
@@ -44,6 +53,7 @@ class Node:
 
 def parse(line: bytes) -> Node:
     """Empty unless the line is a whole JSON object."""
+    line = line.rstrip().rpartition(b"\r")[2]  # what is left on a terminal after a progress bar
     if not line.lstrip().startswith(b"{"):
         return Node()
     try:

@@ -1,6 +1,5 @@
 """Merges a Job's work into its base, and notices when the user has done so."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
@@ -25,10 +24,10 @@ def name_paths(paths: list[str]) -> str:
 
 def is_merged(repo: Repo, fork: str, head: str, base: str) -> bool:
     """Whether `base` has the work from `fork` to `head`: by a merge, a rebase or a squash."""
+    if fork != head and repo.contains(fork, base):
+        return False
     if repo.contains(base, head):
         return True
-    if repo.contains(fork, base):
-        return False
     try:
         if _applied(repo, fork, head, base) == repo.git("rev-parse", f"{base}^{{tree}}"):
             return True
@@ -105,7 +104,7 @@ def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: st
     if in_the_way := sorted(touched.intersection(status.changed + status.untracked)):
         raise _would_touch(checkout, in_the_way)
     # Once begun this is never cut short, which would leave the user's files half changed.
-    steady = replace(git, cancelled=lambda: False).using({f"branch.{branch}.mergeOptions": ""})
+    steady = git.until(lambda: False).using({f"branch.{branch}.mergeOptions": ""})
     answer = steady.attempt(
         *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
         *("--no-verify-signatures", new),

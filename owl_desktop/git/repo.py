@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -67,6 +68,12 @@ class Repo:
         self.git = git
         self.path = git.folder
         self.common = common_folder(git.folder)
+
+    def through(self, git: Git) -> "Repo":
+        """The same repository, with the settings already read, and another way to run git."""
+        twin = copy(self)
+        twin.git = git
+        return twin
 
     @cached_property
     def config(self) -> dict[str, str]:

@@ -81,6 +81,9 @@ class Git:
     def with_env(self, **env: str) -> "Git":
         return replace(self, env={**self.env, **env})
 
+    def until(self, cancelled: Callable[[], bool]) -> "Git":
+        return replace(self, cancelled=cancelled)
+
     def as_configured(self) -> "Git":
         """With the user's own settings and hooks in force."""
         return replace(self, settings={})

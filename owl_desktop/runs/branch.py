@@ -41,6 +41,7 @@ class JobBranch:
         self.upstream_ref = f"{workspace.refs}/upstream"
         self._onto_ref = f"{workspace.refs}/onto"  # where a rebase, Owl's or the Agent's, is bound
         self._base_ref = HEADS + workspace.base
+        self._recorded: Position | None = None  # what the hidden refs were last seen to hold
 
     def position(self) -> Position | None:
         """Where the Job's own work starts and ends now. `None` if the branch was never made."""
@@ -48,6 +49,8 @@ class JobBranch:
         if self.fork_ref not in refs:
             return None
         recorded = refs[self.fork_ref].commit
+        if self.head_ref in refs:
+            self._recorded = Position(recorded, refs[self.head_ref].commit)
         head = (refs.get(self.ref) or refs.get(self.head_ref) or refs[self.fork_ref]).commit
         bases = [refs[name].commit for name in (self._onto_ref, self._base_ref) if name in refs]
         return Position(self._fork_of(head, recorded, bases), head)
@@ -68,11 +71,14 @@ class JobBranch:
         return Position(fork, head)
 
     def record(self, position: Position) -> None:
-        self.repo.set_refs({self.fork_ref: position.fork, self.head_ref: position.head})
+        if position != self._recorded:
+            self.repo.set_refs({self.fork_ref: position.fork, self.head_ref: position.head})
+            self._recorded = position
 
     def create(self, position: Position) -> None:
         # The fork comes first, since it is what shows that the branch is Owl's.
-        self.repo.set_refs({self.fork_ref: position.fork, self.ref: position.head})
+        fork, head = position
+        self.repo.set_refs({self.fork_ref: fork, self.head_ref: head, self.ref: head})
 
     @property
     def exists(self) -> bool:
@@ -87,7 +93,7 @@ class JobBranch:
 
     def rebase(self, worktree: Worktree, position: Position, onto: str) -> Conflict | None:
         """Moves the Job's own commits onto a new base, or else changes nothing."""
-        self.repo.set_refs({self._onto_ref: onto, self.head_ref: position.head})
+        self.repo.set_refs({self._onto_ref: onto})
         git = worktree.committer.using(_REBASE_SETTINGS)
         rebase = ("rebase", "--quiet", "--onto", onto, position.fork)
         answer = git.attempt(*rebase, seconds=LONG_DEADLINE_SECONDS)

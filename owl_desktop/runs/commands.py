@@ -15,6 +15,8 @@ from owl_desktop.system.processes import Warden
 
 _LOOK_SECONDS = 0.1
 _FULL_BELOW_BYTES = MIB
+_ASKED_TO_END = (-1, -2, -15, 129, 130, 143)  # SIGHUP, SIGINT, SIGTERM: itself, or in a shell
+_LOGOUT_SECONDS = 2
 
 
 def disk_full(folder: Path) -> EndedError:
@@ -65,6 +67,9 @@ class Commands:
             status = self.warden.wait(_LOOK_SECONDS if chunk is None else 0)
             if status != 0 and shutil.disk_usage(self.scratch).free < _FULL_BELOW_BYTES:
                 raise disk_full(self.scratch)
+            if status in _ASKED_TO_END:  # at a logout, Owl's own signal comes a moment later
+                self.control.wait_for_end(_LOGOUT_SECONDS)
+                self.control.proceed()
             if status is not None:
                 return status
             if (chunk := output.take()) is not None:

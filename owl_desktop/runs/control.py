@@ -79,6 +79,10 @@ class Control:
         with self._changed:
             self._changed.wait_for(lambda: self._working_since is not None or self.ended)
 
+    def wait_for_end(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.ended, seconds)
+
     def proceed(self) -> None:
         """Comes before every step: waits while the Run is frozen, and raises if it must end."""
         self.wait_for_thaw()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from owl_desktop.agents.driver import Finished
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.runs import Cause, Ending
+from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.core.work import Changes, StepResult, Workspace
 from owl_desktop.git.changes import as_text
@@ -50,6 +50,13 @@ def _is_for_lack_of_room(error: Exception) -> bool:
     if isinstance(error, OwlError):
         return any(os.strerror(number) in error.message for number in _NO_ROOM)
     return isinstance(error, OSError) and error.errno in _NO_ROOM
+
+
+def excused_by_quit(ending: Ending, ended: EndedError | None) -> Ending:
+    """A logout signals every process, so what fails just as Owl quits is no failure of the Job."""
+    if ended and ended.cause is Cause.QUIT and ending.cause in WORTH_RETRYING:
+        return replace(ending, cause=Cause.QUIT, detail=ended.detail)
+    return ending
 
 
 def after_checks(checks: list[StepResult], base: str) -> Ending:

@@ -9,7 +9,7 @@ from owl_desktop.runs.workshop import Work
 
 def free(repo: Repo, work: Work, *, drop_branch: bool) -> None:
     # What is saved now is soon the only copy, so it must be on the disk first.
-    site = Checkpointer(Repo(repo.git.using({"core.fsync": "committed"})), work.workspace)
+    site = Checkpointer(repo.through(repo.git.using({"core.fsync": "committed"})), work.workspace)
     position = site.position()
     if position is None:  # the name was recorded, but a branch that has it is not Owl's
         site.worktree.remove()

@@ -60,6 +60,7 @@ class LocalRun:
             ending = self._work()
         except Exception as error:
             ending = self._interrupted(error)
+        ending = endings.excused_by_quit(ending, self._control.ended)
         if workspace := self._preparation.workspace:
             ending = endings.with_agent_files(ending, workspace)
         ending = replace(
@@ -81,12 +82,10 @@ class LocalRun:
             return ending
         try:
             self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
-            return endings.with_work_saved(ending, self._repo_for_saving(), workspace)
+            repo = open_repo(self._order.project, self._control.is_overdue)
+            return endings.with_work_saved(ending, repo, workspace)
         except Exception as failure:
             return endings.unsaved(ending, failure, workspace)
-
-    def _repo_for_saving(self) -> Repo:
-        return open_repo(self._order.project, self._control.is_overdue)
 
     @property
     def _workspace(self) -> Workspace:
@@ -165,7 +164,7 @@ class LocalRun:
         self._summary = verdict.summary if isinstance(verdict, Finished) else ""
         self._control.wait_for_thaw()
         self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
-        site = Checkpointer(self._repo_for_saving(), self._workspace)
+        site = Checkpointer(repo.through(repo.git.until(self._control.is_overdue)), self._workspace)
         changes = site.save()
         assert changes, "preparation made the branch"
         ending = self._judge_agent(site, verdict, changes, conflict)

@@ -32,7 +32,7 @@ class Standings:
         judged = {}
         for work in works:
             with suppress(OwlError, OSError):
-                if work.changes:
+                if work.changes and work.changes.files:
                     judged[work.job_id] = self._judgement(work, work.changes)
         self._known = judged
         return {job_id: judgement.standing for job_id, judgement in judged.items()}
@@ -67,13 +67,14 @@ def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
     spans = {(changes.fork, changes.head)}
     if tip and tip != changes.head and (position := branch.position()):
         spans |= {position} if position.fork != position.head else set()
-    merged = bool(changes.files) and any(
+    merged = any(
         is_merged(repo, fork, head, commit) for commit in {base, *upstream} for fork, head in spans
     )
     foundation = bases.unmerged_tip(repo, work.parent, base) or base
+    is_current = foundation == changes.fork or repo.contains(changes.head, foundation)
     return Standing(
         merged=merged,
-        base_moved=not merged and not repo.contains(changes.head, foundation),
+        base_moved=not (merged or is_current),
         branch_moved=tip not in (None, changes.head),
         branch_missing=tip is None,
     )

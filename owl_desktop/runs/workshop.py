@@ -78,7 +78,7 @@ class Workshop(Protocol):
         """Room on the disk that holds the worktrees."""
 
     def standings(self, works: Sequence[Work]) -> Mapping[int, Standing]:
-        """By Job id; leaves out those it cannot judge. Cheap while no ref has moved."""
+        """By Job id; of those with changes that it can judge. Cheap while no ref has moved."""
 
     def diff(self, work: Work) -> tuple[FileDiff, ...]:
         """Also for a Job that is active, merged or dropped, while its commits exist.

@@ -47,8 +47,15 @@ def test_any_exit_but_zero_is_a_failure(bench, command, detail):
     assert run(bench, command).verdict == Failed(detail)
 
 
-def test_a_usage_line_becomes_a_reading_and_a_note(new_reader):
-    line = b'{"owl": "usage", "window": "five_hour", "percent": 82, "resets_at": 1798185077}\n'
+@pytest.mark.parametrize(
+    "line",
+    [
+        b'{"owl": "usage", "window": "five_hour", "percent": 82, "resets_at": 1798185077}\n',
+        b'{"owl": "Usage", "window": "FIVE_HOUR", "percent": "82%", "resets_at": "1798185077"}\r\n',
+        b'[###]\r{"owl": "usage", "window": "five_hour", "percent": 82, "resets_at": 1798185077}',
+    ],
+)
+def test_a_usage_line_becomes_a_reading_and_a_note(new_reader, line):
     reader = new_reader("command")
     reader.feed(line)
     [reading] = reader.poll().readings

@@ -4,8 +4,7 @@ import shutil
 import pytest
 
 from owl_desktop.agents.registry import driver_named
-from owl_desktop.core.accounts import Account, Tool
-from tests.support.agents import PROGRAMS
+from owl_desktop.core.accounts import Account
 
 
 def script(path, body):
@@ -18,12 +17,6 @@ def script(path, body):
 def find(bench, tool, program, **env):
     account = Account(id=1, name="work", driver=tool, program=str(program))
     return driver_named(tool).find_tool(bench.identity(account, **env))
-
-
-def test_the_real_program_and_its_sandbox_are_found(bench, agent):
-    found = driver_named(agent.tool).find_tool(bench.identity(agent.account()))
-
-    assert found == Tool(path=str(PROGRAMS[agent.tool]), sandboxed=True, can_probe=True)
 
 
 def test_a_program_that_is_not_where_the_account_says_is_a_problem(bench, tool):

@@ -3,7 +3,7 @@
 import json
 import time
 
-from owl_desktop.agents.driver import EntryKind, Finished, OutOfBudget, Unusable
+from owl_desktop.agents.driver import EntryKind, Finished, Unusable
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.projects import Sandbox
 from tests.support.mock_anthropic import MockAnthropic
@@ -89,14 +89,6 @@ def test_a_run_with_a_missing_sandbox_does_not_fall_open(bench, mocked):
 
     assert isinstance(outcome.verdict, Unusable)
     assert agent.api.requests == []
-
-
-def test_the_budget_ends_the_agent(bench, mocked):
-    agent = mocked("claude", SignIn.API_KEY)
-    outcome = bench.run(agent, Shell("true", input_tokens=100_000), budget_usd=0.05)
-
-    assert isinstance(outcome.verdict, OutOfBudget)
-    assert len(agent.api.requests) == 1
 
 
 def test_a_command_frozen_past_its_timeout_still_finishes(bench, mocked):

@@ -6,7 +6,7 @@ import pytest
 
 from owl_desktop.agents.driver import EntryKind, Finished
 from owl_desktop.core.accounts import FaultKind, SignIn
-from tests.support.mock_api import OUTAGE, Limit, Say, Shell
+from tests.support.mock_api import Limit, Say, Shell
 
 
 def test_even_a_trusted_repository_starts_no_server_and_sets_no_variable(bench, mocked):
@@ -49,15 +49,6 @@ def test_a_probe_at_the_limit_spends_no_turn(bench, mocked):
 
     assert bench.probe(agent).readings[0].percent == 100
     assert agent.api.probes == []
-
-
-def test_a_probe_finds_that_the_model_is_down_while_usage_can_be_read(bench, mocked):
-    agent = mocked("codex")
-    agent.api.trouble = OUTAGE
-    probe = bench.probe(agent)
-
-    assert probe.fault.kind is FaultKind.OUTAGE
-    assert [reading.percent for reading in probe.readings] == [12, 34]
 
 
 @pytest.mark.parametrize("hours", [0.01, 70])

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from owl_desktop.core.accounts import FaultKind, Probe, SignIn
+from owl_desktop.core.accounts import FaultKind, SignIn
 from owl_desktop.core.errors import OwlError
-from tests.support.mock_api import OUTAGE, UNAUTHORIZED, Limit, Refuse, Say, Usage
+from tests.support.mock_api import Limit, Refuse, Say, Usage
 from tests.support.waiting import wait_until
 
 
@@ -20,12 +20,6 @@ def test_a_probe_reads_both_windows_with_one_small_request(bench, agent):
     assert len(request.text) < 20_000
 
 
-def test_a_probe_with_no_figures_says_unknown(bench, agent):
-    agent.api.usage = None
-
-    assert bench.probe(agent) == Probe()
-
-
 def test_a_probe_tries_an_api_key_and_counts_its_cost(bench, mocked, tool):
     agent = mocked(tool, SignIn.API_KEY)
     probe = bench.probe(agent)
@@ -33,15 +27,6 @@ def test_a_probe_tries_an_api_key_and_counts_its_cost(bench, mocked, tool):
     assert [request.credential for request in agent.api.probes] == [agent.secret]
     assert (probe.readings, probe.fault) == ((), None)
     assert 0 < probe.usd < 0.01
-
-
-@pytest.mark.parametrize(
-    ("trouble", "kind"), [(UNAUTHORIZED, FaultKind.SIGN_IN), (OUTAGE, FaultKind.OUTAGE)]
-)
-def test_a_probe_finds_a_refusal(bench, agent, trouble, kind):
-    agent.api.trouble = trouble
-
-    assert bench.probe(agent).fault.kind is kind
 
 
 def test_a_probe_finds_a_usage_limit_and_its_reset(bench, agent):

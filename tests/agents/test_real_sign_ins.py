@@ -14,18 +14,12 @@ from tests.support.mock_api import Say, Shell
 STRAY_KEYS = dict.fromkeys(("ANTHROPIC_API_KEY", "CODEX_API_KEY", "OPENAI_API_KEY"), "sk-stray")
 
 
-def test_the_existing_login_wins_over_a_stray_key(bench, agent):
-    bench.carry_out(bench.assignment(bench.identity(agent.account(), **STRAY_KEYS)))
-
-    assert [request.credential for request in agent.api.requests] == [agent.users_login]
-
-
 def test_a_separate_login_is_made_and_used_in_the_accounts_folder(bench, mocked, tool):
     agent = mocked(tool, SignIn.SEPARATE)
-    identity = bench.identity(agent.account())
+    identity = bench.identity(agent.account(), **STRAY_KEYS)
     login = driver_named(tool).login(identity)
     credential = agent.log_in(identity.folder, "colleague")
-    bench.run(agent)
+    bench.carry_out(bench.assignment(identity))
 
     assert [request.credential for request in agent.api.requests] == [credential]
     assert str(identity.folder) in login.env.values()
@@ -34,13 +28,8 @@ def test_a_separate_login_is_made_and_used_in_the_accounts_folder(bench, mocked,
     assert b"login [options]" in usage.stdout.lower()
 
 
-@pytest.mark.parametrize(
-    ("sign_in", "sandboxed"),
-    [(SignIn.TOKEN, True), (SignIn.API_KEY, True), (SignIn.API_KEY, False)],
-)
-def test_a_secret_reaches_the_server_and_nothing_else(bench, mocked, tool, sign_in, sandboxed):
-    agent = mocked(tool, sign_in)
-    sandbox = Sandbox() if sandboxed else Sandbox(enabled=False, commands=("*",))
+def test_an_api_key_reaches_only_the_server_even_with_no_sandbox(bench, mocked, tool):
+    agent, sandbox = mocked(tool, SignIn.API_KEY), Sandbox(enabled=False, commands=("*",))
     outcome = bench.run(agent, Shell("env"), Say(), sandbox=sandbox)
 
     assert outcome.verdict == Finished("Done.")

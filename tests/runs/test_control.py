@@ -88,6 +88,15 @@ def test_a_job_removed_during_preparation_starts_no_agent(bench, repo, moment):
     assert not git(repo, "branch", "--list", "owl/*")
 
 
+def test_an_agent_that_fails_just_as_owl_quits_has_not_failed_the_run(bench):
+    job = bench.add()
+    job.on_event = lambda event: (
+        event == PhaseBegan(Phase.CHECKPOINT) and wait_until(lambda: job.handle).end(Cause.QUIT, "")
+    )
+
+    assert (job.run("touch x; exit 1").cause, job.changed) == (Cause.QUIT, {"x"})
+
+
 def test_time_frozen_counts_for_no_limit(timed, clock):
     job = timed.add(timeout=100)
     handle = job.start(f"{UNTIL_GO}; touch x", stall_seconds=100)

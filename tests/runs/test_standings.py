@@ -77,7 +77,7 @@ def test_a_job_with_no_changes_is_never_merged(bench, repo, script):
     merge(repo, job.branch)
     commit(repo, {"b.txt": "b"})
 
-    assert not job.standing.merged
+    assert bench.workshop.standings([job.work]) == {}
 
 
 def test_a_job_whose_base_is_gone_is_left_out(bench, repo):
