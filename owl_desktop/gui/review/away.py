@@ -51,7 +51,7 @@ def _work(report: Report) -> Iterator[str]:
 
 def _use(use: AccountUse) -> str:
     return joined(
-        f"{use.account} worked {describe_duration(use.worked_seconds)}",
+        f"{describe_duration(use.worked_seconds)} on {use.account}",
         round(use.weekly_percent) and f"{use.weekly_percent:.0f}% of the week",
         use.usd and f"${use.usd:.2f}",
     )

@@ -11,6 +11,7 @@ from owl_desktop.gui.review.diff_lines import CODE, DiffFile, Line
 from owl_desktop.gui.widgets.table_model import Index
 
 _ROOT = QModelIndex()
+_ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleDescriptionRole.value)
 _GENERATED = (".lock", "-lock.json", "-lock.yaml", ".min.js", ".min.css", ".map", "go.sum")
 
 
@@ -83,13 +84,15 @@ class DiffModel(QAbstractListModel):
         return 0 if parent.isValid() else self._starts[-1]
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole or not index.isValid():
+        if role not in _ROLES or not index.isValid():
             return None
         row = self.row(index.row())
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            return None if row.line else ("expanded" if row.is_open else "collapsed")
         if line := row.line:
             return line.kind.value + line.shown if line.kind in CODE else line.shown
-        change, state = row.file.change, "open" if row.is_open else "closed"
-        return f"{row.file.name}, {change.status}, +{change.added} −{change.removed}, {state}"
+        change = row.file.change
+        return f"{row.file.name}, {change.status}, +{change.added} −{change.removed}"
 
     def _count_rows(self) -> None:
         pairs = zip(self.files, self._open, strict=True)

@@ -26,6 +26,8 @@ _PADDING = 12
 _NUMBER_COLUMNS = 5
 _GUTTER_COLUMNS = _NUMBER_COLUMNS + 4
 _CHANGE_TONES = {LineKind.ADDED: Tone.GOOD, LineKind.REMOVED: Tone.DANGER}
+# Brighter than the tones, whose wash is grey on a light card.
+_GROUNDS = {LineKind.ADDED: QColor(40, 200, 110, 32), LineKind.REMOVED: QColor(255, 80, 90, 32)}
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
@@ -64,7 +66,7 @@ class DiffDelegate(QStyledItemDelegate):
         if is_selected:
             painter.fillPath(card, colours().wash(Tone.ACCENT, 0.2))
         elif line and line.kind in _CHANGE_TONES:
-            painter.fillPath(card, colours().wash(_CHANGE_TONES[line.kind], 0.11))
+            painter.fillPath(card, _GROUNDS[line.kind])
         painter.strokePath(card, colours().line)
         if line is None:
             self._paint_heading(painter, box, row)

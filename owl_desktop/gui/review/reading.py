@@ -1,5 +1,6 @@
 """Text to read and copy. It is built from plain passages, so markup in them stays text."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,8 @@ _LONGEST_PASSAGE_CHARS = 100_000
 _LONGEST_PASSAGE_LINES = 3000
 _SLICE_SECONDS = 0.01
 _LINES_AT_ONCE = 25
+_BLANK_LINE_SCALE = 0.4
+_MARKDOWN_HEADING = re.compile("#{1,6} ")
 
 
 class Style(Enum):
@@ -152,6 +155,10 @@ def _formats(line: _Line) -> tuple[QTextBlockFormat, QTextCharFormat]:
     block, letters = QTextBlockFormat(), QTextCharFormat()
     block.setTopMargin(_SPACE_ABOVE.get(style, 2) if line.is_first else 2)
     scale = SMALL if is_code or style is Style.NOTE else 1
+    if style is Style.PROSE and not line.text:
+        scale = _BLANK_LINE_SCALE
+    elif style is Style.PROSE and _MARKDOWN_HEADING.match(line.text):
+        style = Style.HEADING
     letters.setFont(font(scale, bold=style in (Style.HEADING, Style.COMMAND), mono=is_code))
     letters.setForeground(colours().of(line.passage.tone))
     return block, letters

@@ -16,11 +16,11 @@ from owl_desktop.gui.widgets.table_model import Column
 from owl_desktop.gui.widgets.usage_bar import Usage
 
 COLUMNS = (
-    Column("Account", 110, stretch=2),
+    Column("Account", 120, stretch=5),
     Column("Sign-in", 112, stretch=1),
-    Column("Five hours", 125, stretch=2),
+    Column("Five hours", 122, stretch=2),
     Column("The week", 125, stretch=2),
-    Column("State", 140, stretch=1),
+    Column("State", 132, stretch=1),
     Column("Focus, Shift", 110, stretch=1),
 )
 _HOLDS = {
@@ -33,7 +33,10 @@ _HOLDS = {
 def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
     return [
         Cell(
-            account.name, driver_named(account.driver).title, bold=True, tip=account.found_at or ""
+            account.name,
+            driver_named(account.driver).title,
+            bold=True,
+            tip=joined(account.name, account.found_at),
         ),
         Cell(
             sign_in_words(account),

@@ -11,7 +11,7 @@ from owl_desktop.gui.review.opening import open_place
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner, Busy
-from owl_desktop.gui.widgets.labels import ElidedLabel, Label
+from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, Divider, column, holder, row, scrolling
 from owl_desktop.gui.widgets.pills import Pill
 
@@ -89,7 +89,7 @@ class HealthTab(QWidget):
 def _finding_row(finding: Finding) -> QWidget:
     level = holder(row(Pill(*_LEVELS[finding.level]), STRETCH))
     level.setFixedWidth(_LEVEL_WIDTH)
-    subject = ElidedLabel(finding.subject, bold=True)
+    subject = Label(finding.subject, bold=True, wrap=True)
     subject.setFixedWidth(_SUBJECT_WIDTH)
     tone = Tone.MUTED if finding.level == "ok" else Tone.TEXT
     text = Label(finding.text, tone, scale=SMALL, wrap=True, selectable=True)

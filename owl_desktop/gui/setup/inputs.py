@@ -14,6 +14,7 @@ from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import restyle, row
 
 _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_HOME = re.compile(r"^~(?:[/\\]+|$)")
 # Stands for a line break within one item, such as a check of several lines from the CLI.
 _BREAK = "↵"
 
@@ -103,7 +104,7 @@ class FolderEdit(QWidget):
         typed = self.line.text().strip().strip("\"'")
         if typed.startswith("file:"):
             typed = QUrl(typed).toLocalFile()
-        return typed and str(Path.home() / typed.removeprefix("~/").removeprefix("~\\"))
+        return typed and str(Path.home() / _HOME.sub("", typed))
 
     def event(self, event: QEvent) -> bool:
         if event.type() is QEvent.Type.DynamicPropertyChange and hasattr(self, "line"):

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, QUrl
+from PySide6.QtCore import QProcess, QProcessEnvironment, Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -61,12 +61,13 @@ class LoginDialog(Dialog):
 
     def done(self, result: int) -> None:
         """No login outlives its dialog. Asking first lets a launcher end the real program."""
-        self.process.blockSignals(True)
-        if self.process.state() is not QProcess.ProcessState.NotRunning:
-            self.process.terminate()
-            if not self.process.waitForFinished(_EXIT_WAIT_MS):
-                self.process.kill()
-                self.process.waitForFinished()
+        process = self.process
+        if process.state() is not QProcess.ProcessState.NotRunning:
+            process.finished.disconnect(self._exited)
+            process.setParent(self._context)
+            process.finished.connect(process.deleteLater)
+            process.terminate()
+            QTimer.singleShot(_EXIT_WAIT_MS, process, process.kill)
         super().done(result)
 
     def _begin(self) -> None:

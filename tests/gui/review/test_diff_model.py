@@ -68,8 +68,8 @@ def test_files_fold_and_unfold(qtmodeltester):
     model.set_open(0, False)
     model.set_open(1, True)
     assert shown(model)[:3] == [
-        "tax.py, modified, +0 −0, closed",
-        "uv.lock, modified, +0 −0, open",
+        "tax.py, modified, +0 −0",
+        "uv.lock, modified, +0 −0",
         "@@ -10,3 +20,3 @@ class Invoice:",
     ]
     assert shown(model)[model.heading_of(2)].startswith("a.py → b.py")

@@ -7,9 +7,9 @@ from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobDetail
 from owl_desktop.control.projects import (
     AddProject,
-    EditProject,
     ProjectOptions,
     ProjectView,
+    RemoveProject,
     TryProject,
 )
 from owl_desktop.control.snapshot import Snapshot
@@ -93,9 +93,14 @@ class RisksStep(Step):
         self.body.addWidget(self.form)
 
     def submit(self) -> None:
-        name, options = self.choices.project, self.choices.repository or ProjectOptions()
-        command = EditProject(name, options) if name else AddProject(options)
-        self.send(command, "Adding the Project…", self._added)
+        if self.choices.project:  # the user has gone back, perhaps to choose another repository
+            self.send(RemoveProject(self.choices.project), "Adding the Project…", self._add)
+        else:
+            self._add(None)
+
+    def _add(self, _removed: object) -> None:
+        self.choices.project = ""
+        self.send(AddProject(self.choices.repository), "Adding the Project…", self._added)
 
     def _added(self, project: ProjectView) -> None:
         self.choices.project = project.name

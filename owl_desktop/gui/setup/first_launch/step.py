@@ -1,7 +1,7 @@
 """What the steps of the first launch share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout
@@ -22,7 +22,7 @@ class Choices:
     """What earlier steps have settled."""
 
     account: str = ""
-    repository: ProjectOptions | None = None
+    repository: ProjectOptions = field(default_factory=ProjectOptions)
     project: str = ""  # once it has been added
 
 

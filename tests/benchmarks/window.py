@@ -1,0 +1,189 @@
+"""The longest stall of the window, with 10,000 Jobs, a 20,000-line diff and a 200 MiB log.
+
+A timer ticks every millisecond on the GUI thread while keys work the real window, offscreen. A
+stall is the time between two ticks, so it includes waiting for Python's lock and for a core.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from owl_desktop.control.jobs import AddJob, StartJob
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.limits import MAX_RUN_LOG_BYTES
+from owl_desktop.core.work import Changes, FileChange
+from owl_desktop.engine.instance import open_store
+from owl_desktop.engine.main_loop import MainLoop
+from owl_desktop.gui.context import PageName
+from tests.support.gui import Gui
+from tests.support.repositories import write
+
+BUDGET_MS = 100
+JOBS = {
+    JobState.PENDING: 10_000,
+    JobState.DONE: 10_000,
+    JobState.REVIEW: 200,
+    JobState.BLOCKED: 1000,
+    JobState.EXHAUSTED: 1000,
+}
+DIFF_LINES = 20_000
+CODE = "def price_{0}(order):\n    return round(order.net * {0}, 2)  # in cents\n"
+BROWSING = ["Down", "Down", *["PgDown"] * 5, "End", "Home"]
+
+
+class Stopwatch:
+    def __init__(self):
+        self.results = {}
+        self._ticks = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._ticks.timeout.connect(self._tick)
+
+    @contextmanager
+    def timing(self, name):
+        self._last, self._longest = (time.perf_counter(), time.thread_time()), (0, 0)
+        self._ticks.start()
+        yield
+        spin(0.3)
+        self._ticks.stop()
+        self.results[name] = stall, own = [1000 * each for each in self._longest]
+        print(f"{name:<46}{stall:5.0f} ms, {own:3.0f} of them its own work", flush=True)
+
+    def _tick(self):
+        (then, worked), self._last = self._last, (time.perf_counter(), time.thread_time())
+        self._longest = max(self._longest, (self._last[0] - then, self._last[1] - worked))
+
+
+def spin(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def spin_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        spin(0.02)
+
+
+def press(gui, *keys):
+    for each in keys:
+        QTest.keySequence(QApplication.focusWidget() or gui.window, QKeySequence(each))
+        spin(0.05)
+
+
+@contextmanager
+def opened(home):
+    with Gui(home) as gui:
+        gc.freeze()  # as the app does once it has started
+        if not gui.link.snapshot.projects():
+            gui.add_project()
+        gui.open()
+        spin(1)
+        yield gui
+
+
+def fill(home):
+    """Running that many Jobs would take hours, so their states are written directly."""
+    with Gui(home) as gui:
+        ids = iter(gui.add_many(sum(JOBS.values())))
+    with open_store(gui.paths) as store, store.transaction():
+        jobs = store.all(Job)
+        for state, count in JOBS.items():
+            for job in (jobs[next(ids)] for _ in range(count)):
+                files = (FileChange(path=f"src/{job.id % 50}.py", status="modified", added=3),)
+                changes = Changes(fork="0" * 40, head="1" * 40, commits=1, files=files)
+                if state is not JobState.PENDING:
+                    store.save_job(replace(job, state=state, changes=changes), job.state)
+
+
+def many_jobs(watch, home):
+    fill(home)
+    with opened(home) as gui:
+        for number, page in enumerate(PageName, 1):
+            with watch.timing(f"10,000 Jobs: {page}"):
+                press(gui, f"Ctrl+{number}")
+                spin(1)
+                gui.window.shown.setFocus()
+                press(gui, *BROWSING)
+                for _ in range(5):
+                    gui.link.send(AddJob(prompt="One more", project="api"))
+                    spin(0.2)
+        for number, page in ((1, PageName.QUEUE), (4, PageName.HISTORY)):
+            with watch.timing(f"10,000 Jobs: searching the {page}"):
+                press(gui, f"Ctrl+{number}", "Ctrl+F", "T", "A", "S", "K", "Space", "9")
+                spin(1)
+                press(gui, "Esc")
+        with watch.timing("10,000 Jobs: moving one, and opening it"):
+            press(gui, "Ctrl+1")
+            gui.window.shown.setFocus()
+            press(gui, "End", "Alt+Up", "Alt+Up", "Return")
+            spin(1)
+            press(gui, "Esc")
+
+
+def large_diffs(watch, home):
+    functions = [CODE.format(number) for number in range(DIFF_LINES // 2)]
+    diffs = {
+        "in one file": {"prices.py": "".join(functions)},
+        "in 2,000 files": {f"p/{n}.py": "".join(functions[n::2000]) for n in range(2000)},
+        "with 1 MB lines": {"a.js": f"{'var a=1;' * 125_000}\n" * 3, "b.py": "".join(functions)},
+    }
+    with opened(home) as gui:
+        for number, (name, files) in enumerate(diffs.items()):
+            write(home / str(number), files)
+            job = gui.run(gui.add_job(name, f"cp -r {home}/{number}/. ."))
+            with watch.timing(f"20,000-line diff {name}"):
+                gui.context.open_job(job.id)
+                view = gui.window.shown.changes.view
+                spin_until(view.isVisible)
+                press(gui, "Alt+1", *["PgDown"] * 10, "Ctrl+End", "Ctrl+A", "Ctrl+C")
+                press(gui, "Shift+Space", "Shift+Space", "N", "Space", "Space")
+
+
+def large_logs(watch, home):
+    logs = {
+        "short lines": b"Compiling module, please wait\n",
+        "lines of 100 kB": b"x" * 100_000 + b"\n",
+        "one line": b"x",
+    }
+    with opened(home) as gui:
+        for name, line in logs.items():
+            job = gui.run(gui.add_job(name))
+            Path(job.runs[-1].log).write_bytes(line * (MAX_RUN_LOG_BYTES // len(line)))
+            with watch.timing(f"200 MiB log of {name}"):
+                gui.context.open_job(job.id)
+                pane = gui.window.shown
+                spin_until(lambda pane=pane: pane.detail)
+                press(gui, "Alt+3")
+                spin_until(pane.transcript.earlier.isVisible)
+                press(gui, *["Alt+PgUp", "PgUp"] * 5, *["Alt+PgDown"] * 5)
+        flood = gui.add_job("Flood", f"yes Compiling module | head -c {MAX_RUN_LOG_BYTES}")
+        with watch.timing("200 MiB log while it is written"):
+            gui.link.send(StartJob(flood), lambda job: gui.context.open_job(job.id))
+            spin_until(lambda: gui.link.snapshot.world.jobs[flood].state is JobState.REVIEW)
+
+
+def main():
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with MainLoop(with_widgets=True):
+        watch = Stopwatch()
+        for scenario in (many_jobs, large_diffs, large_logs):
+            with tempfile.TemporaryDirectory(prefix="owl-window-") as home:
+                scenario(watch, Path(home))
+    longest = max(stall for stall, _ in watch.results.values())
+    print(f"The longest stall: {longest:.0f} ms. The budget is {BUDGET_MS} ms.")
+    return longest > BUDGET_MS
+
+
+if __name__ == "__main__":
+    sys.exit(main())

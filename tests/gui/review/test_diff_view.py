@@ -1,0 +1,57 @@
+"""Reading a diff by keyboard and mouse."""
+
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+
+from owl_desktop.core.work import FileChange, FileDiff
+from owl_desktop.gui.background import Background
+from owl_desktop.gui.review.diff_lines import parse_file
+from owl_desktop.gui.review.diff_view import DiffView
+
+LINES = 100
+
+
+@pytest.fixture
+def view(qtbot):
+    patch = f"@@ -0,0 +1,{LINES} @@\n" + "+import os\n" * LINES
+    files = [FileDiff(FileChange(path=path, status="added"), patch) for path in ("a.py", "b.py")]
+    with closing(Background()) as background:
+        qtbot.addWidget(view := DiffView(background))
+        view.show_files([parse_file(each) for each in files])
+        with qtbot.waitActive(view):
+            view.show()
+        yield view
+
+
+def open_files(view):
+    return [view.diff.row(view.diff.heading_of(number)).is_open for number in (0, 1)]
+
+
+def test_keys_move_between_files_and_fold_them(view, qtbot):
+    qtbot.keyClick(view, "n")
+    qtbot.keyClick(view, Qt.Key.Key_Space)
+    assert open_files(view) == [True, False]
+    qtbot.keyClick(view, Qt.Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
+    assert open_files(view) == [False, False]
+
+
+def test_a_files_heading_stays_in_reach_while_its_lines_scroll(view, qtbot):
+    view.clearFocus()
+    view.verticalScrollBar().setValue(400)
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(50, 10))
+    assert open_files(view) == [False, True]
+
+
+def test_copied_lines_are_code_without_signs(view, qtbot):
+    view.setCurrentIndex(view.diff.index(2))
+    qtbot.keyClick(view, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    qtbot.keyClick(view, "c", Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "import os\nimport os"
+
+
+def test_lines_in_view_are_highlighted(view, qtbot):
+    qtbot.waitUntil(lambda: bool(view.spans_of(view.diff.row(2))), timeout=60_000)
+    assert view.spans_of(view.diff.row(2))[0] == (0, len("import"), "keyword")
