@@ -118,10 +118,12 @@ class Gates:
 
     def _account_reasons(self, account: Account, launch: Launch) -> Iterator[Reason]:
         world, now, name = self._world, self._now, account.name
-        hold = usage.hold_in_force(world.account_status[account.id], now)
+        status = world.account_status[account.id]
+        hold = usage.hold_in_force(status, now)
         if hold and hold.kind is FaultKind.SIGN_IN:
             text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
-            yield Reason(ReasonCode.SIGN_IN, f"{text}: owl account login {name}")
+            until = None if status.tool.can_probe else hold.until
+            yield Reason(ReasonCode.SIGN_IN, f"{text}: owl account login {name}", until)
         if ceiling := usage.ceiling_reached(world, account, launch, now, usage.START_MARGIN_POINTS):
             yield ceiling
         if hold and hold.kind is FaultKind.USAGE_LIMIT:

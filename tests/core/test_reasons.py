@@ -92,7 +92,7 @@ def world_with(*obstacles, shifts=()):
         statuses={
             1: status(
                 five_hours(given("ceiling", 82, 10)),
-                tool=Tool(problem=given("agent_missing", "claude was not found")),
+                tool=Tool(problem=given("agent_missing", "claude was not found"), can_probe=True),
                 hold=given("sign_in", Hold(FaultKind.SIGN_IN, "401", at("23:05")), limit),
             )
         },
