@@ -15,7 +15,8 @@ from owl_desktop import __version__
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.client import Client, attempts, lock_is_held
 from owl_desktop.engine.host import Host
-from owl_desktop.engine.instance import lock_if_free, open_store, real_ports
+from owl_desktop.engine.instance import open_store, real_ports
+from owl_desktop.engine.lock import lock_if_free
 from owl_desktop.engine.logs import exiting_if_stuck, logging_to
 from owl_desktop.engine.main_loop import MainLoop
 from owl_desktop.engine.surroundings import Surroundings
@@ -78,7 +79,9 @@ def run_app(
 
 def _take_lock(stack: ExitStack, paths: Paths, loop: MainLoop) -> bool:
     """False if the app was told to quit while it waited."""
-    for _ in attempts():
+    for _ in attempts(
+        longest_pause=0.01
+    ):  # it hurries, since it can serve all others who wait
         if Client(paths).app_is_running():
             raise OwlError("Owl is running already.", code=ALREADY_RUNNING)
         with ExitStack() as attempt:

@@ -20,15 +20,19 @@ APP_NOT_RUNNING = "app_not_running"
 
 # Longer than a shutdown may take, during which neither the socket nor the lock is to be had.
 _PATIENCE_SECONDS = 20
-_RETRY_SECONDS = 0.02
+_SILENCE_SECONDS = 3  # after which a client looks at why the app has not answered
+_FIRST_PAUSE_SECONDS = 0.005
 _CHUNK_BYTES = 65_536
 
 
-def attempts(seconds: float = _PATIENCE_SECONDS) -> Iterator[None]:
-    """Paces tries. Only the pauses count, so that a busy machine gets more time, not fewer."""
-    for _ in range(round(seconds / _RETRY_SECONDS)):
+def attempts(seconds: float = _PATIENCE_SECONDS, longest_pause: float = 0.1) -> Iterator[None]:
+    """Paces tries. Only the pauses count, so that on a busy machine it waits for longer."""
+    pause = _FIRST_PAUSE_SECONDS
+    while seconds > 0:
         yield
-        time.sleep(_RETRY_SECONDS)
+        time.sleep(pause)
+        seconds -= pause
+        pause = min(2 * pause, longest_pause)
 
 
 def lock_is_held(paths: Paths) -> OwlError:
@@ -57,22 +61,21 @@ class Client:
             try:
                 return wire.decode_response(self._exchange(request), command)
             except TimeoutError:
-                raise OwlError(
-                    "Owl is running but does not answer. If it was suspended, as by Ctrl+Z, "
-                    "resume it; it may then still carry out this command."
-                ) from None
+                self._require_awake_app()
             except OSError:
                 pass
             except OwlError as error:
                 if error.code != wire.SHUTTING_DOWN:
                     raise
-            # Imported before the lock is taken, so that others wait for it less.
-            from owl_desktop.engine.instance import lock_if_free
+            if not _lock_is_free(self._paths):
+                continue
+            _require_no_app(command)
+            # This takes half a second, so it is done only if needed, and keeps nobody waiting.
+            from owl_desktop.engine.lock import lock_if_free
             from owl_desktop.engine.offline import handle_offline
 
             with lock_if_free(self._paths) as is_free:
                 if is_free:
-                    _require_no_app(command)
                     return handle_offline(self._paths, command, request_id)
         raise lock_is_held(self._paths)
 
@@ -81,16 +84,16 @@ class Client:
 
         with suppress(psutil.NoSuchProcess):
             app = psutil.Process(pid)
-            for _ in attempts(self._patience_seconds):
+            for _ in attempts(self._patience_seconds, longest_pause=0.02):
                 if not app.is_running() or app.status() == psutil.STATUS_ZOMBIE:
                     return
             raise OwlError(f"Owl was told to quit, but its process, {pid}, is still there.")
 
     def _connect(self) -> io.BufferedRWPair:
-        return channel.connect(channel.address(self._paths), self._patience_seconds)
+        return channel.connect(channel.address(self._paths), _SILENCE_SECONDS)
 
     def _exchange(self, request: bytes) -> bytes:
-        """A reply may take hours, so this waits for as long as the app shows signs of life."""
+        """A reply may take hours, so this waits unless the app is suspended."""
         response = bytearray()
         with self._connect() as stream:
             stream.write(request)
@@ -99,19 +102,30 @@ class Client:
                 try:
                     chunk = stream.read1(_CHUNK_BYTES)
                 except TimeoutError:
-                    self._prod()
+                    self._require_awake_app()
                     continue
                 if not chunk:
                     raise ConnectionResetError
                 response += chunk
         return bytes(response)
 
-    def _prod(self) -> None:
-        """A live app refuses an empty request at once. Raises TimeoutError if it does not."""
-        with suppress(ConnectionError, FileNotFoundError), self._connect() as stream:
-            stream.write(b"\n")
-            stream.flush()
-            stream.readline()
+    def _require_awake_app(self) -> None:
+        import psutil
+
+        with suppress(OSError, ValueError, psutil.Error):
+            pid = int(self._paths.pid_file.read_text())
+            if psutil.Process(pid).status() == psutil.STATUS_STOPPED:
+                raise OwlError(
+                    f"Owl (process {pid}) is suspended, as by Ctrl+Z. Resume it; it may then "
+                    "still carry out this command."
+                )
+
+
+def _lock_is_free(paths: Paths) -> bool:
+    from owl_desktop.engine.lock import lock_if_free
+
+    with lock_if_free(paths) as is_free:
+        return is_free
 
 
 def _require_no_app(command: Command[Any]) -> None:

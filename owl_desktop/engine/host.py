@@ -13,8 +13,8 @@ from owl_desktop.control.command import Command
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Listener, Ports
-from owl_desktop.engine.instance import Tenancy
 from owl_desktop.engine.link import Link
+from owl_desktop.engine.lock import Tenancy
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.engine.server import Server
 from owl_desktop.store.store import Store

@@ -1,6 +1,8 @@
 """The local socket: one request and one reply for each connection."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Slot
@@ -38,6 +40,8 @@ class Server(QObject):
         if self._server.isListening() and (sys.platform == "win32" or Path(address).exists()):
             return
         self._server.close()
+        with suppress(OSError):  # it only helps a client to explain a silence
+            self._paths.pid_file.write_text(f"{os.getpid()}\n")
         QLocalServer.removeServer(address)
         if not self._server.listen(address):
             raise OwlError(f"Owl cannot listen on {address}: {self._server.errorString()}")

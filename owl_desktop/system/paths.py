@@ -59,6 +59,11 @@ class Paths(NamedTuple):
         return self.data / "owl.lock"
 
     @property
+    def pid_file(self) -> Path:
+        """Names the app's process. It means something only while the socket listens."""
+        return self.data / "owl.pid"
+
+    @property
     def app_log(self) -> Path:
         return self.logs / "owl.log"
 

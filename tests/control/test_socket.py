@@ -11,7 +11,7 @@ from owl_desktop import __version__
 from owl_desktop.control import wire
 from owl_desktop.control.app import GetSetting, GetStatus, Pause, SetSetting, StartShift
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine import scheduler, server
+from owl_desktop.engine import client, scheduler, server
 from owl_desktop.engine.client import Client
 from owl_desktop.engine.handlers import HANDLERS
 from owl_desktop.system import channel
@@ -124,20 +124,17 @@ def test_a_bug_in_every_turn_stops_neither_answers_nor_the_shutdown(app, monkeyp
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_a_slow_answer_is_waited_for_while_the_app_shows_signs_of_life(app, monkeypatch):
-    prodded, prod = threading.Event(), Client._prod
+def test_an_app_that_is_only_busy_is_waited_for(app, monkeypatch):
+    looked, look = threading.Event(), Client._require_awake_app
 
     async def answer_late(ctx, command, answer=HANDLERS[GetSetting]):
-        await ctx.steps.elsewhere(prodded.wait)
+        looked.wait()
         return await answer(ctx, command)
 
-    def prod_with_patience(_):
-        prod(Client(app.paths))
-        prodded.set()
-
     monkeypatch.setitem(HANDLERS, GetSetting, answer_late)
-    monkeypatch.setattr(Client, "_prod", prod_with_patience)
-    assert Client(app.paths, patience_seconds=0.1).send(GetSetting("ttl")).value == 10
+    monkeypatch.setattr(client, "_SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(Client, "_require_awake_app", lambda self: look(self) or looked.set())
+    assert is_served(app)
 
 
 def test_a_socket_that_a_cleaner_deleted_comes_back(app):

@@ -12,7 +12,7 @@ from owl_desktop.control.jobs import StartJob
 from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.client import Client
-from owl_desktop.engine.instance import lock_if_free
+from owl_desktop.engine.lock import lock_if_free
 from tests.support.waiting import wait_until
 
 
@@ -59,7 +59,7 @@ def test_a_command_gives_up_in_words_on_a_suspended_app(site):
     site.start_app("--headless").send_signal(signal.SIGSTOP)
     try:
         with pytest.raises(OwlError, match="suspended"):
-            Client(site.paths, patience_seconds=0.1).send(GetStatus())
+            site.client.send(GetStatus())
     finally:
         site.app.send_signal(signal.SIGCONT)
     assert site.client.send(GetStatus()).running

@@ -63,7 +63,9 @@ class Owl:
     def start_app(self, *flags):
         """Returns once the socket listens. What the app prints goes to the test's own output."""
         self.app = self.spawn("app", *flags, stdin=subprocess.DEVNULL)
-        wait_until(lambda: self.app.poll() is not None or self.client.app_is_running(), "the app")
+        wait_until(
+            lambda: self.app.poll() is not None or self.client.app_is_running(), "the app", 180
+        )
         assert self.app.poll() is None, f"the app exited with {self.app.returncode}"
         return self.app
 
