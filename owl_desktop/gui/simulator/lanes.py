@@ -122,7 +122,7 @@ class LanesChart(QWidget):
             name = QRect(0, number * height, left - _PADDING, height)
             paint_text(painter, name, lane.account, font(SMALL), Tone.MUTED)
             if not lane.waits and all(run.ends_at <= night.leave_at for run in lane.runs):
-                words = "Its Runs end before you leave" if lane.runs else "Starts nothing"
+                words = "Its Runs end before you leave" if lane.runs else "No Job starts in time"
                 rest = QRect(left + _PADDING, name.top(), self.width() - left, height)
                 paint_text(painter, rest, words, font(SMALL), Tone.MUTED)
 
