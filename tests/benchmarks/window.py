@@ -25,6 +25,8 @@ from owl_desktop.core.work import Changes, FileChange
 from owl_desktop.engine.instance import open_store
 from owl_desktop.engine.main_loop import MainLoop
 from owl_desktop.gui.context import PageName
+from owl_desktop.gui.review.changes_tab import ChangesTab
+from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from tests.support.gui import Gui
 from tests.support.repositories import write
 
@@ -144,7 +146,7 @@ def large_diffs(watch, home):
             job = gui.run(gui.add_job(name, f"cp -r {home}/{number}/. ."))
             with watch.timing(f"20,000-line diff {name}"):
                 gui.context.open_job(job.id)
-                view = gui.window.shown.changes.view
+                view = gui.window.shown.tab(ChangesTab).view
                 spin_until(view.isVisible)
                 press(gui, "Alt+1", *["PgDown"] * 10, "Ctrl+End", "Ctrl+A", "Ctrl+C")
                 press(gui, "Shift+Space", "Shift+Space", "N", "Space", "Space")
@@ -165,7 +167,7 @@ def large_logs(watch, home):
                 pane = gui.window.shown
                 spin_until(lambda pane=pane: pane.detail)
                 press(gui, "Alt+3")
-                spin_until(pane.transcript.earlier.isVisible)
+                spin_until(pane.tab(TranscriptTab).earlier.isVisible)
                 press(gui, *["Alt+PgUp", "PgUp"] * 5, *["Alt+PgDown"] * 5)
         flood = gui.add_job("Flood", f"yes Compiling module | head -c {MAX_RUN_LOG_BYTES}")
         with watch.timing("200 MiB log while it is written"):

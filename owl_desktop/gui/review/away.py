@@ -45,8 +45,6 @@ def _work(report: Report) -> Iterator[str]:
         outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in report.runs.items())
         yield f"{counted(sum(report.runs.values()), 'Run')}: {outcomes}"
     yield from map(_use, report.accounts[:_MOST_NAMED])
-    if not report.runs and report.waiting:
-        yield report.waiting_because
 
 
 def _use(use: AccountUse) -> str:

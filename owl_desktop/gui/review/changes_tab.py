@@ -13,6 +13,8 @@ from owl_desktop.gui.review.tab import JobTab
 
 
 class ChangesTab(JobTab):
+    title = "Changes"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._wanted: object = None  # says which diff is on show, or on its way

@@ -1,7 +1,7 @@
 """A diff as one flat list: each file's heading, then its lines if it is open."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 
 class DiffModel(QAbstractListModel):
-    """Nothing here takes time in proportion to the number of lines."""
+    """Showing and folding take no time in proportion to the number of lines."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -75,10 +75,14 @@ class DiffModel(QAbstractListModel):
         offset = number - self._starts[file_number]
         return Row(file_number, self.files[file_number], offset, self._open[file_number])
 
-    def text_of(self, numbers: Iterable[int]) -> str:
-        """For the clipboard: whole lines, however long, without their signs."""
-        rows = map(self.row, numbers)
-        return "\n".join(row.line.text if row.line else row.file.change.path for row in rows)
+    def text_of(self, first: int, last: int) -> str:
+        """Rows for the clipboard: whole lines, however long, without their signs."""
+        texts: list[str] = []
+        for number in range(self.row(first).file_number, self.row(last).file_number + 1):
+            file, start = self.files[number], self._starts[number]
+            lines = [line.text for line in file.lines] if self._open[number] else []
+            texts += [file.change.path, *lines][max(0, first - start) : last - start + 1]
+        return "\n".join(texts)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._starts[-1]

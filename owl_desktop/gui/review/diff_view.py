@@ -38,7 +38,6 @@ class DiffView(QTableView):
         self.setFrameShape(self.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
-        self.setStyleSheet("DiffView { outline: none; selection-background-color: transparent; }")
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
@@ -83,9 +82,9 @@ class DiffView(QTableView):
 
     def _copy(self) -> None:
         selection = self.selectionModel().selection()
-        spans = (selection.at(each) for each in range(selection.count()))
-        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
-        QGuiApplication.clipboard().setText(self.diff.text_of(rows))
+        if spans := [selection.at(each) for each in range(selection.count())]:
+            first, last = min(span.top() for span in spans), max(span.bottom() for span in spans)
+            QGuiApplication.clipboard().setText(self.diff.text_of(first, last))
 
     def _current_file(self) -> Row | None:
         number = self.currentIndex().row() if self.currentIndex().isValid() else self.rowAt(0)

@@ -17,7 +17,7 @@ class Choice(Enum):
     ACCEPT = "Accept", "Ctrl+K"
     ASK = "Ask for changes", "Ctrl+R"
     RETRY = "Retry", "Ctrl+R"
-    EXTEND = "Extend", "Ctrl+T"
+    EXTEND = "Extend", "Ctrl+Shift+E"
     START = "Start now", "Ctrl+G"
     STOP = "Stop", "Ctrl+."
     EDIT = "Edit", "Ctrl+E"

@@ -88,7 +88,7 @@ class ReviewPage(SplitPage):
     def _ask_for_report(self, snapshot: Snapshot) -> None:
         """Only when something that it counts has changed, and one at a time."""
         decided = [(job.id, job.state) for job in snapshot.in_state(*_DECIDED_STATES)]
-        wanted = (decided, [run.id for run in snapshot.world.runs], snapshot.headline.text)
+        wanted = (decided, [run.id for run in snapshot.world.runs])
         if wanted != self._reported_for and not self._is_reporting:
             self._reported_for, self._is_reporting = wanted, True
             self.context.link.send(GetReport(), self._show_report, self._fail_report)

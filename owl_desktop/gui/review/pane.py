@@ -1,5 +1,8 @@
 """One Job in any state: its title, summary, tabs and actions."""
 
+from functools import partial
+from typing import TypeVar, cast
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +24,8 @@ from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
 from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.widgets.tabs import Tabs
 
+_TABS = (ChangesTab, ChecksTab, TranscriptTab, HandoffTab, RunsTab, PromptTab)
+_Tab = TypeVar("_Tab", bound=JobTab)
 _SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
 
 
@@ -33,18 +38,8 @@ class JobPane(LiveWidget):
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
         self.summary = SummaryCard()
-        self.changes, self.checks = ChangesTab(context), ChecksTab(context)
-        self.transcript, self.handoff = TranscriptTab(context), HandoffTab(context)
-        self.runs, self.prompt = RunsTab(context), PromptTab(context)
-        self._tabs: dict[str, JobTab] = {
-            "Changes": self.changes,
-            "Checks": self.checks,
-            "Transcript": self.transcript,
-            "Handoff": self.handoff,
-            "Runs": self.runs,
-            "Prompt": self.prompt,
-        }
-        self.tabs = Tabs("The Job’s work", self._tabs)
+        self._built: dict[type[JobTab], JobTab] = {}
+        self.tabs = Tabs("The Job’s work", {kind.title: partial(self.tab, kind) for kind in _TABS})
         self.bar = ActionBar(context)
         names = column(self.title, self.facts, gap=6)
         header = row(*before_title, names, *self.bar.header_buttons, gap=4)
@@ -74,6 +69,12 @@ class JobPane(LiveWidget):
             self.context.link.send(ShowJob(self.job_id), self._take_detail, self._take_error)
         self._show_heading(snapshot)
 
+    def tab(self, kind: type[_Tab]) -> _Tab:
+        if kind not in self._built:
+            self._built[kind] = tab = kind(self.context)
+            tab.set_job(self.detail)
+        return cast(_Tab, self._built[kind])
+
     def take_focus(self) -> None:
         self.tabs.enter(self.tabs.currentIndex())
 
@@ -84,7 +85,7 @@ class JobPane(LiveWidget):
         if detail.id != self.job_id:
             return
         if self.detail is None:
-            self.tabs.setCurrentWidget(self._most_telling_tab(detail))
+            self.tabs.setCurrentIndex(_TABS.index(_most_telling_tab(detail)))
         self._set_detail(detail)
         self._show_heading(self.context.link.snapshot)
 
@@ -93,7 +94,7 @@ class JobPane(LiveWidget):
 
     def _set_detail(self, detail: JobDetail | None) -> None:
         self.detail = detail
-        for tab in self._tabs.values():
+        for tab in self._built.values():
             tab.set_job(detail)
         self._limit_summary()
 
@@ -114,12 +115,13 @@ class JobPane(LiveWidget):
         is_answer = self.detail is not None and "no changes" in self.detail.labels
         self.summary.limit_text_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
 
-    def _most_telling_tab(self, job: JobDetail) -> JobTab:
-        if not job.runs:
-            return self.prompt
-        if any(not check.passed for check in wording.latest_checks(job)):
-            return self.checks
-        if job.state is JobState.EXHAUSTED:
-            return self.runs
-        has_changes = job.changes is not None and job.changes.files > 0
-        return self.changes if has_changes and job.run is None else self.transcript
+
+def _most_telling_tab(job: JobDetail) -> type[JobTab]:
+    if not job.runs:
+        return PromptTab
+    if any(not check.passed for check in wording.latest_checks(job)):
+        return ChecksTab
+    if job.state is JobState.EXHAUSTED:
+        return RunsTab
+    has_changes = job.changes is not None and job.changes.files > 0
+    return ChangesTab if has_changes and job.run is None else TranscriptTab

@@ -18,8 +18,9 @@ from owl_desktop.gui.theme import SMALL, Tone, colours, font
 _LONGEST_LINE_CHARS = 2000
 _LONGEST_PASSAGE_CHARS = 100_000
 _LONGEST_PASSAGE_LINES = 3000
-_SLICE_SECONDS = 0.01
-_LINES_AT_ONCE = 25
+_SLICE_SECONDS = 0.005
+_CHARS_AT_ONCE = 2000
+_LEAST_LINE_COST = 80
 _BLANK_LINE_SCALE = 0.4
 _MARKDOWN_HEADING = re.compile("#{1,6} ")
 
@@ -66,7 +67,7 @@ class Reading(QTextEdit):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if not framed:
-            self.setStyleSheet("Reading { border: none; padding: 0; background: transparent; }")
+            self.setProperty("bare", True)
             self.document().setDocumentMargin(0)
         self.verticalScrollBar().valueChanged.connect(self._note_place)
         self.verticalScrollBar().rangeChanged.connect(self._keep_place)
@@ -105,9 +106,10 @@ class Reading(QTextEdit):
         was_blank = self._is_blank
         while self._waiting and time.monotonic() < deadline:
             cursor.beginEditBlock()
-            for _ in range(_LINES_AT_ONCE):
-                if line := self._next_line():
-                    self._write(cursor, line)
+            room = _CHARS_AT_ONCE
+            while room > 0 and (line := self._next_line()):
+                self._write(cursor, line)
+                room -= max(len(line.text), _LEAST_LINE_COST)
             cursor.endEditBlock()
         if was_blank and not self._follows:  # the text has pushed the view's own cursor along
             self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -15,6 +15,8 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, holder
 class JobTab(QWidget):
     """Shows `body`, or a sentence in its place. It does no work while it is out of sight."""
 
+    title: str
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context

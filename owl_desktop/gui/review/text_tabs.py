@@ -26,6 +26,8 @@ _OVERVIEW = 0
 
 
 class ChecksTab(JobTab):
+    title = "Checks"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.results = StepResults()
@@ -42,15 +44,14 @@ class ChecksTab(JobTab):
 
 
 class _ReadingTab(JobTab):
-    def __init__(self, context: Context, name: str) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.reading = Reading(name)
+        self.reading = Reading(self.title)
         self.body.addWidget(self.reading)
 
 
 class HandoffTab(_ReadingTab):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, "Handoff")
+    title = "Handoff"
 
     def show_job(self, job: JobDetail) -> None:
         if run := next((run for run in reversed(job.runs) if run.handoff.strip()), None):
@@ -62,8 +63,7 @@ class HandoffTab(_ReadingTab):
 
 
 class PromptTab(_ReadingTab):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, "Prompt")
+    title = "Prompt"
 
     def show_job(self, job: JobDetail) -> None:
         passages = [Passage(Style.PROSE, job.prompt.strip())]
@@ -76,8 +76,10 @@ class PromptTab(_ReadingTab):
 
 
 class RunsTab(_ReadingTab):
+    title = "Runs"
+
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "Runs and history")
+        super().__init__(context)
         self.chooser = Chooser("What to show")
         self.chooser.activated.connect(self._show_choice)
         self.body.insertLayout(0, row(self.chooser, STRETCH))

@@ -33,6 +33,8 @@ _LOOKS = {
 
 
 class TranscriptTab(JobTab):
+    title = "Transcript"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._run: RunView | None = None

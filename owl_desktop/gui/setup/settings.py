@@ -1,5 +1,7 @@
 """The Settings page. Each change takes effect at once."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.snapshot import Snapshot
@@ -53,7 +55,7 @@ class SettingsPage(Page):
         self.rows: dict[str, SettingRow] = {}
         self.problem = Banner()
         self.health = HealthTab(context)
-        groups = {title: self._group(names) for title, names in GROUPS.items()}
+        groups = {title: partial(self._group, names) for title, names in GROUPS.items()}
         self.tabs = Tabs("Settings", {**groups, "Health": self.health})
         self.body.addWidget(self.problem)
         self.body.addWidget(self.tabs)

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import Pause
 from owl_desktop.control.jobs import RetryJob, StartJob
+from owl_desktop.gui.review.text_tabs import ChecksTab
+from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from tests.support.forms import answer, see, see_no, seen
 from tests.support.gui import FAILS, KEEPS_WORKING, asks, writes
 
@@ -37,10 +39,12 @@ def test_the_transcript_follows_a_run_to_its_end(gui, tmp_path):
     gui.click("Start now")
     gui.press("Alt+3")
     for text in ("First.", "First.\nSecond.\nFirst."):
-        gui.wait_until(lambda text=text: view.transcript.reading.toPlainText() == text, text)
+        gui.wait_until(
+            lambda text=text: view.tab(TranscriptTab).reading.toPlainText() == text, text
+        )
         gate.touch()
     see(gui, "The Agent’s summary")
-    gui.wait_until(lambda: view.transcript.reading.toPlainText().endswith("First.\nLast."))
+    gui.wait_until(lambda: view.tab(TranscriptTab).reading.toPlainText().endswith("First.\nLast."))
 
 
 def test_a_transcript_reads_as_a_conversation(gui):
@@ -48,16 +52,16 @@ def test_a_transcript_reads_as_a_conversation(gui):
     shutil.copy(CAPTURES / "claude-success-subscription.jsonl", job.runs[0].log)
     view = detail(gui, job.id)
     gui.press("Alt+3")
-    view.transcript.forget()
-    view.transcript.set_job(replace(job, driver="claude"))
+    view.tab(TranscriptTab).forget()
+    view.tab(TranscriptTab).set_job(replace(job, driver="claude"))
     see(gui, "Claude Code started")
-    text = view.transcript.reading.toPlainText()
+    text = view.tab(TranscriptTab).reading.toPlainText()
     assert "\n$ " in text
     assert '"type"' not in text
 
 
 def test_a_long_log_opens_at_its_end_and_pages_back(gui):
-    reading = detail(gui, gui.run(gui.add_job(does="seq 1000")).id).transcript.reading
+    reading = detail(gui, gui.run(gui.add_job(does="seq 1000")).id).tab(TranscriptTab).reading
     gui.wait_until(lambda: reading.toPlainText().endswith("\n1000"))
     bar = reading.verticalScrollBar()
     gui.wait_until(lambda: bar.value() == bar.maximum() > 0)
@@ -86,7 +90,7 @@ def test_a_failed_check_is_shown_beside_its_run_on_the_base(gui, qtmodeltester):
     gui.add_project(checks=("true", "cat a.txt; grep -q one a.txt"))
     view = detail(gui, gui.run(gui.add_job(does=writes({"a.txt": "two\n"}), retries=0)).id)
     see(gui, "On the base: passed")
-    results = view.checks.results
+    results = view.tab(ChecksTab).results
     assert results.output.toPlainText().startswith("two")
     assert results.base_output.toPlainText() == "one"
     qtmodeltester.check(results.table.model())

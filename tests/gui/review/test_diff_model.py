@@ -57,7 +57,7 @@ def test_a_very_long_line_is_cut_on_screen_and_whole_on_the_clipboard():
     model = DiffModel()
     model.show_files([parsed("+" + "x" * 50_000)])
     assert shown(model)[1].endswith("x … 49,000 more characters")
-    assert model.text_of([1]) == "x" * 50_000
+    assert model.text_of(1, 1) == "x" * 50_000
 
 
 def test_files_fold_and_unfold(qtmodeltester):

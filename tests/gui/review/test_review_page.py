@@ -6,6 +6,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
 from owl_desktop.control.jobs import DropJob
+from owl_desktop.gui.review.changes_tab import ChangesTab
+from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab
+from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from tests.support.forms import answer, see, see_no, seen
 from tests.support.gui import MARKUP, asks, rows, writes
 from tests.support.repositories import add_remote, commit, files_at, git
@@ -27,7 +30,7 @@ def review(gui):
 
 
 def diff_of(gui, pane):
-    model = pane.changes.view.diff
+    model = pane.tab(ChangesTab).view.diff
     gui.wait_until(model.rowCount, "the diff")
     return [model.index(row).data() for row in range(model.rowCount())]
 
@@ -160,7 +163,7 @@ def test_the_selection_and_the_place_in_the_diff_survive_other_changes(gui, repo
     page = review(gui)
     gui.press("Alt+Down")
     gui.wait_until(lambda: len(diff_of(gui, page.pane)) > 300)
-    bar = page.pane.changes.view.verticalScrollBar()
+    bar = page.pane.tab(ChangesTab).view.verticalScrollBar()
     bar.setValue(500)
     gui.send(DropJob(first))
     gui.settle()
@@ -186,10 +189,10 @@ def test_markup_stays_text_in_every_tab(gui):
     assert "<b>" not in pane.summary.pills.toolTip()
     assert f"+{MARKUP}" in diff_of(gui, pane)
     readings = {
-        "Alt+2": pane.checks.results.output,
-        "Alt+3": pane.transcript.reading,
-        "Alt+4": pane.handoff.reading,
-        "Alt+6": pane.prompt.reading,
+        "Alt+2": pane.tab(ChecksTab).results.output,
+        "Alt+3": pane.tab(TranscriptTab).reading,
+        "Alt+4": pane.tab(HandoffTab).reading,
+        "Alt+6": pane.tab(PromptTab).reading,
     }
     for keys, reading in readings.items():
         gui.press(keys)

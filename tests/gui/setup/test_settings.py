@@ -18,7 +18,16 @@ def value(gui, key):
 
 
 def test_every_setting_has_an_input(gui):
-    assert set(gui.open("Settings").rows) == set(SETTINGS)
+    page = gui.open("Settings")
+    gui.press("Alt+2", "Alt+3", "Alt+4")
+    assert set(page.rows) == set(SETTINGS)
+
+
+def test_tab_leads_from_the_tabs_through_the_inputs(gui):
+    page = gui.open("Settings")
+    page.tabs.setFocus()
+    gui.press("Right", "Tab", "Tab")
+    assert page.rows["retries"].input.hasFocus()
 
 
 def test_what_is_typed_is_saved_on_leaving_it_and_can_be_put_back(gui):

@@ -104,7 +104,8 @@ class AgentStep(Step):
                 next((each for each in usable if options[each].account == chosen), usable[0])
             )
             button.setChecked(True)
-            self.setTabOrder(button, self.other)
+            self.setTabOrder(self.other, button)  # from the end of the window's order,
+            self.setTabOrder(button, self.other)  # to just before the buttons
         self.setFocusProxy(focus)
         if self.isVisible():
             focus.setFocus()
