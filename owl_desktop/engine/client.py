@@ -8,15 +8,12 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from owl_desktop.control import wire
 from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.system import channel
 from owl_desktop.system.paths import Paths
-
-APP_NOT_RUNNING = "app_not_running"
 
 # Longer than a shutdown may take, during which neither the socket nor the lock is to be had.
 _PATIENCE_SECONDS = 20
@@ -69,8 +66,9 @@ class Client:
                     raise
             if not _lock_is_free(self._paths):
                 continue
-            _require_no_app(command)
-            # This takes half a second, so it is done only if needed, and keeps nobody waiting.
+            if command.needs_app:
+                raise OwlError("Owl is not running. Open it with: owl")
+            # These take half a second to import, so they come after a look and before the lock.
             from owl_desktop.engine.lock import lock_if_free
             from owl_desktop.engine.offline import handle_offline
 
@@ -126,8 +124,3 @@ def _lock_is_free(paths: Paths) -> bool:
 
     with lock_if_free(paths) as is_free:
         return is_free
-
-
-def _require_no_app(command: Command[Any]) -> None:
-    if command.needs_app:
-        raise OwlError("Owl is not running. Open it with: owl", code=APP_NOT_RUNNING)
