@@ -18,10 +18,12 @@ from owl_desktop.system.paths import Paths
 
 def open_window() -> None:
     if not client().app_is_running():
+        from owl_desktop.app import ALREADY_RUNNING
+
         try:
             _run("shown")
         except OwlError as error:
-            if error.code != "already_running":
+            if error.code != ALREADY_RUNNING:
                 raise
     send(ShowWindow())
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _FIRST_UNUSUAL_CHARACTER = "\u0300"
 _OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→↳·", " "))
-_SUGGESTED_COMMAND = r"“owl [^”]*”|(?:^|(?<=: )|(?<=then ))owl .*?(?=, then |[.;] |$)"
+_SUGGESTED_COMMAND = r"“owl [^“”]*”|(?:^|(?<=: )|(?<=then ))owl .*?(?=, then |[.;] |$)"
 _GLUE = "\0"  # printable text never holds one
 
 

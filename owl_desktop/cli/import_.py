@@ -34,7 +34,9 @@ def import_(file: str, project: str | None, manual: bool, dry_run: bool, as_json
     FILE is a Markdown or plain list, or the JSON of “gh issue list”; - is standard input. It adds
     all or nothing, and nothing twice.
     """
-    found = read_task_list(*read_source(file, MAX_IMPORT_BYTES))
+    data, name = read_source(file, MAX_IMPORT_BYTES)
+    with progress(f"Reading {name}"):
+        found = read_task_list(data, name)
     for sentence in found.left_out[:_MOST_REMARKS]:
         remark(dim(f"Left out {sentence}"))
     if unsaid := found.left_out[_MOST_REMARKS:]:

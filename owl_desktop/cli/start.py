@@ -37,10 +37,14 @@ def start(job_id: int, wait: bool, end_frozen: bool, as_json: bool) -> None:
         _conclude(*result, as_json)
         return
     job = _begin(job_id, end_frozen)
-    if wait:
-        _conclude(_await_run(job), job.runs[-1].id, as_json)
-    else:
+    if not wait:
         confirm(job, as_json, f"Started {named(job)}. Follow it with: owl logs {job.id} -f")
+        return
+    try:
+        _conclude(_await_run(job), job.runs[-1].id, as_json)
+    except KeyboardInterrupt:
+        remark(f"The Run goes on in the app. End it with: owl stop {job.id}")
+        raise
 
 
 def _begin(job_id: int, end_frozen: bool) -> JobDetail:

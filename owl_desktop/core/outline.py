@@ -4,9 +4,11 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.limits import MAX_UNFINISHED_JOBS
 from owl_desktop.core.text import first_line
 
 _TAB_WIDTH = 4
@@ -73,7 +75,7 @@ class Item:
 
 def read_outline(text: str, name: str) -> tuple[list[Item], list[Item]]:
     """The top-level items, and the lines that were taken for titles or prose."""
-    items, prose = _top_level(list(_lines(text, name)))
+    items, prose = _top_level(text, name)
     if any(item.is_marked for item in items):
         prose += [item for item in items if not item.is_marked]
         items = [item for item in items if item.is_marked]
@@ -106,12 +108,16 @@ def _lines(text: str, name: str) -> Iterator[_Line]:
         raise OwlError(f"{name}, line {opened_at}: what opens here is never closed with {closer}")
 
 
-def _top_level(lines: list[_Line]) -> tuple[list[Item], list[Item]]:
+def _top_level(text: str, name: str) -> tuple[list[Item], list[Item]]:
     """The outermost lines with what belongs to each, and apart from them those that are labels."""
     items: list[Item] = []
     labels: list[Item] = []
     current: Item | None = None
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
+    for index, (line, following) in enumerate(pairwise(chain(_lines(text, name), [None]))):
+        assert line  # only the last `following` is None
+        if len(items) >= MAX_UNFINISHED_JOBS and line.indent < items[-1].indent + _NESTING:
+            most = f"{MAX_UNFINISHED_JOBS:,}"
+            raise OwlError(f"{name}, line {line.number}: a list may have at most {most} items.")
         if line.is_code or (current and line.indent >= current.indent + _NESTING):
             if current:
                 current.take(line)
@@ -119,7 +125,7 @@ def _top_level(lines: list[_Line]) -> tuple[list[Item], list[Item]]:
         item = _item(line)
         if _is_heading(line, item, following, is_first=not items):
             current = None
-        elif following and not item.is_marked and _is_label(item.text, line is lines[0]):
+        elif following and not item.is_marked and _is_label(item.text, is_first=not index):
             labels.append(item)
             current = None
         elif current and current.is_marked and not item.is_marked and not line.after_blank:

@@ -135,6 +135,7 @@ def _limits():
     rows = [
         ("A prompt or a note", size(limits.MAX_PROMPT_BYTES), "Refused"),
         ("A file to import", size(limits.MAX_IMPORT_BYTES), "Refused"),
+        ("Items in a list to import", f"{limits.MAX_UNFINISHED_JOBS:,}", "Refused"),
         ("Unfinished Jobs", f"{limits.MAX_UNFINISHED_JOBS:,}", "No more are added"),
         ("A TTL", f"{limits.MAX_TTL:,}", "Refused"),
         ("Retries", f"{limits.MAX_RETRIES:,}", "Refused"),

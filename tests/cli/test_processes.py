@@ -50,6 +50,17 @@ def test_ctrl_c_during_such_a_start_interrupts_the_run_and_keeps_the_job(closed,
     assert (job["state"], job["runs"][0]["outcome"]) == ("pending", "interrupted")
 
 
+def test_ctrl_c_while_waiting_for_the_apps_run_leaves_it_running(owl, process):
+    job_id = owl.add("Go on", does=KEEPS_WORKING)
+
+    with process.spawn("start", job_id, "--wait", stderr=PIPE) as start:
+        owl.wait_for(job_id, lambda job: "Working." in owl("logs", job_id, status=None).out)
+        start.send_signal(signal.SIGINT)
+        start.communicate()
+
+    assert (start.returncode, owl.job(job_id)["state"]) == (130, "active")
+
+
 def test_quit_warns_of_a_last_run_and_returns_once_the_app_has_exited(closed, process):
     job_id = closed.add("Go on", "--ttl", 1, does=KEEPS_WORKING)
     app = process.start_app("--headless")

@@ -118,6 +118,10 @@ def test_a_task_may_begin_like_markup(task):
     assert prompts(f"{task}\nFix it") == prompts(f"- {task}\n- Fix it") == [task, "Fix it"]
 
 
+def test_a_bullet_alone_takes_its_title_from_the_line_below():
+    assert read("-\n  Fix it\n").tasks[0].title == "Fix it"
+
+
 def test_a_list_that_is_all_ticked_has_no_tasks_and_no_fault():
     assert prompts("- [x] Done\n") == []
 
@@ -163,6 +167,7 @@ def test_an_issue_without_an_address_is_known_by_its_number():
         (b'[{"title": "a"}, {"number": 2}]', "todo.md, issue 2 in the file: it has no “title”"),
         (b'[{"title": "a", "body": 5}]', "its “body” is not text"),
         (b'{"a":' * 100_000, "todo.md is not the output of: gh issue list"),
+        (b"- a\n" * 100_001, "todo.md, line 100001: a list may have at most 100,000 items"),
         (b"a" * (MAX_IMPORT_BYTES + 1), "over the limit of 10 MiB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
