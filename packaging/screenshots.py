@@ -50,15 +50,16 @@ TAX_SUMMARY = (
     "Tax is now rounded on each line. I assumed half-even rounding, as the ledger uses it."
 )
 CHECK = "./test"
+STILL_SECONDS = 3
 
 
 class SkippingClock(SystemClock):
-    """Begins at 17:30, whenever it is run."""
+    """Begins at 07:00, whenever it is run."""
 
     def __init__(self):
         super().__init__()
         self.midnight = datetime(2027, 1, 12, tzinfo=UTC).timestamp()
-        self._offset = self.midnight + 17.5 * HOUR - time.time()
+        self._offset = self.midnight + 7 * HOUR - time.time()
 
     def skip(self, seconds):
         self._offset += seconds
@@ -111,15 +112,16 @@ class Evening(Gui):
         self.send(EditAccount("work", AccountOptions(five_hour_ceiling=percent)))
 
     def finish_some(self):
-        earlier = self.work("Drop Python 3.9", "site", 25, writes({"setup.cfg": "3.10\n"}))
+        earlier = self.work("Drop Python 3.9", "site", 80, writes({"setup.cfg": "3.10\n"}))
         self.send(AcceptJob(earlier))
+        self.clock.skip_to(17, 0)
         tax = {"billing/tax.py": NEW_TAX, "tests/test_tax.py": TAX_TEST}
-        self.work("Round tax per line, not per invoice", "billing", 51, writes(tax, TAX_SUMMARY))
+        self.work("Round tax per line, not per invoice", "billing", 95, writes(tax, TAX_SUMMARY))
         flag = {"status.py": "import json\n" * 88}
         self.work("Add a --json flag to status", "api", 64, writes(flag))
-        self.work("Why is the build slow?", "site", 12, "echo 'Images are resized every time.'")
+        self.work("Why is the build slow?", "site", 50, "echo 'Images are resized every time.'")
         question = "Two tables hold addresses. Should the export read billing's or shipping's?"
-        full = uses(82, self.clock.midnight + 26 * HOUR)
+        full = uses(82, self.clock.midnight + 27 * HOUR)
         self._set_ceiling(100)  # or reporting that much would interrupt the Agent
         self.work("Export customers as CSV", "api", 9, full + asks(question))
         self._set_ceiling(80)
@@ -128,11 +130,12 @@ class Evening(Gui):
     def queue_more(self):
         """Ends with the user back at 22:14, and one Run frozen."""
         self.clock.skip_to(21, 36)
-        working = uses(34, self.clock.midnight + 25 * HOUR) + KEEPS_WORKING
+        working = uses(34, self.clock.midnight + 26 * HOUR) + KEEPS_WORKING
         first = self.add_job("Move the invoice export to streaming", working, "billing")
         self.add_job("Fix the flaky websocket reconnect test")
         paging = self.add_job("Add cursor pagination to /orders")
-        self.add_job("Replace moment with date-fns", project="site", plan=True)
+        self.add_job("Replace moment with date-fns", project="site")
+        self.add_job("Update dependencies", project="site")
         self.add_job("Document the pagination API", after=paging)
         for prompt in ("Try a faster JSON parser", "Remove the old checkout"):
             self.add_job(prompt, project="site", manual=True)
@@ -145,9 +148,24 @@ class Evening(Gui):
         self.wait_until(lambda: self.job(first).run.frozen)
 
 
+def wait_until_still(gui):
+    """The forecast, the diff and its colours each arrive from another thread."""
+    picture, since = None, time.monotonic()
+
+    def is_still():
+        nonlocal picture, since
+        if (new := gui.window.grab().toImage()) != picture:
+            picture, since = new, time.monotonic()
+        return time.monotonic() - since > STILL_SECONDS
+
+    gui.wait_until(is_still)
+
+
 def save(gui, name):
-    gui.wait_until_still()
+    gui.window.notice.hide()  # it stands in for notifications, which need a desktop
+    wait_until_still(gui)
     path = ROOT / "docs" / "images" / name
+    path.parent.mkdir(exist_ok=True)
     gui.screenshot(path)
     subprocess.run(["mogrify", "-strip", "+dither", "-colors", "255", f"PNG8:{path}"], check=True)
     print(path.relative_to(ROOT))

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from owl_desktop.gui.shell.window import MainWindow
 
 _MOST_JOBS_NAMED = 6
+_TRAY_FIRST_MS = 60  # for the panel to take the icon and draw it, before the window is built
 
 
 class Desktop(QObject):
@@ -43,7 +44,7 @@ class Desktop(QObject):
         self._notices = Notices(self.context, self.tray)
         self._connect()
         if show_window:
-            QTimer.singleShot(0, self, self.open_window)  # once the tray and the socket are up
+            QTimer.singleShot(_TRAY_FIRST_MS, self, self.open_window)
 
     def _connect(self) -> None:
         context, link = self.context, self.context.link

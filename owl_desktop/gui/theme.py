@@ -5,7 +5,7 @@ from string import Template
 from typing import NamedTuple, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from owl_desktop.system.paths import resource
@@ -16,6 +16,7 @@ HEADING = 1.25
 TITLE = 1.6
 
 _SMALLEST_POINTS = 10
+_USUAL_FONT_PIXELS = 13
 
 
 class Tone(StrEnum):
@@ -100,6 +101,11 @@ def font(scale: float = 1, *, bold: bool = False, mono: bool = False) -> QFont:
     result.setPointSizeF(points)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return result
+
+
+def scaled(pixels: int) -> int:
+    """A width that was chosen for the usual size of font, at the system's."""
+    return round(pixels * QFontInfo(QApplication.font()).pixelSize() / _USUAL_FONT_PIXELS)
 
 
 def apply_theme(setting: str) -> None:

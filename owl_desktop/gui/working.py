@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.app import Pause, Resume, StartShift, StopShift
+from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.units import describe_time
 from owl_desktop.engine.link import Link
 from owl_desktop.gui.widgets.buttons import action
@@ -28,6 +29,12 @@ def toggle_pause(link: Link) -> None:
     link.send(Resume() if link.snapshot.world.mode.paused else Pause())
 
 
+def end_of_shifts(snapshot: Snapshot) -> str:
+    """When the last one ends, if any is on."""
+    ends = [shift.until.timestamp() for shift in snapshot.shifts()]
+    return describe_time(max(ends), snapshot.now, snapshot.world.zone) if ends else ""
+
+
 class ShiftMenu(QMenu):
     """Lets Owl work while the machine is in use. It is built each time it opens."""
 
@@ -47,10 +54,8 @@ class ShiftMenu(QMenu):
             self.addSeparator()
             for account in accounts:
                 self._add_lengths(self.addMenu(literal(f"Only {account.name}")), account.name)
-        if shifts := snapshot.shifts():
+        if until := end_of_shifts(snapshot):
             self.addSeparator()
-            last = max(shift.until for shift in shifts).timestamp()
-            until = describe_time(last, snapshot.now, snapshot.world.zone)
             action(self, f"End the Shift (until {until})", partial(self._link.send, StopShift()))
 
     def _add_lengths(self, menu: QMenu, account: str | None) -> None:

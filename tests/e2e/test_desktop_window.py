@@ -69,4 +69,5 @@ def test_a_mouse_drag_reorders_the_queue_and_the_order_survives_a_restart(user):
     assert user.owl.app.wait(60) == 0
     user.launch()
     user.sees.find("If you leave")
-    assert sorted(order[::-1], key=lambda title: user.place_of(title, "cell").y) == order
+    first, second, third, fourth = (user.place_of(title, "cell").y for title in order)
+    assert first < second < third < fourth

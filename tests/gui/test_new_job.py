@@ -34,17 +34,18 @@ def test_the_folded_options_reach_the_job(gui):
 
 
 @pytest.mark.parametrize(
-    ("field", "text"), [("prompt", " "), ("ttl", "0"), ("after", "#99"), ("base", "nowhere")]
+    ("field", "text"),
+    [("prompt", " "), ("ttl", "0"), ("after", "#99"), ("base", "nowhere"), ("key", "taken")],
 )
 def test_a_mistake_is_shown_beside_its_field_and_nothing_is_lost(gui, field, text):
-    gui.add_project()
+    gui.add_job(key="taken")
     form = open_form(gui)
     form.fill({"prompt": "Keep me", field: text})
     typed = form.texts()
     gui.press("Ctrl+Return")
     assert gui.wait_until(lambda: form.error(field), gui.texts) in gui.texts()
     assert form.inputs[field].hasFocus()
-    assert (form.texts(), gui.queue) == (typed, [])
+    assert (form.texts(), gui.queue) == (typed, [1])
 
 
 def test_a_draft_survives_closing_and_a_restart(qapp, tmp_path):

@@ -36,6 +36,14 @@ def test_pause_and_resume_show_whoever_sent_them(gui):
     assert not gui.link.snapshot.world.mode.paused
 
 
+def test_a_shift_shows_its_end_on_the_button_that_began_it(gui):
+    gui.add_project()
+    page = gui.open("Queue")
+    next(each for each in page.work_for.menu().actions() if each.text() == "1 hour").trigger()
+    (shift,) = gui.wait_until(lambda: gui.link.snapshot.shifts())
+    assert page.work_for.text() == f"Shift until {shift.until:%H:%M}"
+
+
 def test_keys_start_and_stop_the_selected_job(gui):
     job_id = gui.add_job(does=KEEPS_WORKING)
     page = gui.open("Queue")
@@ -162,5 +170,5 @@ def test_a_missing_project_has_a_button_that_leads_to_the_remedy(gui):
     gui.add_job()
     gui.leave()
     gui.open("Queue")
-    gui.click("Fix api")
+    gui.click("Fix Project api")
     assert gui.window.page_name == "Projects"

@@ -176,6 +176,7 @@ def _set_text(widget: _Input, text: str) -> None:
         widget.setCurrentIndex(max(widget.findData(text), 0))
     elif isinstance(widget, QLineEdit):
         widget.setText(text)
+        widget.setCursorPosition(0)
     else:
         show_long_text(widget, text)
         widget.moveCursor(QTextCursor.MoveOperation.End)

@@ -93,10 +93,7 @@ class JobEditor(QObject):
                 self._is_drafting = False
                 self._draft.save({"project": job.project})
             place = f"at position {job.position}" if job.position else "in the Backlog"
-            is_new = job.prompt.strip() == texts["prompt"].strip() or not job.key
-            self._context.toast(
-                f"Added #{job.id} {place}." if is_new else f"#{job.id} already has that key."
-            )
+            self._context.toast(f"Added #{job.id} {place}.")
 
         def command() -> AddJob:
             options = options_from(texts, {})
@@ -124,6 +121,9 @@ class JobEditor(QObject):
         """The form may have been closed by the time the answer comes."""
 
         def on_reply(job: JobDetail) -> None:
+            if job.existed:
+                on_refusal(OwlError(f"#{job.id} has this key already.", field="key"))
+                return
             on_done(job)
             if self.dialog is dialog:
                 dialog.accept()

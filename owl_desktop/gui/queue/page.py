@@ -21,7 +21,7 @@ from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import column, holder
 from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.search import SearchBox
-from owl_desktop.gui.working import ShiftMenu, pause_verb, toggle_pause
+from owl_desktop.gui.working import ShiftMenu, end_of_shifts, pause_verb, toggle_pause
 
 _LOOKS = {
     Activity.WAITING: (Tone.ACCENT, "moon"),
@@ -29,7 +29,7 @@ _LOOKS = {
     Activity.FROZEN: (Tone.ACCENT, "frozen"),
     Activity.PAUSED: (Tone.WARNING, "pause"),
 }
-_ACCOUNT_REMEDIES = {ReasonCode.SIGN_IN: "Sign in to", ReasonCode.AGENT_MISSING: "Fix"}
+_ACCOUNT_REMEDIES = {ReasonCode.SIGN_IN: "Sign in to", ReasonCode.AGENT_MISSING: "Fix Account"}
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740
 
@@ -65,7 +65,7 @@ class QueuePage(Page):
         self.filter = SearchBox(self, "Filter", 150)
         self.filter.textChanged.connect(self._refresh_now)
         self.pause = Button("Pause", lambda: toggle_pause(context.link))
-        self.work_for = Button("Work for…", tip="Let Owl work while you use the machine")
+        self.work_for = Button("Work for…")
         self.work_for.setMenu(ShiftMenu(context.link, self))
         self.add_actions(
             self.filter,
@@ -81,6 +81,13 @@ class QueuePage(Page):
         return EmptyState("queue", "", "", self._write, self._add_project)
 
     def refresh(self, snapshot: Snapshot) -> None:
+        self._show_state(snapshot)
+        words = self.filter.text().casefold().split()
+        self._show_queue(snapshot, words)
+        self._show_backlog(snapshot, words)
+        self._fit_tonight()
+
+    def _show_state(self, snapshot: Snapshot) -> None:
         activity, sentence = snapshot.headline
         self.state.set(sentence, *_LOOKS[activity])
         remedy = _remedy(snapshot)
@@ -90,10 +97,9 @@ class QueuePage(Page):
         self.problems.setVisible(bool(snapshot.problems))
         verb = pause_verb(self.context.link)
         self.pause.set_label(verb, f"{verb} all work (Ctrl+P)")
-        words = self.filter.text().casefold().split()
-        self._show_queue(snapshot, words)
-        self._show_backlog(snapshot, words)
-        self._fit_tonight()
+        until = end_of_shifts(snapshot)
+        about = "A Shift lets Owl work while you use the machine"
+        self.work_for.set_label(f"Shift until {until}" if until else "Work for…", about)
 
     def _go_to_remedy(self) -> None:
         if remedy := _remedy(self.context.link.snapshot):
@@ -166,7 +172,7 @@ def _remedy(snapshot: Snapshot) -> tuple[str, PageName] | None:
             return f"{verb} {first_line(account.name, _LONGEST_NAME)}", PageName.ACCOUNTS
     for project in snapshot.projects():
         if project.problem:
-            return f"Fix {first_line(project.name, _LONGEST_NAME)}", PageName.PROJECTS
+            return f"Fix Project {first_line(project.name, _LONGEST_NAME)}", PageName.PROJECTS
     return None
 
 

@@ -1,6 +1,6 @@
 """A table of pending and active Jobs, with everything that can be done to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent
@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QMenu
 from owl_desktop.control.jobs import JobView
 from owl_desktop.control.projects import ClearFocus, SetFocus
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import status_cell, title_cell
-from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.theme import Tone, scaled
 from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.labels import literal
@@ -22,15 +23,15 @@ from owl_desktop.gui.widgets.table_model import Column
 
 _COLUMNS = (
     Column("", 26),
-    Column("#", 50),
+    Column("#", 57),
     Column("Job", 120, stretch=1),
     Column("Project", 124),
     Column("Status", 160, stretch=1),
     Column("Runs left", 92),
     Column("", 30),
 )
-_JOB_COLUMN, _PROJECT_COLUMN, _MENU_COLUMN = 2, 3, 6
-_ROOM_FOR_PROJECT = 900  # with less, it goes under the title and leaves the room to the reason
+_JOB_COLUMN, _PROJECT_COLUMN, _RUNS_COLUMN, _MENU_COLUMN = 2, 3, 5, 6
+_ROOM_FOR_ALL = 900  # with less, Project and Runs go under the title, and the reason gets the room
 
 
 class JobTable(TableView[Job]):
@@ -44,7 +45,10 @@ class JobTable(TableView[Job]):
         self.menu.setMinimumWidth(self.menu.sizeHint().width() + 24)  # between names and keys
         self.menu.aboutToShow.connect(self._fit_actions)
         self.selection_changed.connect(self._fit_actions)
-        self.rows.dataChanged.connect(self._fit_actions)
+        self._fit_actions()
+
+    def set_items(self, items: Sequence[Job]) -> None:
+        super().set_items(items)
         self._fit_actions()
 
     def _describe(self, job: Job) -> list[Cell]:
@@ -52,7 +56,8 @@ class JobTable(TableView[Job]):
         view = snapshot.job(job)
         facts = [view.origin, "plans first" if view.plan else None]
         if self.isColumnHidden(_PROJECT_COLUMN):
-            facts.insert(0, f"{view.project} (Focus)" if view.focus else view.project)
+            project = f"{view.project} (Focus)" if view.focus else view.project
+            facts[:0] = project, f"{counted(view.ttl, 'Run')} left"
         return [
             self._grip(view),
             Cell(str(view.position or ""), tone=Tone.MUTED),
@@ -67,9 +72,10 @@ class JobTable(TableView[Job]):
         return Cell()
 
     def fit_columns(self) -> None:
-        is_narrow = self.width() < self.scaled(_ROOM_FOR_PROJECT)
+        is_narrow = self.width() < scaled(_ROOM_FOR_ALL)
         if is_narrow != self.isColumnHidden(_PROJECT_COLUMN):
-            self.setColumnHidden(_PROJECT_COLUMN, is_narrow)
+            for each in (_PROJECT_COLUMN, _RUNS_COLUMN):
+                self.setColumnHidden(each, is_narrow)
             self.set_items(self.rows.items)
         super().fit_columns()
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor
+from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QWidget
 
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -30,6 +30,9 @@ class Toast(QFrame):
         line = row(self._glyph, self.label, self._undo_button, dismiss, gap=10)
         line.setContentsMargins(14, 8, 8, 8)
         self.setLayout(line)
+        shadow = QGraphicsDropShadowEffect(self, blurRadius=24, color=QColor(0, 0, 0, 70))
+        shadow.setOffset(0, 4)
+        self.setGraphicsEffect(shadow)
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(self._expire)
         area.installEventFilter(self)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from owl_desktop.core.text import first_line
-from owl_desktop.gui.theme import HEADING
+from owl_desktop.gui.theme import HEADING, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Busy
 from owl_desktop.gui.widgets.labels import Label
@@ -19,7 +19,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str, width: int = 480) -> None:
         super().__init__(parent)
         self.setWindowTitle(first_line(title))
-        self.setMinimumWidth(width)
+        self.setMinimumWidth(scaled(width))
         self.heading = Label(title, scale=HEADING, bold=True, wrap=True)
         self.body = column()
         self.busy = Busy()

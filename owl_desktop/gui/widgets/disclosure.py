@@ -16,6 +16,7 @@ class Disclosure(QWidget):
         super().__init__()
         self.is_open = False
         self.button = Button(title, self._toggle, kind="quiet", icon="chevron-right", keys=keys)
+        self.button.setText(f" {self.button.text()}")  # Qt sets it too close to the icon
         self.summary = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
         line = row(self.button, self.summary, gap=4)
         line.setStretch(1, 1)

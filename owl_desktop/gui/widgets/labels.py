@@ -107,11 +107,12 @@ class Glyph(QWidget):
     def __init__(self, name: str, tone: Tone = Tone.MUTED, size: int = ICON_SIZE) -> None:
         super().__init__()
         self.setFixedSize(size, size)
-        self.set_icon(name, tone)
+        self._name, self._tone = name, tone
 
     def set_icon(self, name: str, tone: Tone) -> None:
-        self._name, self._tone = name, tone
-        self.update()
+        if (name, tone) != (self._name, self._tone):
+            self._name, self._tone = name, tone
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -14,12 +14,11 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from owl_desktop.gui.theme import SMALL, Tone, colours, font
+from owl_desktop.gui.theme import SMALL, Tone, colours, font, scaled
 from owl_desktop.gui.widgets.cells import CELL_PADDING, Cell, paint_cell, paint_text, row_height
 from owl_desktop.gui.widgets.table_model import Column, Index, Item, KeyedModel
 
 _Select = QItemSelectionModel.SelectionFlag
-_USUAL_FONT_PIXELS = 13
 _TALLEST = 100_000
 
 
@@ -157,18 +156,14 @@ class TableView(QTableView, Generic[Item]):
         super().resizeEvent(event)
         self.fit_columns()
 
-    def scaled(self, pixels: int) -> int:
-        """A width at the usual size of font, at this one."""
-        return round(pixels * self.fontInfo().pixelSize() / _USUAL_FONT_PIXELS)
-
     def fit_columns(self) -> None:
         shown = {n: each for n, each in enumerate(self.rows.columns) if not self.isColumnHidden(n)}
-        fixed = sum(self.scaled(each.width) for each in shown.values())
+        fixed = sum(scaled(each.width) for each in shown.values())
         # With or without a scroll bar, so that columns neither jump nor differ between tables.
         spare = max(0, self.width() - self.verticalScrollBar().sizeHint().width() - fixed)
         shares = sum(each.stretch for each in shown.values()) or 1
         for number, each in shown.items():
-            self.setColumnWidth(number, self.scaled(each.width) + spare * each.stretch // shares)
+            self.setColumnWidth(number, scaled(each.width) + spare * each.stretch // shares)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

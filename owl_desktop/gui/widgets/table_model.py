@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
+_MOST_ROWS_COMPARED = 60
 _SPOKEN = Qt.ItemDataRole.AccessibleTextRole.value
 _WORDS = (Qt.ItemDataRole.DisplayRole.value, _SPOKEN)
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
@@ -42,17 +43,17 @@ class KeyedModel(QAbstractTableModel, Generic[Item]):
         self._cells: dict[int, Sequence[Cell]] = {}
 
     def set_items(self, items: Sequence[Item]) -> None:
-        keys = list(map(self._key, items))
-        has_same_rows = keys == self.keys
-        if not has_same_rows:
+        keys, seen = list(map(self._key, items)), self._cells
+        if keys != self.keys:
             self.beginResetModel()
-        self.items, self.keys, self._cells = items, keys, {}
-        if not has_same_rows:
+            self.items, self.keys, self._cells = items, keys, {}
             self.endResetModel()
-        elif keys:
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(len(keys) - 1, len(self.columns) - 1)
-            )
+            return
+        self.items, self._cells = items, {}
+        # Wording a screenful of rows again costs far less than painting it again.
+        if len(seen) > _MOST_ROWS_COMPARED or any(self.cells(row) != seen[row] for row in seen):
+            last = self.index(len(keys) - 1, len(self.columns) - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
 
     def row_of(self, key: Hashable) -> int | None:
         try:

@@ -49,12 +49,13 @@ class UsageBar(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setFixedHeight(BAR_HEIGHT)
-        self.set_usage(Usage(None, 100))
+        self.usage = Usage(None, 100)
 
     def set_usage(self, usage: Usage) -> None:
-        self.usage = usage
         self.setAccessibleDescription(f"{usage.figure}; ceiling {usage.ceiling:g}%")
-        self.update()
+        if usage != self.usage:
+            self.usage = usage
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
