@@ -114,6 +114,7 @@ def many_jobs(watch, home):
         for number, page in enumerate(PageName, 1):
             with watch.timing(f"10,000 Jobs: {page}"):
                 press(gui, f"Ctrl+{number}")
+                assert gui.window.page_name is page
                 spin(1)
                 gui.window.shown.setFocus()
                 press(gui, *BROWSING)
@@ -123,12 +124,14 @@ def many_jobs(watch, home):
         for number, page in ((1, PageName.QUEUE), (4, PageName.HISTORY)):
             with watch.timing(f"10,000 Jobs: searching the {page}"):
                 press(gui, f"Ctrl+{number}", "Ctrl+F", "T", "A", "S", "K", "Space", "9")
+                assert QApplication.focusWidget().text().lower() == "task 9"
                 spin(1)
                 press(gui, "Esc")
         with watch.timing("10,000 Jobs: moving one, and opening it"):
             press(gui, "Ctrl+1")
             gui.window.shown.setFocus()
             press(gui, "End", "Alt+Up", "Alt+Up", "Return")
+            spin_until(lambda: gui.window.shown.job_id == gui.queue[-3])
             spin(1)
             press(gui, "Esc")
 

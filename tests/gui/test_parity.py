@@ -225,6 +225,8 @@ def tell(gui, act):
         see(gui, step.shows)
         if step.hides:
             see_no(gui, step.hides)
+        if isinstance(step.place, int):
+            gui.wait_until(gui.window.shown.bar.busy.isHidden, "the answer")
         if "Working" not in step.shows:
             gui.wait_until(lambda: not gui.link.snapshot.world.runs, "the Run to end")
         world = {noun: owl.json(noun, "list") for noun in REPORTS}

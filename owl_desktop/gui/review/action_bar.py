@@ -156,6 +156,8 @@ class ActionBar(QWidget):
         offered = set() if doing else self._offer.choices
         for choice, each in self.choices.items():
             each.setEnabled(choice in offered)
+        for button in self._decisions:
+            button.setEnabled(not doing)
         if doing:
             self.busy.start(doing)
         else:

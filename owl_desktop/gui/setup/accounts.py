@@ -56,9 +56,9 @@ class AccountsPage(Page):
             Button("Add Account", self.add, kind="primary"),
         )
         self._stack = QStackedLayout()
+        self.body.addLayout(self._stack)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(holder(column(self.table, self.notice, buttons)))
-        self.body.addLayout(self._stack)
         self.setFocusProxy(self.table)
         self.table.selection_changed.connect(self._show_selected)
         self.table.opened.connect(self._edit)

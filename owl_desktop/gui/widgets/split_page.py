@@ -38,9 +38,10 @@ class SplitPage(LiveWidget):
         left.setStretchFactor(table, 1)
         left.setContentsMargins(MARGIN // 2, 17, MARGIN // 2, MARGIN // 2)
         self._left = holder(left)
+        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
+        # Only now: a stack shows its first widget, which without a parent would be a window.
         self._right.addWidget(empty)
         self._right.addWidget(pane)
-        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
         self.setFocusProxy(table)
 
     def show_items(self, items: Sequence[Any]) -> None:
