@@ -103,8 +103,7 @@ def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: st
     touched = set(git("diff-tree", "-r", "-z", "--name-only", old, new).split("\0"))
     if in_the_way := sorted(touched.intersection(status.changed + status.untracked)):
         raise _would_touch(checkout, in_the_way)
-    # Once begun this is never cut short, which would leave the user's files half changed.
-    steady = git.until(lambda: False).using({f"branch.{branch}.mergeOptions": ""})
+    steady = git.to_the_end().using({f"branch.{branch}.mergeOptions": ""})
     answer = steady.attempt(
         *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
         *("--no-verify-signatures", new),

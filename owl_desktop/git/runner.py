@@ -71,6 +71,7 @@ class Git:
     env: Mapping[str, str] = field(repr=False)
     cancelled: Callable[[], bool]
     settings: Mapping[str, str] = field(default_factory=lambda: _SETTINGS)
+    outlives_owl: bool = False
 
     def at(self, folder: Path) -> "Git":
         return replace(self, folder=folder)
@@ -83,6 +84,10 @@ class Git:
 
     def until(self, cancelled: Callable[[], bool]) -> "Git":
         return replace(self, cancelled=cancelled)
+
+    def to_the_end(self) -> "Git":
+        """For a change to the user's files, which no quit or crash may leave half made."""
+        return replace(self, cancelled=lambda: False, outlives_owl=True)
 
     def as_configured(self) -> "Git":
         """With the user's own settings and hooks in force."""
@@ -115,8 +120,9 @@ class Git:
                 file.write(os.fsencode(stdin))
                 file.seek(0)
                 source = file.fileno()
+            started = tether.started(argv, self.folder, self.env, source, not self.outlives_owl)
             try:
-                process = stack.enter_context(tether.started(argv, self.folder, self.env, source))
+                process = stack.enter_context(started)
             except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
                 raise GitError(self._why_not_started(argv[0], error)) from error
             out, error_out = self._output(process, name, seconds)

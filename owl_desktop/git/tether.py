@@ -68,7 +68,7 @@ class _Watcher:
 
 @contextmanager
 def started(
-    argv: list[str], folder: Path, env: Mapping[str, str], stdin: int
+    argv: list[str], folder: Path, env: Mapping[str, str], stdin: int, dies_with_owl: bool
 ) -> Iterator[subprocess.Popen[bytes]]:
     """On leaving, ends the process and its children if it is still running."""
     process = subprocess.Popen(
@@ -79,35 +79,38 @@ def started(
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        creationflags=_CREATION_FLAGS,
+        creationflags=_CREATION_FLAGS | (_SUSPENDED if dies_with_owl else 0),
     )
-    with process, _tied(process):
+    with process, _tied(process, dies_with_owl):
         yield process
 
 
 if sys.platform == "win32":
     from owl_desktop.system.windows.job_object import JobObject
 
-    _CREATION_FLAGS = subprocess.CREATE_NO_WINDOW | 0x4  # CREATE_SUSPENDED
+    _CREATION_FLAGS = subprocess.CREATE_NO_WINDOW
+    _SUSPENDED = 0x4
 
     @contextmanager
-    def _tied(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    def _tied(process: subprocess.Popen[bytes], dies_with_owl: bool) -> Iterator[None]:
         try:
             with closing(JobObject()) as job:
-                job.add_suspended(process.pid)
-                job.resume()
+                if dies_with_owl:
+                    job.add_suspended(process.pid)
+                    job.resume()
                 yield
         finally:
             process.kill()
 
 else:
-    _CREATION_FLAGS = 0
+    _CREATION_FLAGS = _SUSPENDED = 0
     _watcher = _Watcher()
 
     @contextmanager
-    def _tied(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    def _tied(process: subprocess.Popen[bytes], dies_with_owl: bool) -> Iterator[None]:
         try:
-            _watcher.watch(process.pid)
+            if dies_with_owl:
+                _watcher.watch(process.pid)
             yield
         finally:
             if process.poll() is None:

@@ -1,7 +1,5 @@
 """Saves what is in a Job's worktree, and keeps out of its branch what is not the Job's work."""
 
-import os
-from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 
@@ -15,10 +13,13 @@ from owl_desktop.git.status import Status
 from owl_desktop.git.worktree import Worktree
 from owl_desktop.runs.branch import JobBranch, Position
 from owl_desktop.runs.handoff import OWN_FILES
+from owl_desktop.runs.leftovers import Leftovers
 
 _MESSAGE = "Save work in progress\n\nOwl committed what was left uncommitted."
-# A folder in which setup made more files than this is taken to be all generated.
-_FILES_IN_A_GENERATED_FOLDER = 50
+_COMMITS_THAT_WRITE = (
+    *("log", "--stdin", "--full-history", "--diff-merges=first-parent", "--no-renames"),
+    *("--diff-filter=AM", "--no-patch", "--no-show-signature", "--format=%H"),
+)
 
 
 class Borrower(StrEnum):
@@ -40,18 +41,12 @@ class Checkpointer:
         self._repo = repo
         self._copied = workspace.copied
         self._loan = self.worktree.private / "loan"
-        self._leftovers = self.worktree.private / "leftovers"
+        self._leftovers = Leftovers(self.worktree)
 
     @property
     def ignored(self) -> list[str]:
         """The files that were copied in, those that setup left, and Owl's own."""
-        listed = os.fsdecode(self._leftovers.read_bytes()) if self._leftovers.exists() else ""
-        return [*self.withheld, *filter(None, listed.split("\0"))]
-
-    @property
-    def borrower(self) -> Borrower | None:
-        words = self._loan.read_text().split() if self._loan.exists() else []
-        return Borrower(words[0]) if words else None
+        return [*self.withheld, *self._leftovers.paths]
 
     def position(self) -> Position | None:
         """`None` if the branch was never made."""
@@ -73,7 +68,8 @@ class Checkpointer:
         """Undoes what the borrower changed. New files from setup stay, but are ignored."""
         borrower, head = self._loan.read_text().split()
         if borrower == Borrower.SETUP:
-            self._ignore_new_files()
+            self._leftovers.add_untracked()
+            self.worktree.exclude(self.ignored)
         elif borrower == Borrower.UPDATE:
             head = self._repo.commit_at(self.branch.ref) or head
         status = self.worktree.status()
@@ -115,7 +111,7 @@ class Checkpointer:
         return True
 
     def _save_files(self) -> None:
-        if self.borrower:
+        if self._loan.exists() and self._loan.stat().st_size:
             self.take_back(keep_copy=True)  # the user may have been there too by now
             self.set_aside = None
             return
@@ -197,8 +193,8 @@ class Checkpointer:
             return False
         git, span = self.worktree.git, f"{position.fork}..{position.head}"
         paths = "".join(f":(literal){path}\n" for path in self._copied if "\n" not in path)
-        touching = git("rev-list", "--full-history", "-1", "--stdin", stdin=f"{span}\n--\n{paths}")
-        if not (paths and touching) or self._is_adrift(self.worktree.status()):
+        holding = paths and git(*_COMMITS_THAT_WRITE, stdin=f"{span}\n--\n{paths}")
+        if not holding or self._is_adrift(self.worktree.status()):
             return False
         message = git("rev-list", "--reverse", "--no-commit-header", "--format=%B", span)
         squashed = self._repo.commit_tree(f"{self.branch.ref}^{{tree}}", [position.fork], message)
@@ -213,25 +209,3 @@ class Checkpointer:
         for file in empty:
             file.unlink()
         return self.worktree.status() if empty else status
-
-    def _ignore_new_files(self) -> None:
-        git = self.worktree.git
-        new = self.worktree.status().untracked
-        tops = set(
-            git("ls-files", "-z", "--others", "--exclude-standard", "--directory").split("\0")
-        )
-        top_of = {path: _folder_among(path, tops) for path in new}
-        sizes = Counter(top_of.values())
-        found = [
-            top if sizes[top] > _FILES_IN_A_GENERATED_FOLDER else path
-            for path, top in top_of.items()
-        ]
-        known = [path for path in self.ignored if path not in self.withheld]
-        self._leftovers.write_bytes(os.fsencode("\0".join(dict.fromkeys(known + found))))
-        self.worktree.exclude(self.ignored)
-
-
-def _folder_among(path: str, folders: set[str]) -> str:
-    """The one of `folders` that holds the path, or else the path."""
-    prefixes = (path[: index + 1] for index, letter in enumerate(path) if letter == "/")
-    return next((prefix for prefix in prefixes if prefix in folders), path)

@@ -16,7 +16,7 @@ def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -
     if not found:
         return ()
     tracked = set(worktree.git("ls-files", "-z").split("\0"))
-    tracked_folders = {folder.as_posix() for path in tracked for folder in PurePath(path).parents}
+    tracked_folders = _folders_of(tracked)
     chosen, waiting = set(), list(found)
     while waiting:
         path = waiting.pop()
@@ -25,6 +25,11 @@ def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -
         elif path not in tracked and path not in tracked_folders:
             chosen.add(path)
     return tuple(sorted(chosen))
+
+
+def _folders_of(paths: set[str]) -> set[str]:
+    folders = {path.rpartition("/")[0] for path in paths} - {""}
+    return folders | _folders_of(folders) if folders else folders
 
 
 def _matches(source: Path, pattern: str) -> list[str]:

@@ -48,13 +48,15 @@ def test_a_probe_finds_that_the_network_is_down(bench, agent):
     assert bench.probe(agent).fault.kind is FaultKind.OUTAGE
 
 
-def test_a_probe_whose_model_is_refused_still_got_through(bench, agent):
+def test_a_probe_whose_model_is_refused_still_got_through(bench, mocked):
+    agent = mocked("claude")
     agent.api.trouble = Refuse(400, "No such model on this plan")
 
     assert bench.probe(agent).fault is None
 
 
-def test_a_cancelled_probe_leaves_no_process(bench, agent):
+def test_a_cancelled_probe_leaves_no_process(bench, mocked):
+    agent = mocked("claude")
     agent.api.trouble = Say(gate=threading.Event())
     cancelled = threading.Event()
     before = set(psutil.Process().children(recursive=True))

@@ -39,7 +39,15 @@ class Night:
         """Starts a Shift, and returns the first Job once its Run has ended."""
         self.api.play(*steps)
         self.owl.client.send(StartShift())
-        return self.owl.wait_for(1, lambda job: job.runs and job.runs[0].outcome)
+        return self.after_runs(1)
+
+    def after_runs(self, count):
+        return self.owl.wait_for(1, lambda job: job.ttl == 10 - count)
+
+    def probe(self, trouble=None):
+        """Why the Account cannot be used, after a probe that met that trouble."""
+        self.api.trouble = trouble
+        return self.owl.client.send(ProbeAccount("work")).reason
 
     @property
     def account(self):
@@ -47,9 +55,9 @@ class Night:
 
     def assert_waiting(self, job, causes, reasons):
         """The Run was interrupted with its work kept, and the other Job has paid nothing."""
-        assert [run.outcome for run in job.runs] == ["interrupted"]
-        assert job.runs[0].cause in causes
-        assert (job.state, job.position, job.ttl, job.failures) == ("pending", 1, 9, 0)
+        assert job.runs[-1].outcome == "interrupted"
+        assert job.runs[-1].cause in causes
+        assert (job.state, job.position, job.failures) == ("pending", 1, 0)
         assert WORK.path in files_at(self.repo, job.branch)
         other = self.owl.job(2)
         assert (other.state, other.ttl) == ("pending", 10)
@@ -94,22 +102,19 @@ def test_paid_overage_stops_an_agent_that_would_carry_on(night):
     assert job.reason.until.timestamp() == usage.five_hour_resets_at
 
 
-@pytest.mark.parametrize(
-    ("trouble", "cause", "reason"),
-    [(UNAUTHORIZED, "sign_in", "sign_in"), (OUTAGE, "outage", "account_held")],
-    ids=["401", "outage"],
-)
-def test_a_refusal_holds_the_account_until_a_probe_gets_through(night, trouble, cause, reason):
-    night.assert_waiting(night.play(WORK, trouble), {cause}, {reason})
+def test_a_401_and_an_outage_each_hold_the_account_until_a_probe_gets_through(night):
+    night.assert_waiting(night.play(WORK, UNAUTHORIZED), {"sign_in"}, {"sign_in"})
+    assert night.probe(UNAUTHORIZED).code == "sign_in"
 
-    night.api.trouble = trouble
-    assert night.owl.client.send(ProbeAccount("work")).reason.code == reason
-    night.api.trouble = None
+    night.api.play(OUTAGE)
+    night.probe()
+    night.assert_waiting(night.after_runs(2), {"outage"}, {"account_held"})
+    assert night.probe(OUTAGE).code == "account_held"
+
     night.api.play(Say("Finished."))
-    assert night.owl.client.send(ProbeAccount("work")).reason is None
-
-    job = night.owl.wait_for(1, "review")
-    assert (job.ttl, job.checks_passed, job.runs[1].summary) == (8, 1, "Finished.")
+    night.probe()
+    job = night.after_runs(3)
+    assert (job.state, job.checks_passed, job.runs[-1].summary) == ("review", 1, "Finished.")
 
 
 def test_an_agent_that_was_denied_and_changed_nothing_is_blocked(night, fresh_home):

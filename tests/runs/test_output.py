@@ -19,7 +19,7 @@ USAGE = """'{"owl":"usage","window":"weekly","percent":5}'"""
 @pytest.mark.parametrize(
     "flood",
     [
-        "yes 'a line of output' | head -c 500000000",
+        "yes $(printf %09999d 0) | head -c 500000000",
         "head -c 50000000 /dev/zero | tr '\\0' x",
         "printf '\\377\\376\\0\\303'",
     ],

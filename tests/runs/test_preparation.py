@@ -185,6 +185,14 @@ def test_listed_files_are_copied_afresh_and_never_committed(bench, repo):
     assert "Leak" in git(repo, "log", "-1", job.branch)
 
 
+def test_a_job_that_stops_tracking_a_listed_file_keeps_its_commits(bench, repo):
+    commit(repo, {".env": "tracked by mistake"})
+    bench.configure(copy=(".env",))
+    job = bench.finished("git rm -q .env; git commit -qm Untrack; touch x")
+
+    assert job.run("test -f .env").changes == job.endings[0].changes
+
+
 def test_setup_runs_until_it_has_once_succeeded_and_again_when_the_base_has_moved(bench, repo):
     bench.configure(setup=('echo run >> "$SIGNALS/runs"', 'cat "$SIGNALS/network"'))
     job = bench.add()

@@ -1,7 +1,6 @@
 """Drives a real Workshop as the Scheduler would, with shell scripts for Agents."""
 
 import itertools
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -153,14 +152,6 @@ class BenchJob:
         self.bench.wait_for(signal)
         self.handle.end(cause, "Interrupted.")
         return self.wait()
-
-    def kill_processes(self):
-        """Gives the Run's processes no chance to tidy up."""
-        processes = psutil.Process(self.order.run.processes.pid).children(recursive=True)
-        for send in (psutil.Process.suspend, psutil.Process.kill):
-            for process in processes:
-                with suppress(psutil.NoSuchProcess):
-                    send(process)
 
     @property
     def changes(self):
