@@ -162,8 +162,8 @@ def wait_until_still(gui):
 
 
 def save(gui, name):
-    gui.window.notice.hide()  # it stands in for notifications, which need a desktop
     wait_until_still(gui)
+    gui.window.notice.hide()  # it stands in for notifications, which need a desktop
     path = ROOT / "docs" / "images" / name
     path.parent.mkdir(exist_ok=True)
     gui.screenshot(path)

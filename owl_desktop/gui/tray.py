@@ -1,5 +1,6 @@
 """The owl in the tray."""
 
+import sys
 import textwrap
 
 from PySide6.QtCore import Signal, Slot
@@ -72,7 +73,8 @@ class Tray(QSystemTrayIcon):
         action(menu, "Quit", self.quit_requested.emit)
 
     def _on_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason is QSystemTrayIcon.ActivationReason.Trigger:
+        # On macOS that same click opens the menu.
+        if reason is QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             self.open_requested.emit()
 
 

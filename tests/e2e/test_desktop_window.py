@@ -21,7 +21,7 @@ def go_through_first_launch(user, repository):
     press("Tab", "End", "Tab")
     user.type_in("Command", "head -n 1 > hello.txt")
     press("Return")
-    sees.find("script", "radio button", focused=True)
+    wait_until(lambda: not user.desktop.windows("Add an Account"), "the dialog to close")
     user.click("Continue")
 
     user.type_in("Folder", str(repository))

@@ -81,7 +81,8 @@ def test_a_click_without_a_drag_narrows_the_selection_and_moves_nothing(gui, han
     assert (hand.table.selected_keys(), gui.queue) == ([2], [1, 2, 3, 4, 5])
 
 
-def test_a_drag_lands_where_dropped_while_jobs_change_under_it(gui, hand):
+def test_a_drag_lands_where_dropped_while_jobs_change_under_it(gui, hand, qtmodeltester):
+    qtmodeltester.check(hand.table.rows)
     gui.script(1, "true")
     gui.script(3, KEEPS_WORKING)
     hand.pick_up(5)

@@ -154,6 +154,18 @@ def test_only_the_rows_in_sight_are_worded(gui, monkeypatch):
     assert 0 < len(worded) < 30
 
 
+def test_the_table_is_painted_again_only_when_it_would_differ(gui):
+    gui.add_many(3)
+    table, changes = gui.open("Queue").table, []
+    gui.settle()
+    table.grab()
+    table.rows.dataChanged.connect(lambda: changes.append(True))
+    gui.settle()
+    assert not changes
+    gui.send(Pause())
+    assert changes
+
+
 def test_a_job_opens_to_its_detail_and_escape_returns(gui):
     gui.add_job("Look at me")
     page = gui.open("Queue")

@@ -26,7 +26,7 @@ _COLUMNS = (
     Column("#", 57),
     Column("Job", 120, stretch=1),
     Column("Project", 124),
-    Column("Status", 160, stretch=1),
+    Column("Status", 184, stretch=1),
     Column("Runs left", 92),
     Column("", 30),
 )
@@ -117,6 +117,7 @@ class JobTable(TableView[Job]):
             each.setEnabled(len(jobs) == 1)
         if len(jobs) == 1:
             job = self._context.link.snapshot.job(jobs[0])
+            self._edit.setEnabled(job.run is None)
             self._start.setEnabled(job.run is None or job.run.frozen)
             verb = "Clear the Focus on" if job.focus else "Focus on"
             self._focus.setText(literal(f"{verb} {job.project}"))
