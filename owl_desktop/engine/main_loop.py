@@ -48,7 +48,7 @@ class MainLoop(QObject):
         super().__init__()
         self._undo = ExitStack()
         self.is_quitting = False
-        self._shut_down: Callable[[], None] | None = None
+        self._shut_down: Callable[[], None] = lambda: None
         self._quit_requested.connect(self._leave, Qt.ConnectionType.QueuedConnection)
         self._display_lost.connect(self._shut_down_and_exit)
 
@@ -58,7 +58,6 @@ class MainLoop(QObject):
         self._collect_garbage_here()
         self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_SECONDS)
-        qInstallMessageHandler(self._take_qt_message)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -66,13 +65,17 @@ class MainLoop(QObject):
         qInstallMessageHandler(None)
 
     def run(self, shut_down: Callable[[], None]) -> None:
-        """Calls `shut_down` once: after the loop, or within it if the process ends there."""
+        """Calls `shut_down` after the loop, and sooner wherever the process is about to end.
+
+        So it may be called twice, or from within itself, and must then do what is left.
+        """
         self._shut_down = shut_down
+        qInstallMessageHandler(self._take_qt_message)
         self._application.aboutToQuit.connect(self._end_with_session)
         gc.freeze()  # what start-up made lives as long as the app, so no collection need visit it
         if not self.is_quitting:
             self._application.exec()
-        self._shut_down_once()
+        shut_down()
 
     @Slot()
     def quit(self) -> None:
@@ -84,27 +87,22 @@ class MainLoop(QObject):
     def _leave(self) -> None:
         self._application.exit()  # unlike `quit`, no window can veto it
 
-    def _shut_down_once(self) -> None:
-        shut_down, self._shut_down = self._shut_down, None
-        if shut_down:
-            shut_down()
-
     @Slot()
     def _end_with_session(self) -> None:
         """At logout, Windows and macOS end the process without letting `exec` return."""
         if not self.is_quitting:
-            self._shut_down_once()
+            self._shut_down()
 
     def _take_qt_message(self, kind: QtMsgType, where: QMessageLogContext, message: str) -> None:
         """A logout may take the display first. Qt exits right after it has said so."""
         _log_qt_message(kind, where, message)
-        if message.startswith(_DISPLAY_LOST) and self._shut_down:
+        if message.startswith(_DISPLAY_LOST):
             self._display_lost.emit()
             time.sleep(_SECONDS_TO_HOLD_QT)  # reached only on a thread of Qt's own
 
     @Slot()
     def _shut_down_and_exit(self) -> None:
-        self._shut_down_once()
+        self._shut_down()
         os._exit(0)
 
     def _catch_signals(self) -> None:

@@ -21,7 +21,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core.projects import Delivery
 from tests.store.sample import contents, later_migrations, write_sample
-from tests.support.repositories import commit, files_at, git
+from tests.support.repositories import commit, files_at, git, write
 from tests.support.waiting import wait_until
 
 KILLS_OF_EACH_KIND = 20
@@ -195,12 +195,14 @@ def test_during_a_freeze(owl, killer):
 
 @seeds(quick=False)
 def test_during_the_checkpoint_and_the_checks(owl, killer):
-    first, job_id = owl.add("hold"), owl.add("hold")
-    run_id = owl.start_working(first)
-    seconds = seconds_for(lambda: finish(owl, first, run_id))
-    owl.start_working(job_id)
-    owl.release(job_id)
-    killer.kill(owl.app, seconds)
+    def job_past_its_agent():
+        owl.start_working(job_id := owl.add())
+        return owl.wait_for(job_id, lambda job: job.runs[0].phase != "agent").id
+
+    first = job_past_its_agent()
+    seconds = seconds_for(lambda: owl.wait_for(first, "review"))
+    job_id = job_past_its_agent()
+    killer.kill(owl.app, seconds * 0.8)
     assert_all_is_well(owl, killer, job_id)
 
 
@@ -212,6 +214,17 @@ def test_during_a_merge(owl, killer):
         killer.kill(owl.app, seconds)
     assert_all_is_well(owl, killer, job_id)
     owl.assert_files_are_on("main", first)
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_while_git_is_changing_the_users_own_checkout(owl, killer):
+    job_id, halfway = reviewed_job(owl), owl.notes / "halfway"
+    git(owl.repository, "config", "filter.slow.smudge", f"touch {halfway}; sleep 0.3; cat")
+    write(owl.repository, {".git/info/attributes": "job*-3.txt filter=slow\n"})
+    with owl.stream_of(once(AcceptJob(job_id, Delivery.MERGE))):
+        wait_until(halfway.exists)
+        killer.kill(owl.app, 0)
+    assert_all_is_well(owl, killer, job_id)
 
 
 @seeds(quick=False)

@@ -109,10 +109,13 @@ def test_a_logout_that_signals_every_process_fails_no_run(site, number):
     assert_ended_in_order(site, job_id)
 
 
-def test_a_logout_that_takes_the_display_first_is_a_shutdown_too(tmp_path):
+@pytest.mark.parametrize("with_signal", [False, True])
+def test_a_logout_that_takes_the_display_is_a_shutdown_too(tmp_path, with_signal):
     with Desktop(keyring=False) as desktop, Site(tmp_path, desktop.env) as owl:
         desktop.window(pid=owl.start_app().pid)
         owl.start_working(job_id := owl.add("hold"))
+        if with_signal:
+            owl.app.terminate()
         desktop.kill("display")
         assert owl.app.wait(60) == 0
         assert_ended_in_order(owl, job_id)
