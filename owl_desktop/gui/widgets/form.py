@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.theme import SMALL, Tone
@@ -14,6 +14,7 @@ _Input = TypeVar("_Input", bound=QWidget)
 
 
 class _Field(NamedTuple):
+    name: Label
     input: QWidget
     row: QWidget
     hint: Label
@@ -26,10 +27,10 @@ class Form(QWidget):
         super().__init__()
         self._stacked = stacked
         self._fields: dict[str, _Field] = {}
-        self._rows = QFormLayout()
+        self._rows = QGridLayout()  # QFormLayout misjudges the height of wrapped text
         self._rows.setHorizontalSpacing(16)
         self._rows.setVerticalSpacing(10)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._rows.setColumnStretch(1, 1)
         self._general = _note(Tone.DANGER)
         self.setLayout(column(self._rows, self._general))
 
@@ -37,20 +38,19 @@ class Form(QWidget):
         """`field` is the name by which an OwlError points at this input."""
         hint_label, error = _note(Tone.MUTED), _note(Tone.DANGER)
         lines = column(widget, error, hint_label, gap=4)
-        self._fields[field] = _Field(widget, holder(lines), hint_label, error)
+        name, place = Label(literal(label)), len(self._fields)
+        self._fields[field] = _Field(name, widget, holder(lines), hint_label, error)
+        self._rows.addWidget(self._fields[field].row, place, 1)
         self.set_hint(field, hint)
-        name = Label(literal(label))
         name.setBuddy(widget)
         if label:
             widget.setAccessibleName(label)
-        if self._stacked:
-            if label:
-                lines.insertWidget(0, name)
-            self._rows.addRow(self._fields[field].row)
-        else:
+        if not self._stacked:
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
             name.setContentsMargins(0, 7, 0, 0)  # level with the text inside an input
-            self._rows.addRow(name, self._fields[field].row)
+            self._rows.addWidget(name, place, 0)
+        elif label:
+            lines.insertWidget(0, name)
         return widget
 
     def __contains__(self, field: str | None) -> bool:
@@ -61,7 +61,9 @@ class Form(QWidget):
         self._fields[field].input.setAccessibleDescription(hint)
 
     def set_shown(self, field: str, shown: bool) -> None:
-        self._rows.setRowVisible(self._fields[field].row, shown)
+        self._fields[field].row.setVisible(shown)
+        if not self._stacked:
+            self._fields[field].name.setVisible(shown)
 
     def show_error(self, error: OwlError) -> None:
         """Beside its field if that is here, and otherwise below the form."""
