@@ -21,6 +21,7 @@ from owl_desktop.engine.client import Client
 from tests.support.cli import Cli
 from tests.support.forms import answer, fill, see, see_no
 from tests.support.gui import Gui
+from tests.support.programs import use_bare_path
 from tests.support.repositories import make_repository
 
 AGENT = "sed -n 1p | sh"  # runs the first line of its prompt
@@ -252,6 +253,7 @@ def all_changes():
 def test_the_window_and_the_cli_make_the_same_changes_and_see_each_others(
     qapp, tmp_path, monkeypatch
 ):
+    use_bare_path(tmp_path / "bin", monkeypatch)
     typed, clicked, send = [], [], Client.send
     monkeypatch.setattr(Client, "send", lambda self, it: typed.append(it) or send(self, it))
 

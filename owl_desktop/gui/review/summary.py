@@ -58,7 +58,7 @@ class SummaryCard(Card):
         self._fit_text()
 
     def _fit_text(self) -> None:
-        wanted = math.ceil(self.text.document().size().height())
+        wanted = math.ceil(self.text.document().size().height()) + 2 * self.text.frameWidth()
         self.text.setFixedHeight(min(wanted, self._most_text_height))
 
 

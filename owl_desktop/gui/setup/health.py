@@ -8,7 +8,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.opening import open_place
-from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner, Busy
 from owl_desktop.gui.widgets.labels import Label
@@ -88,9 +88,9 @@ class HealthTab(QWidget):
 
 def _finding_row(finding: Finding) -> QWidget:
     level = holder(row(Pill(*_LEVELS[finding.level]), STRETCH))
-    level.setFixedWidth(_LEVEL_WIDTH)
+    level.setFixedWidth(scaled(_LEVEL_WIDTH))
     subject = Label(finding.subject, bold=True, wrap=True)
-    subject.setFixedWidth(_SUBJECT_WIDTH)
+    subject.setFixedWidth(scaled(_SUBJECT_WIDTH))
     tone = Tone.MUTED if finding.level == "ok" else Tone.TEXT
     text = Label(finding.text, tone, scale=SMALL, wrap=True, selectable=True)
     line = row(level, subject, text)

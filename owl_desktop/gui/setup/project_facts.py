@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLayout, QWidget
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core.projects import Delivery
 from owl_desktop.gui.setup.project_dialog import DELIVERIES
-from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, column, holder, row
 
-_NAME_COLUMNS = 17
+_NAME_WIDTH = 120
 
 
 class _Fact(NamedTuple):
@@ -74,7 +74,7 @@ def _listed(
 def _line(fact: _Fact) -> QLayout:
     name = Label(fact.name, Tone.MUTED)
     name.setAlignment(Qt.AlignmentFlag.AlignTop)
-    name.setFixedWidth(_NAME_COLUMNS * name.fontMetrics().averageCharWidth())
+    name.setFixedWidth(scaled(_NAME_WIDTH))
     scale = SMALL if fact.is_code else 1
     text = Label(fact.text, fact.tone, scale=scale, mono=fact.is_code, wrap=True, selectable=True)
     return row(name, text)

@@ -7,7 +7,7 @@ from owl_desktop.control.app import SetSetting, SettingView
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.link import Link
 from owl_desktop.gui.setup.inputs import Picker
-from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, restyle, row
@@ -35,7 +35,7 @@ class SettingRow(QWidget):
         meaning = Label(setting.about, Tone.MUTED, scale=SMALL, wrap=True)
         words = column(STRETCH, Label(name, bold=True), meaning, self.error, STRETCH, gap=2)
         slot = holder(row(self.input))
-        slot.setFixedWidth(_INPUT_WIDTH)
+        slot.setFixedWidth(scaled(_INPUT_WIDTH))
         line = row(words, slot, self.reset)
         line.setStretchFactor(words, 1)
         line.setContentsMargins(0, 12, 0, 12)

@@ -44,8 +44,10 @@ class _Deferred(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self.layout() is None:
             page = self._build()
-            self.setLayout(column(page))
+            self.setLayout(layout := column(page))
             page.show()
+            layout.invalidate()
+            layout.activate()
             # A new widget would come last in the window's order.
             for earlier, later in pairwise([self._bar, *_takers(page)]):
                 self.setTabOrder(earlier, later)

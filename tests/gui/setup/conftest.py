@@ -1,11 +1,8 @@
-import os
-import shutil
-
 import pytest
 
+from tests.support.programs import use_bare_path
 from tests.support.repositories import write
 
-_PROGRAMS = ("git", "sh", "cat", "sleep", "mkdir", "true", "false", "env", "bwrap", "socat")
 # Stands in for Claude Code where only its login matters, which needs a browser and its servers.
 _CLAUDE = """#!/bin/sh
 login="${CLAUDE_CONFIG_DIR:-$HOME}/signed-in"
@@ -21,15 +18,10 @@ esac
 
 @pytest.fixture(autouse=True)
 def programs(request, tmp_path, monkeypatch):
-    """The only folder on the PATH, so that no search finds an Agent of this machine."""
+    """The only folder on the PATH."""
     if "keyring" in request.fixturenames:
         request.getfixturevalue("keyring")  # it needs the whole PATH to start
-    folder = tmp_path / "bin"
-    folder.mkdir()
-    for name in _PROGRAMS:
-        (folder / name).symlink_to(shutil.which(name))
-    monkeypatch.setenv("PATH", os.fspath(folder))
-    return folder
+    return use_bare_path(tmp_path / "bin", monkeypatch)
 
 
 @pytest.fixture

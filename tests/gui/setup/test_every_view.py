@@ -51,6 +51,9 @@ def first_launch(gui):
         see(gui, title)
         yield title
         if title == "Choose a git":
+            gui.press("Return")
+            see(gui, "Say which folder")
+            yield "a mistake"
             fill(gui, {"Folder": make_repository(gui.home / "api"), "Checks": f"echo '{MARKUP}'"})
         gui.press("Ctrl+Return")
     see(gui, "Write your first Job")
@@ -94,6 +97,14 @@ def faults_of(widget):
             yield "has no name"
     if isinstance(widget, QLabel) and widget.textFormat() is not Qt.TextFormat.PlainText:
         yield "would obey markup"
+    parent = widget.parentWidget()
+    if parent.layout() and not widget.isWindow() and not parent.rect().contains(widget.geometry()):
+        yield "sticks out"
+    if (
+        parent.layout()
+        and widget.height() < widget.minimumSizeHint().height() < widget.maximumHeight()
+    ):
+        yield "is squeezed"
     if "<b>" in widget.toolTip():
         yield "has markup in its tooltip"
     if isinstance(widget, QPushButton) and widget.text():

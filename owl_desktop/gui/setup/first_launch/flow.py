@@ -1,7 +1,7 @@
 """The frame of the first launch: its steps on the left, one of them, and the way on."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from owl_desktop.core.errors import OwlError
@@ -14,7 +14,7 @@ from owl_desktop.gui.setup.first_launch.later_steps import (
     RisksStep,
 )
 from owl_desktop.gui.setup.first_launch.step import Choices, Step
-from owl_desktop.gui.theme import HEADING, Tone, colours, font
+from owl_desktop.gui.theme import HEADING, Tone, colours, font, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Busy
 from owl_desktop.gui.widgets.labels import Glyph, Label
@@ -42,6 +42,8 @@ class FirstLaunch(QWidget):
         self.skip = Button("Skip the rest", self.finished.emit, kind="quiet")
         self.back = Button("Back", lambda: self._turn(-1), keys="Alt+Left")
         self.next = Button("", self._submit, kind="primary", keys="Ctrl+Return")
+        for keys in self.next.findChildren(QShortcut):
+            keys.setAutoRepeat(False)
         self.setLayout(row(self._rail, self._right_side(), gap=0))
         for step in self._steps:
             step.completed.connect(self._go_on)
@@ -59,7 +61,7 @@ class FirstLaunch(QWidget):
 
     def _right_side(self) -> QVBoxLayout:
         steps = holder(column(*self._steps, STRETCH, gap=0))
-        steps.setMaximumWidth(_STEP_WIDTH)
+        steps.setMaximumWidth(scaled(_STEP_WIDTH))
         centred = row(steps)
         centred.setContentsMargins(MARGIN, 2 * MARGIN, MARGIN, MARGIN // 2)
         footer = row(self.skip, self.busy, STRETCH, self.back, self.next)
@@ -104,7 +106,7 @@ class FirstLaunch(QWidget):
 class _Rail(QWidget):
     def __init__(self, names: list[str]) -> None:
         super().__init__()
-        self.setFixedWidth(_RAIL_WIDTH)
+        self.setFixedWidth(scaled(_RAIL_WIDTH))
         self._entries = [(Glyph("passed"), Label(name)) for name in names]
         brand = row(Glyph("owl", size=24), Label("Owl", scale=HEADING, bold=True), STRETCH)
         lines = column(*(row(*entry, gap=12) for entry in self._entries), gap=18)

@@ -124,6 +124,7 @@ class NightStep(Step):
         self.back_at = self.form.add("back_at", "I am usually back at", usual, about)
         box = QCheckBox("Start Owl in the tray when I log in, so that it never misses a night")
         box.setChecked(settings.start_at_login)
+        box.setMinimumHeight(2 * box.sizeHint().height())
         box.setAccessibleName("Start at login")
         self.at_login = self.form.add("start_at_login", "", box)
         text = (
