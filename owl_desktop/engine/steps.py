@@ -148,7 +148,7 @@ class Steps:
             try:
                 awaited: Promise[Any] = task.send(None)
             except StopIteration as end:
-                return end
+                return end.with_traceback(None)  # or a cycle keeps the reply until a collection
             return awaited
 
         try:
