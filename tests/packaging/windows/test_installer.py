@@ -33,8 +33,9 @@ def owl(*arguments):
     done = subprocess.run(
         [FOLDER / "owl.exe", *arguments], env=os.environ | {"PATH": path}, capture_output=True
     )
-    assert done.returncode == 0, done
-    return done.stdout.decode(errors="replace")
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    assert done.returncode == 0, said
+    return said
 
 
 def is_running():

@@ -17,3 +17,7 @@ make -s -j"$(nproc)" git.exe uname_S=MINGW MSYSTEM=MINGW64 MINGW_PREFIX=/mingw64
     CC=$mingw-gcc AR=$mingw-ar RC="$mingw-windres -O coff" CFLAGS="-O0 -w" LDFLAGS=-static \
     NO_CURL=1 NO_OPENSSL=1 NO_EXPAT=1 NO_GETTEXT=1 NO_ICONV=1 USE_LIBPCRE=
 install -D git.exe /opt/git/bin/git.exe
+
+# git gives its hooks to MSYS2's sh, which crashes under Wine. With this one, hooks do nothing.
+echo 'int main(void) { while (getchar() != EOF); }' |
+    $mingw-gcc -include stdio.h -x c -o /opt/git/bin/sh.exe -

@@ -8,7 +8,14 @@ export WINEPATH="$python;$python\\Library\\bin;Z:\\opt\\git\\bin"
 # Linux's Python keeps its own compiled files in the checkout.
 export PYTHONPYCACHEPREFIX='Z:\var\tmp\pycache'
 
-[ -d $WINEPREFIX ] || wine winecfg -v win10 >/dev/null 2>&1
 trap 'wineserver -k; wineserver -w' EXIT
 cd /owl
+if [ ! -d $WINEPREFIX ]; then
+    wine winecfg -v win10 >/dev/null 2>&1
+    wineserver -w
+fi
+# Microsoft's C library. Wine's never reads on from the end of a file that has grown since.
+cp --remove-destination .tools/wine/python/ucrtbase.dll $WINEPREFIX/drive_c/windows/system32/
+WINEDLLOVERRIDES="$WINEDLLOVERRIDES;ucrtbase=n,b"
+
 wine "$python\\python.exe" "$@"
