@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from owl_desktop.system.environment import owl_argv
 from owl_desktop.system.paths import Paths, resource
 
 _GIT_CONFIG = """\
@@ -59,8 +60,7 @@ def copy_files(source: Path, target: Path) -> list[str]:
 
 
 def owl_command(*arguments: str | Path) -> str:
-    """A shell line that runs this very Owl, which on a packaged machine is the only Python."""
-    module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
-    words = [sys.executable, *module, *map(str, arguments)]
+    """A shell line that runs this very Owl."""
+    words = [*owl_argv(), *map(str, arguments)]
     # cmd.exe reads & and ^ in a path as its own unless they are in quotes.
     return " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)

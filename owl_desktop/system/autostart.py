@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.system.environment import owl_argv
 from owl_desktop.system.paths import Paths
 
 if sys.platform == "win32":
@@ -42,6 +43,4 @@ def _program() -> list[str]:
     frozen = getattr(sys, "frozen", False)
     program = Path(sys.executable)
     windowed = program.with_stem("owl-app" if frozen else "pythonw")
-    if windowed.exists():
-        program = windowed
-    return [str(program)] if frozen else [str(program), "-P", "-m", "owl_desktop"]
+    return owl_argv(windowed if windowed.exists() else program)

@@ -70,6 +70,12 @@ def find_program(name: str) -> Path | None:
     return Path(found).absolute() if found else None
 
 
+def owl_argv(program: Path | None = None) -> list[str]:
+    """The arguments that run this very Owl, which on a packaged machine is the only Python."""
+    module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
+    return [str(program or sys.executable), *module]
+
+
 def shell_argv(line: str) -> list[str]:
     """The arguments that run a line in the system's shell.
 
