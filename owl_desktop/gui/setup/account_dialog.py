@@ -61,7 +61,7 @@ class AccountDialog(FormDialog):
         self.limits = Form()
         self._add_limits()
         self.show_forms({"Sign-in": self.form, "Ceilings": self.limits}, height=500)
-        self.submit = self.add_submit("Save" if account else "Add Account", self._save)
+        self.add_submit("Save" if account else "Add Account", self._save)
         self.driver.currentIndexChanged.connect(self._offer_sign_ins)
         self.sign_in.currentIndexChanged.connect(self._show_what_applies)
         self._offer_sign_ins()

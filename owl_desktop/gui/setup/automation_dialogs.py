@@ -32,7 +32,7 @@ class RoutineDialog(FormDialog):
         example = "Update the dependencies, and mend what breaks."
         self.prompt = self.form.add("prompt", "Prompt", TextBox(example), about)
         self.show_form(self.form)
-        self.submit = self.add_submit("Add routine", self._save)
+        self.add_submit("Add routine", self._save)
         self.cron.textChanged.connect(self._explain)
         self.cron.setText("0 22 * * fri")
         self.name.setFocus()
@@ -64,7 +64,7 @@ class RuleDialog(FormDialog):
         example = "Review the work of #{id}, and mend what you find."
         self.prompt = self.form.add("prompt", "Queue a Job", TextBox(example), about)
         self.show_form(self.form)
-        self.submit = self.add_submit("Add rule", self._save)
+        self.add_submit("Add rule", self._save)
         self.prompt.setFocus()
 
     def _save(self) -> None:

@@ -49,7 +49,7 @@ class ProjectDialog(FormDialog):
         self.try_it = Button("Try it", self._try_soon, keys="Ctrl+T", tip=about)
         self.footer.insertWidget(0, self.suggest)
         self.footer.insertWidget(1, self.try_it)
-        self.submit = self.add_submit("Save" if project else "Add Project", self._save_soon)
+        self.add_submit("Save" if project else "Add Project", self._save_soon)
         self.repository.recognised.connect(self._show_defaults)
         if project:
             self._fill(project)

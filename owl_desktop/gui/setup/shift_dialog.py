@@ -23,7 +23,7 @@ class ShiftDialog(FormDialog):
             "until_empty", "", QCheckBox("End sooner if its queue is empty")
         )
         self.show_form(self.form)
-        self.submit = self.add_submit("Start Shift", self._start)
+        self.add_submit("Start Shift", self._start)
         self.length.setFocus()
         self.length.selectAll()
 

@@ -122,6 +122,19 @@ def test_a_refused_start_says_why(gui):
     assert "paused" in gui.window.shown.bar.error.label.text()
 
 
+def test_starting_offers_to_end_the_frozen_run_that_holds_the_slot(gui):
+    frozen, wanted = gui.add_job(does=KEEPS_WORKING), gui.add_job(manual=True)
+    gui.leave()
+    gui.wait_for_state(frozen, "active")
+    gui.come_back()
+    gui.wait_until(lambda: gui.job(frozen).run.frozen)
+    detail(gui, wanted)
+    gui.click("Start now")
+    answer(gui)
+    see(gui, "The Agent’s summary")
+    assert gui.job(frozen).runs[0].outcome == "interrupted"
+
+
 def test_a_working_job_is_stopped(gui):
     job = gui.add_job(does=KEEPS_WORKING)
     gui.send(StartJob(job))

@@ -1,6 +1,5 @@
 """The first step: which coding tool does the work."""
 
-import sys
 from typing import NamedTuple
 
 from PySide6.QtCore import QProcess
@@ -19,6 +18,7 @@ from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.labels import Label, literal
 from owl_desktop.gui.widgets.layout import STRETCH, Card, column, holder, row
+from owl_desktop.system.environment import owl_argv
 
 _INDENT = 24  # level with the text of a radio button
 
@@ -97,6 +97,7 @@ class AgentStep(Step):
             self.group.removeButton(button)
         old, self._cards = self._cards, holder(column(*map(self._card, enumerate(options)), gap=8))
         self._list.replaceWidget(old, self._cards)
+        self._cards.show()  # now, or it could not take the focus
         usable = [number for number, each in enumerate(options) if each.is_usable]
         focus: QWidget = self.other
         if usable:
@@ -161,7 +162,7 @@ def _of_tool(tool: FoundTool) -> _Option:
 
 def _launch_demo() -> None:
     """It is another Owl, with a throwaway home, so it needs a process of its own."""
-    module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
-    has_started, _ = QProcess.startDetached(sys.executable, [*module, "demo"])
+    program, *arguments = owl_argv()
+    has_started, _ = QProcess.startDetached(program, [*arguments, "demo"])
     if not has_started:
         raise OwlError("The demo did not start. In a terminal, “owl demo” says why.")
