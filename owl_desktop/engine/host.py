@@ -17,6 +17,7 @@ from owl_desktop.engine.link import Link
 from owl_desktop.engine.lock import Tenancy
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.engine.server import Server
+from owl_desktop.engine.type_table import grow_type_table
 from owl_desktop.store.store import Store
 
 _log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Host(QObject, Listener):
         self, store: Store, ports: Callable[[Listener], Ports], *, serving: bool = True
     ) -> None:
         super().__init__()
+        grow_type_table()
         self._ports = ports(self)
         self.scheduler = Scheduler(store, self._ports, serving=serving)
         self.loss: OwlError | None = None  # why the app cannot go on

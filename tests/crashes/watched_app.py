@@ -1,5 +1,6 @@
 """`owl`, but it also prints which of its threads are still there when the database closes."""
 
+import faulthandler
 import gc
 import json
 import threading
@@ -24,5 +25,6 @@ def close_and_tell(store, close=Store.close):
 
 
 if __name__ == "__main__":
+    faulthandler.enable()
     Store.close = close_and_tell
     main()
