@@ -39,9 +39,10 @@ class ProjectPane(QWidget):
         self.overview = scrolling(QWidget())
         self.overview.setAccessibleName("How its Jobs run")
         self.overview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.routines, self.rules = RoutinesTab(context), RulesTab(context)
-        tabs = {"Overview": self.overview, "Routines": self.routines, "Rules": self.rules}
-        self.tabs = Tabs("The Project", tabs)
+        self.automation: dict[type[RoutinesTab | RulesTab], RoutinesTab | RulesTab] = {}
+        routines, rules = (partial(self._build_tab, kind) for kind in (RoutinesTab, RulesTab))
+        tabs = {"Routines": routines, "Rules": rules}
+        self.tabs = Tabs("The Project", {"Overview": self.overview, **tabs})
         content = column(column(self.title, self.facts, gap=6), self.problem, self.tabs, gap=10)
         content.setContentsMargins(MARGIN, 20, MARGIN, 8)
         whole = column(content, Divider(), self._make_buttons(), gap=0)
@@ -59,6 +60,11 @@ class ProjectPane(QWidget):
         line.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
         return holder(line)
 
+    def _build_tab(self, kind: type[RoutinesTab | RulesTab]) -> QWidget:
+        self.automation[kind] = tab = kind(self._context)
+        tab.show_project(self._name)
+        return tab
+
     def show_project(self, project: ProjectView) -> None:
         if project == self._project:
             return
@@ -69,8 +75,8 @@ class ProjectPane(QWidget):
         self.problem.setVisible(project.problem is not None)
         self.overview.setWidget(facts := project_facts(project))
         facts.setAutoFillBackground(False)
-        self.routines.show_project(project.name)
-        self.rules.show_project(project.name)
+        for tab in self.automation.values():
+            tab.show_project(project.name)
         if project.focus:
             self.focus.set_label("Clear Focus", "Put its Jobs back in their usual order")
         else:

@@ -54,9 +54,8 @@ class SettingsPage(Page):
         super().__init__(context, "Settings")
         self.rows: dict[str, SettingRow] = {}
         self.problem = Banner()
-        self.health = HealthTab(context)
         groups = {title: partial(self._group, names) for title, names in GROUPS.items()}
-        self.tabs = Tabs("Settings", {**groups, "Health": self.health})
+        self.tabs = Tabs("Settings", {**groups, "Health": partial(HealthTab, context)})
         self.body.addWidget(self.problem)
         self.body.addWidget(self.tabs)
         self.setFocusProxy(self.tabs)

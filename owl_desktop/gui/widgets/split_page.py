@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -38,10 +39,11 @@ class SplitPage(LiveWidget):
         left.setStretchFactor(table, 1)
         left.setContentsMargins(MARGIN // 2, 17, MARGIN // 2, MARGIN // 2)
         self._left = holder(left)
-        self.setLayout(row(self._left, Divider(vertical=True), self._right, gap=0))
-        # Only now: a stack shows its first widget, which without a parent would be a window.
-        self._right.addWidget(empty)
-        self._right.addWidget(pane)
+        whole = row(self._left, Divider(vertical=True), holder(self._right), gap=0)
+        whole.setStretch(2, 1)
+        self.setLayout(whole)
+        self._sides = empty, pane
+        QTimer.singleShot(0, self, self._fill_right)  # both halves at once would stall the window
         self.setFocusProxy(table)
 
     def show_items(self, items: Sequence[Any]) -> None:
@@ -49,6 +51,11 @@ class SplitPage(LiveWidget):
         if items and self._table.current() is None:
             self._table.select(self._table.rows.keys[0])
         self._right.setCurrentIndex(bool(items))
+
+    def _fill_right(self) -> None:
+        for side in self._sides:
+            self._right.addWidget(side)
+        self._right.setCurrentIndex(bool(self._table.rows.keys))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         least, most = _LIST_WIDTHS

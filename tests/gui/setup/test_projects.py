@@ -5,6 +5,7 @@ import shutil
 from owl_desktop.control.automation import AddRoutine, AddRule, ListRoutines
 from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.jobs import JobState
+from owl_desktop.gui.setup.automation_tabs import RoutinesTab, RulesTab
 from tests.support.forms import answer, fill, see, seen
 from tests.support.gui import MARKUP
 from tests.support.repositories import make_repository
@@ -133,10 +134,10 @@ def test_each_project_shows_its_own_routines_and_rules_as_text(gui, qtmodelteste
     gui.send(AddRule(project="api", when=JobState.DONE, prompt=MARKUP))
     page = gui.open("Projects")
     see(gui, MARKUP)
-    for keys, tab in (("Alt+2", page.pane.routines), ("Alt+3", page.pane.rules)):
-        qtmodeltester.check(tab.table.model())
+    for keys, kind in (("Alt+2", RoutinesTab), ("Alt+3", RulesTab)):
         page.projects.select("api")
         gui.press(keys)
         see(gui, MARKUP)
+        qtmodeltester.check(page.pane.automation[kind].table.model())
         page.projects.select("site")
-        see(gui, f"No {tab.noun}s")
+        see(gui, f"No {kind.noun}s")

@@ -3,7 +3,7 @@
 from owl_desktop.control.jobs import AcceptJob
 from owl_desktop.core.settings import SETTINGS
 from owl_desktop.system import autostart
-from tests.support.forms import fill, input_named, see, seen
+from tests.support.forms import fill, input_named, see, see_no, seen
 
 
 def type_into(gui, name, text):
@@ -95,7 +95,7 @@ def test_freeing_disk_space_removes_old_logs(gui):
 
     def removed():
         gui.click("Free disk space")
-        gui.wait_until(gui.window.shown.health.outcome.isVisible)
+        see_no(gui, "Freeing disk space…")
         return "Removed the logs of 1 Job." in seen(gui)
 
     gui.wait_until(removed, "the logs to be old enough")
