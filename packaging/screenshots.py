@@ -163,7 +163,6 @@ def wait_until_still(gui):
 
 def save(gui, name):
     wait_until_still(gui)
-    gui.window.notice.hide()  # it stands in for notifications, which need a desktop
     path = ROOT / "docs" / "images" / name
     path.parent.mkdir(exist_ok=True)
     gui.screenshot(path)

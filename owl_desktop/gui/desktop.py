@@ -41,7 +41,7 @@ class Desktop(QObject):
         QApplication.setWindowIcon(icon("owl", sizes=(16, 32, 64, 128)))
         self.tray = Tray(self.context)
         self.tray.show()
-        self._notices = Notices(self.context, self.tray)
+        self.notices = Notices(self.context, self.tray)
         self._connect()
         if show_window:
             QTimer.singleShot(_TRAY_FIRST_MS, self, self.open_window)
@@ -60,7 +60,7 @@ class Desktop(QObject):
         context.toast_requested.connect(self._toast)
         self.tray.open_requested.connect(self.open_window)
         self.tray.quit_requested.connect(self.ask_to_quit)
-        self._notices.undelivered.connect(self._show_in_window)
+        self.notices.undelivered.connect(self._show_in_window)
 
     @cached_property
     def window(self) -> "MainWindow":
@@ -100,7 +100,7 @@ class Desktop(QObject):
             self._editor.close()
         if "window" in vars(self):
             self.window.hide()
-        self._notices.close()
+        self.notices.close()
         self.tray.hide()
         self.context.background.close()
 
@@ -134,10 +134,10 @@ class Desktop(QObject):
         if window := self._shown_window:
             window.toast.refuse(error.message)
         else:
-            self._notices.show_refusal(error)
+            self.notices.show_refusal(error)
 
     def _show_in_window(self, notification: Notification) -> None:
-        self.window.show_notice(notification, self._notices.act)
+        self.window.show_notice(notification, self.notices.act)
 
 
 def quit_warning(snapshot: Snapshot) -> str:

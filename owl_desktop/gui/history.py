@@ -1,7 +1,7 @@
 """Finished Jobs: find one, add it again, or take back a drop."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent
 
 from owl_desktop.control.jobs import JobDetail, JobView, ListJobs, ShowJob
 from owl_desktop.control.snapshot import Snapshot
@@ -59,13 +59,15 @@ class HistoryPage(Page):
         self.body.addWidget(self._listing)
         self.body.addWidget(self.empty)
         self.empty.hide()
-        self.setFocusProxy(self.table)
         self._fit_buttons()
 
     def refresh(self, snapshot: Snapshot) -> None:
         """History changes only when a Job joins or leaves the unfinished ones."""
         self._wanted = frozenset(snapshot.world.jobs), self.search.text(), self._limit
         self._ask()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        (self.search if self._listing.isHidden() else self.table).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._asked = None  # Jobs may come and go unseen
@@ -86,6 +88,8 @@ class HistoryPage(Page):
         self.table.set_items(jobs)
         if jobs and not self.table.selected_keys():
             self.table.select(jobs[0].id)
+        if not jobs and self._listing.isAncestorOf(self.focusWidget()):
+            self.search.setFocus()
         self._listing.setVisible(bool(jobs))
         self.empty.setVisible(not jobs)
         if self.search.text().strip():

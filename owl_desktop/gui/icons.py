@@ -27,11 +27,16 @@ def paint_icon(painter: QPainter, name: str, box: QRect | QRectF, colour: QColor
 
 def icon(name: str, colour: QColor | None = None, sizes: tuple[int, ...] = (16, 32, 48)) -> QIcon:
     """With no `colour`, for the drawings that have their own."""
+    return _icon(name, (colour or QColor()).name(), sizes)
+
+
+@cache
+def _icon(name: str, colour: str, sizes: tuple[int, ...]) -> QIcon:
     result = QIcon()
     for size in sizes:
         pixmap = QPixmap(size, size)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
-            paint_icon(painter, name, pixmap.rect(), colour or QColor())
+            paint_icon(painter, name, pixmap.rect(), QColor(colour))
         result.addPixmap(pixmap)
     return result

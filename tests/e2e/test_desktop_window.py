@@ -21,8 +21,8 @@ def go_through_first_launch(user, repository):
     press("Tab", "End", "Tab")
     user.type_in("Command", "head -n 1 > hello.txt")
     press("Return")
-    wait_until(lambda: not user.desktop.windows("Add an Account"), "the dialog to close")
-    user.click("Continue")
+    sees.find("script", "radio button", focused=True)
+    press("Return")
 
     user.type_in("Folder", str(repository))
     user.click("Checks", "text")

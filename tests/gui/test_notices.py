@@ -1,8 +1,16 @@
 """Offscreen there is no daemon and no tray, so notices end in the window. See also tests/e2e."""
 
+import pytest
+
 from owl_desktop.control.app import Notice
 from owl_desktop.gui.notices import notification_for
-from tests.support.gui import asks
+from tests.support.gui import Gui, asks
+
+
+@pytest.fixture
+def gui(qapp, tmp_path):
+    with Gui(tmp_path, notices=True) as running:
+        yield running
 
 
 def stuck(job_id, kind="blocked"):

@@ -53,7 +53,7 @@ KEEPS_WORKING = "echo 'Thinking.'; exec sleep 3600"
 class Gui(RunningApp):
     """Each Job's Agent is a shell script, which the real `command` Driver runs."""
 
-    def __init__(self, home, ports=real_ports):
+    def __init__(self, home, ports=real_ports, *, notices=False):
         super().__init__(home / "owl", ports)
         self.home = home
         self._scripts = home / "scripts"
@@ -63,6 +63,8 @@ class Gui(RunningApp):
         self.desktop = Desktop(self.link, self.paths, show_window=False)
         self._stack.callback(self.desktop.close)
         self.context = self.desktop.context
+        if not notices:  # offscreen they land in the window, at a moment that no test can foresee
+            self.desktop.notices.undelivered.disconnect()
 
     def close(self):
         super().close()

@@ -83,13 +83,14 @@ class User:
 
     def choose_in_tray(self, entry):
         desktop, icon = self.desktop, self.tray_icon()
-        before = {window.id for window in self._windows()}
         desktop.click(*icon.centre, button=3)
-        (menu,) = wait_until(
-            lambda: [window for window in self._windows() if window.id not in before], "the menu"
-        )
+        (menu,) = wait_until(self._menus, "the menu")
         desktop.click(*menu.at(menu.width // 3, menu.height - _TRAY_MENU[entry]))
-        wait_until(lambda: menu not in self._windows(), "the menu to close")
+        wait_until(lambda: not self._menus(), "the menu to close")
+
+    def _menus(self):
+        """Taller than a tooltip, and narrower than a dialog."""
+        return [each for each in self._windows() if each.height > 150 and each.width < 430]
 
     def _windows(self):
         return self.desktop.windows("^", pid=self.owl.app.pid)  # a menu has no title

@@ -1,15 +1,14 @@
 """The box that narrows a table."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.labels import tooltip
 
 
 class SearchBox(QLineEdit):
-    """Ctrl+F anywhere in `page` comes here; Esc clears it; Down and Enter go back to the page."""
+    """Ctrl+F comes here; Esc clears it; Down and Enter go back to `page`."""
 
     def __init__(self, page: QWidget, name: str, width: int) -> None:
         super().__init__()
@@ -19,7 +18,7 @@ class SearchBox(QLineEdit):
         self.setToolTip(tooltip(f"{name} (Ctrl+F)"))
         self.setClearButtonEnabled(True)
         self.setFixedWidth(width)
-        action(page, name, self.setFocus, "Ctrl+F")
+        QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self.setFocus)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
