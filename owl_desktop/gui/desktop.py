@@ -1,8 +1,9 @@
 """All of Owl that is on the screen. The tray comes first; the rest is built when asked for."""
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
@@ -12,8 +13,10 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.link import Link
 from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.dock import Dock
 from owl_desktop.gui.icons import icon
 from owl_desktop.gui.notices import Notices
+from owl_desktop.gui.shell.placement import Placement
 from owl_desktop.gui.theme import apply_theme
 from owl_desktop.gui.tray import Tray
 from owl_desktop.gui.widgets.dialogs import confirm
@@ -42,7 +45,10 @@ class Desktop(QObject):
         self.tray = Tray(self.context)
         self.tray.show()
         self.notices = Notices(self.context, self.tray)
+        self._placement = Placement(paths.data / "window.json")
         self._connect()
+        if sys.platform == "darwin":
+            self.join_dock()
         if show_window:
             QTimer.singleShot(_TRAY_FIRST_MS, self, self.open_window)
 
@@ -62,12 +68,18 @@ class Desktop(QObject):
         self.tray.quit_requested.connect(self.ask_to_quit)
         self.notices.undelivered.connect(self._show_in_window)
 
+    def join_dock(self) -> None:
+        self.dock = Dock(cast(QApplication, QApplication.instance()))
+        self.dock.clicked.connect(self.open_window)
+        self.dock.quit_chosen.connect(self.ask_to_quit)
+
     @cached_property
     def window(self) -> "MainWindow":
         from owl_desktop.gui.shell.window import MainWindow
 
         window = MainWindow(self.context, self._banner)
         window.quit_requested.connect(self.ask_to_quit)
+        self._placement.apply_to(window)
         return window
 
     @cached_property
@@ -94,10 +106,11 @@ class Desktop(QObject):
             self.quit_requested.emit()
 
     def close(self) -> None:
-        """Saves the draft, takes everything off the screen and joins every thread."""
+        """Saves what is remembered, takes everything off the screen and joins every thread."""
         self.context.link.changed.disconnect(self._follow_theme)
         if "_editor" in vars(self):
             self._editor.close()
+        self._placement.close()
         if "window" in vars(self):
             self.window.hide()
         self.notices.close()

@@ -16,7 +16,7 @@ from owl_desktop.control.jobs import DropJob
 from owl_desktop.gui import theme
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.widgets.page import LiveWidget
-from tests.support.gui import FAILS, MARKUP, asks, rows
+from tests.support.gui import FAILS, MARKUP, Gui, asks, rows
 
 
 @pytest.fixture
@@ -119,6 +119,18 @@ def test_a_page_is_built_on_its_first_visit(gui):
     gui.open()
     names = {type(each).__name__ for each in gui.window.findChildren(LiveWidget)}
     assert {name for name in names if name.endswith("Page")} == {"QueuePage"}
+
+
+def test_the_window_keeps_its_size_through_a_restart_that_never_opens_it(qapp, tmp_path):
+    with Gui(tmp_path) as gui:
+        gui.open()
+        gui.window.resize(gui.window.minimumWidth(), 654)
+        gui.window.hide()
+    with Gui(tmp_path) as gui:
+        gui.settle()
+    with Gui(tmp_path) as gui:
+        gui.open()
+        gui.wait_until(lambda: gui.window.height() == 654, "the height that it had")
 
 
 def test_the_arrows_go_through_the_sidebar(gui):

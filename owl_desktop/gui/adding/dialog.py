@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Backoff
-from owl_desktop.gui.adding.draft import Texts
 from owl_desktop.gui.adding.options import TICKED
+from owl_desktop.gui.kept_texts import Texts
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.disclosure import Disclosure
 from owl_desktop.gui.widgets.form import Form

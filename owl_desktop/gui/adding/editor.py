@@ -10,9 +10,9 @@ from owl_desktop.control.command import Command
 from owl_desktop.control.jobs import AddJob, EditJob, JobDetail, ShowJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.adding.dialog import JobDialog
-from owl_desktop.gui.adding.draft import Draft, Texts
 from owl_desktop.gui.adding.options import options_from, texts_of
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.kept_texts import KeptTexts, Texts
 
 _SAVE_AFTER_MS = 500
 
@@ -25,7 +25,7 @@ class JobEditor(QObject):
         self._context = context
         self.dialog: JobDialog | None = None
         self._is_drafting = False
-        self._draft = Draft(context.paths.data / "draft.json")
+        self._draft = KeptTexts(context.paths.data / "draft.json")
         self._draft.files.failed.connect(context.link.refused)
         self._saving = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self._saving.timeout.connect(self._save_draft)

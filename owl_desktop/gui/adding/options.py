@@ -7,7 +7,7 @@ from owl_desktop.control.jobs import JobDetail, JobOptions
 from owl_desktop.core import units
 from owl_desktop.core.jobs import Backoff
 from owl_desktop.core.limits import MAX_RETRIES, MAX_TTL
-from owl_desktop.gui.adding.draft import Texts
+from owl_desktop.gui.kept_texts import Texts
 
 TICKED = "yes"
 

@@ -1,4 +1,4 @@
-"""The Job being written, kept in a file so that neither closing nor a restart loses it."""
+"""What the window remembers across restarts. The file is read and written on another thread."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,10 +7,12 @@ import msgspec
 
 from owl_desktop.gui.background import Background
 
-Texts = dict[str, str]  # what is typed in each field, by the field's name
+Texts = dict[str, str]  # by name
 
 
-class Draft:
+class KeptTexts:
+    """A file that is missing or damaged counts as empty."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._texts: Texts | None = None
