@@ -13,8 +13,15 @@ from owl_desktop.core.units import parse_time_of_day
 def next_occurrence(time_of_day: time, after: float, zone: tzinfo) -> float:
     today = datetime.fromtimestamp(after, zone).date()
     days = (today + timedelta(days=ahead) for ahead in range(3))
-    moments = (datetime.combine(day, time_of_day, zone).timestamp() for day in days)
+    moments = (_reached(datetime.combine(day, time_of_day, zone)) for day in days)
     return next(moment for moment in moments if moment > after)
+
+
+def _reached(local: datetime) -> float:
+    """A time that summer time skips is reached as the clock jumps over it."""
+    while datetime.fromtimestamp(local.timestamp(), local.tzinfo).time() != local.time():
+        local += timedelta(minutes=1)
+    return local.timestamp()
 
 
 def next_midnight(after: float, zone: tzinfo) -> float:
@@ -46,6 +53,8 @@ class Hours(Record, frozen=True):
     def next_opening(self, after: float, zone: tzinfo) -> float:
         """When summer time ends, an opening in the hour that is repeated comes twice."""
         usual = next_occurrence(self.opens, after, zone)
+        if not self.contain(usual, zone):  # summer time skips the whole of them
+            usual = next_occurrence(self.opens, usual, zone)
         today = datetime.fromtimestamp(after, zone).date()
         again = datetime.combine(today, self.opens.replace(fold=1), zone).timestamp()
         return again if after < again < usual and self.contain(again, zone) else usual

@@ -82,7 +82,7 @@ def test_the_nights_hours_follow_the_wall_clock(evening, hours):
 @pytest.mark.parametrize(
     ("now", "wakes"),
     [
-        ("03-28 01:00+01:00", "03-28 03:30+02:00"),
+        ("03-28 01:00+01:00", "03-28 03:00+02:00"),
         ("10-31 02:10+02:00", "10-31 02:30+02:00"),
         ("10-31 02:10+01:00", "10-31 02:30+01:00"),
     ],
@@ -92,6 +92,11 @@ def test_hours_that_open_in_a_skipped_or_repeated_hour_still_open_that_night(now
     waiting = plan(state, moment(now))
     assert (local(waiting.wake_at), waiting.keep_awake) == (wakes, True)
     assert plan(state, waiting.wake_at).starts
+
+
+def test_hours_that_are_skipped_whole_open_the_next_day():
+    opens = Hours.parse("02:10-02:50").next_opening(moment("03-28 01:00+01:00"), ZONE)
+    assert local(opens) == "03-29 02:10+02:00"
 
 
 @pytest.mark.parametrize("text", ["22:00-08:00", "22 – 8", "10pm to 8am", "22:00 TO 8:00"])
