@@ -71,12 +71,13 @@ def check_template(template: str) -> None:
         raise OwlError(f"The prompt, line {line}, column {column}: {problem}", field="prompt")
 
 
-def fill_template(template: str, job: Job) -> str:
+def fill_template(template: str, job: Job, **stand_ins: str) -> str:
     values = {
         "id": str(job.id),
         "title": job.title,
         "branch": job.workspace.branch if job.workspace else "",
         "reason": job.detail,
+        **stand_ins,
     }
     return _TEMPLATE_PART.sub(
         lambda part: f"{{{part[1]}}}" if part[1] else values.get(part[2], part[0]), template

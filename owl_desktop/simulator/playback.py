@@ -143,7 +143,8 @@ class Playback:
         for rule in rules_fired_by(job, self.world.rules):
             origin = Origin("rule", rule.id, str(rule.id))
             if (origin, job.id) not in self._fired:
-                self._add_job(rule.project_id, fill_template(rule.prompt, job), origin)
+                prompt = fill_template(rule.prompt, job, **_not_yet_known(job))
+                self._add_job(rule.project_id, prompt, origin)
 
     def _add_job(self, project_id: int, prompt: str, origin: Origin) -> None:
         settings = self.world.settings
@@ -238,6 +239,13 @@ class Playback:
             self._meters.pop(account_id, None)
         elif not meter or meter.runs != runs or meter.turns_at <= self.now:
             self._meters[account_id] = Meter(self.world, account_id, runs, self.now)
+
+
+def _not_yet_known(job: Job) -> dict[str, str]:
+    """Words for what a rule's prompt will be told of this Job only on the night."""
+    if job.id < 0:
+        return {"id": "?", "branch": f"the branch of “{job.title}”"}
+    return {} if job.workspace else {"branch": f"the branch of #{job.id}"}
 
 
 def _left_alone(world: World, now: float, leave_at: float) -> Machine:

@@ -113,6 +113,16 @@ def test_a_rule_adds_a_job_once_for_each_job_that_is_not_its_own():
     assert [each.job.full for each in night.finishing[2:]] == ["#3 Job 3", "Review #1 (rule 4)"]
 
 
+def test_a_rules_job_is_named_in_words_where_a_branch_or_an_id_is_not_known_yet():
+    rule = Rule(id=4, project_id=1, when=JobState.REVIEW, prompt="Review {branch} (#{id})")
+    routine = Routine(
+        id=1, name="deps", project_id=1, cron="0 2 * * *", prompt="Update", due_at=at("02:00")
+    )
+    night = tonight(job(1), rules=[rule], routines=[routine])
+    titles = [each.job.title for each in night.finishing if each.job.origin == "rule 4"]
+    assert titles == ["Review the branch of #1 (#1)", "Review the branch of “Update” (#?)"]
+
+
 def test_a_frozen_run_ends_with_the_grace_and_the_rest_is_done_tonight():
     frozen = active(1)
     open_run = run(frozen, started_at=at("21:20"), freeze=Freeze(Cause.USER_RETURNED, EVENING))
