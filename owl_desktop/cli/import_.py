@@ -37,10 +37,8 @@ def import_(file: str, project: str | None, manual: bool, dry_run: bool, as_json
     data, name = read_source(file, MAX_IMPORT_BYTES)
     with progress(f"Reading {name}"):
         found = read_task_list(data, name)
-    for sentence in found.left_out[:_MOST_REMARKS]:
-        remark(dim(f"Left out {sentence}"))
-    if unsaid := found.left_out[_MOST_REMARKS:]:
-        remark(dim(f"Left out {counted(len(unsaid), 'more line')}."))
+    for sentence in found.remarks(_MOST_REMARKS):
+        remark(dim(sentence))
     where = project_or_here(project)
     with progress(f"Importing {counted(len(found.tasks), 'task')}"):
         result = send(ImportJobs(tasks=found.tasks, manual=manual, dry_run=dry_run, **where))

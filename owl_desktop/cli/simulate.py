@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from rich.cells import cell_len
 
-from owl_desktop.cli.inputs import absolute, read_source
+from owl_desktop.cli.inputs import FILE, absolute, read_source
 from owl_desktop.cli.options import examples, json_option
 from owl_desktop.cli.output import (
     Part,
@@ -44,7 +44,7 @@ _TICKS_A_MARK = 5
 @click.command(
     epilog=examples("owl simulate", "owl simulate retries", "owl simulate night.toml --json")
 )
-@click.argument("scenario", required=False, type=click.Path(readable=False, allow_dash=True))
+@click.argument("scenario", required=False, type=FILE)
 @json_option
 def simulate(scenario: str | None, as_json: bool) -> None:
     """Watch slots, retries and timeouts on a made-up clock.

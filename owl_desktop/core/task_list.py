@@ -11,7 +11,7 @@ from typing import Any
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_IMPORT_BYTES, MAX_TITLE_CHARS, MIB
 from owl_desktop.core.record import Record
-from owl_desktop.core.text import decode, first_line, printable
+from owl_desktop.core.text import counted, decode, first_line, printable
 
 _GH_COMMAND = "gh issue list --json number,title,body,url"
 
@@ -28,6 +28,13 @@ class Task(Record, frozen=True, kw_only=True):
 class TaskList(Record, frozen=True):
     tasks: tuple[Task, ...]
     left_out: tuple[str, ...]  # a sentence for each line that the user may have meant as a task
+
+    def remarks(self, most: int) -> list[str]:
+        """The first lines that were left out, and how many more."""
+        remarks = [f"Left out {sentence}" for sentence in self.left_out[:most]]
+        if rest := len(self.left_out) - len(remarks):
+            remarks.append(f"Left out {counted(rest, 'more line')}.")
+        return remarks
 
 
 def read_task_list(data: bytes, name: str) -> TaskList:

@@ -8,7 +8,6 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import FINISHED, JobState
 from owl_desktop.core.text import counted
-from owl_desktop.core.units import describe_time
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell
@@ -22,6 +21,7 @@ from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.search import SearchBox
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.wording import when
 
 _COLUMNS = (
     Column("Job", 160, stretch=1),
@@ -116,12 +116,11 @@ class HistoryPage(Page):
 
     def _describe(self, job: JobView) -> list[Cell]:
         snapshot = self.context.link.snapshot
-        when = describe_time(job.changed_at.timestamp(), snapshot.now, snapshot.world.zone)
         return [
             title_cell(job, job.project, job.origin),
             status_cell(job, snapshot),
             changes_cell(job),
-            Cell(sub=when, tip=f"{job.changed_at:%Y-%m-%d %H:%M}"),
+            Cell(sub=when(job.changed_at, snapshot), tip=f"{job.changed_at:%Y-%m-%d %H:%M}"),
         ]
 
     def _fit_buttons(self) -> None:

@@ -8,10 +8,11 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.runs import Phase
 from owl_desktop.core.text import counted, first_line
-from owl_desktop.core.units import describe_duration, describe_time
+from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.wording import when
 
 _STATES = {
     JobState.PENDING: Badge("Starting", Tone.ACCENT),
@@ -55,7 +56,7 @@ def status_of(job: JobView, snapshot: Snapshot) -> Status:
     if job.state is JobState.ACTIVE and job.run:
         return _of_run(job, job.run)
     if job.reason and job.reason.code is ReasonCode.MANUAL:
-        added = describe_time(job.added_at.timestamp(), snapshot.now, snapshot.world.zone)
+        added = when(job.added_at, snapshot)
         return Status(Badge("Manual"), first_line(job.detail) or f"Added {added}")
     if job.reason:
         return Status(_reason_badge(job, job.reason, snapshot), job.reason.text)
@@ -76,8 +77,7 @@ def _reason_badge(job: JobView, reason: ReasonView, snapshot: Snapshot) -> Badge
     if job.id in snapshot.plan.awaiting_probe:
         return _STATES[JobState.PENDING]
     if reason.code is ReasonCode.BACKOFF and reason.until:
-        when = describe_time(reason.until.timestamp(), snapshot.now, snapshot.world.zone)
-        return Badge(f"Retry at {when}")
+        return Badge(f"Retry at {when(reason.until, snapshot)}")
     return _REASONS.get(reason.code, Badge("Waiting"))
 
 

@@ -9,7 +9,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import first_line
 from owl_desktop.gui.background import Background
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.tray import jobs_need_you
+from owl_desktop.gui.wording import jobs_need_you
 from owl_desktop.system.notifications import Button, Notification, Notifier, open_notifier
 
 _GATHER_MS = 400

@@ -15,6 +15,7 @@ from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.icons import icon
 from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.labels import literal
+from owl_desktop.gui.wording import jobs_need_you
 from owl_desktop.gui.working import ShiftMenu, pause_verb, toggle_pause
 
 _SIZES = (16, 22, 32, 64)
@@ -76,10 +77,6 @@ class Tray(QSystemTrayIcon):
         # On macOS that same click opens the menu.
         if reason is QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             self.open_requested.emit()
-
-
-def jobs_need_you(count: int) -> str:
-    return f"{counted(count, 'Job')} {'needs' if count == 1 else 'need'} you"
 
 
 def _needs(snapshot: Snapshot) -> list[str]:

@@ -1,15 +1,16 @@
 """Pause and Shifts, as the window and the tray both offer them."""
 
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.app import Pause, Resume, StartShift, StopShift
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.units import describe_time
 from owl_desktop.engine.link import Link
 from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.labels import literal
+from owl_desktop.gui.wording import when
 
 _HOUR = 3600
 _LENGTHS = (
@@ -31,8 +32,8 @@ def toggle_pause(link: Link) -> None:
 
 def end_of_shifts(snapshot: Snapshot) -> str:
     """When the last one ends, if any is on."""
-    ends = [shift.until.timestamp() for shift in snapshot.shifts()]
-    return describe_time(max(ends), snapshot.now, snapshot.world.zone) if ends else ""
+    ends = [shift.until for shift in snapshot.shifts()]
+    return when(max(ends, key=datetime.timestamp), snapshot) if ends else ""
 
 
 class ShiftMenu(QMenu):

@@ -125,10 +125,7 @@ class ImportDialog(Dialog):
 
     def _take_tasks(self, found: TaskList) -> None:
         self._tasks = found.tasks
-        remarks = [f"Left out {each}" for each in found.left_out[:_MOST_REMARKS]]
-        if rest := len(found.left_out) - len(remarks):
-            remarks.append(f"Left out {counted(rest, 'more line')}.")
-        self.left_out.say("\n".join(remarks))
+        self.left_out.say("\n".join(found.remarks(_MOST_REMARKS)))
         self._preview()
 
     def _command(self, *, dry_run: bool) -> ImportJobs:
