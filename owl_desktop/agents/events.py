@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from owl_desktop.agents.text import decode
+from owl_desktop.agents.text import decode_line
 
 _LARGEST_NUMBER = 1e15
 _QUOTED_NUMBER = re.compile(r" *([0-9]+(?:\.[0-9]+)?) *%? *")  # as `jq --arg` writes one
@@ -58,6 +58,6 @@ def parse(line: bytes) -> Node:
         return Node()
     try:
         # Not msgspec, which refuses the half characters that the tools leave when they cut text.
-        return Node(json.loads(decode(line)))
+        return Node(json.loads(decode_line(line)))
     except (ValueError, RecursionError):
         return Node()

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from owl_desktop.agents.driver import Invocation
 from owl_desktop.agents.errands import run_errand
-from owl_desktop.agents.text import decode
+from owl_desktop.agents.text import decode_line
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import first_line
 from owl_desktop.system.environment import find_program
 
+TURN_SANDBOX_OFF = (
+    "turn the sandbox off on the Projects page or with: owl project set NAME --no-sandbox"
+)
 _TRIAL_SECONDS = 30
 _RETRY_SECONDS = 20
 
@@ -28,12 +31,12 @@ class Program(Record, frozen=True, kw_only=True):
     def locate(self, account: Account) -> Path:
         if path := find_program(account.program or self.name):
             return path
-        name_it = f"owl account set {account.name} --program PATH"
+        how = f"on the Accounts page or with: owl account set {account.name} --program PATH"
         if account.program:
-            raise OwlError(f"There is no program at {account.program}. Correct it with: {name_it}")
+            raise OwlError(f"There is no program at {account.program}. Correct it {how}")
         raise OwlError(
             f"{self.title} was not found. Install it with “npm install -g {self.npm_package}”, "
-            f"or say where it is with: {name_it}"
+            f"or say where it is {how}"
         )
 
     def locate_working(self, account: Account, env: Mapping[str, str]) -> Path:
@@ -82,7 +85,7 @@ def _try(invocation: Invocation) -> str | None:
 
     def keep(line: bytes) -> bool:
         nonlocal last_line
-        last_line = first_line(decode(line)) or last_line
+        last_line = first_line(decode_line(line)) or last_line
         return False
 
     try:

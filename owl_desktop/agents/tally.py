@@ -5,7 +5,7 @@ from collections import deque
 
 from owl_desktop.agents.driver import Failed, Progress
 from owl_desktop.agents.events import Node
-from owl_desktop.agents.text import decode, plain
+from owl_desktop.agents.text import decode_line, plain
 from owl_desktop.core.accounts import Account, Fault, FaultKind, Reading, SignIn, Window
 from owl_desktop.core.text import first_line
 
@@ -38,7 +38,7 @@ class Tally:
 
     def remember(self, line: bytes) -> None:
         """Keeps the last lines of plain output, which may be all that explains an exit."""
-        if text := plain(decode(line), _MAX_LINE_CHARS):
+        if text := plain(decode_line(line), _MAX_LINE_CHARS):
             self._last_lines.append(text)
 
     @property

@@ -15,7 +15,7 @@ def plain(text: str, max_chars: int = _MAX_CHARS) -> str:
     return texts.printable(text.replace("\r\n", "\n").replace("\r", "\n")).rstrip()
 
 
-def decode(line: bytes) -> str:
+def decode_line(line: bytes) -> str:
     return line.decode(errors="replace")
 
 
@@ -24,4 +24,4 @@ def decode_file(data: bytes) -> str:
     try:
         return texts.decode(data, "")
     except OwlError:
-        return decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\0", "")
+        return decode_line(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\0", "")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from owl_desktop.agents.driver import Entry, EntryKind
 from owl_desktop.agents.events import Node, parse
-from owl_desktop.agents.text import decode, plain
+from owl_desktop.agents.text import decode_line, plain
 
 Telling = Iterable[tuple[EntryKind, str]]
 
@@ -18,5 +18,7 @@ class EventTranscript:
 
     def feed(self, line: bytes) -> list[Entry]:
         event = parse(line)
-        told = self._tell(event) if event[self._key].text else [(EntryKind.OUTPUT, decode(line))]
+        told = (
+            self._tell(event) if event[self._key].text else [(EntryKind.OUTPUT, decode_line(line))]
+        )
         return [Entry(kind, shown) for kind, text in told if (shown := plain(text))]

@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-from owl_desktop.cli.connection import client, confirm, send
+from owl_desktop.cli.connection import acknowledge, client, send
 from owl_desktop.cli.options import at_most_one, examples, json_option
 from owl_desktop.cli.output import can_ask, progress, remark
 from owl_desktop.cli.wording import named
@@ -61,7 +61,7 @@ def quit_(yes: bool, as_json: bool) -> None:
     with progress("Waiting for Owl to quit"):
         owl.wait_for_exit(owl.send(Quit()))
     done = Done("Owl has quit.")
-    confirm(done, as_json, done.message)
+    acknowledge(done, as_json, done.message)
 
 
 def _mention_runs() -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.options import Group, Parsed, examples, json_option
 from owl_desktop.cli.output import Styled, dim, say
 from owl_desktop.cli.table import Column, print_table
@@ -62,7 +62,7 @@ def get(key: str, as_json: bool) -> None:
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change a setting. It takes effect at once."""
     setting = send(SetSetting(key, value))
-    confirm(setting, as_json, f"{setting.key} is now {_value(setting)}.")
+    acknowledge(setting, as_json, f"{setting.key} is now {_value(setting)}.")
 
 
 @config.command(epilog=examples('"$EDITOR" "$(owl config path)"'))

@@ -25,11 +25,11 @@ def answer(reply: Reply, as_json: bool, show: Callable[[Reply], object]) -> None
         show(reply)
 
 
-def confirm(reply: object, as_json: bool, sentence: str) -> None:
+def acknowledge(reply: object, as_json: bool, sentence: str) -> None:
     """For a reply of which a person needs only a sentence."""
     answer(reply, as_json, lambda _: print_wrapped(sentence))
 
 
 def carry_out(command: Command[Done], as_json: bool) -> None:
     done = send(command)
-    confirm(done, as_json, done.message)
+    acknowledge(done, as_json, done.message)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from owl_desktop.cli.connection import answer, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.diff_view import show_diff, show_files
 from owl_desktop.cli.inputs import read_prompt
 from owl_desktop.cli.job_options import PromptCommand, job_options
@@ -122,7 +122,7 @@ def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **opt
     changes = edits({**options, "prompt": read_prompt(prompt, file)})
     prompt, project = changes.pop("prompt", None), changes.pop("project", None)
     job = send(EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes)))
-    confirm(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
+    acknowledge(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
 
 
 @jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))
@@ -174,7 +174,7 @@ def drop(job_id: int, as_json: bool) -> None:
     """Cancel a Job and delete its worktree and branch. Its commits are kept for a restore."""
     undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with: owl jobs restore {job_id}"
     job = send(DropJob(job_id))
-    confirm(job, as_json, f"Dropped {named(job)}. {undo}")
+    acknowledge(job, as_json, f"Dropped {named(job)}. {undo}")
 
 
 @jobs.command(epilog=examples("owl jobs restore 7"))
@@ -183,4 +183,4 @@ def drop(job_id: int, as_json: bool) -> None:
 def restore(job_id: int, as_json: bool) -> None:
     """Bring back a dropped Job, with its work."""
     job = send(RestoreJob(job_id))
-    confirm(job, as_json, f"Restored {named(job)}. It is {place(job)}.")
+    acknowledge(job, as_json, f"Restored {named(job)}. It is {place(job)}.")

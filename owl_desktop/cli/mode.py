@@ -2,7 +2,7 @@
 
 import click
 
-from owl_desktop.cli.connection import answer, carry_out, client, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, carry_out, client, send
 from owl_desktop.cli.names import ACCOUNT, PROJECT
 from owl_desktop.cli.options import DURATION, Group, examples, json_option
 from owl_desktop.cli.output import remark, say
@@ -42,7 +42,7 @@ def shift() -> None:
 def start_shift(seconds: float, account: str | None, until_empty: bool, as_json: bool) -> None:
     """Start a Shift, or extend the one under way."""
     begun = send(StartShift(seconds=seconds, account=account, until_empty=until_empty))
-    confirm(begun, as_json, f"{shift_span(begun)}.")
+    acknowledge(begun, as_json, f"{shift_span(begun)}.")
     if not client().app_is_running():
         remark("The app is closed, so nothing starts until you open it: owl app")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.jobs import drop
 from owl_desktop.cli.options import JOB_ID, Group, count, examples, json_option
@@ -49,7 +49,7 @@ def _show(jobs: Sequence[JobView]) -> None:
 def reorder(job_id: int, position: int, as_json: bool) -> None:
     """Move a Job to a position, counted from 1."""
     job = send(ReorderJob(job_id, position))
-    confirm(job, as_json, f"Job {named(job)}, is now {place(job)}.")
+    acknowledge(job, as_json, f"Job {named(job)}, is now {place(job)}.")
 
 
 queue.add_command(

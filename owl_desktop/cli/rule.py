@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, carry_out, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, carry_out, send
 from owl_desktop.cli.names import project_filter, project_option, project_or_here
 from owl_desktop.cli.options import Group, Parsed, choice, examples, json_option
 from owl_desktop.cli.output import say
@@ -46,7 +46,7 @@ def add(project: str | None, when: JobState, prompt: str, as_json: bool) -> None
     """Add a rule to a Project. It fires once for each Job, unless a rule made that Job."""
     added = send(AddRule(when=when, prompt=prompt, **project_or_here(project)))
     does = f"it queues a Job when one in {added.project} reaches {added.when}"
-    confirm(added, as_json, f"Added rule {added.id}: {does}.")
+    acknowledge(added, as_json, f"Added rule {added.id}: {does}.")
 
 
 @rule.command("list", epilog=examples("owl rule list"))

@@ -2,7 +2,7 @@
 
 import click
 
-from owl_desktop.cli.connection import answer, client, confirm, send
+from owl_desktop.cli.connection import acknowledge, answer, client, send
 from owl_desktop.cli.options import JOB_ID, examples, json_option
 from owl_desktop.cli.output import can_ask, progress, remark
 from owl_desktop.cli.table import print_fields
@@ -38,7 +38,7 @@ def start(job_id: int, wait: bool, end_frozen: bool, as_json: bool) -> None:
         return
     job = _begin(job_id, end_frozen)
     if not wait:
-        confirm(job, as_json, f"Started {named(job)}. Follow it with: owl logs {job.id} -f")
+        acknowledge(job, as_json, f"Started {named(job)}. Follow it with: owl logs {job.id} -f")
         return
     try:
         _conclude(_await_run(job), job.runs[-1].id, as_json)
@@ -118,4 +118,4 @@ def stop(job_id: int, as_json: bool) -> None:
     """End a Job's Run. Its work is kept, and so is its place."""
     with progress(f"Stopping #{job_id}"):
         job = send(StopJob(job_id))
-    confirm(job, as_json, f"Stopped {named(job)}. {standing(job)}")
+    acknowledge(job, as_json, f"Stopped {named(job)}. {standing(job)}")

@@ -8,7 +8,7 @@ from owl_desktop.agents.codex.usage import Rollout, read_limits, used_up
 from owl_desktop.agents.driver import Failed, Finished, Progress, Verdict
 from owl_desktop.agents.events import Node, parse
 from owl_desktop.agents.tally import Tally, limit_fault
-from owl_desktop.agents.text import decode, plain
+from owl_desktop.agents.text import decode_line, plain
 from owl_desktop.core.accounts import Account, Fault, FaultKind
 
 _DEFAULT_USD_PER_MILLION_TOKENS = 5
@@ -107,7 +107,7 @@ class CodexReader:
 
     def _read_plain_line(self, line: bytes) -> None:
         self._tally.remember(line)
-        if refusal := _REFUSAL.search(decode(line[:1000])):
+        if refusal := _REFUSAL.search(decode_line(line[:1000])):
             self._tally.deny(refusal[1])
 
     def _count(self, total: Node) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.simulator.bench_table import BenchTable
 from owl_desktop.gui.simulator.events import EventLog
-from owl_desktop.gui.simulator.job_table import JobTable
 from owl_desktop.gui.simulator.timeline import Timeline, legend
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -76,7 +76,7 @@ class SimulatorPage(Page):
         self.order.setAccessibleName("Order")
         self.order.addItems(list(_ORDERS.values()))
         self.order.activated.connect(self._on_edited)
-        self.table = JobTable()
+        self.table = BenchTable()
         self.table.edited.connect(self._on_edited)
         self.error = Label(tone=Tone.DANGER, scale=SMALL, wrap=True)
         self.table.refused.connect(self.error.say)

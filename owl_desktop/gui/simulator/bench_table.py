@@ -98,7 +98,7 @@ class _Model(KeyedModel[_Row]):
         return True
 
 
-class JobTable(TableView[_Row]):
+class BenchTable(TableView[_Row]):
     edited = Signal()
     refused = Signal(str)
 
@@ -149,7 +149,7 @@ class JobTable(TableView[_Row]):
 class _Editors(QStyledItemDelegate):
     """Paints as every table does."""
 
-    def __init__(self, table: JobTable) -> None:
+    def __init__(self, table: BenchTable) -> None:
         super().__init__(table)
         self._usual = table.itemDelegate()
 
