@@ -55,8 +55,8 @@ class CommandDriver:
         account = identity.account
         if missing := _missing_program(account.command or "", _VARIABLES.signed_out(identity, {})):
             return Tool(
-                problem=f"The program “{missing}” was not found. Install it, or give its full "
-                f"path with: owl account set {account.name} --command SHELL"
+                problem=f"The program “{missing}” was not found. Install it, or give its full path "
+                f"on the Accounts page or with: owl account set {account.name} --command SHELL"
             )
         return Tool(path=account.command)
 

@@ -70,7 +70,7 @@ def _secret(identity: Identity) -> str:
 
 def _how_to_store(account: Account) -> str:
     option = "--token-stdin" if account.sign_in is SignIn.TOKEN else "--api-key-stdin"
-    return f"Store a new one with: owl account set {account.name} {option}"
+    return f"Store a new one on the Accounts page or with: owl account set {account.name} {option}"
 
 
 def _own_folder(identity: Identity) -> str:

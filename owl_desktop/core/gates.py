@@ -123,7 +123,8 @@ class Gates:
         if hold and hold.kind is FaultKind.SIGN_IN:
             text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
             until = None if status.tool.can_probe else hold.until
-            yield Reason(ReasonCode.SIGN_IN, f"{text}: owl account login {name}", until)
+            how = f"on the Accounts page or with: owl account login {name}"
+            yield Reason(ReasonCode.SIGN_IN, f"{text}, {how}", until)
         if ceiling := usage.ceiling_reached(world, account, launch, now, usage.START_MARGIN_POINTS):
             yield ceiling
         if hold and hold.kind is FaultKind.USAGE_LIMIT:

@@ -23,7 +23,7 @@ def test_a_program_that_is_not_where_the_account_says_is_a_problem(bench, tool):
     problem = find(bench, tool, "/no/such/program").problem
 
     assert "/no/such/program" in problem
-    assert "owl account set work --program" in problem
+    assert "on the Accounts page or with: owl account set work --program" in problem
 
 
 def test_a_program_that_does_not_start_is_a_problem_until_it_is_replaced(bench, tool):
@@ -58,6 +58,7 @@ def test_an_unusable_claude_sandbox_stops_only_projects_that_want_it(bench, bubb
     assert (found.problem, found.sandboxed) == (None, False)
     assert words in found.sandbox_problem
     assert "--no-sandbox" in found.sandbox_problem
+    assert "on the Projects page" in found.sandbox_problem
 
 
 def test_an_unusable_codex_sandbox_stops_only_projects_that_want_it(bench):

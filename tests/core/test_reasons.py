@@ -40,7 +40,11 @@ REASONS = {
         None,
     ),
     "agent_missing": ("claude was not found", None),
-    "sign_in": ("work needs you to sign in again (401): owl account login work", None),
+    "sign_in": (
+        "work needs you to sign in again (401), "
+        "on the Accounts page or with: owl account login work",
+        None,
+    ),
     "ceiling": ("work is at 82% of five hours; ceiling 80%, resets 04:00", "04:00"),
     "account_held": ("work has hit its usage limit; resets 03:00", "03:00"),
     "review_limit": ("api has 1 Job in review, and review_limit is 1; accept or drop some", None),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from owl_desktop.agents.driver import Assignment
-from owl_desktop.agents.programs import search_path, trial
+from owl_desktop.agents.programs import TURN_SANDBOX_OFF, search_path, trial
 from owl_desktop.core.projects import Project
 
 HAS_SANDBOX = sys.platform in ("linux", "darwin")
@@ -90,17 +90,16 @@ def _escape(pattern: str) -> str:
 def sandbox_problem(env: Mapping[str, str]) -> str | None:
     if sys.platform != "linux":
         return None
-    way_out = "or turn the sandbox off with: owl project set NAME --no-sandbox"
     bubblewrap = shutil.which("bwrap", path=search_path(env))
     if not bubblewrap or not shutil.which("socat", path=search_path(env)):
         return (
             "Claude Code's sandbox needs bubblewrap and socat. Install them "
-            f"(on Debian: sudo apt install bubblewrap socat), {way_out}"
+            f"(on Debian: sudo apt install bubblewrap socat), or {TURN_SANDBOX_OFF}"
         )
     isolation = ("--unshare-user", "--unshare-net", "--unshare-pid", "--ro-bind", "/", "/")
     if failure := trial((bubblewrap, *isolation, "--proc", "/proc", "true"), env):
         return (
             f"Claude Code's sandbox cannot start ({failure}). Let bubblewrap make user namespaces "
-            f"(Ubuntu needs an AppArmor profile for it), {way_out}"
+            f"(Ubuntu needs an AppArmor profile for it), or {TURN_SANDBOX_OFF}"
         )
     return None

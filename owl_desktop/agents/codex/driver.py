@@ -13,7 +13,7 @@ from owl_desktop.agents.codex.usage import ask_app_server, used_up
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
 from owl_desktop.agents.errands import scratch_folder
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
-from owl_desktop.agents.programs import Program, trial
+from owl_desktop.agents.programs import TURN_SANDBOX_OFF, Program, trial
 from owl_desktop.agents.sign_in import Variables
 from owl_desktop.agents.text import decode_file
 from owl_desktop.agents.transcripts import EventTranscript
@@ -51,10 +51,7 @@ class CodexDriver:
         except OwlError as error:
             return Tool(problem=error.message)
         if failure := trial((path, "sandbox", *shell_argv("exit 0")), env):
-            problem = (
-                f"Codex's sandbox cannot start ({failure}). Mend that, or turn the sandbox off "
-                "with: owl project set NAME --no-sandbox"
-            )
+            problem = f"Codex's sandbox cannot start ({failure}). Mend that, or {TURN_SANDBOX_OFF}"
             return Tool(path=path, sandbox_problem=problem, can_probe=True)
         return Tool(path=path, sandboxed=True, can_probe=True)
 
