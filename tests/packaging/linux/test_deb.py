@@ -1,6 +1,7 @@
 """The .deb, in a new Debian that has only what the package asks for."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -109,8 +110,11 @@ def test_the_desktop_entry_and_the_appstream_data_are_valid(debian):
     share = debian.folder / "usr/share"
     subprocess.run(["desktop-file-validate", share / "applications/owl.desktop"], check=True)
     (metainfo,) = share.glob("metainfo/*Owl.metainfo.xml")
-    validate = ["appstreamcli", "validate", "--no-net", "--override=url-homepage-missing=info"]
-    subprocess.run([*validate, metainfo], check=True)
+    validate = ["appstreamcli", "validate", "--no-net", metainfo]
+    report = subprocess.run(validate, capture_output=True, text=True)
+    # Newer versions of the tool want a homepage, and Owl has none.
+    faults = re.findall(r"^[EW]: \S+ (\S+)", report.stdout, re.MULTILINE)
+    assert report.returncode == 0 or faults == ["url-homepage-missing"], report.stdout
     assert (share / "icons/hicolor/256x256/apps/owl.png").read_bytes().startswith(b"\x89PNG")
 
 
