@@ -8,6 +8,7 @@ from owl_desktop.cli.table import Column, print_table, print_wrapped
 from owl_desktop.cli.wording import when
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.core.accounts import SignIn, Window
+from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
 
 _WIDE_BAR_CELLS, _NARROW_BAR_CELLS = 20, 10
@@ -33,7 +34,7 @@ def show_accounts(accounts: Sequence[AccountView], indent: int = 0) -> None:
 def show_account(account: AccountView, indent: int = 0) -> None:
     print_table(
         [Column(), Column(wrap=True)],
-        [(bold(account.name), dim(" · ".join(_traits(account))))],
+        [(bold(account.name), dim(joined(*_traits(account))))],
         indent,
     )
     rows = [_window_row(window) for window in account.windows]

@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 
 from owl_desktop.cli.output import complain, remark
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core.errors import OwlError, describe_os_error
 
 _REFUSED = 1
 _INTERRUPTED = 130
@@ -31,9 +31,8 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
         _discard_output()
         return _REFUSED
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
         _discard_output()
-        return _refuse(f"{place}{error.strerror or error}.")
+        return _refuse(describe_os_error(error))
     except Exception as error:
         return _refuse(f"Owl met a fault of its own: {error!r}.{_log_fault()}")
     return status or 0

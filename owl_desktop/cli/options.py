@@ -127,10 +127,7 @@ def choice(values: Iterable[str]) -> Parsed:
     by_name = {str(value): value for value in values}
 
     def parse(text: str) -> str:
-        try:
-            return by_name[text.strip().lower()]
-        except KeyError:
-            raise OwlError(f"“{text}” is not one of: {', '.join(by_name)}.") from None
+        return by_name[units.parse_choice(text, by_name)]
 
     return Parsed("|".join(by_name), parse, by_name.keys)
 

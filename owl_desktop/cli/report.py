@@ -9,7 +9,7 @@ from owl_desktop.cli.output import bold, dim, say
 from owl_desktop.cli.table import Column, print_fields, print_table, print_wrapped
 from owl_desktop.cli.wording import when
 from owl_desktop.control.app import AccountUse, GetReport, Report
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 
 
@@ -42,11 +42,10 @@ def _show(report: Report) -> None:
 
 
 def _describe_use(use: AccountUse) -> str:
-    facts = [
+    return joined(
         counted(use.runs, "Run"),
         f"{describe_duration(use.worked_seconds)} of work",
         f"{use.five_hour_percent:.0f} points of five-hour windows" if use.five_hour_percent else "",
         f"{use.weekly_percent:.0f}% of the week" if use.weekly_percent else "",
         f"${use.usd:.2f}" if use.usd else "",
-    ]
-    return " · ".join(fact for fact in facts if fact)
+    )

@@ -13,10 +13,10 @@ from owl_desktop.cli.table import Column, print_table, print_wrapped
 from owl_desktop.cli.wording import shift_span
 from owl_desktop.control.app import GetStatus, Status
 from owl_desktop.control.jobs import JobView
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, JobState
+from owl_desktop.core.text import joined
 
 _SHOWN_ON_A_TERMINAL = 20
-_DECIDED_BY_THE_USER = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
 _ACTIVITY_COLOURS = {"working": "green", "frozen": "cyan", "paused": "yellow"}
 _PRESENCE = {True: "machine idle", False: "machine in use", None: "idleness unknown"}
 
@@ -35,7 +35,7 @@ def status(everything: bool, as_json: bool) -> None:
 
 def show_status(status: Status) -> None:
     print_wrapped(Styled(status.headline, _ACTIVITY_COLOURS.get(status.activity), bold=True))
-    print_wrapped(dim(" · ".join(_conditions(status))))
+    print_wrapped(dim(joined(*_conditions(status))))
     for problem in status.problems:
         print_wrapped(Styled(problem, "red"))
 
@@ -51,8 +51,8 @@ def show_status(status: Status) -> None:
     _heading("Accounts")
     show_accounts(status.accounts, indent=2)
 
-    if undecided := [job for job in status.jobs if job.state in _DECIDED_BY_THE_USER]:
-        total = sum(status.counts.get(state, 0) for state in _DECIDED_BY_THE_USER)
+    if undecided := [job for job in status.jobs if job.state in AWAITING_DECISION]:
+        total = sum(status.counts.get(state, 0) for state in AWAITING_DECISION)
         _heading("Needs your decision", total)
         show_decisions(undecided)
         _mention_rest(total - len(undecided))

@@ -8,7 +8,7 @@ from owl_desktop.cli.output import Styled
 from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Outcome, Phase
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration, describe_time
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def evidence(job: JobView) -> str:
         facts.append(f"{counted(changes.files, 'file')} +{changes.added} −{changes.removed}")
     if job.checks_passed:
         facts.append(f"{counted(job.checks_passed, 'check')} passed")
-    return " · ".join([*facts, *job.labels])
+    return joined(*facts, *job.labels)
 
 
 def standing(job: JobView) -> str:
@@ -88,7 +88,7 @@ def place(job: JobView) -> str:
 
 def next_step(job: JobView) -> str:
     """The commands that decide on a Job, if it needs a decision."""
-    if job.state is JobState.REVIEW and job.changes and job.changes.files:
+    if job.state is JobState.REVIEW and job.has_changes:
         return f"owl jobs diff {job.id}, then owl jobs accept {job.id} --merge"
     return {
         JobState.REVIEW: f"owl jobs show {job.id}, then owl jobs accept {job.id}",

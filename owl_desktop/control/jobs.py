@@ -95,6 +95,10 @@ class JobView(Record, frozen=True, kw_only=True):
     added_at: datetime
     changed_at: datetime
 
+    @property
+    def has_changes(self) -> bool:
+        return self.changes is not None and self.changes.files > 0
+
 
 class JobDetail(JobView, frozen=True, kw_only=True):
     prompt: str

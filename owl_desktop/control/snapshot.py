@@ -51,6 +51,11 @@ class Snapshot:
         """The manual Jobs that are pending or active."""
         return self.in_state(JobState.PENDING, JobState.ACTIVE)
 
+    @cached_property
+    def stuck(self) -> list[Job]:
+        """The Jobs that cannot go on until the user answers or extends them."""
+        return self.in_state(JobState.BLOCKED, JobState.EXHAUSTED)
+
     def in_state(self, *states: JobState) -> list[Job]:
         """The unfinished Jobs in these states that hold no position."""
         return [job for job in self._outside_queue if job.state in states]
@@ -98,7 +103,7 @@ class Snapshot:
             base=job.base or (workspace.base if workspace else project.base),
             after=job.parent_id,
             key=job.key,
-            origin=f"{job.origin.kind} {job.origin.name}" if job.origin else None,
+            origin=str(job.origin) if job.origin else None,
             plan=job.needs_plan,
             model=job.model,
             effort=job.effort,

@@ -27,3 +27,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str], field: str | None =
     else:
         hint = "There are none yet."
     return OwlError(f"There is no {kind} named “{name}”. {hint}", field=field)
+
+
+def describe_os_error(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}."

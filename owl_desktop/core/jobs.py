@@ -19,6 +19,7 @@ class JobState(StrEnum):
 FINISHED = frozenset({JobState.DONE, JobState.CANCELLED})
 UNFINISHED = frozenset(JobState) - FINISHED
 IN_QUEUE = frozenset({JobState.PENDING, JobState.ACTIVE})
+AWAITING_DECISION = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
 
 
 class Backoff(StrEnum):
@@ -41,6 +42,9 @@ class Origin(Record, frozen=True):
     kind: str  # "rule" or "routine"
     id: int
     name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
 
 
 class Job(Record, frozen=True, kw_only=True):

@@ -7,6 +7,9 @@ from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.work import Changes, FileChange, Standing
 from owl_desktop.core.world import World
 
+NO_CHANGES = "no changes"
+NO_CHECKS = "no checks"
+
 _MOST_OVERLAPS_NAMED = 5
 _TEST = re.compile(
     r"""
@@ -32,10 +35,10 @@ def review_labels(job: Job, world: World) -> list[str]:
     if job.state is not JobState.REVIEW or changes is None:
         return []
     if not changes.files:
-        return ["no changes"]
+        return [NO_CHANGES]
     standing = world.standings.get(job.id, Standing())
     evidence = {
-        "no checks": not job.checks_passed,
+        NO_CHECKS: not job.checks_passed,
         "tests or their configuration edited": _edits_tests(changes, world, job),
         "base has moved": standing.base_moved,
         "branch changed since its checks": standing.branch_moved,

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import UNFINISHED, Backoff, Job, JobState, Policy
+from owl_desktop.core.jobs import AWAITING_DECISION, UNFINISHED, Backoff, Job, JobState, Policy
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
 
-ACCEPTABLE = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
+ACCEPTABLE = AWAITING_DECISION
 RETRYABLE = (JobState.BLOCKED, JobState.REVIEW)
 
 

@@ -71,12 +71,7 @@ def _count(low: int, high: int) -> Kind:
 
 
 def _choice(*choices: str, convert: Callable[[str], Any] = str) -> Kind:
-    def parse(text: str) -> Any:
-        if text.strip().lower() not in choices:
-            raise OwlError(f"“{text}” is not one of: {', '.join(choices)}.")
-        return convert(text.strip().lower())
-
-    return Kind(parse, str, choices)
+    return Kind(lambda text: convert(units.parse_choice(text, choices)), str, choices)
 
 
 def _optional(parse: Callable[[str], Any], format: Callable[[Any], str], nothing: str) -> Kind:

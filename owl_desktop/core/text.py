@@ -57,3 +57,8 @@ def first_line(text: str, limit: int = 200) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def joined(*parts: object) -> str:
+    """Facts on one line, without those that are empty."""
+    return " · ".join(str(part) for part in parts if part)

@@ -1,6 +1,7 @@
 """Quantities as people type and read them."""
 
 import re
+from collections.abc import Collection
 from datetime import datetime, time, tzinfo
 
 from owl_desktop.core.errors import OwlError
@@ -99,6 +100,12 @@ def parse_truth(text: str, field: str | None = None) -> bool:
         return _TRUTHS[text.strip().lower()]
     except KeyError:
         raise _not_a(text, "true or false", field) from None
+
+
+def parse_choice(text: str, choices: Collection[str]) -> str:
+    if (word := text.strip().lower()) not in choices:
+        raise OwlError(f"“{text}” is not one of: {', '.join(choices)}.")
+    return word
 
 
 def parse_size(text: str, field: str | None = None) -> int:

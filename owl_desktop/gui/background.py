@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from shiboken6 import isValid
 
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core.errors import OwlError, describe_os_error
 from owl_desktop.engine.link import OnError
 
 _Result = TypeVar("_Result")
@@ -53,8 +53,7 @@ class Background(QObject):
         except OwlError as error:
             result = error
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            result = OwlError(f"{place}{error.strerror or error}.")
+            result = OwlError(describe_os_error(error))
         except Exception as error:
             _log.exception("background work failed")
             result = OwlError(f"Owl could not do that ({error}). Its log has the details.")

@@ -7,7 +7,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.runs import Phase
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.cells import Cell
@@ -83,7 +83,7 @@ def _reason_badge(job: JobView, reason: ReasonView, snapshot: Snapshot) -> Badge
 
 def title_cell(job: JobView, *facts: str | None) -> Cell:
     """The title, over the id and whichever of `facts` there are."""
-    return Cell(job.title, " · ".join(filter(None, (f"#{job.id}", *facts))), bold=True)
+    return Cell(job.title, joined(f"#{job.id}", *facts), bold=True)
 
 
 def status_cell(job: JobView, snapshot: Snapshot) -> Cell:

@@ -63,7 +63,7 @@ class Tray(QSystemTrayIcon):
         menu.addSeparator()
         if ready := len(snapshot.in_state(JobState.REVIEW)):
             action(menu, f"Review {counted(ready, 'Job')}", lambda: context.go_to(PageName.REVIEW))
-        if stuck := len(snapshot.in_state(JobState.BLOCKED, JobState.EXHAUSTED)):
+        if stuck := len(snapshot.stuck):
             action(menu, jobs_need_you(stuck), lambda: context.go_to(PageName.NEEDS_YOU))
         menu.addSeparator()
         action(menu, "New Job…", context.new_job)
@@ -80,7 +80,7 @@ class Tray(QSystemTrayIcon):
 
 
 def _needs(snapshot: Snapshot) -> list[str]:
-    stuck = len(snapshot.in_state(JobState.BLOCKED, JobState.EXHAUSTED))
+    stuck = len(snapshot.stuck)
     needs = [jobs_need_you(stuck)] if stuck else []
     if any(each.reason and each.reason.code is ReasonCode.SIGN_IN for each in snapshot.accounts()):
         needs.append("An Account needs a sign-in")

@@ -170,7 +170,7 @@ class _Telling:
 
 
 def _name(job: Job, world: World) -> JobName:
-    origin = f"{job.origin.kind} {job.origin.name}" if job.origin else None
+    origin = str(job.origin) if job.origin else None
     project = world.projects[job.project_id].name
     return JobName(job.id if job.id >= 0 else None, job.title, project, origin)
 

@@ -62,10 +62,9 @@ class Sidebar(QFrame):
         return entry
 
     def refresh(self, snapshot: Snapshot) -> None:
-        stuck = snapshot.in_state(JobState.BLOCKED, JobState.EXHAUSTED)
         self.entries[PageName.QUEUE].set_count(len(snapshot.world.queue), Tone.MUTED)
         self.entries[PageName.REVIEW].set_count(len(snapshot.in_state(JobState.REVIEW)), Tone.GOOD)
-        self.entries[PageName.NEEDS_YOU].set_count(len(stuck), Tone.WARNING)
+        self.entries[PageName.NEEDS_YOU].set_count(len(snapshot.stuck), Tone.WARNING)
         accounts = snapshot.accounts()
         for number, meter in enumerate(self.meters):
             meter.setVisible(number < len(accounts))

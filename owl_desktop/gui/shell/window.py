@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.text import first_line
+from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.shell.pages import build_page
 from owl_desktop.gui.shell.sidebar import Sidebar
@@ -111,7 +111,7 @@ class MainWindow(LiveWidget):
         """For a desktop with neither notifications nor a tray. It never takes the keyboard."""
         self._open_notice = partial(act, notification.action) if notification.action else None
         self._open_button.setVisible(self._open_notice is not None)
-        lines = " · ".join([notification.title, *notification.body.splitlines()])
+        lines = joined(notification.title, *notification.body.splitlines())
         self.notice.label.setText(first_line(lines))
         self.notice.show()
         if not self.isVisible():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
-from owl_desktop.core.text import first_line
+from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.icons import ICON_SIZE, paint_icon
 from owl_desktop.gui.theme import SMALL, Tone, colours, font
 from owl_desktop.gui.widgets.pills import Badge, paint_pill, pill_size
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
     @property
     def words(self) -> str:
         """All of it, for a screen reader or a tooltip."""
-        first = " · ".join(filter(None, (self.text, *(badge.text for badge in self.badges))))
+        first = joined(self.text, *(badge.text for badge in self.badges))
         return "\n".join(filter(None, (first, self.sub)))
 
 
