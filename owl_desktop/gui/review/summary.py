@@ -87,6 +87,7 @@ class _PillRows(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.badges: Sequence[Badge] = ()
+        self._sizes: list[QSize] = []
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -94,7 +95,7 @@ class _PillRows(QWidget):
     def show_badges(self, badges: Sequence[Badge]) -> None:
         self.setVisible(bool(badges))
         if badges != self.badges:
-            self.badges = badges
+            self.badges, self._sizes = badges, [pill_size(badge.text) for badge in badges]
             words = ", ".join(badge.text for badge in badges)
             self.setAccessibleName(words)
             self.setToolTip(tooltip(f"From Owl’s own evidence, not the Agent’s word: {words}."))
@@ -102,7 +103,7 @@ class _PillRows(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return pill_size("")
+        return self._sizes[0] if self._sizes else QSize()
 
     def heightForWidth(self, width: int) -> int:
         return max((box.bottom() + 1 for box in self._boxes(width)), default=0)
@@ -114,8 +115,7 @@ class _PillRows(QWidget):
 
     def _boxes(self, width: int) -> Iterator[QRect]:
         left = top = 0
-        for badge in self.badges:
-            size = pill_size(badge.text)
+        for size in self._sizes:
             if left and left + size.width() > width:
                 left, top = 0, top + size.height() + _PILL_GAP
             yield QRect(left, top, min(size.width(), width), size.height())

@@ -43,7 +43,10 @@ class SplitPage(LiveWidget):
         whole.setStretch(2, 1)
         self.setLayout(whole)
         self._sides = empty, pane
-        QTimer.singleShot(0, self, self._fill_right)  # both halves at once would stall the window
+        # Both halves at once would stall the window. `QTimer.singleShot` would come before input.
+        later = QTimer(self, singleShot=True)
+        later.timeout.connect(self._fill_right)
+        later.start(0)
         self.setFocusProxy(table)
 
     def show_items(self, items: Sequence[Any]) -> None:
