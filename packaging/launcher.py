@@ -16,12 +16,24 @@ def main() -> None:
         from owl_desktop.system.warden_process import supervisor
 
         supervisor.main()
-    _find_qt_plugins()
+    if sys.platform == "linux":
+        _forget_the_bundle()
+    else:
+        _find_qt_plugins()
     is_windowed = os.path.basename(sys.executable).startswith("owl-app")
     if is_windowed and arguments in ([], ["app", "--hidden"]):
         _run_from_desktop()
     else:
         _run()
+
+
+def _forget_the_bundle() -> None:
+    """The loader has read the library path by now. A browser that Qt starts must not get it."""
+    from owl_desktop.system.environment import inherited
+
+    env = inherited()
+    os.environ.clear()
+    os.environ.update(env)
 
 
 def _find_qt_plugins() -> None:
