@@ -4,6 +4,7 @@ from subprocess import list2cmdline
 
 import pytest
 
+from owl_desktop.system.environment import shell_argv
 from owl_desktop.system.windows.command_line import command_line
 
 AWKWARD = ['{"a": "b & c"}', "100%\nsure"]
@@ -47,3 +48,7 @@ def test_another_batch_file_gets_only_what_can_be_quoted(line, tmp_path):
     for argument in AWKWARD:
         with pytest.raises(OSError, match="batch file cannot be given"):
             line("agent.bat", argument)
+
+
+def test_a_line_for_the_shell_keeps_its_own_quotes(line):
+    assert line(*shell_argv('"my agent" --yes')).endswith(' ""my agent" --yes"')
