@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from owl_desktop.control.app import AccountUse, Report
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.review.wording import joined
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import Card
+from owl_desktop.gui.wording import jobs_need_you
 
 _MOST_NAMED = 2
 
@@ -35,7 +35,7 @@ class AwayCard(Card):
         self.lost.say(f"Lost time: {', '.join(named)}{more}" if spells else "")
         self.lost.setToolTip(tooltip("\n".join(spells)))
         stuck = len(report.blocked) + len(report.exhausted)
-        self.needs_you.set_label("1 Job needs you" if stuck == 1 else f"{stuck:,} Jobs need you")
+        self.needs_you.set_label(jobs_need_you(stuck))
         self.needs_you.setVisible(stuck > 0)
         self.setVisible(bool(self.work.text() or spells or stuck))
 

@@ -58,11 +58,10 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
 
 
 def _by_state(job: JobView, delivery: Delivery) -> Offer:
-    has_changes = job.changes is not None and job.changes.files > 0
-    deliveries: tuple[Choice, ...] = (Choice.MERGE, Choice.PULL_REQUEST) if has_changes else ()
-    accept = Choice.KEEP if has_changes else Choice.ACCEPT
+    deliveries: tuple[Choice, ...] = (Choice.MERGE, Choice.PULL_REQUEST) if job.has_changes else ()
+    accept = Choice.KEEP if job.has_changes else Choice.ACCEPT
     match job.state:
-        case JobState.REVIEW if has_changes:
+        case JobState.REVIEW if job.has_changes:
             first, other = deliveries[::-1] if delivery is Delivery.PULL_REQUEST else deliveries
             return Offer((Choice.DROP, Choice.ASK, Choice.KEEP), first, (other,))
         case JobState.REVIEW:

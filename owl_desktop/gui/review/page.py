@@ -9,7 +9,8 @@ from PySide6.QtGui import QShowEvent
 from owl_desktop.control.app import GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
+from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
@@ -21,8 +22,6 @@ from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.split_page import SplitPage
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column
-
-_DECIDED_STATES = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
 
 
 class ReviewPage(SplitPage):
@@ -66,7 +65,7 @@ class ReviewPage(SplitPage):
     def _describe(self, record: Job) -> list[Cell]:
         job = self.context.link.snapshot.job(record)
         warnings = wording.warnings(job)
-        facts = wording.joined(f"#{job.id}", job.project, wording.size_of_changes(job), *warnings)
+        facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job), *warnings)
         # Green says only that checks passed on the commit shown.
         icon, tone = ("passed", Tone.GOOD) if job.checks_passed else ("message", Tone.MUTED)
         if warnings:
@@ -87,8 +86,8 @@ class ReviewPage(SplitPage):
 
     def _ask_for_report(self, snapshot: Snapshot) -> None:
         """Only when something that it counts has changed, and one at a time."""
-        decided = [(job.id, job.state) for job in snapshot.in_state(*_DECIDED_STATES)]
-        wanted = (decided, [run.id for run in snapshot.world.runs])
+        undecided = [(job.id, job.state) for job in snapshot.in_state(*AWAITING_DECISION)]
+        wanted = (undecided, [run.id for run in snapshot.world.runs])
         if wanted != self._reported_for and not self._is_reporting:
             self._reported_for, self._is_reporting = wanted, True
             self.context.link.send(GetReport(), self._show_report, self._fail_report)

@@ -10,6 +10,7 @@ from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
+from owl_desktop.core.labels import NO_CHANGES
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.action_bar import ActionBar
@@ -112,7 +113,7 @@ class JobPane(LiveWidget):
             self.summary.show_job(job, self.detail, snapshot)
 
     def _limit_summary(self) -> None:
-        is_answer = self.detail is not None and "no changes" in self.detail.labels
+        is_answer = self.detail is not None and NO_CHANGES in self.detail.labels
         self.summary.limit_text_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
 
 
@@ -123,5 +124,4 @@ def _most_telling_tab(job: JobDetail) -> type[JobTab]:
         return ChecksTab
     if job.state is JobState.EXHAUSTED:
         return RunsTab
-    has_changes = job.changes is not None and job.changes.files > 0
-    return ChangesTab if has_changes and job.run is None else TranscriptTab
+    return ChangesTab if job.has_changes and job.run is None else TranscriptTab

@@ -8,6 +8,7 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.limits import MAX_TTL
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.job_actions import USUAL_EXTENSION
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
@@ -48,7 +49,7 @@ class ExtendDialog(_Question):
         super().__init__(parent, context, "Extend", job)
         hint = f"It has {counted(job.ttl, 'Run')} left, and keeps its place in the queue."
         self.runs = self.form.add("ttl", "Runs to add", QSpinBox(minimum=1, maximum=MAX_TTL), hint)
-        self.runs.setValue(ExtendJob(job.id).ttl)
+        self.runs.setValue(USUAL_EXTENSION)
         self.add_submit("Extend", self._submit)
         self.runs.setFocus()
         self.runs.selectAll()

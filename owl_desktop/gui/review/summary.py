@@ -18,6 +18,7 @@ from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
 from owl_desktop.gui.widgets.layout import Card, row
 from owl_desktop.gui.widgets.pills import Badge, Pill, paint_pill, pill_size
+from owl_desktop.gui.wording import when
 
 _PILL_GAP = 6
 
@@ -42,7 +43,7 @@ class SummaryCard(Card):
         if in_review:
             self.caption.setText("The Agent’s summary")
         elif job.state in (JobState.DONE, JobState.CANCELLED):
-            self.caption.setText(wording.when(job.changed_at, snapshot))
+            self.caption.setText(when(job.changed_at, snapshot))
         else:
             self.caption.setText(f"{job.ttl:,} of {counted(job.ttl_granted, 'Run')} left")
         self.text.show_passages(_story(job, detail, status.text))

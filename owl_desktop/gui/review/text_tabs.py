@@ -5,17 +5,18 @@ from pathlib import Path
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.labels import NO_CHECKS
 from owl_desktop.core.runs import Launch
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.reading import Passage, Reading, Style
 from owl_desktop.gui.review.steps import StepResults
 from owl_desktop.gui.review.tab import Chooser, JobTab
-from owl_desktop.gui.review.wording import joined, when
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.layout import STRETCH, row
+from owl_desktop.gui.wording import when
 
 _LAUNCHES = {
     Launch.IDLE: "while you were away",
@@ -37,7 +38,7 @@ class ChecksTab(JobTab):
         if checks := wording.latest_checks(job):
             self.results.show_steps(checks)
             self.show_body()
-        elif "no checks" in job.labels:
+        elif NO_CHECKS in job.labels:
             self.say(f"Nothing checked this work. Give {job.project} checks on the Projects page.")
         else:
             self.say("No checks ran. Owl runs them once the Agent has finished with changes.")

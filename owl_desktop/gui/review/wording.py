@@ -1,12 +1,10 @@
 """A Job's and a Run's facts, in the few words that the review has room for."""
 
-from datetime import datetime
-
 from owl_desktop.control.jobs import JobDetail, JobView, RunView
-from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.labels import NO_CHANGES
 from owl_desktop.core.runs import Outcome
-from owl_desktop.core.text import counted, first_line
-from owl_desktop.core.units import describe_duration, describe_time
+from owl_desktop.core.text import counted, first_line, joined
+from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.pills import Badge
@@ -19,14 +17,6 @@ OUTCOME_TONES = {
 }
 _MOST_CHECK_PILLS = 4
 _LONGEST_CHECK_NAME = 28
-
-
-def joined(*parts: object) -> str:
-    return " · ".join(str(part) for part in parts if part)
-
-
-def when(moment: datetime, snapshot: Snapshot) -> str:
-    return describe_time(moment.timestamp(), snapshot.now, snapshot.world.zone)
 
 
 def size_of_changes(job: JobView) -> str:
@@ -80,4 +70,4 @@ def _check_badge(check: StepResult) -> Badge:
 
 def warnings(job: JobView) -> list[str]:
     """Owl's labels that call for a closer look."""
-    return [label for label in job.labels if label != "no changes"]
+    return [label for label in job.labels if label != NO_CHANGES]

@@ -6,14 +6,15 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
-from owl_desktop.gui.review.wording import joined, when
 from owl_desktop.gui.setup.account_dialog import sign_in_words
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.pills import Badge
 from owl_desktop.gui.widgets.table_model import Column
 from owl_desktop.gui.widgets.usage_bar import Usage
+from owl_desktop.gui.wording import when
 
 COLUMNS = (
     Column("Account", 120, stretch=5),

@@ -7,10 +7,10 @@ from owl_desktop.core.automation import PLACEHOLDERS
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.wording import when
 from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
+from owl_desktop.gui.wording import when
 
 TRIGGERS: dict[str, str] = {
     JobState.REVIEW: "When a Job reaches review",

@@ -18,7 +18,6 @@ from owl_desktop.control.command import Command, Query
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.text import first_line
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.wording import when
 from owl_desktop.gui.setup.automation_dialogs import TRIGGERS, RoutineDialog, RuleDialog
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.cells import Cell
@@ -28,6 +27,7 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.widgets.table import TableView
 from owl_desktop.gui.widgets.table_model import Column, Item
+from owl_desktop.gui.wording import when
 
 
 class _AutomationTab(LiveWidget, Generic[Item]):

@@ -2,8 +2,8 @@
 
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.wording import joined
 from owl_desktop.gui.setup.account_dialog import AccountDialog
 from owl_desktop.gui.setup.project_dialog import ProjectDialog
 from owl_desktop.gui.setup.project_pane import ProjectPane

@@ -9,8 +9,8 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, AddAccount, FindTools, FoundTool, ProbeAccount
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.wording import joined
 from owl_desktop.gui.setup.account_dialog import AccountDialog, sign_in_words
 from owl_desktop.gui.setup.first_launch.step import Choices, Step
 from owl_desktop.gui.theme import SMALL, Tone, font
