@@ -79,11 +79,11 @@ def run_app(
 
 def _take_lock(stack: ExitStack, paths: Paths, loop: MainLoop) -> bool:
     """False if the app was told to quit while it waited."""
-    for _ in attempts(
-        longest_pause=0.01
-    ):  # it hurries, since it can serve all others who wait
+    for _ in attempts(longest_pause=0.01):  # it hurries, since it can serve all others who wait
         if Client(paths).app_is_running():
-            raise OwlError("Owl is running already.", code=ALREADY_RUNNING)
+            raise OwlError(
+                "Owl is running already, as the app or for “owl start”.", code=ALREADY_RUNNING
+            )
         with ExitStack() as attempt:
             if attempt.enter_context(lock_if_free(paths)):
                 stack.push(attempt.pop_all())

@@ -1,6 +1,6 @@
-"""A Job's changes, as git prints them."""
+"""A Job's changes, for a person to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from owl_desktop.cli.output import Part, Styled, bold, remark, say_lines
 from owl_desktop.cli.table import Column, print_table
@@ -15,7 +15,7 @@ def show_diff(files: Sequence[FileDiff]) -> None:
     if not files:
         remark(_NO_CHANGES)
     for file in files:
-        say_lines([bold(line.replace("\n", " "))] for line in _header(file))
+        say_lines([bold(_spelled_out(line))] for line in file.header.rstrip("\n").split("\n"))
         lines = file.patch.removesuffix("\n").split("\n") if file.patch else []
         say_lines([Styled(_spelled_out(line), _COLOURS.get(line[:1]))] for line in lines)
 
@@ -25,20 +25,6 @@ def _spelled_out(line: str) -> str:
     if printable(line) == line:
         return line
     return "".join(printable(char) or f"<U+{ord(char):04X}>" for char in line.removesuffix("\r"))
-
-
-def _header(file: FileDiff) -> Iterator[str]:
-    change = file.change
-    old, new = f"a/{change.old_path or change.path}", f"b/{change.path}"
-    yield f"diff {old} {new}"
-    if change.old_path:
-        yield from (f"rename from {change.old_path}", f"rename to {change.path}")
-    old = "/dev/null" if change.status == "added" else old
-    new = "/dev/null" if change.status == "deleted" else new
-    if change.binary:
-        yield f"Binary files {old} and {new} differ"
-    elif file.patch or not change.old_path:
-        yield from (f"--- {old}", f"+++ {new}")
 
 
 def show_files(files: Sequence[FileDiff]) -> None:

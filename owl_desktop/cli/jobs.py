@@ -100,7 +100,11 @@ def show(job_id: int, as_json: bool) -> None:
 @click.option("--stat", is_flag=True, help="List only the files.")
 @json_option
 def diff(job_id: int, stat: bool, as_json: bool) -> None:
-    """Print a Job's own changes."""
+    """Print a Job's own changes.
+
+    This is for reading: it leaves out binary contents and carriage returns. For an exact
+    patch, run “git diff --binary BASE...BRANCH”.
+    """
     answer(send(GetDiff(job_id)), as_json, show_files if stat else show_diff)
 
 

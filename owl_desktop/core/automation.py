@@ -9,6 +9,7 @@ from cronsim import CronSim, CronSimError
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.record import Record
+from owl_desktop.core.text import counted
 
 RULE_STATES = (JobState.REVIEW, JobState.DONE, JobState.BLOCKED, JobState.EXHAUSTED)
 PLACEHOLDERS = ("id", "title", "branch", "reason")
@@ -89,7 +90,7 @@ def parse_cron(text: str, now: float, zone: tzinfo) -> str:
     cron = _CRON_NICKNAMES.get(text.strip().lower(), " ".join(text.split()))
     if (fields := len(cron.split())) != 5:
         raise OwlError(
-            f"“{text}” has {fields} fields, and a schedule needs 5: {_CRON_FIELDS}. "
+            f"“{text}” has {counted(fields, 'field')}, and a schedule needs 5: {_CRON_FIELDS}. "
             "For example, “0 2 * * mon”.",
             field="cron",
         )

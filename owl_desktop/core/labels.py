@@ -28,6 +28,14 @@ _TEST_CONFIGURATION = re.compile(
     """,
     re.VERBOSE,
 )
+# What a shell command runs: its programs, and the scripts that it gives to an interpreter.
+_SCRIPT = re.compile(
+    r"""
+    (?: ^ | [;&|(] | \b(?:sh|bash|zsh|python[\d.]*|node|ruby|perl|php|run)\s )
+    (?= \s* (?:-\S+\s+|\w+=\S*\s+)* ['"]? (?:\./)? ([^\s;&|)'"]+) )
+    """,
+    re.VERBOSE,
+)
 
 
 def review_labels(job: Job, world: World) -> list[str]:
@@ -55,10 +63,10 @@ def _paths(files: Iterable[FileChange]) -> set[str]:
 def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
     """A new test cannot weaken the checks, but new configuration or a check's script can."""
     checks = world.projects[job.project_id].checks
-    named = {word.strip("'\";").removeprefix("./") for check in checks for word in check.split()}
+    scripts = {script for check in checks for script in _SCRIPT.findall(check)}
     edited = _paths(file for file in changes.files if file.status != "added")
     return any(map(_TEST.search, edited)) or any(
-        path in named or _TEST_CONFIGURATION.search(path) for path in _paths(changes.files)
+        path in scripts or _TEST_CONFIGURATION.search(path) for path in _paths(changes.files)
     )
 
 

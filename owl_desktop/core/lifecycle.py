@@ -9,7 +9,6 @@ from owl_desktop.core.jobs import AWAITING_DECISION, UNFINISHED, Backoff, Job, J
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
 
-ACCEPTABLE = AWAITING_DECISION
 RETRYABLE = (JobState.BLOCKED, JobState.REVIEW)
 
 
@@ -91,7 +90,7 @@ def retry(job: Job) -> Job:
 
 
 def accept(job: Job, detail: str) -> Job:
-    require_state(job, ACCEPTABLE, "accept")
+    require_state(job, AWAITING_DECISION, "accept")
     return replace(job, state=JobState.DONE, detail=detail)
 
 

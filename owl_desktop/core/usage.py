@@ -17,7 +17,7 @@ from owl_desktop.core.accounts import (
 )
 from owl_desktop.core.daily import next_midnight, next_occurrence
 from owl_desktop.core.reasons import Reason, ReasonCode
-from owl_desktop.core.runs import Cause, Ending, Launch
+from owl_desktop.core.runs import Cause, Ending, Launch, Run
 from owl_desktop.core.units import describe_time
 from owl_desktop.core.world import World
 
@@ -84,6 +84,13 @@ def _at_window_ceiling(
         f"{near}{name} {ceiling:g}%, resets {describe_time(reading.lapses_at, now, world.zone)}"
     )
     return Reason(ReasonCode.CEILING, text, reading.lapses_at)
+
+
+def excused_by_ceiling(world: World, run: Run, ending: Ending, now: float) -> Ending:
+    """An Agent that gives up at a ceiling is interrupted, as it would have been a moment later."""
+    account = world.accounts[run.account_id]
+    ceiling = ending.cause is Cause.AGENT_ERROR and ceiling_reached(world, account, run.launch, now)
+    return replace(ending, cause=Cause.CEILING, detail=ceiling.text) if ceiling else ending
 
 
 def hold_in_force(status: AccountStatus, now: float) -> Hold | None:

@@ -35,7 +35,8 @@ class Changes(Record, frozen=True, kw_only=True):
 
 class FileDiff(Record, frozen=True):
     change: FileChange
-    patch: str  # unified hunks, without the file's header
+    patch: str  # unified hunks
+    header: str = ""  # the lines that git puts before them
 
 
 class StepResult(Record, frozen=True, kw_only=True):

@@ -104,6 +104,7 @@ def _count_usage(ctx: Context, run: Run, seen: UsageSeen) -> None:
 
 def end_run(ctx: Context, run: Run, ending: Ending) -> None:
     ledger, now = ctx.ledger, ctx.now()
+    ending = usage.excused_by_ceiling(ctx.world(), run, ending, now)
     ledger.save_run(replace(run, ended_at=now, ending=ending, freeze=None))
     job = lifecycle.after_run(ledger.job(run.job_id), ending, now)
     change_job(ctx, job, f"Run {run.number} {ending.cause.outcome}: {ending.detail}")

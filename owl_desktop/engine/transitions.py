@@ -48,7 +48,7 @@ def has_room(ctx: Context, jobs: int = 1) -> bool:
 
 def add_job(ctx: Context, draft: Job, prompt: str) -> Job:
     job = ctx.ledger.add_job(draft, prompt)
-    origin = f" by {job.origin.kind} {job.origin.name}" if job.origin else ""
+    origin = f" by {job.origin}" if job.origin else ""
     _remember(ctx, job, f"Added{origin}")
     return job
 

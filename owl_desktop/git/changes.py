@@ -17,6 +17,11 @@ _CUT = b"\\ The rest is too large to show here; git diff has all of it.\n"
 _GITLINK_MODE = "160000"
 _STATUSES = {"A": "added", "D": "deleted", "R": "renamed"}
 _DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--ignore-submodules=none")
+_DIFF_SETTINGS = {
+    "core.bigFileThreshold": "16m",
+    "core.quotePath": "false",
+    "diff.suppressBlankEmpty": "false",
+}
 
 
 class Entry(NamedTuple):
@@ -70,13 +75,15 @@ def diff(repo: Repo, fork: str, head: str) -> tuple[FileDiff, ...]:
         _differ(repo)(*_DIFF, "--patch", f"--output={file}", fork, head)
         with file.open("rb") as source:
             patches = _patches(source)
-            # Git shows a file that became a link as one removed, then one added.
-            return tuple(
-                FileDiff(
-                    entry.change, next(patches) + (next(patches) if entry.changes_type else "")
-                )
-                for entry in entries
-            )
+            return tuple(_file_diff(entry, patches) for entry in entries)
+
+
+def _file_diff(entry: Entry, patches: Iterator[tuple[str, str]]) -> FileDiff:
+    header, hunks = next(patches)
+    if entry.changes_type:  # git shows a file that became a link as one removed, then one added
+        second_header, second_hunks = next(patches)
+        header, hunks = header + second_header, hunks + second_hunks
+    return FileDiff(entry.change, hunks, header)
 
 
 def as_text(name: str) -> str:
@@ -85,21 +92,24 @@ def as_text(name: str) -> str:
 
 
 def _differ(repo: Repo) -> Git:
-    return repo.git.using({"core.bigFileThreshold": "16m", "diff.suppressBlankEmpty": "false"})
+    return repo.git.using(_DIFF_SETTINGS)
 
 
-def _patches(source: BinaryIO) -> Iterator[str]:
-    """The hunks of each file in turn."""
-    source.readline()
+def _patches(source: BinaryIO) -> Iterator[tuple[str, str]]:
+    """The header and the hunks of each file in turn."""
+    opening = source.readline()
     room = _MAX_DIFF_BYTES
-    more = True
-    while more:
-        hunks, in_hunks, cut, more = bytearray(), False, False, False
+    while opening:
+        header, hunks, in_hunks, cut, opening = opening, bytearray(), False, False, b""
         for line in source:
-            if more := line.startswith(b"diff --git "):
+            if line.startswith(b"diff --git "):
+                opening = line
                 break
             if in_hunks := in_hunks or line.startswith(b"@@"):
                 cut = cut or len(hunks) + len(line) > min(_MAX_PATCH_BYTES, room)
                 hunks += b"" if cut else line
+            else:
+                header += line
         room -= len(hunks)
-        yield (hunks + _CUT if cut else hunks).decode(errors="replace")
+        hunks += _CUT if cut else b""
+        yield header.decode(errors="replace"), hunks.decode(errors="replace")

@@ -11,11 +11,11 @@ from owl_desktop.agents.driver import (
 )
 from owl_desktop.core.accounts import Fault, FaultKind
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.runs import Cause, has_timed_out
+from owl_desktop.core.runs import Cause, Phase, has_timed_out
 from owl_desktop.core.units import describe_duration
 from owl_desktop.runs.commands import Commands
 from owl_desktop.runs.control import EndedError
-from owl_desktop.runs.orders import Reporter, UsageSeen
+from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
 from owl_desktop.runs.output import Lines
 
 _SECONDS_TO_EXIT = 5  # after its final result
@@ -77,6 +77,8 @@ class Agent:
                 enough=self._has_had_its_say,
             )
         finally:
+            # First, so that a last reading at the ceiling does not interrupt finished work.
+            self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
             self._lines.finish()
             self._poll()
 

@@ -15,7 +15,6 @@ from owl_desktop.runs.branch import JobBranch, Position
 from owl_desktop.runs.handoff import OWN_FILES
 from owl_desktop.runs.leftovers import Leftovers
 
-_MESSAGE = "Save work in progress\n\nOwl committed what was left uncommitted."
 _COMMITS_THAT_WRITE = (
     *("log", "--stdin", "--full-history", "--diff-merges=first-parent", "--no-renames"),
     *("--diff-filter=AM", "--no-patch", "--no-show-signature", "--format=%H"),
@@ -39,6 +38,7 @@ class Checkpointer:
         self.conflicts: list[str] = []  # the paths that it had left unresolved
         self.set_aside: str | None = None  # the ref that holds what the branch could not take
         self._repo = repo
+        self._message = f"Save the work on {workspace.branch}\n\nOwl committed what was left over."
         self._copied = workspace.copied
         self._loan = self.worktree.private / "loan"
         self._leftovers = Leftovers(self.worktree)
@@ -150,14 +150,16 @@ class Checkpointer:
         submodules.discard_within(self.worktree.git, status.submodules)
 
     def _stage(self, status: Status) -> None:
-        submodules.commit_within(self.worktree.committer, status.submodules, _MESSAGE)
+        submodules.commit_within(self.worktree.committer, status.submodules, self._message)
         submodules.keep_commits(self.worktree, status.submodules, self.branch.hidden)
         stage_everything(self.worktree.git, status, self.withheld)
 
     def _commit(self, status: Status) -> None:
         self._stage(status)
         git = self.worktree.committer
-        answer = git.attempt("commit", "--quiet", "--untracked-files=no", "--message", _MESSAGE)
+        answer = git.attempt(
+            "commit", "--quiet", "--untracked-files=no", "--message", self._message
+        )
         # It also fails if all that was uncommitted is withheld.
         if answer.status and git.attempt("diff-index", "--cached", "--quiet", "HEAD").status:
             raise git.failure("commit", answer)
@@ -165,7 +167,7 @@ class Checkpointer:
     def _set_aside(self, status: Status, *others: str) -> None:
         self._stage(status)
         parents = [*filter(None, [status.head]), *others, *self.worktree.pending_commits()]
-        commit = self._repo.commit_tree(self.worktree.git("write-tree"), parents, _MESSAGE)
+        commit = self._repo.commit_tree(self.worktree.git("write-tree"), parents, self._message)
         self.set_aside = f"{self.branch.hidden}/saved-{commit[:12]}"
         self._repo.set_refs({self.set_aside: commit})
 

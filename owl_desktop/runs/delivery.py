@@ -6,7 +6,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import first_line, printable
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
-from owl_desktop.git.repo import Repo
+from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.runs import bases
 from owl_desktop.runs.branch import JobBranch
 from owl_desktop.runs.briefing import fenced
@@ -47,7 +47,17 @@ def merge(repo: Repo, work: Work) -> Delivered:
             "Retry the Job to have the Agent resolve it, or merge by hand."
         ) from conflict
     merging.advance(repo, base, local.commit, merged)
-    return Delivered(f"Merged {branch} into {base}.")
+    return Delivered(f"Merged {branch} into {base}.{_left_out(repo, branch, changes)}")
+
+
+def _left_out(repo: Repo, branch: str, changes: Changes) -> str:
+    """Only the reviewed commit is handed over, so the user must hear of any after it."""
+    if repo.commit_at(HEADS + branch) in (None, changes.head):
+        return ""
+    return (
+        f" That was the reviewed commit, {changes.head[:12]}. What was committed since is left "
+        "out, and stays on the branch."
+    )
 
 
 def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Delivered:
@@ -59,15 +69,16 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     target = _target(repo, work, remote)
     title, body = first_line(work.title), _describe(work, changes)
     remotes.push(repo, remote, changes.head, branch)
+    left_out = _left_out(repo, branch, changes)
     if url := remotes.open_with_gh(repo, branch, target, title, body):
-        return Delivered(f"Opened a pull request for {branch}.", url)
+        return Delivered(f"Opened a pull request for {branch}.{left_out}", url)
     description_file.parent.mkdir(parents=True, exist_ok=True)
     description_file.write_bytes(body.encode())
     address = repo.config[f"remote.{remote}.url"]
     url = remotes.pull_request_page(address, branch, target, title, body)
     advice = "Open the pull request on the host's page" if url else "Open a pull request for it"
-    message = f"Pushed {branch} to {remote}. {advice}; its description is in {description_file}"
-    return Delivered(message, url)
+    pushed = f"Pushed {branch} to {remote}.{left_out}"
+    return Delivered(f"{pushed} {advice}; its description is in {description_file}", url)
 
 
 def _require_commit(repo: Repo, changes: Changes) -> None:

@@ -163,7 +163,6 @@ class LocalRun:
         """Saves the Agent's work even if the Run is being ended, and then judges it."""
         self._summary = verdict.summary if isinstance(verdict, Finished) else ""
         self._control.wait_for_thaw()
-        self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
         site = Checkpointer(repo.through(repo.git.until(self._control.is_overdue)), self._workspace)
         changes = site.save()
         assert changes, "preparation made the branch"

@@ -110,6 +110,7 @@ def test_a_diff_names_renamed_deleted_and_binary_files(owl, tmp_path):
 
     diff = owl("jobs", "diff", job_id).out
 
+    assert diff.startswith("diff --git ")
     assert "rename from a.txt\nrename to b.txt\n" in diff
     assert "Binary files /dev/null and b/blob differ" in diff
     assert "a.txt → b.txt" in owl("jobs", "diff", job_id, "--stat").out
@@ -213,3 +214,17 @@ def test_following_a_log_prints_as_the_agent_does_and_returns_when_the_run_ends(
         assert (first + logs.stdout.read()).split() == ["before", "after"]
     assert logs.returncode == 0
     assert owl.job(job_id)["state"] == "review"
+
+
+@pytest.mark.parametrize(
+    ("status", "outcome", "state"), [(0, "succeeded", "review"), (1, "interrupted", "pending")]
+)
+def test_an_agent_that_exits_right_at_its_ceiling_has_not_failed(owl, status, outcome, state):
+    usage = '{"owl": "usage", "window": "five_hour", "percent": 100}'
+    owl("account", "set", "local", "--command", f"touch new.txt; printf '{usage}'; exit {status}")
+    job_id = owl.add("Write a file", "--retries", 0)
+
+    owl("start", job_id, "--wait", status=status)
+
+    job = owl.job(job_id)
+    assert (job["runs"][0]["outcome"], job["state"]) == (outcome, state)

@@ -67,3 +67,18 @@ def test_jobs_of_one_project_overlap_unless_one_builds_on_the_other():
         reviewed(5, "a.py", project=2),
         reviewed(38, "a.py", "b.py"),
     ) == ["overlaps #38"]
+
+
+@pytest.mark.parametrize(
+    ("check", "found"),
+    [
+        ("python3 -u a.py", EDITS_TESTS),
+        ("make && CI=1 ./a.py", EDITS_TESTS),
+        ("uv run 'a.py'", EDITS_TESTS),
+        ("ruff check a.py", []),
+        ("test -f a.py", []),
+    ],
+)
+def test_a_file_that_a_check_only_looks_at_is_not_its_script(check, found):
+    job = reviewed(1, "a.py")
+    assert review_labels(job, world(job, projects=[project(checks=(check,))])) == found

@@ -46,7 +46,7 @@ def test_of_three_apps_started_at_once_one_stays(site):
         for app in apps:
             app.terminate()
     said = sorted(app.communicate()[1].strip() for app in apps)
-    assert said == ["", *["Error: Owl is running already."] * 2]
+    assert said == ["", *["Error: Owl is running already, as the app or for “owl start”."] * 2]
     assert site.log.count("starting") == 1
 
 

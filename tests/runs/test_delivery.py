@@ -55,8 +55,9 @@ def test_only_the_reviewed_commit_is_merged(bench, repo):
     job = bench.finished()
     commit(job.worktree, {"later": "x"})
 
-    job.deliver(Delivery.MERGE)
+    delivered = job.deliver(Delivery.MERGE)
 
+    assert "What was committed since is left out" in delivered.message
     assert files_at(repo, "main") == {"a.txt", "new.txt"}
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from owl_desktop.control.jobs import AcceptJob, DropJob, ExtendJob, JobDetail, RestoreJob, RetryJob
 from owl_desktop.core import lifecycle
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
@@ -42,7 +42,7 @@ async def retry_job(ctx: Context, command: RetryJob) -> JobDetail:
 @handler
 async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
     with ctx.holding(command.id) as job:
-        lifecycle.require_state(job, lifecycle.ACCEPTABLE, "accept")
+        lifecycle.require_state(job, AWAITING_DECISION, "accept")
         delivered = await _deliver(ctx, job, command.delivery)
         job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message)
         change_job(ctx, job, delivered.message)
@@ -76,7 +76,8 @@ async def _require_merged_parent(ctx: Context, job: Job) -> None:
         )
         if not (standing and standing.merged):
             raise OwlError(
-                f"#{job.id} builds on #{parent.id}, so merge that first: {work.workspace.branch}"
+                f"#{job.id} builds on #{parent.id}, so merge that first: {work.workspace.branch}. "
+                f"To do without it, run “owl jobs edit {job.id} --clear after” and retry the Job."
             )
 
 

@@ -59,6 +59,8 @@ async def quit_app(ctx: Context, command: Quit) -> int:
 
 @handler
 async def show_window(ctx: Context, command: ShowWindow) -> None:
+    if not ctx.serving:
+        raise OwlError("“owl start” is running a Job in a terminal. Open Owl once that has ended.")
     if ctx.listener.has_tray is None:
         raise OwlError("Owl is running without a window. Run “owl quit”, then open it again.")
     ctx.steps.after_commit(ctx.listener.window_requested)
