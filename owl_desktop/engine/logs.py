@@ -27,6 +27,7 @@ def logging_to(paths: Paths, *, errors_only: bool = False) -> Iterator[None]:
     )
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logger = logging.getLogger("owl_desktop")
+    level = logger.level
     logger.setLevel(logging.ERROR if errors_only else logging.INFO)
     logger.addHandler(file)
     logging.raiseExceptions = False  # a full disk is reported where it matters
@@ -34,6 +35,7 @@ def logging_to(paths: Paths, *, errors_only: bool = False) -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(file)
+        logger.setLevel(level)
         with suppress(OSError):
             file.close()
 
