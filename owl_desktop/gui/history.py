@@ -1,5 +1,7 @@
 """Finished Jobs: find one, add it again, or take back a drop."""
 
+from operator import attrgetter
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent
 
@@ -45,7 +47,7 @@ class HistoryPage(Page):
         self._typing.timeout.connect(self._search)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.add_actions(self.search)
-        self.table = TableView[JobView]("History", _COLUMNS, lambda job: job.id, self._describe)
+        self.table = TableView[JobView]("History", _COLUMNS, attrgetter("id"), self._describe)
         self.table.opened.connect(self._open)
         self.table.selection_changed.connect(self._fit_buttons)
         self.table.verticalScrollBar().valueChanged.connect(self._load_more_at_the_end)

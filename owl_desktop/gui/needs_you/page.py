@@ -1,6 +1,7 @@
 """Blocked and exhausted Jobs, in two tables, since they want different answers."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
@@ -88,7 +89,7 @@ class _Section(QWidget):
         self._context = context
         self._briefs: dict[tuple[int, float], str] = {}  # by Job, and when it became stuck
         columns = (Column("Job", 160, stretch=3), Column(trouble, 160, stretch=1))
-        self.table = TableView[Job](name, columns, lambda job: job.id, self._describe)
+        self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
         self.table.opened.connect(lambda job: context.open_job(job.id))
         action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace")

@@ -1,6 +1,7 @@
 """A table of pending and active Jobs, with everything that can be done to them."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent
@@ -36,7 +37,7 @@ _ROOM_FOR_ALL = 900  # with less, Project and Runs go under the title, and the r
 
 class JobTable(TableView[Job]):
     def __init__(self, context: Context, name: str, *, manual: bool) -> None:
-        super().__init__(name, _COLUMNS, lambda job: job.id, self._describe, multiple=True)
+        super().__init__(name, _COLUMNS, attrgetter("id"), self._describe, multiple=True)
         self._context = context
         self._manual = manual
         self.opened.connect(lambda job: context.open_job(job.id))

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -30,7 +31,7 @@ class ReviewPage(SplitPage):
         self._reported_for: object = None
         self._is_reporting = False
         self.jobs: TableView[Job] = TableView(
-            "Jobs in review", [Column("Job", stretch=1)], lambda job: job.id, self._describe
+            "Jobs in review", [Column("Job", stretch=1)], attrgetter("id"), self._describe
         )
         self.away = AwayCard(context)
         self.pane = JobPane(context)

@@ -1,6 +1,10 @@
-"""Each page is imported and built on its first visit, so that Owl starts fast and stays small."""
+"""Each page is built on its first visit, so that Owl starts fast and stays small."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+
+from PySide6.QtCore import QObject, QTimer
 
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.widgets.page import LiveWidget
@@ -15,9 +19,20 @@ _CLASSES = {
     PageName.SIMULATOR: ("simulator.page", "SimulatorPage"),
     PageName.SETTINGS: ("setup.settings", "SettingsPage"),
 }
+_MS_BETWEEN_IMPORTS = 80
+
+
+def _page_class(name: PageName) -> Callable[[Context], LiveWidget]:
+    module, class_name = _CLASSES[name]
+    found: type[LiveWidget] = getattr(import_module(f"owl_desktop.gui.{module}"), class_name)
+    return found
 
 
 def build_page(name: PageName, context: Context) -> LiveWidget:
-    module, class_name = _CLASSES[name]
-    page: LiveWidget = getattr(import_module(f"owl_desktop.gui.{module}"), class_name)(context)
-    return page
+    return _page_class(name)(context)
+
+
+def import_pages_soon(window: QObject) -> None:
+    """One at a time, so that a first visit does not stall for both the import and the building."""
+    for turn, name in enumerate(PageName, 1):
+        QTimer.singleShot(turn * _MS_BETWEEN_IMPORTS, window, partial(_page_class, name))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWi
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.shell.pages import build_page
+from owl_desktop.gui.shell.pages import build_page, import_pages_soon
 from owl_desktop.gui.shell.sidebar import Sidebar
 from owl_desktop.gui.shell.toast import Toast
 from owl_desktop.gui.theme import Tone
@@ -52,6 +52,7 @@ class MainWindow(LiveWidget):
             self.show_page(PageName.QUEUE)
         else:
             self._begin_first_launch()
+        import_pages_soon(self)
 
     def _lay_out(self, banner: str | None) -> None:
         self.sidebar = Sidebar()

@@ -1,7 +1,7 @@
 """The forecast on the Queue page. The Scheduler has it played on a thread of its own."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from owl_desktop.control.forecast import Forecast, GetForecast
@@ -18,6 +18,7 @@ from owl_desktop.gui.widgets.page import LiveWidget
 
 _MOST_LANES = 4
 _FRESH_SECONDS = 300
+_MS_BEFORE_ASKING = 100  # a long forecast would otherwise slow the repaint after the same change
 
 
 class TonightStrip(LiveWidget):
@@ -53,10 +54,13 @@ class TonightStrip(LiveWidget):
 
     def refresh(self, snapshot: Snapshot) -> None:
         """Every answer comes with a new snapshot, so only one that differs is asked about."""
-        inputs = self.query, _what_matters(snapshot)
-        if not self._is_waiting and inputs != self._asked_for:
-            self._asked_for, self._is_waiting = inputs, True
-            self.context.link.send(self.query, self._show, self._show_error)
+        if not self._is_waiting and (self.query, _what_matters(snapshot)) != self._asked_for:
+            self._is_waiting = True
+            QTimer.singleShot(_MS_BEFORE_ASKING, self, self._send_query)
+
+    def _send_query(self) -> None:
+        self._asked_for = self.query, _what_matters(self.context.link.snapshot)
+        self.context.link.send(self.query, self._show, self._show_error)
 
     def _show(self, night: Forecast) -> None:
         self.night = night

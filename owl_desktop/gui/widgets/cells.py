@@ -1,9 +1,11 @@
 """What a table's cell holds, and how it is painted."""
 
+from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QApplication
 
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.icons import ICON_SIZE, paint_icon
@@ -41,11 +43,18 @@ def row_height(lines: int) -> int:
 
 
 def _first_height() -> int:
-    return max(QFontMetrics(font()).height(), pill_size("").height()) + 2
+    return _line_heights(QApplication.font())[0]
 
 
 def _sub_height() -> int:
-    return QFontMetrics(font(SMALL)).height() + 4
+    return _line_heights(QApplication.font())[1]
+
+
+@cache
+def _line_heights(_: QFont) -> tuple[int, int]:
+    """Every cell needs them, and they change only with the application's font."""
+    first = max(QFontMetrics(font()).height(), pill_size("").height()) + 2
+    return first, QFontMetrics(font(SMALL)).height() + 4
 
 
 def paint_cell(painter: QPainter, box: QRect, cell: Cell) -> None:
@@ -61,8 +70,9 @@ def paint_cell(painter: QPainter, box: QRect, cell: Cell) -> None:
     _paint_first_line(painter, QRect(box.left(), top, box.width(), first), cell)
     if cell.usage:
         paint_usage(painter, QRect(box.left(), top + first, box.width() - _GAP, bar), cell.usage)
-    line = QRect(box.left(), top + first + bar, box.width(), sub)
-    paint_text(painter, line, cell.sub, font(SMALL), Tone.MUTED)
+    if cell.sub:
+        line = QRect(box.left(), top + first + bar, box.width(), sub)
+        paint_text(painter, line, cell.sub, font(SMALL), Tone.MUTED)
 
 
 def _paint_first_line(painter: QPainter, line: QRect, cell: Cell) -> None:
