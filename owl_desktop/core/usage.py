@@ -109,11 +109,11 @@ def needs_probe(status: AccountStatus, now: float) -> bool:
     looks = [reading.read_at for reading in status.readings]
     if status.probed_at is not None:
         looks.append(status.probed_at)
+    looks = [look for look in looks if look <= now]  # the rest are from before a clock was set back
     if not looks:
         return True
     has_reset_since = any(max(looks) < reading.lapses_at <= now for reading in status.readings)
-    # A look from the future means that the clock was set back.
-    return has_reset_since or abs(now - max(looks)) > READING_FRESH_SECONDS
+    return has_reset_since or now - max(looks) > READING_FRESH_SECONDS
 
 
 def with_readings(status: AccountStatus, readings: Iterable[Reading]) -> AccountStatus:

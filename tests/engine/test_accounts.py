@@ -104,6 +104,16 @@ def test_a_probe_comes_only_before_a_start_and_only_for_a_stale_reading(night):
     assert (night.workshop.probed, len(night.started)) == (["claude", "claude"], 4)
 
 
+def test_a_clock_that_is_set_back_costs_one_more_probe(night):
+    night.be_away()
+    night.add("app", Attempt(MINUTE, readings=(five_hours(night, 10),)))
+    night.advance(MINUTE)
+    night.clock.jump(-HOUR)
+    night.settle()
+    assert night.job(night.add("app")).state == "active"
+    assert night.workshop.probed == ["claude", "claude"]
+
+
 def test_a_probe_without_figures_shows_unknown_and_lets_the_run_start(night):
     night.be_away()
     assert night.job(night.add("app")).state == "active"

@@ -4,6 +4,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 
 from msgspec.structs import replace
+from sqlalchemy.util import LRUCache
 
 from owl_desktop.control.jobs import AddJob
 from owl_desktop.control.wire import SHUTTING_DOWN
@@ -25,8 +26,13 @@ class Died(BaseException):
 
 
 class _FragileStore(Store):
+    # Compiling the same SQL again for each new Owl would take a third of a night's time.
+    _dialect, _compiled = None, LRUCache(500)
+
     def __init__(self, rig):
-        super().__init__(open_database(rig.paths.database))
+        connection = open_database(rig.paths.database)
+        connection.dialect = _FragileStore._dialect = self._dialect or connection.dialect
+        super().__init__(connection.execution_options(compiled_cache=self._compiled))
         self._rig = rig
 
     @contextmanager
