@@ -46,6 +46,7 @@ def _connect(path: Path, *, foreign_keys: bool = True) -> Connection:
         database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
+        database.execute("PRAGMA cache_size = -512")  # KiB; what is read often is in the Ledger
         database.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
         return database
 
