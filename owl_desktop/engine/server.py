@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Slot
+from PySide6.QtCore import QBasicTimer, QObject, QTimerEvent, Slot
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from owl_desktop.control import wire
@@ -73,9 +73,10 @@ class _Connection(QObject):
         self._socket = socket
         self._scheduler = scheduler
         self._request = bytearray()
-        self._deadline = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._deadline.timeout.connect(self.hang_up)
-        self._deadline.start()
+        # Not a QTimer. To disconnect an object that Python made, Qt asks for Python's lock while
+        # it holds one of its own, which the GUI thread may be waiting for with Python's in hand.
+        self._deadline = QBasicTimer()
+        self._deadline.start(_PATIENCE_MS, self)
         socket.setParent(self)
         socket.readyRead.connect(self._read)
         socket.disconnected.connect(self.hang_up)
@@ -116,9 +117,12 @@ class _Connection(QObject):
 
     def _respond(self, answer: object) -> None:
         if self.is_open:
-            self._deadline.start()
+            self._deadline.start(_PATIENCE_MS, self)
             self._socket.write(wire.encode_response(answer))
             self._socket.flush()
+
+    def timerEvent(self, event: QTimerEvent) -> None:
+        self.hang_up()
 
     def finish(self) -> None:
         if self.is_open and self._socket.bytesToWrite():
