@@ -1,8 +1,10 @@
 """Blocked and exhausted Jobs, in two tables, since they want different answers."""
 
 from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
@@ -129,7 +131,8 @@ class _Section(QWidget):
 
         if key not in self._briefs:
             self._briefs[key] = ""
-            self._context.link.send(ShowJob(job.id), remember)
+            ask = partial(self._context.link.send, ShowJob(job.id), remember)
+            QTimer.singleShot(0, self, ask)  # after the painting, which the Scheduler would slow
         return self._briefs[key]
 
     def _drop(self) -> None:

@@ -42,7 +42,8 @@ class SimulatorPage(Page):
         self.body.addWidget(self._bench(), 5)
         self._add_editor()
         self.setFocusProxy(self.scenarios)
-        context.background.run(built_in_scenarios, self._offer)
+        # Not at once, or building, filling and painting the page would be one long stall.
+        QTimer.singleShot(0, self, partial(context.background.run, built_in_scenarios, self._offer))
 
     def _add_header(self) -> None:
         self.scenarios = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
