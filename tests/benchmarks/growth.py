@@ -9,7 +9,7 @@ from tests.benchmarks.rest import resident_mib
 from tests.benchmarks.rig import run, tasks
 
 BATCH = 20
-WARM_UP_RUNS = 300  # until SQLite's page cache, which has a fixed size, and the others are full
+WARM_UP_RUNS = 300  # until the caches, which have fixed sizes, are full
 RUNS = 1_000
 NOISE_MIB = 1
 
