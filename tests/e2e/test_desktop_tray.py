@@ -95,7 +95,11 @@ def test_with_no_tray_daemon_or_keyring_owl_is_usable_and_can_be_reached_again(t
         user.owl.run()
         wait_until(user.sees_window, "the window")
 
-        user.click("Accounts", "radio button")
+        # A window that is still rising from the taskbar takes no click.
+        wait_until(
+            lambda: user.click("Accounts", "radio button") or "Add Account" in user.sees.names(),
+            "the Accounts page",
+        )
         user.click("Add Account")
         user.click("Existing login", "combo box")
         user.desktop.press("End", "Return")

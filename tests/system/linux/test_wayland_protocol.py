@@ -29,8 +29,11 @@ class Client:
         return target, opcode, self._stream.read(size - 8)
 
     def event(self, sender, opcode, body=b""):
-        for byte in struct.pack("IHH", sender, opcode, 8 + len(body)) + body:
-            self._stream.write(bytes([byte]))  # a message may arrive in pieces
+        message = struct.pack("IHH", sender, opcode, 8 + len(body)) + body
+        # A message may arrive in pieces. An error does not, since Owl hangs up at its header.
+        is_error = (sender, opcode) == (1, 0)
+        for piece in [message] if is_error else [bytes([byte]) for byte in message]:
+            self._stream.write(piece)
             self._stream.flush()
 
 
