@@ -104,6 +104,7 @@ class Report(Record, frozen=True, kw_only=True):
 
     since: datetime
     headline: str  # such as "3 ready, 1 blocked, 1 exhausted"
+    counts: dict[JobState, int]  # of the four lists below, without those that are empty
     review: tuple[JobView, ...]
     blocked: tuple[JobView, ...]
     exhausted: tuple[JobView, ...]
@@ -117,6 +118,7 @@ class Report(Record, frozen=True, kw_only=True):
 
 class GetReport(Query[Report], frozen=True):
     seconds: float = 12 * 3600
+    list_jobs: bool = True  # or only count them, which stays quick however many there are
 
 
 class Finding(Record, frozen=True, kw_only=True):

@@ -40,13 +40,6 @@ class Snapshot:
         return headline(self.plan)
 
     @cached_property
-    def _outside_queue(self) -> list[Job]:
-        jobs = self.world.jobs
-        if len(jobs) == len(self.world.queue):
-            return []
-        return sorted((job for job in jobs.values() if not job.holds_position), key=queue_order)
-
-    @cached_property
     def backlog(self) -> list[Job]:
         """The manual Jobs that are pending or active."""
         return self.in_state(JobState.PENDING, JobState.ACTIVE)
@@ -58,7 +51,7 @@ class Snapshot:
 
     def in_state(self, *states: JobState) -> list[Job]:
         """The unfinished Jobs in these states that hold no position."""
-        return [job for job in self._outside_queue if job.state in states]
+        return [job for job in self.world.outside_queue if job.state in states]
 
     def time(self, moment: float) -> datetime:
         return datetime.fromtimestamp(int(moment), self.world.zone)

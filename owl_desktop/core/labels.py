@@ -1,7 +1,8 @@
 """What Owl can say about a Job in review from its own evidence, not from the Agent's word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.work import Changes, FileChange, Standing
@@ -52,8 +53,9 @@ def review_labels(job: Job, world: World) -> list[str]:
         "branch changed since its checks": standing.branch_moved,
         "branch is missing": standing.branch_missing,
     }
-    overlaps = [f"overlaps #{other.id}" for other in _overlapping(job, changes, world)]
-    return [label for label, holds in evidence.items() if holds] + overlaps[:_MOST_OVERLAPS_NAMED]
+    overlapping = islice(_overlapping(job, changes, world), _MOST_OVERLAPS_NAMED)
+    overlaps = [f"overlaps #{other.id}" for other in overlapping]
+    return [label for label, holds in evidence.items() if holds] + overlaps
 
 
 def _paths(files: Iterable[FileChange]) -> set[str]:
@@ -70,13 +72,11 @@ def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
     )
 
 
-def _overlapping(job: Job, changes: Changes, world: World) -> list[Job]:
+def _overlapping(job: Job, changes: Changes, world: World) -> Iterator[Job]:
     paths = _paths(changes.files)
-    return [
-        other
-        for other in world.in_review.get(job.project_id, ())
-        if other.id not in (job.id, job.parent_id)
-        and other.parent_id != job.id
-        and other.changes
-        and not paths.isdisjoint(_paths(other.changes.files))
-    ]
+    for other in world.in_review.get(job.project_id, ()):
+        for file in other.changes.files if other.changes else ():
+            if file.path in paths or file.old_path in paths:
+                if other.id not in (job.id, job.parent_id) and other.parent_id != job.id:
+                    yield other
+                break

@@ -48,6 +48,7 @@ class World(Record, frozen=True, kw_only=True):
     routines: Sequence[Routine] = ()
     jobs: Mapping[int, Job] = {}  # the unfinished ones
     queue: Sequence[Job] = ()  # those that hold a position, in its order
+    outside_queue: Sequence[Job] = ()  # the others, in the same order
     in_review: Mapping[int, Sequence[Job]] = {}  # by Project
     standings: Mapping[int, Standing] = {}  # of the Jobs in review
     runs: Sequence[Run] = ()  # the open ones

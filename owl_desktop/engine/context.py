@@ -109,6 +109,7 @@ class Context:
             routines=tuple(ledger.routines.values()),
             jobs=jobs.by_id.copy() if lasting else jobs.by_id,
             queue=jobs.queue.copy() if lasting else jobs.queue,
+            outside_queue=jobs.outside_queue.copy() if lasting else jobs.outside_queue,
             in_review=dict(jobs.in_review),
             standings=self.standings,
             runs=tuple(ledger.runs.values()),

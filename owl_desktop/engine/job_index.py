@@ -11,6 +11,7 @@ class JobIndex:
         self.ranked = sorted(jobs, key=queue_order)
         self.by_id = {job.id: job for job in self.ranked}
         self.queue = [job for job in self.ranked if job.holds_position]
+        self.outside_queue = [job for job in self.ranked if not job.holds_position]
         self.in_review: dict[int, tuple[Job, ...]] = {}
         for job in self.ranked:
             if job.state is JobState.REVIEW:
@@ -23,15 +24,16 @@ class JobIndex:
             return
         self.by_id[job.id] = job
         insort(self.ranked, job, key=queue_order)
-        if job.holds_position:
-            insort(self.queue, job, key=queue_order)
+        insort(self._list_for(job), job, key=queue_order)
         if job.state is JobState.REVIEW:
             self.in_review[job.project_id] = (*self.in_review.get(job.project_id, ()), job)
 
+    def _list_for(self, job: Job) -> list[Job]:
+        return self.queue if job.holds_position else self.outside_queue
+
     def _remove(self, job: Job) -> None:
-        del self.ranked[index_of(job, self.ranked)]
-        if job.holds_position:
-            del self.queue[index_of(job, self.queue)]
+        for jobs in (self.ranked, self._list_for(job)):
+            del jobs[index_of(job, jobs)]
         if job.state is JobState.REVIEW:
             others = (each for each in self.in_review[job.project_id] if each is not job)
             self.in_review[job.project_id] = tuple(others)

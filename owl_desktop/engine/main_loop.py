@@ -19,12 +19,13 @@ from PySide6.QtCore import (
     QObject,
     QSocketNotifier,
     Qt,
-    QTimer,
     QtMsgType,
     Signal,
     Slot,
     qInstallMessageHandler,
 )
+
+from owl_desktop.engine.collector import collecting_here
 
 _log = logging.getLogger(__name__)
 
@@ -32,8 +33,6 @@ _QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
 _DISPLAY_LOST = ("The X11 connection broke", "The Wayland connection")
 _SECONDS_TO_HOLD_QT = 30
 _SWITCH_SECONDS = 0.001  # how long a freeze may wait, at each of its steps, for a busy thread
-_COLLECT_EVERY_MS = 10_000
-_NEW_OBJECTS_WORTH_COLLECTING = 5000
 
 
 class MainLoop(QObject):
@@ -55,7 +54,7 @@ class MainLoop(QObject):
     def __enter__(self) -> Self:
         self._catch_signals()
         self._log_uncaught_errors()
-        self._collect_garbage_here()
+        self._undo.enter_context(collecting_here())
         self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_SECONDS)
         return self
@@ -127,21 +126,6 @@ class MainLoop(QObject):
         self._undo.callback(setattr, threading, "excepthook", threading.excepthook)
         sys.excepthook = _log_uncaught
         threading.excepthook = lambda hook: _log_uncaught(*hook[:3])
-
-    def _collect_garbage_here(self) -> None:
-        """Collecting on another thread would destroy Qt objects there, which crashes."""
-        gc.disable()
-        self._undo.callback(gc.enable)
-        timer = QTimer(self, interval=_COLLECT_EVERY_MS)
-        timer.timeout.connect(self._collect)
-        timer.start()
-        self._undo.callback(timer.stop)
-
-    @Slot()
-    def _collect(self) -> None:
-        young, middle, _ = gc.get_count()
-        if young > _NEW_OBJECTS_WORTH_COLLECTING:
-            gc.collect(2 if middle >= 10 else 0)
 
 
 def _application(with_widgets: bool) -> QCoreApplication:

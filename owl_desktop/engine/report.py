@@ -26,23 +26,25 @@ _SPELL_WORDS = {
 }
 
 
-def report_since(ctx: Context, since: float) -> Report:
+def report_since(ctx: Context, since: float, *, list_jobs: bool) -> Report:
     snapshot, runs = ctx.snapshot(), ctx.store.runs_ended_since(since)
-    changed = ctx.store.jobs_changed_since(since)
-    jobs: dict[JobState, tuple[JobView, ...]] = {
-        state: tuple(snapshot.job(job) for job in changed if job.state is state)
-        for state in _STATE_WORDS
-    }
-    counts = [f"{len(jobs[state])} {word}" for state, word in _STATE_WORDS.items() if jobs[state]]
+    counts = {each: n for each in _STATE_WORDS if (n := ctx.store.count_changed_since(since, each))}
+    tallies = [f"{count} {_STATE_WORDS[state]}" for state, count in counts.items()]
+
+    def jobs(state: JobState) -> tuple[JobView, ...]:
+        changed = ctx.store.jobs_changed_since(since, state) if list_jobs else ()
+        return tuple(map(snapshot.job, changed))
+
     waiting = sum(job.state is JobState.PENDING for job in snapshot.world.queue)
     lost = (_lost_time(snapshot, spell, since) for spell in ctx.store.spells_since(since))
     return Report(
         since=snapshot.time(since),
-        headline=", ".join(counts) or "No Job finished",
-        review=jobs[JobState.REVIEW],
-        blocked=jobs[JobState.BLOCKED],
-        exhausted=jobs[JobState.EXHAUSTED],
-        done=jobs[JobState.DONE],
+        headline=", ".join(tallies) or "No Job finished",
+        counts=counts,
+        review=jobs(JobState.REVIEW),
+        blocked=jobs(JobState.BLOCKED),
+        exhausted=jobs(JobState.EXHAUSTED),
+        done=jobs(JobState.DONE),
         waiting=waiting,
         waiting_because=snapshot.headline.text if waiting else "",
         runs=dict(Counter(str(run.ending.cause.outcome) for run in runs if run.ending)),

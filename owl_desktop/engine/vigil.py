@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from owl_desktop.control.app import Notice
 from owl_desktop.core.history import SpellKind
 from owl_desktop.core.idleness import lacks_power
+from owl_desktop.core.jobs import AWAITING_DECISION
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Freeze
 from owl_desktop.engine import flights
@@ -71,13 +72,9 @@ class Vigil:
 
     def _welcome_back(self, left_at: float) -> None:
         """One notice for all that was sent to an empty room."""
-        report = report_since(self._ctx, left_at)
-        if (
-            report.review
-            or report.blocked
-            or report.exhausted
-            or (report.waiting and report.lost_time)
-        ):
+        report = report_since(self._ctx, left_at, list_jobs=False)
+        needs_decision = any(state in report.counts for state in AWAITING_DECISION)
+        if needs_decision or (report.waiting and report.lost_time):
             lost = ", ".join(each.text for each in report.lost_time)
             body = f"{report.headline}.\nTime lost: {lost}." if lost else f"{report.headline}."
             self._ctx.notify(Notice(kind="summary", title="While you were away", body=body))

@@ -6,10 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
-from shiboken6 import isValid
 
 from owl_desktop.core.errors import OwlError, describe_os_error
-from owl_desktop.engine.link import OnError
+from owl_desktop.engine.link import OnError, is_alive
 
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
@@ -63,5 +62,5 @@ class Background(QObject):
     def _deliver(self, ticket: object, results: list[Any]) -> None:
         on_done, on_error = self._waiting.pop(ticket)
         callback = (on_error or self.failed.emit) if isinstance(results[0], OwlError) else on_done
-        if callback and not self._closed and isValid(getattr(callback, "__self__", self)):
+        if callback and not self._closed and is_alive(callback):
             callback(results[0])

@@ -5,13 +5,13 @@ from operator import attrgetter
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent
 
-from owl_desktop.control.jobs import JobDetail, JobView, ListJobs, ShowJob
+from owl_desktop.control.jobs import JobView, ListJobs
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import FINISHED, JobState
 from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -39,9 +39,7 @@ class HistoryPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "History")
         self._limit = _BATCH
-        self._wanted: object = None  # what the list should reflect, and what it was last asked to
-        self._asked: object = None
-        self._is_waiting = False
+        self._finished_jobs = Inquiry(self, self._show)
         self.search = SearchBox(self, "Search titles, prompts and ids", 280)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._search)
@@ -65,28 +63,18 @@ class HistoryPage(Page):
 
     def refresh(self, snapshot: Snapshot) -> None:
         """History changes only when a Job joins or leaves the unfinished ones."""
-        self._wanted = frozenset(snapshot.world.jobs), self.search.text(), self._limit
-        self._ask()
+        query = ListJobs(
+            states=tuple(FINISHED), search=self.search.text().strip(), limit=self._limit
+        )
+        self._finished_jobs.ask(query, frozenset(snapshot.world.jobs))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         (self.search if self._listing.isHidden() else self.table).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._asked = None  # Jobs may come and go unseen
-
-    def _ask(self) -> None:
-        if not self._is_waiting and self._asked != self._wanted:
-            self._is_waiting, self._asked = True, self._wanted
-            search = self.search.text().strip()
-            query = ListJobs(states=tuple(FINISHED), search=search, limit=self._limit)
-            self.context.link.send(query, self._show, self._on_refusal)
-
-    def _on_refusal(self, error: OwlError) -> None:
-        self._is_waiting = False
-        self.context.link.refused.emit(error)
+        self._finished_jobs.forget()  # Jobs may come and go unseen
 
     def _show(self, jobs: tuple[JobView, ...]) -> None:
-        self._is_waiting = False
         self.table.set_items(jobs)
         if jobs and not self.table.selected_keys():
             self.table.select(jobs[0].id)
@@ -103,7 +91,6 @@ class HistoryPage(Page):
         more = "The latest " if len(jobs) >= self._limit else ""
         self.count.setText(more + counted(len(jobs), "Job"))
         self._fit_buttons()
-        self._ask()
 
     def _search(self) -> None:
         self._limit = _BATCH
@@ -138,7 +125,4 @@ class HistoryPage(Page):
         job_actions.restore(self.context, self.table.selected_keys())
 
     def _add_again(self) -> None:
-        def open_form(job: JobDetail) -> None:
-            self.context.new_job(job.prompt, job.project)
-
-        self.context.link.send(ShowJob(self.table.selected_keys()[0]), open_form)
+        job_actions.add_again(self.context, self.table.selected_keys()[0])

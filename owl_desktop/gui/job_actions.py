@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -14,6 +15,7 @@ from owl_desktop.control.jobs import (
     ExtendJob,
     JobOptions,
     RestoreJob,
+    ShowJob,
     StartJob,
     StopJob,
 )
@@ -29,18 +31,19 @@ def start(context: Context, parent: QWidget, job_id: int) -> None:
     """If a frozen Run holds the slot, offers to end that one."""
 
     def on_refusal(error: OwlError) -> None:
-        if error.code != FROZEN_RUN_HOLDS_SLOT:
+        if error.code == FROZEN_RUN_HOLDS_SLOT:
+            offer_to_end_frozen(parent, job_id, error, context.link.send)
+        else:
             context.link.refused.emit(error)
-            return
-        text = (
-            f"A frozen Run holds the slot that #{job_id} needs. Ending it keeps its work, "
-            "and uses up one of that Job's Runs."
-        )
-        command = StartJob(job_id, end_frozen=True)
-        verb = f"End it and start #{job_id}"
-        confirm(parent, "End the frozen Run?", text, verb, lambda: context.link.send(command))
 
     context.link.send(StartJob(job_id), on_error=on_refusal)
+
+
+def offer_to_end_frozen(
+    parent: QWidget, job_id: int, refusal: OwlError, send: Callable[[StartJob], object]
+) -> None:
+    insist = partial(send, StartJob(job_id, end_frozen=True))
+    confirm(parent, "End the frozen Run?", refusal.message, f"End it and start #{job_id}", insist)
 
 
 def stop(context: Context, ids: Sequence[int]) -> None:
@@ -69,6 +72,11 @@ def drop(context: Context, ids: Sequence[int]) -> None:
 
 def restore(context: Context, ids: Sequence[int]) -> None:
     _in_turn(context, map(RestoreJob, ids), lambda: context.toast(f"Restored {_named(ids)}."))
+
+
+def add_again(context: Context, job_id: int) -> None:
+    """Opens the form of a new Job, with this one's prompt and Project."""
+    context.link.send(ShowJob(job_id), lambda job: context.new_job(job.prompt, job.project))
 
 
 def _named(ids: Sequence[int]) -> str:

@@ -178,9 +178,13 @@ class Store:
         newest_first = query.order_by(jobs.c.changed_at.desc(), jobs.c.id.desc())
         return self._records(Job, newest_first.limit(min(max(limit, 0), _LARGEST_ID)))
 
-    def jobs_changed_since(self, moment: float) -> list[Job]:
-        query = select(jobs).where(jobs.c.changed_at >= moment, jobs.c.state != JobState.PENDING)
+    def jobs_changed_since(self, moment: float, state: JobState) -> list[Job]:
+        query = select(jobs).where(jobs.c.changed_at >= moment, jobs.c.state == state)
         return self._records(Job, query.order_by(jobs.c.changed_at))
+
+    def count_changed_since(self, moment: float, state: JobState) -> int:
+        query = select(func.count()).where(jobs.c.changed_at >= moment, jobs.c.state == state)
+        return self._connection.scalar(query) or 0
 
     def jobs_to_tidy(self, expire_before: float) -> list[Job]:
         """The finished Jobs that still have a worktree, or hidden refs past their time."""

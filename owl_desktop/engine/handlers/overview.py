@@ -33,7 +33,7 @@ async def get_status(ctx: Context, command: GetStatus) -> Status:
 async def get_report(ctx: Context, command: GetReport) -> Report:
     check_duration(command.seconds, 1, "The time to report on", "seconds")
     await survey.look_at_branches(ctx)
-    return report_since(ctx, ctx.now() - command.seconds)
+    return report_since(ctx, ctx.now() - command.seconds, list_jobs=command.list_jobs)
 
 
 @handler

@@ -16,20 +16,19 @@ from owl_desktop.control.jobs import (
     JobDetail,
     JobView,
     RestoreJob,
-    ShowJob,
     StartJob,
     StopJob,
 )
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.text import first_line
+from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.offers import Choice, Offer, offer_for
 from owl_desktop.gui.review.opening import open_place
 from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import Banner, Busy
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
 
@@ -109,7 +108,7 @@ class ActionBar(QWidget):
                 job.id, DropJob(job.id), "Dropping…", self._dropped
             ),
             Choice.RESTORE: lambda job: self._restore(job.id),
-            Choice.ADD_AGAIN: lambda job: context.link.send(ShowJob(job.id), self._add_again),
+            Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
             Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
             Choice.COPY_BRANCH: self._copy_branch,
         }
@@ -197,8 +196,8 @@ class ActionBar(QWidget):
     def _refused(self, job_id: int, error: OwlError) -> None:
         self._finish(job_id)
         if error.code == FROZEN_RUN_HOLDS_SLOT:
-            insist = partial(self._send, job_id, StartJob(job_id, end_frozen=True), "Starting…")
-            confirm(self, "End the frozen Run?", error.message, "End it and start", insist)
+            send = partial(self._send, job_id, doing="Starting…")
+            job_actions.offer_to_end_frozen(self, job_id, error, send)
         elif self._job and self._job.id == job_id and self.isVisible():
             self.show_error(error)
         else:
@@ -217,9 +216,6 @@ class ActionBar(QWidget):
 
     def _restore(self, job_id: int) -> None:
         self._send(job_id, RestoreJob(job_id), "Restoring…", lambda job: self.restored.emit(job.id))
-
-    def _add_again(self, job: JobDetail) -> None:
-        self._context.new_job(job.prompt, job.project)
 
     def _copy_branch(self, job: JobView) -> None:
         QGuiApplication.clipboard().setText(job.branch or "")

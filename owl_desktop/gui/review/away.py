@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from owl_desktop.control.app import AccountUse, Report
+from owl_desktop.core.jobs import JobState
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context, PageName
@@ -34,7 +35,7 @@ class AwayCard(Card):
         more = f", and {len(spells) - len(named)} more" if len(spells) > len(named) else ""
         self.lost.say(f"Lost time: {', '.join(named)}{more}" if spells else "")
         self.lost.setToolTip(tooltip("\n".join(spells)))
-        stuck = len(report.blocked) + len(report.exhausted)
+        stuck = report.counts.get(JobState.BLOCKED, 0) + report.counts.get(JobState.EXHAUSTED, 0)
         self.needs_you.set_label(jobs_need_you(stuck))
         self.needs_you.setVisible(stuck > 0)
         self.setVisible(bool(self.work.text() or spells or stuck))

@@ -13,6 +13,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
 from owl_desktop.gui.review.pane import JobPane
@@ -28,8 +29,7 @@ from owl_desktop.gui.widgets.table_model import Column
 class ReviewPage(SplitPage):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Review")
-        self._reported_for: object = None
-        self._is_reporting = False
+        self._report = Inquiry(self, self._show_report, self._fail_report)
         self.jobs: TableView[Job] = TableView(
             "Jobs in review", [Column("Job", stretch=1)], attrgetter("id"), self._describe
         )
@@ -60,7 +60,7 @@ class ReviewPage(SplitPage):
         self._ask_for_report(snapshot)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._reported_for = None
+        self._report.forget()
         super().showEvent(event)
 
     def _describe(self, record: Job) -> list[Cell]:
@@ -86,20 +86,14 @@ class ReviewPage(SplitPage):
             self.jobs.select(keys[place])
 
     def _ask_for_report(self, snapshot: Snapshot) -> None:
-        """Only when something that it counts has changed, and one at a time."""
         undecided = [(job.id, job.state) for job in snapshot.in_state(*AWAITING_DECISION)]
-        wanted = (undecided, [run.id for run in snapshot.world.runs])
-        if wanted != self._reported_for and not self._is_reporting:
-            self._reported_for, self._is_reporting = wanted, True
-            self.context.link.send(GetReport(), self._show_report, self._fail_report)
+        open_runs = [run.id for run in snapshot.world.runs]
+        self._report.ask(GetReport(list_jobs=False), (undecided, open_runs))
 
     def _show_report(self, report: Report) -> None:
-        self._is_reporting = False
         counts = re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", report.headline)
         self.subtitle.setText(f"While you were away: {counts[:1].lower()}{counts[1:]}")
         self.away.show_report(report)
-        self._ask_for_report(self.context.link.snapshot)
 
     def _fail_report(self, error: OwlError) -> None:
-        self._is_reporting = False
         self.subtitle.setText(error.message)

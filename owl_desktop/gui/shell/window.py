@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QStackedLayout, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.text import first_line, joined
@@ -43,6 +43,7 @@ class MainWindow(LiveWidget):
         PathDrops(self, self._look_at_dropped)
         self.page_name = PageName.QUEUE
         self._pages: dict[PageName, LiveWidget] = {}
+        self.shown: QWidget | None = None  # the page, the Job's detail or the first launch
         self._first_launch: QWidget | None = None
         self._open_notice: Callable[[], object] | None = None
         self._lay_out(banner)
@@ -63,8 +64,9 @@ class MainWindow(LiveWidget):
             "Dismiss", self._dismiss_notice, kind="quiet", icon="close", icon_only=True
         )
         self.notice = Banner("", Tone.WARNING, "alert", self._open_button, dismiss)
-        self._stack = QStackedLayout()
-        content = holder(column(self.notice, self._stack, gap=0))
+        # Not a QStackedLayout, which would lay out every hidden page at each switch.
+        self._places = column(gap=0)
+        content = holder(column(self.notice, self._places, gap=0))
         self.notice.hide()
         self.toast = Toast(content)
         strips = [Banner(banner, Tone.WARNING)] if banner else []
@@ -86,11 +88,6 @@ class MainWindow(LiveWidget):
     def refresh(self, snapshot: Snapshot) -> None:
         self.sidebar.refresh(snapshot)
 
-    @property
-    def shown(self) -> QWidget | None:
-        """The page, the Job's detail or the first launch."""
-        return self._stack.currentWidget()
-
     def present(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
@@ -100,7 +97,6 @@ class MainWindow(LiveWidget):
     def show_page(self, name: PageName) -> None:
         if name not in self._pages:
             self._pages[name] = build_page(name, self.context)
-            self._stack.addWidget(self._pages[name])
         self.page_name = name
         self._switch_to(self._pages[name])
 
@@ -127,14 +123,23 @@ class MainWindow(LiveWidget):
     def _switch_to(self, widget: QWidget) -> None:
         entry = self.sidebar.entries[self.page_name]
         is_arrowing_through_pages = entry.hasFocus()
-        self._stack.setCurrentWidget(widget)
+        self._put_on_show(widget)
         entry.setChecked(True)
         self.sidebar.show()
         (entry if is_arrowing_through_pages else widget).setFocus()
         if first_launch := self._first_launch:
             self._first_launch = None
-            self._stack.removeWidget(first_launch)
             first_launch.deleteLater()
+
+    def _put_on_show(self, widget: QWidget) -> None:
+        if widget is self.shown:
+            return
+        if self.shown:
+            self.shown.hide()
+        if self._places.indexOf(widget) < 0:
+            self._places.addWidget(widget)
+        self.shown = widget
+        widget.show()
 
     @cached_property
     def _detail(self) -> "JobDetailView":
@@ -143,7 +148,6 @@ class MainWindow(LiveWidget):
         detail = JobDetailView(self.context)
         detail.closed.connect(self._return_to_page)
         action(detail, "Back", self._return_to_page, "Esc")
-        self._stack.addWidget(detail)
         return detail
 
     def _begin_first_launch(self) -> None:
@@ -151,7 +155,7 @@ class MainWindow(LiveWidget):
 
         self._first_launch = first_launch = FirstLaunch(self.context)
         first_launch.finished.connect(self._return_to_page)
-        self._stack.addWidget(first_launch)
+        self._put_on_show(first_launch)
         self.sidebar.hide()
 
     def _return_to_page(self) -> None:

@@ -1,7 +1,7 @@
 """The forecast on the Queue page. The Scheduler has it played on a thread of its own."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from owl_desktop.control.forecast import Forecast, GetForecast
@@ -9,6 +9,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.simulator.lanes import LanesChart
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -28,8 +29,7 @@ class TonightStrip(LiveWidget):
         super().__init__(context)
         self.night: Forecast | None = None
         self.query = GetForecast()
-        self._asked_for: object = None
-        self._is_waiting = False
+        self._forecast = Inquiry(self, self._show, self._show_error, delay_ms=_MS_BEFORE_ASKING)
         self.summary = ElidedLabel("Working it out…", Tone.MUTED, scale=SMALL)
         self.details = Button(
             "Details", self._open_details, kind="quiet", keys="Ctrl+T", tip="Tonight, Job by Job"
@@ -53,14 +53,7 @@ class TonightStrip(LiveWidget):
         self.refresh(self.context.link.snapshot)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        """Every answer comes with a new snapshot, so only one that differs is asked about."""
-        if not self._is_waiting and (self.query, _what_matters(snapshot)) != self._asked_for:
-            self._is_waiting = True
-            QTimer.singleShot(_MS_BEFORE_ASKING, self, self._send_query)
-
-    def _send_query(self) -> None:
-        self._asked_for = self.query, _what_matters(self.context.link.snapshot)
-        self.context.link.send(self.query, self._show, self._show_error)
+        self._forecast.ask(self.query, _what_matters(snapshot))
 
     def _show(self, night: Forecast) -> None:
         self.night = night
@@ -73,17 +66,10 @@ class TonightStrip(LiveWidget):
         self.remark.set_tone(Tone.WARNING if night.assumptions else Tone.MUTED)
         self.remark.say(" ".join([*night.assumptions, more]).strip())
         self.changed.emit(night)
-        self._catch_up()
 
     def _show_error(self, error: OwlError) -> None:
         self.summary.setText(error.message)
         self.chart.hide()
-        self._catch_up()
-
-    def _catch_up(self) -> None:
-        self._is_waiting = False
-        if self.isVisible():
-            self.refresh(self.context.link.snapshot)
 
     def _open_details(self) -> None:
         from owl_desktop.gui.simulator.details import TonightDialog
