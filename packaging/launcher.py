@@ -29,7 +29,7 @@ def main() -> None:
 
 def _forget_the_bundle() -> None:
     """The loader has read the library path by now. A browser that Qt starts must not get it."""
-    from owl_desktop.system.environment import inherited
+    from owl_desktop.system.bundle import inherited
 
     env = inherited()
     os.environ.clear()

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.options import examples, json_option
-from owl_desktop.cli.output import Styled, bold, progress, say
+from owl_desktop.cli.output import Styled, bold, progress
 from owl_desktop.cli.table import Column, print_table
-from owl_desktop.control.app import Collected, CollectGarbage, Finding, RunDoctor
+from owl_desktop.control.app import CollectGarbage, Finding, RunDoctor
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 
@@ -42,16 +42,6 @@ def gc(as_json: bool) -> None:
     """Free the disk space that finished Jobs no longer need."""
     with progress("Clearing up after finished Jobs"):
         collected = send(CollectGarbage())
-    answer(collected, as_json, _show_collected)
+    acknowledge(collected, as_json, collected.summary)
     if collected.problems:
         raise OwlError("\n  ".join(["Some of it could not be removed:", *collected.problems]))
-
-
-def _show_collected(collected: Collected) -> None:
-    removed = {
-        counted(collected.worktrees, "worktree"): collected.worktrees,
-        f"the logs of {counted(collected.logs, 'Job')}": collected.logs,
-        f"the hidden refs of {counted(collected.expired, 'Job')}": collected.expired,
-    }
-    listed = ", ".join(words for words, number in removed.items() if number)
-    say(f"Removed {listed}." if listed else "There was nothing to remove.")

@@ -7,6 +7,7 @@ from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.record import Record
+from owl_desktop.core.text import counted
 
 
 class ShiftView(Record, frozen=True):
@@ -136,6 +137,16 @@ class Collected(Record, frozen=True, kw_only=True):
     logs: int
     expired: int  # finished Jobs whose hidden refs were deleted
     problems: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        removed = {
+            counted(self.worktrees, "worktree"): self.worktrees,
+            f"the logs of {counted(self.logs, 'Job')}": self.logs,
+            f"the hidden refs of {counted(self.expired, 'Job')}": self.expired,
+        }
+        listed = ", ".join(words for words, number in removed.items() if number)
+        return f"Removed {listed}." if listed else "There was nothing to remove."
 
 
 class CollectGarbage(Query[Collected], frozen=True):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from owl_desktop.demo.script import Scene, scene_for
 from owl_desktop.demo.stage import Stage, copy_files
-from owl_desktop.system.environment import inherited
+from owl_desktop.system.bundle import inherited
 from owl_desktop.system.paths import resource
 
 _CUE_LOOK_SECONDS = 0.05

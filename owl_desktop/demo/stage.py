@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from owl_desktop.system.environment import owl_argv
+from owl_desktop.system.bundle import owl_argv
 from owl_desktop.system.paths import Paths, resource
 
 _GIT_CONFIG = """\

@@ -9,7 +9,7 @@ import msgspec
 
 from owl_desktop.control.app import Notice
 from owl_desktop.engine.background import Threads
-from owl_desktop.system import environment
+from owl_desktop.system import bundle
 from owl_desktop.system.processes import Warden
 
 _log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class NotifyCommand:
         with TemporaryDirectory(prefix="owl-") as folder, Warden() as warden:
             stdin, output = Path(folder, "notice.json"), Path(folder, "output")
             stdin.write_bytes(msgspec.json.encode(notice) + b"\n")
-            env = environment.inherited()
+            env = bundle.inherited()
             warden.start(command, cwd=Path.home(), env=env, output=output, stdin=stdin)
             for _ in range(_TIMEOUT_SECONDS * 4):
                 if (status := warden.wait(0.25)) is not None or self._closing.is_set():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git.changes import as_text
-from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.git.repo import HEADS, OWL_IDENTITY, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
 
@@ -61,7 +61,7 @@ def _applied(repo: Repo, fork: str, head: str, base: str) -> str:
 
 
 def _squashed(repo: Repo, commit: str, parent: str) -> str:
-    git = repo.git.using({"user.name": "Owl", "user.email": "owl@localhost"}).with_env(
+    git = repo.git.using(OWL_IDENTITY).with_env(
         GIT_AUTHOR_DATE=_THROWAWAY_DATE, GIT_COMMITTER_DATE=_THROWAWAY_DATE
     )
     return git("commit-tree", "--no-gpg-sign", "-p", parent, "-m", "-", f"{commit}^{{tree}}")

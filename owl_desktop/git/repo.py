@@ -12,7 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.git.runner import Git
 
 HEADS = "refs/heads/"
-_FALLBACK_IDENTITY = {"user.name": "Owl", "user.email": "owl@localhost"}
+OWL_IDENTITY = {"user.name": "Owl", "user.email": "owl@localhost"}
 
 
 class UnfitError(OwlError):
@@ -84,7 +84,7 @@ class Repo:
     @property
     def missing_identity(self) -> dict[str, str]:
         """The settings without which a commit would fail."""
-        return {key: name for key, name in _FALLBACK_IDENTITY.items() if not self.config.get(key)}
+        return {key: name for key, name in OWL_IDENTITY.items() if not self.config.get(key)}
 
     @property
     def remotes(self) -> list[str]:

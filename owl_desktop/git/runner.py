@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git import tether
-from owl_desktop.system import environment
+from owl_desktop.system import bundle, environment
 
 _DEADLINE_SECONDS = 120
 LONG_DEADLINE_SECONDS = 1800  # for calls that read or write a whole tree
@@ -155,7 +155,7 @@ def git_at(folder: Path, cancelled: Callable[[], bool] = lambda: False) -> Git:
     """Owl's own git has the user's environment, since a fetch or a push needs their sign-in."""
     kept = {
         name: value
-        for name, value in environment.inherited().items()
+        for name, value in bundle.inherited().items()
         if not name.startswith("GIT_") or name.startswith(_INHERITED + _INHERITED_CONFIG)
     }
     return Git(folder, kept | _UNATTENDED | {"PATH": environment.allowed()["PATH"]}, cancelled)

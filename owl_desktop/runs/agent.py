@@ -15,8 +15,8 @@ from owl_desktop.core.runs import Cause, Phase, has_timed_out
 from owl_desktop.core.units import describe_duration
 from owl_desktop.runs.commands import Commands
 from owl_desktop.runs.control import EndedError
+from owl_desktop.runs.lines import Lines
 from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
-from owl_desktop.runs.output import Lines
 
 _SECONDS_TO_EXIT = 5  # after its final result
 _POLL_SECONDS = 1

@@ -27,11 +27,15 @@ def restore(repo: Repo, work: Work) -> None:
     branch = JobBranch(repo, work.workspace)
     position = branch.position()
     if position is None and work.changes:
-        if repo.commit_at(work.changes.head) is None:
-            raise OwlError(f"The commits of #{work.job_id} are no longer in {repo.path}.")
+        require_commits(repo, work, work.changes.head)
         position = Position(work.changes.fork, work.changes.head)
     if position and not branch.exists:
         branch.create(position)
+
+
+def require_commits(repo: Repo, work: Work, head: str) -> None:
+    if repo.commit_at(head) is None:
+        raise OwlError(f"The commits of #{work.job_id} are no longer in {repo.path}.")
 
 
 def forget(repo: Repo, work: Work) -> None:

@@ -108,8 +108,7 @@ class LocalWorkshop:
             span = work.changes or JobBranch(repo, work.workspace).position()
             if span is None:
                 return ()
-            if repo.commit_at(span.head) is None:
-                raise OwlError(f"The commits of #{work.job_id} are no longer in {repo.path}.")
+            keeping.require_commits(repo, work, span.head)
             return changes.diff(repo, span.fork, span.head)
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:

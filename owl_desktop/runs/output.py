@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -13,8 +13,6 @@ from owl_desktop.core.limits import MAX_RUN_LOG_BYTES, MIB
 _REDACTED = "[secret]"
 _GAP = b"\n[Owl left out the middle of this output, which is too long.]\n"
 _CHUNK_BYTES = MIB
-_MAX_LINE_BYTES = 4 * MIB
-_MAX_LINES_A_CHUNK = 2000
 _EXCERPT_START_BYTES = 4 * 1024
 _EXCERPT_END_BYTES = 12 * 1024
 
@@ -107,32 +105,3 @@ def excerpt(log: Path) -> str:
             file.seek(-_EXCERPT_END_BYTES, os.SEEK_END)
             data += _GAP
         return (data + file.read()).decode(errors="replace")
-
-
-class Lines:
-    """Splits chunks into lines for a reader, cutting those that are too long."""
-
-    def __init__(self, reader: Callable[[bytes], None]) -> None:
-        self._reader = reader
-        self._unfinished = b""
-
-    def feed(self, chunk: bytes) -> None:
-        first, *rest = _split(chunk)
-        self._unfinished += first[: _MAX_LINE_BYTES - len(self._unfinished)]
-        for line in rest:
-            self._reader(self._unfinished + b"\n")
-            self._unfinished = line[:_MAX_LINE_BYTES]
-
-    def finish(self) -> None:
-        if self._unfinished:
-            self._reader(self._unfinished)
-
-
-def _split(chunk: bytes) -> list[bytes]:
-    """Of a flood of short lines, which no reader could keep up with, only the ends and events."""
-    if chunk.count(b"\n") <= 2 * _MAX_LINES_A_CHUNK:
-        return chunk.split(b"\n")
-    *first, rest = chunk.split(b"\n", _MAX_LINES_A_CHUNK)
-    middle, *last = rest.rsplit(b"\n", _MAX_LINES_A_CHUNK)
-    events = (b"\n" + middle).split(b"\n{", _MAX_LINES_A_CHUNK)[1:]
-    return [*first, *(b"{" + event.partition(b"\n")[0] for event in events), *last]

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.system.environment import owl_argv
+from owl_desktop.system.bundle import owl_argv
 from owl_desktop.system.paths import Paths
 
 if sys.platform == "win32":

@@ -2,7 +2,7 @@ import selectors
 import socket
 from contextlib import suppress
 
-_LONGEST_WAIT_S = 86400.0  # system calls refuse much more than three weeks
+_LONGEST_WAIT_SECONDS = 86400.0  # system calls refuse much more than three weeks
 # Unlike epoll and kqueue, these are one system call for each wait. Windows has only the second.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
@@ -23,7 +23,9 @@ class Bell:
         with _Selector() as selector:
             for fd in (self._ear.fileno(), *fds):
                 selector.register(fd, selectors.EVENT_READ)
-            ready = selector.select(None if timeout is None else min(timeout, _LONGEST_WAIT_S))
+            ready = selector.select(
+                None if timeout is None else min(timeout, _LONGEST_WAIT_SECONDS)
+            )
         readable = [key.fd for key, _ in ready]
         if self._ear.fileno() in readable:
             self._ear.recv(4096)

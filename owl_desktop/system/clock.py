@@ -6,7 +6,7 @@ import time
 from datetime import UTC, datetime, tzinfo
 from typing import Protocol
 
-_ZONE_KEPT_S = 60  # a laptop travels while Owl runs
+_ZONE_KEPT_SECONDS = 60  # a laptop travels while Owl runs
 
 
 class Clock(Protocol):
@@ -59,7 +59,7 @@ class SystemClock:
 
     def zone(self) -> tzinfo:
         """A ZoneInfo, or the present offset from UTC where the system's zone has no name."""
-        if not self._zone or self.elapsed() - self._zone[1] > _ZONE_KEPT_S:
+        if not self._zone or self.elapsed() - self._zone[1] > _ZONE_KEPT_SECONDS:
             self._zone = (_local_zone(), self.elapsed())
         return self._zone[0]
 

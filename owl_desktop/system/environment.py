@@ -4,9 +4,9 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 
+from owl_desktop.system.bundle import inherited
 from owl_desktop.system.login_shell import login_variables
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -31,19 +31,7 @@ _ALLOWED = {
     *("COMMONPROGRAMFILES", "COMMONPROGRAMFILES(X86)", "COMMONPROGRAMW6432"),
     *("NUMBER_OF_PROCESSORS", "PROCESSOR_ARCHITECTURE", "CLAUDE_CODE_GIT_BASH_PATH"),
 }
-_BUNDLE_SEARCH_PATHS = (
-    *("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
-    *("QT_PLUGIN_PATH", "QML2_IMPORT_PATH", "QML_IMPORT_PATH"),
-)
 _IN_HOME = (".local/bin", ".npm-global/bin", ".volta/bin", ".bun/bin", ".claude/local")
-
-
-def inherited() -> dict[str, str]:
-    """Owl's own environment, without what a packaged Owl added to find its own libraries."""
-    env = dict(os.environ)
-    if bundle := getattr(sys, "_MEIPASS", None):
-        _leave_bundle(env, Path(bundle))
-    return env
 
 
 def allowed() -> dict[str, str]:
@@ -68,12 +56,6 @@ def find_program(name: str) -> Path | None:
         name, path=_join(_other_places(own))
     )
     return Path(found).absolute() if found else None
-
-
-def owl_argv(program: Path | None = None) -> list[str]:
-    """The arguments that run this very Owl, which on a packaged machine is the only Python."""
-    module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "owl_desktop"]
-    return [str(program or sys.executable), *module]
 
 
 def shell_argv(line: str) -> list[str]:
@@ -124,27 +106,3 @@ def _node_version(folder: Path) -> list[int]:
 def _join(folders: Iterable[str]) -> str:
     # A relative entry would run whatever a worktree holds under a common name.
     return os.pathsep.join(dict.fromkeys(each for each in folders if Path(each).is_absolute()))
-
-
-def _leave_bundle(env: dict[str, str], bundle: Path) -> None:
-    for name in [
-        name for name in env if name.startswith("_PYI_") or name == "LD_LIBRARY_PATH_ORIG"
-    ]:
-        del env[name]
-    # On macOS the bundle's files are spread over the folders of Owl.app/Contents.
-    root = bundle.parent if bundle.name == "Frameworks" else bundle
-    for name in _BUNDLE_SEARCH_PATHS:
-        entries = env.pop(name, "").split(os.pathsep)
-        if kept := [each for each in entries if each and not Path(each).is_relative_to(root)]:
-            env[name] = os.pathsep.join(kept)
-    _keep_libraries_from_children(bundle)
-
-
-@cache
-def _keep_libraries_from_children(bundle: Path) -> None:
-    """Windows hands the bundle's library folder down outside the environment."""
-    if sys.platform == "win32":
-        import ctypes
-
-        os.add_dll_directory(str(bundle))
-        ctypes.windll.kernel32.SetDllDirectoryW(None)

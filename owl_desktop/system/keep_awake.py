@@ -14,8 +14,8 @@ else:
 _log = logging.getLogger(__name__)
 
 _REASON = "Owl has Jobs to work on"
-_RETRY_S = 60.0
-_JOIN_S = 3.0
+_RETRY_SECONDS = 60.0
+_JOIN_SECONDS = 3.0
 
 
 class KeepAwake:
@@ -41,7 +41,7 @@ class KeepAwake:
             self._wanted, self._closed = False, True
             self._changed.notify()
         if self._thread:
-            self._thread.join(_JOIN_S)
+            self._thread.join(_JOIN_SECONDS)
 
     def problem(self) -> str | None:
         """Tries a request and withdraws it, which waits for the system's answer."""
@@ -61,7 +61,7 @@ class KeepAwake:
                 if not warned:
                     _log.warning("Cannot keep the machine awake: %s", error)
                 warned = True
-                self._wait_until(wanted=False, timeout=_RETRY_S)
+                self._wait_until(wanted=False, timeout=_RETRY_SECONDS)
 
     def _wait_until(self, *, wanted: bool, timeout: float | None = None) -> bool:
         """False once closed."""

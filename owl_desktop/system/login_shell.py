@@ -9,7 +9,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-DEADLINE_S = 5.0
+DEADLINE_SECONDS = 5.0
 # Start-up files print what they like, so the answer is fenced.
 _BEGINS, _ENDS = "OWL_BEGINS", "OWL_ENDS"
 
@@ -63,7 +63,7 @@ def _ask(shell: str, question: str, env: dict[str, str]) -> bytes:
             start_new_session=True,
         ) as process:
             try:
-                process.wait(DEADLINE_S)
+                process.wait(DEADLINE_SECONDS)
             except subprocess.TimeoutExpired:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)

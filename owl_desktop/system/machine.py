@@ -25,10 +25,10 @@ else:
 
 _log = logging.getLogger(__name__)
 
-_FIRST_RETRY_S, _SLOWEST_RETRY_S = 0.25, 30.0
-_SHORTEST_SLEEP_S = 2.0
-_SAME_INPUT_S = 1.0  # two readings of one input differ by the time that they took
-_JOIN_S = 3.0  # a hung display server must not keep Owl from quitting
+_FIRST_RETRY_SECONDS, _SLOWEST_RETRY_SECONDS = 0.25, 30.0
+_SHORTEST_SLEEP_SECONDS = 2.0
+_SAME_INPUT_SECONDS = 1.0  # two readings of one input differ by the time that they took
+_JOIN_SECONDS = 3.0  # a hung display server must not keep Owl from quitting
 _ADVICE = "Start Owl from inside your desktop session, or use a Shift."
 
 
@@ -61,7 +61,7 @@ class SystemMachineWatcher:
         self._reading_conditions = threading.Lock()
         self._machine = Machine()
         self._first_read = False
-        self._slept_s = self._clock.elapsed() - self._clock.awake()
+        self._slept_seconds = self._clock.elapsed() - self._clock.awake()
         self._woke_at = float("-inf")
 
     def start(self, idle_after: float, on_change: Callable[[Machine], None]) -> None:
@@ -85,7 +85,7 @@ class SystemMachineWatcher:
             self._watching = False
         self.refresh()
         for thread in self._threads:
-            thread.join(_JOIN_S)
+            thread.join(_JOIN_SECONDS)
 
     def _watch_power(self, bell: Bell) -> None:
         with closing(bell), closing(PowerEvents(self.refresh)) as events:
@@ -99,7 +99,7 @@ class SystemMachineWatcher:
             self._publish(screen_held=screen_held())
 
     def _watch_input(self, bell: Bell) -> None:
-        retry_s = _FIRST_RETRY_S
+        retry_seconds = _FIRST_RETRY_SECONDS
         with closing(bell):
             self._read_conditions()
             while self._watching:
@@ -108,32 +108,35 @@ class SystemMachineWatcher:
                     with closing(open_idle_source(idle_after)) as source:
                         while self._watching and self._idle_after == idle_after:
                             source.wait(bell, self._read_presence(source, idle_after))
-                            retry_s = _FIRST_RETRY_S
+                            retry_seconds = _FIRST_RETRY_SECONDS
                 except Exception as error:  # whatever went wrong, Owl must not think it is idle
                     if not isinstance(error, OSError):
                         _log.exception("The idle source failed")
                     problem, woke = f"{error} {_ADVICE}", self._notice_wake()
                     self._publish_presence(Presence.UNKNOWN, problem=problem, always=woke)
-                    bell.wait(retry_s)
-                    retry_s = min(retry_s * 2, _SLOWEST_RETRY_S)
+                    bell.wait(retry_seconds)
+                    retry_seconds = min(retry_seconds * 2, _SLOWEST_RETRY_SECONDS)
 
     def _read_presence(self, source: IdleSource, idle_after: float) -> float | None:
         """Returns how soon to read again even if the source has no news."""
         woke = self._notice_wake()
         since_wake = self._clock.awake() - self._woke_at
-        idle_s = min(source.idle_for(), since_wake)
-        if idle_s >= idle_after and self._machine.presence is not Presence.AWAY:
+        idle_seconds = min(source.idle_for(), since_wake)
+        if idle_seconds >= idle_after and self._machine.presence is not Presence.AWAY:
             self._read_conditions()  # a call may have begun since the last refresh
-            idle_s = min(source.idle_for(), since_wake)
-        if idle_s < idle_after:
+            idle_seconds = min(source.idle_for(), since_wake)
+        if idle_seconds < idle_after:
             self._publish_presence(Presence.HERE, always=woke)
         else:
-            self._publish_presence(Presence.AWAY, last_input_at=self._clock.now() - idle_s)
+            self._publish_presence(Presence.AWAY, last_input_at=self._clock.now() - idle_seconds)
         return idle_after - since_wake if since_wake < idle_after else None
 
     def _notice_wake(self) -> bool:
-        before, self._slept_s = self._slept_s, self._clock.elapsed() - self._clock.awake()
-        if woke := self._slept_s - before > _SHORTEST_SLEEP_S:
+        before, self._slept_seconds = (
+            self._slept_seconds,
+            self._clock.elapsed() - self._clock.awake(),
+        )
+        if woke := self._slept_seconds - before > _SHORTEST_SLEEP_SECONDS:
             self._woke_at = self._clock.awake()
         return woke
 
@@ -141,7 +144,7 @@ class SystemMachineWatcher:
         self, presence: Presence, last_input_at: float = 0, problem: str = "", always: bool = False
     ) -> None:
         with self._publishing:
-            if abs(last_input_at - self._machine.last_input_at) < _SAME_INPUT_S:
+            if abs(last_input_at - self._machine.last_input_at) < _SAME_INPUT_SECONDS:
                 last_input_at = self._machine.last_input_at
             always = always or not self._first_read
             self._first_read = True
@@ -164,12 +167,14 @@ def read_machine(idle_after: float) -> Machine:
     machine = Machine(on_power=on_power(), screen_held=screen_held())
     try:
         with closing(open_idle_source(idle_after)) as source:
-            idle_s = source.idle_for()
+            idle_seconds = source.idle_for()
     except OSError as error:
         return replace(machine, idle_problem=f"{error} {_ADVICE}")
-    if idle_s < idle_after:
+    if idle_seconds < idle_after:
         return replace(machine, presence=Presence.HERE)
-    return replace(machine, presence=Presence.AWAY, last_input_at=SystemClock().now() - idle_s)
+    return replace(
+        machine, presence=Presence.AWAY, last_input_at=SystemClock().now() - idle_seconds
+    )
 
 
 def idle_source_name() -> str | None:

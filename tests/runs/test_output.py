@@ -8,8 +8,9 @@ import pytest
 from owl_desktop.core.accounts import Account, FaultKind, SignIn
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES, MIB
 from owl_desktop.core.runs import Cause
+from owl_desktop.runs.lines import Lines
 from owl_desktop.runs.orders import UsageSeen
-from owl_desktop.runs.output import Lines, capture
+from owl_desktop.runs.output import capture
 from owl_desktop.system.secrets import Secrets
 
 SECRET = "sk-planted-0123456789"

@@ -8,10 +8,12 @@ from owl_desktop.control.jobs import AcceptJob, DropJob, ExtendJob, JobDetail, R
 from owl_desktop.core import lifecycle
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
+from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_duration
 from owl_desktop.engine import flights, tidying
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import checked_prompt
@@ -116,8 +118,9 @@ def _check_restorable(ctx: Context, job: Job) -> None:
     if ctx.ledger.run_of(job.id):
         raise OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
     if job.expired:
+        kept = describe_duration(KEEP_DROPPED_SECONDS)
         raise OwlError(
-            f"#{job.id} was dropped over 30 days ago, and its work is gone. Add it again."
+            f"#{job.id} was dropped over {kept} ago, and its work is gone. Add it again."
         )
     for owner in (ctx.ledger.projects[job.project_id], ctx.ledger.accounts[job.account_id]):
         if owner.removed:

@@ -16,12 +16,13 @@ from owl_desktop.gui.widgets.disclosure import Disclosure
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.labels import show_long_text, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
+from owl_desktop.gui.wording import EXAMPLE_PROMPT
 
 _Input = QLineEdit | QPlainTextEdit | QComboBox | QCheckBox
 
 _EXAMPLE = (
     "What should the Agent do? Nobody can answer its questions, so say what done looks like.\n\n"
-    "Add cursor pagination to /orders. Keep the page parameter working, and test both."
+    f"{EXAMPLE_PROMPT}"
 )
 _ABOUT = (  # field, label, what a blank means, tooltip
     ("title", "Title", "The prompt's first line", ""),

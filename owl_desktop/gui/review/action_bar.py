@@ -25,12 +25,12 @@ from owl_desktop.core.text import first_line
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.offers import Choice, Offer, offer_for
-from owl_desktop.gui.review.opening import open_place
 from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import Banner, Busy
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
+from owl_desktop.gui.widgets.opening import open_place
 
 _MOST_BUTTONS = 3
 _GAP = 6

@@ -13,11 +13,11 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.text import counted
 from owl_desktop.gui.job_status import status_of
 from owl_desktop.gui.review import wording
-from owl_desktop.gui.review.reading import Passage, Reading, Style
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
 from owl_desktop.gui.widgets.layout import Card, row
 from owl_desktop.gui.widgets.pills import Badge, Pill, paint_pill, pill_size
+from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 from owl_desktop.gui.wording import when
 
 _PILL_GAP = 6

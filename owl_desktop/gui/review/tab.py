@@ -1,5 +1,6 @@
 """What the tabs under a Job's summary share."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 
 from PySide6.QtGui import QShowEvent
@@ -40,8 +41,8 @@ class JobTab(QWidget):
         elif self.isVisible():
             self._catch_up()
 
-    def show_job(self, job: JobDetail) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def show_job(self, job: JobDetail) -> None: ...
 
     def forget(self) -> None:
         """Called when another Job is about to be shown."""

@@ -11,11 +11,11 @@ from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
-from owl_desktop.gui.review.reading import Passage, Reading, Style
-from owl_desktop.gui.review.steps import StepResults
 from owl_desktop.gui.review.tab import Chooser, JobTab
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.layout import STRETCH, row
+from owl_desktop.gui.widgets.reading import Passage, Reading, Style
+from owl_desktop.gui.widgets.step_results import StepResults
 from owl_desktop.gui.wording import when
 
 _LAUNCHES = {

@@ -13,12 +13,12 @@ from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.review.log_pages import PAGE_LINES, LogPage, page_after, page_before
-from owl_desktop.gui.review.reading import Passage, Reading, Style
 from owl_desktop.gui.review.tab import Chooser, JobTab
 from owl_desktop.gui.review.wording import run_title
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.layout import STRETCH, row
+from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 
 _FOLLOW_MS = 500
 _MOST_LINES_KEPT = 3 * PAGE_LINES

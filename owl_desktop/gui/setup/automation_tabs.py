@@ -1,5 +1,6 @@
 """A Project's routines and its rules."""
 
+from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any, Generic
@@ -52,17 +53,17 @@ class _AutomationTab(LiveWidget, Generic[Item]):
         self._stack.addWidget(self.empty)
         self._stack.addWidget(holder(listing))
 
-    def key(self, item: Item) -> Hashable:
-        raise NotImplementedError
+    @abstractmethod
+    def key(self, item: Item) -> Hashable: ...
 
-    def describe(self, item: Item) -> list[Cell]:
-        raise NotImplementedError
+    @abstractmethod
+    def describe(self, item: Item) -> list[Cell]: ...
 
-    def listing(self, project: str) -> Query[tuple[Item, ...]]:
-        raise NotImplementedError
+    @abstractmethod
+    def listing(self, project: str) -> Query[tuple[Item, ...]]: ...
 
-    def removal(self, item: Item) -> Command[Any]:
-        raise NotImplementedError
+    @abstractmethod
+    def removal(self, item: Item) -> Command[Any]: ...
 
     def add(self) -> None:
         self.dialog(self, self.context, self._project).open()

@@ -5,14 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.app import Collected, CollectGarbage, Finding, RunDoctor
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.opening import open_place
 from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner, Busy
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, Divider, column, holder, row, scrolling
+from owl_desktop.gui.widgets.opening import open_place
 from owl_desktop.gui.widgets.pills import Pill
 
 _LEVELS = {  # the worst first
@@ -68,13 +67,7 @@ class HealthTab(QWidget):
             self._context.link.send(CollectGarbage(), self._show_collected, self._fail)
 
     def _show_collected(self, collected: Collected) -> None:
-        removed = [
-            collected.worktrees and counted(collected.worktrees, "worktree"),
-            collected.logs and f"the logs of {counted(collected.logs, 'Job')}",
-            collected.expired and f"the expired work of {counted(collected.expired, 'Job')}",
-        ]
-        said = f"Removed {', '.join(str(each) for each in removed if each)}."
-        lines = [said if any(removed) else "There was nothing to remove.", *collected.problems]
+        lines = [collected.summary, *collected.problems]
         self._end("\n".join(lines), Tone.WARNING if collected.problems else Tone.GOOD)
 
     def _fail(self, error: OwlError) -> None:

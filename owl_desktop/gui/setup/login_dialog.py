@@ -12,13 +12,13 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.text import printable
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.reading import Passage, Reading, Style
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, row
+from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 
 _ADDRESS = re.compile(r"https://\S+(?=\s)")
 _MOST_OUTPUT_CHARS = 20_000

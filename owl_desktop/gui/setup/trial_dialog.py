@@ -7,10 +7,10 @@ from owl_desktop.control.projects import Trial, TryProject
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.steps import StepResults
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.feedback import Banner
+from owl_desktop.gui.widgets.step_results import StepResults
 
 _SIZE_WITH_RESULTS = (680, 520)
 

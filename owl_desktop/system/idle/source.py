@@ -3,7 +3,7 @@ from typing import Protocol
 
 from owl_desktop.system.bell import Bell
 
-_POLL_S = 0.05
+_POLL_SECONDS = 0.05
 
 
 class NotThisDesktop(Exception):
@@ -39,7 +39,7 @@ class PolledSource(ABC):
         return self._last
 
     def wait(self, bell: Bell, timeout: float | None) -> None:
-        bell.wait(sooner(timeout, max(self._idle_after - self._last, _POLL_S)))
+        bell.wait(sooner(timeout, max(self._idle_after - self._last, _POLL_SECONDS)))
 
     def close(self) -> None:  # noqa: B027 (there is nothing to release)
         pass

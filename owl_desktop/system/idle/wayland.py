@@ -26,7 +26,7 @@ _SYNC, _GET_REGISTRY, _BIND, _GET_IDLE_NOTIFICATION, _GET_IDLE_TIMEOUT = 0, 1, 0
 # Events.
 _ERROR, _GLOBAL, _GLOBAL_REMOVE, _IDLED = 0, 0, 1, 0
 _HEADER = struct.Struct("II")
-_ANSWER_S = 5.0
+_ANSWER_SECONDS = 5.0
 _LONGEST_MS = 2**31 - 1
 
 
@@ -65,7 +65,7 @@ class WaylandIdle:
 
     def _connect(self) -> dict[str, int]:
         """What the compositor offers: the number of the first object of each interface."""
-        self._socket.settimeout(_ANSWER_S)
+        self._socket.settimeout(_ANSWER_SECONDS)
         try:
             self._socket.connect(str(self._path))
         except OSError as error:

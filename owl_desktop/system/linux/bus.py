@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
-_ANSWER_S = 2.0
+_ANSWER_SECONDS = 2.0
 
 
 class BusError(OSError):
@@ -73,7 +73,7 @@ class Bus:
         if not start:
             message.header.flags |= MessageFlag.no_auto_start
         with _as_bus_error(service.name):
-            reply = self._connection.send_and_get_reply(message, timeout=_ANSWER_S)
+            reply = self._connection.send_and_get_reply(message, timeout=_ANSWER_SECONDS)
             return tuple(unwrap_msg(reply))
 
     def subscribe(self, service: Service, signal: str) -> None:

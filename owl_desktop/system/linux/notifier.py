@@ -24,7 +24,7 @@ _CLICK = "default"
 _NEW, _SERVER_DECIDES_EXPIRY = 0, -1
 _LONGEST_TITLE, _LONGEST_BODY = 200, 2000
 _MOST_REMEMBERED = 200
-_JOIN_S = 3.0
+_JOIN_SECONDS = 3.0
 
 
 def has_server() -> bool:
@@ -53,7 +53,7 @@ class BusNotifier:
     def close(self) -> None:
         self._closing = True
         self._bell.ring()
-        self._thread.join(_JOIN_S)
+        self._thread.join(_JOIN_SECONDS)
 
     def _serve(self) -> None:
         with closing(self._bell):

@@ -12,7 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import ProcessMark
 from owl_desktop.system.warden_process.wire import MARKER_VARIABLE
 
-PATIENCE_S = 5.0
+PATIENCE_SECONDS = 5.0
 
 
 def new_marker() -> str:
@@ -89,7 +89,7 @@ class BaseWarden(ABC):
         self._set_frozen(False)
 
     @abstractmethod
-    def end_processes(self, patience: float = PATIENCE_S) -> None:
+    def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         """Thaws every process, asks it to end, and kills what is left after `patience` seconds.
 
         The warden can then start another command. If it was frozen, it still is.

@@ -19,7 +19,7 @@ assert sys.platform == "linux"
 
 _RLIMIT_LOCKS = 10
 _STATE_FIELD, _START_FIELD = 0, 19
-_SAME_START_S = 0.5
+_SAME_START_SECONDS = 0.5
 
 
 def mark_process(pid: int, marker: str) -> ProcessMark:
@@ -33,7 +33,7 @@ def marked_processes(mark: ProcessMark) -> list[int]:
     tag = _tag(mark.marker)
     roots = {pid for pid in linux.all_pids() if _tag_of(pid) == tag}
     started_at = _started_at(mark.pid)
-    if started_at is not None and abs(started_at - mark.started_at) < _SAME_START_S:
+    if started_at is not None and abs(started_at - mark.started_at) < _SAME_START_SECONDS:
         roots.add(mark.pid)
     # An Agent may have started this very Owl.
     return [

@@ -14,7 +14,7 @@ import owl_desktop
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import ProcessMark
 from owl_desktop.system.environment import shell_argv
-from owl_desktop.system.processes.base import PATIENCE_S, BaseWarden, new_marker
+from owl_desktop.system.processes.base import PATIENCE_SECONDS, BaseWarden, new_marker
 from owl_desktop.system.warden_process import wire
 
 assert sys.platform != "win32"
@@ -24,7 +24,7 @@ if sys.platform == "linux":
 else:
     from owl_desktop.system.processes.macos_marks import mark_process, marked_processes
 
-_ANSWER_S = 3.0  # more than a warden spends on a process that cannot be killed
+_ANSWER_SECONDS = 3.0  # more than a warden spends on a process that cannot be killed
 _BOOTSTRAP = (
     "import sys; sys.path += sys.argv[1:];"
     "from owl_desktop.system.warden_process.supervisor import main; main()"
@@ -55,10 +55,10 @@ class Warden(BaseWarden):
             os.read(self._woken, 65536)
         return self._status
 
-    def end_processes(self, patience: float = PATIENCE_S) -> None:
+    def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         self._order(wire.END, patience)
         while not self._lost:
-            if not _poll([self._channel.fileno()], patience + _ANSWER_S):
+            if not _poll([self._channel.fileno()], patience + _ANSWER_SECONDS):
                 self._give_up()
             elif self._take_report() == wire.ENDED:
                 return
@@ -83,7 +83,7 @@ class Warden(BaseWarden):
     def _close(self) -> None:
         self._switches.close()
         while not self._lost:
-            if _poll([self._channel.fileno()], _ANSWER_S):
+            if _poll([self._channel.fileno()], _ANSWER_SECONDS):
                 self._take_report()
             else:
                 self._give_up()
@@ -120,7 +120,7 @@ class Warden(BaseWarden):
 def end_leftovers(mark: ProcessMark) -> int:
     """Kills what is left of a dead Owl's Run, and nothing else. Returns how many there were."""
     killed: set[int] = set()
-    give_up_at = time.monotonic() + _ANSWER_S
+    give_up_at = time.monotonic() + _ANSWER_SECONDS
     while (pids := marked_processes(mark)) and time.monotonic() < give_up_at:
         for pid in pids:
             with suppress(OSError):

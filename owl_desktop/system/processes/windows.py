@@ -10,7 +10,7 @@ from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import ProcessMark
-from owl_desktop.system.processes.base import PATIENCE_S, BaseWarden, new_marker
+from owl_desktop.system.processes.base import PATIENCE_SECONDS, BaseWarden, new_marker
 from owl_desktop.system.warden_process.wire import CANNOT_RUN, cannot_run
 from owl_desktop.system.windows import job_object
 from owl_desktop.system.windows.command_line import command_line
@@ -19,7 +19,7 @@ assert sys.platform == "win32"
 
 _CREATE_SUSPENDED = 0x4
 _FLAGS = _CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW
-_DYING_S = 3.0
+_DYING_SECONDS = 3.0
 
 
 class Warden(BaseWarden):
@@ -44,15 +44,15 @@ class Warden(BaseWarden):
                 self._woken = False
             return self._status
 
-    def end_processes(self, patience: float = PATIENCE_S) -> None:
+    def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         """Windows has no way to ask a program with no window or console to end, so it kills."""
         with self._using_job:
             self._job.kill()
-        give_up_at = time.monotonic() + _DYING_S
+        give_up_at = time.monotonic() + _DYING_SECONDS
         while self._job.pids() and time.monotonic() < give_up_at:
             time.sleep(0.005)
         if self._waiter:
-            self._waiter.join(_DYING_S)
+            self._waiter.join(_DYING_SECONDS)
 
     def _start(
         self, command: list[str] | str, cwd: str, env: dict[str, str], stdin: str, output: str

@@ -23,10 +23,10 @@ else:
 
 _SWITCHES, _CHANNEL = 0, 1
 # A process that was forking when it was stopped has a child a moment later.
-_SECOND_LOOKS_S = (0.004, 0.02, 0.1, 1.0)
-_POLL_S = 0.02
+_SECOND_LOOKS_SECONDS = (0.004, 0.02, 0.1, 1.0)
+_POLL_SECONDS = 0.02
 # A process that is stuck in the kernel, or has become another user's, cannot be killed.
-_KILL_PATIENCE_S = 2.0
+_KILL_PATIENCE_SECONDS = 2.0
 
 
 def main() -> None:
@@ -84,7 +84,7 @@ class _Supervisor:
                 self._go_on_ending(self._kill_at)
 
     def kill_all(self) -> None:
-        give_up_at = time.monotonic() + _KILL_PATIENCE_S
+        give_up_at = time.monotonic() + _KILL_PATIENCE_SECONDS
         while not self._tree.is_empty() and time.monotonic() < give_up_at:
             _signal_all(self._tree.walk(), signal.SIGKILL)
             time.sleep(0.002)
@@ -95,7 +95,7 @@ class _Supervisor:
 
     def _timeout(self) -> float | None:
         if self._kill_at is not None:
-            return _POLL_S
+            return _POLL_SECONDS
         return self._second_looks[0] if self._second_looks else None
 
     def _take_switch(self) -> None:
@@ -134,19 +134,19 @@ class _Supervisor:
         if self._command:
             _signal_all([-self._command], signal.SIGSTOP)
         _signal_all(self._tree.walk(), signal.SIGSTOP)
-        self._second_looks = list(_SECOND_LOOKS_S)
+        self._second_looks = list(_SECOND_LOOKS_SECONDS)
 
     def _continue_all(self) -> None:
         self._second_looks = []
         # Children first, so that no shell wakes to find its job stopped.
         _signal_all(reversed(list(self._tree.walk())), signal.SIGCONT)
 
-    def _begin_ending(self, patience_s: float) -> None:
+    def _begin_ending(self, patience_seconds: float) -> None:
         if self._held:
             self._held = None
             wire.send(_CHANNEL, wire.EXITED, -signal.SIGTERM)
         self._second_looks = []
-        self._kill_at = time.monotonic() + patience_s
+        self._kill_at = time.monotonic() + patience_seconds
         if not self._tree.is_empty():
             members = list(self._tree.walk())
             _signal_all(members, signal.SIGTERM)

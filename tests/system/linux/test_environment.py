@@ -3,7 +3,8 @@ import sys
 import pytest
 
 from owl_desktop.system import login_shell
-from owl_desktop.system.environment import allowed, find_program, inherited
+from owl_desktop.system.bundle import inherited
+from owl_desktop.system.environment import allowed, find_program
 
 
 def program(path, body=""):
@@ -91,7 +92,7 @@ def test_a_login_shell_that_hangs_fails_or_is_missing_is_done_without(monkeypatc
     if body:
         program(tmp_path / "shell", body)
     monkeypatch.setenv("SHELL", str(tmp_path / "shell"))
-    monkeypatch.setattr(login_shell, "DEADLINE_S", 0.1)
+    monkeypatch.setattr(login_shell, "DEADLINE_SECONDS", 0.1)
     assert allowed()["PATH"].startswith("/usr/bin:/bin")
 
 

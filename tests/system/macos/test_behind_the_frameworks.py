@@ -22,7 +22,7 @@ class Mac:
         self.messages = []
         self.levels = {}
         self.time_remaining = -2.0
-        self.idle_s = 0.0
+        self.idle_seconds = 0.0
         self.status = 0
 
     def _allocate(self, value):
@@ -62,7 +62,7 @@ class Mac:
 
     def CGEventSourceSecondsSinceLastEventType(self, state, event):
         assert (state, event) == (1, 0xFFFFFFFF)
-        return self.idle_s
+        return self.idle_seconds
 
     def notify_register_file_descriptor(self, name, fd, flags, token):
         assert name == b"com.apple.system.powersources.source"
@@ -138,12 +138,12 @@ def test_a_change_of_supply_ends_the_wait_once(mac):
 
 
 @pytest.mark.parametrize(
-    ("idle_s", "timeout", "waited"), [(20, None, 580), (20, 5, 5), (600, None, 0.05)]
+    ("idle_seconds", "timeout", "waited"), [(20, None, 580), (20, 5, 5), (600, None, 0.05)]
 )
-def test_input_is_polled_often_only_while_the_user_is_away(mac, idle_s, timeout, waited):
-    mac.idle_s, bell = idle_s, SilentBell()
+def test_input_is_polled_often_only_while_the_user_is_away(mac, idle_seconds, timeout, waited):
+    mac.idle_seconds, bell = idle_seconds, SilentBell()
     with closing(MacIdle(600)) as source:
-        assert source.idle_for() == idle_s
+        assert source.idle_for() == idle_seconds
         source.wait(bell, timeout)
     assert bell.timeout == waited
 

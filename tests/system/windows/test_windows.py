@@ -55,11 +55,11 @@ def test_leaving_and_returning_are_noticed():
 
 
 @pytest.mark.parametrize(
-    ("input_tick", "now_tick", "idle_s"),
+    ("input_tick", "now_tick", "idle_seconds"),
     [(1000, 3000, 2), (2**32 - 1000, 2**32 + 1000, 2), (1000, 2**33 + 3000, 2), (3016, 3000, 0)],
 )
-def test_the_tick_of_the_last_input_may_wrap_or_run_ahead(input_tick, now_tick, idle_s):
-    assert seconds_between(input_tick, now_tick) == idle_s
+def test_the_tick_of_the_last_input_may_wrap_or_run_ahead(input_tick, now_tick, idle_seconds):
+    assert seconds_between(input_tick, now_tick) == idle_seconds
 
 
 def test_power_agrees_with_psutil():

@@ -18,7 +18,7 @@ from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.labels import Label, literal
 from owl_desktop.gui.widgets.layout import STRETCH, Card, column, holder, row
-from owl_desktop.system.environment import owl_argv
+from owl_desktop.system.bundle import owl_argv
 
 _INDENT = 24  # level with the text of a radio button
 

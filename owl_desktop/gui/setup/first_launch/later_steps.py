@@ -27,6 +27,7 @@ from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import Card
+from owl_desktop.gui.wording import EXAMPLE_PROMPT
 
 _USUAL = Account(id=0, name="", driver="")
 _RISKS = {
@@ -148,10 +149,7 @@ class JobStep(Step):
     def __init__(self, context: Context, choices: Choices) -> None:
         lead = "Nobody can answer the Agent’s questions, so say what done looks like."
         super().__init__(context, choices, "Write your first Job", lead, Form(stacked=True))
-        example = (
-            "Add cursor pagination to /orders. Keep the page parameter working, and test both."
-        )
-        box = TextBox(example, rows=9)
+        box = TextBox(EXAMPLE_PROMPT, rows=9)
         about = "Start with something small. Ctrl+Enter queues it."
         self.prompt = self.form.add("prompt", "What should the Agent do?", box, about)
         self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")

@@ -1,5 +1,6 @@
 """What the steps of the first launch share."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -44,9 +45,9 @@ class Step(LiveWidget):
         self.body = column(column(heading, Label(lead, Tone.MUTED, wrap=True), gap=6), gap=18)
         self.setLayout(self.body)
 
+    @abstractmethod
     def submit(self) -> None:
         """Leads to `completed`, unless something is wrong."""
-        raise NotImplementedError
 
     def send(self, command: Command[Reply], doing: str, then: Callable[[Reply], object]) -> None:
         self._then = then
