@@ -1,10 +1,11 @@
 """`owl project`."""
 
+import os
 from typing import Any
 
 import click
 
-from owl_desktop.cli.connection import answer, carry_out, send
+from owl_desktop.cli.connection import answer, carry_out, client, send
 from owl_desktop.cli.inputs import FILE, absolute
 from owl_desktop.cli.names import ACCOUNT, PROJECT
 from owl_desktop.cli.options import (
@@ -36,6 +37,7 @@ from owl_desktop.control.projects import (
     ProjectOptions,
     RemoveProject,
     ShowProject,
+    StopTrial,
     SuggestProject,
     TryProject,
 )
@@ -136,8 +138,14 @@ def suggest(path: str, as_json: bool) -> None:
 @json_option
 def try_(project_name: str, as_json: bool) -> None:
     """Run the setup and the checks in a fresh worktree, with no Agent."""
-    with progress(f"Running the setup and the checks of {project_name}"):
-        trial = send(TryProject(name=project_name))
+    ticket = os.urandom(16).hex()
+    try:
+        with progress(f"Running the setup and the checks of {project_name}"):
+            trial = send(TryProject(name=project_name, ticket=ticket))
+    except KeyboardInterrupt:
+        if client().app_is_running():  # or else they ran here, and have ended
+            send(StopTrial(ticket))
+        raise
     answer(trial, as_json, show_trial)
     if not trial.passed:
         failed = ", ".join(f"“{step.command}”" for step in trial.steps if not step.passed)

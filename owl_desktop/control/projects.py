@@ -94,6 +94,13 @@ class TryProject(Query[Trial], frozen=True):
 
     name: str | None = None
     options: ProjectOptions = ProjectOptions()
+    ticket: str = ""  # any text of the sender's own, by which it can stop the trial
+
+
+class StopTrial(Query[None], frozen=True):
+    """Ends the commands of the trial with this ticket, if it is still under way."""
+
+    ticket: str
 
 
 class SetFocus(Command[Done], frozen=True):

@@ -1,5 +1,6 @@
 """What every part of the engine works on."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -80,6 +81,7 @@ class Context:
         self.handles: dict[int, RunHandle] = {}  # by Run
         self.run_ends: dict[int, Promise[None]] = {}  # by Run
         self.probes: dict[int, Promise[None]] = {}  # those in flight, by Account
+        self.trials: dict[str, threading.Event] = {}  # by ticket; setting one stops it
         self.distrusted_until: dict[int, float] = {}  # Accounts whose tool let a Run down
         self.unsaved: list[Callable[[], object]] = []  # ends of Runs, until the disk takes them
         self._busy: set[int] = set()

@@ -15,7 +15,7 @@ from owl_desktop.core.history import SpellKind
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.runs import Cause
-from owl_desktop.engine import flights, probes, survey, tidying
+from owl_desktop.engine import flights, probes, pulse, survey, tidying
 from owl_desktop.engine.context import Context, Ports
 from owl_desktop.engine.dispatch import Dispatcher, Respond
 from owl_desktop.engine.recovery import recover
@@ -119,6 +119,7 @@ class Scheduler:
             await survey.look_around(ctx)
             if ctx.serving:
                 ctx.store.end_spell(SpellKind.CLOSED, ctx.now())
+                pulse.beat(ctx)
                 self._chore(self._load_secrets)
                 self._chore(self._keep_house)
         finally:
@@ -180,6 +181,7 @@ class Scheduler:
         self._save_unsaved()
         self._chore(self._look_around)
         if ctx.serving:
+            pulse.beat(ctx)
             self._chore(self._keep_house)
 
     def _save_unsaved(self) -> None:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git import tether
 from owl_desktop.system import bundle, environment
+from owl_desktop.system.priority import give_way
 
 _DEADLINE_SECONDS = 120
 LONG_DEADLINE_SECONDS = 1800  # for calls that read or write a whole tree
@@ -72,6 +73,7 @@ class Git:
     cancelled: Callable[[], bool]
     settings: Mapping[str, str] = field(default_factory=lambda: _SETTINGS)
     outlives_owl: bool = False
+    must_give_way: Callable[[], bool] = lambda: False
 
     def at(self, folder: Path) -> "Git":
         return replace(self, folder=folder)
@@ -84,6 +86,10 @@ class Git:
 
     def until(self, cancelled: Callable[[], bool]) -> "Git":
         return replace(self, cancelled=cancelled)
+
+    def giving_way(self, when: Callable[[], bool]) -> "Git":
+        """It is slowed, never stopped: a stopped git could hold a lock that the user's needs."""
+        return replace(self, must_give_way=when)
 
     def to_the_end(self) -> "Git":
         """For a change to the user's files, which no quit or crash may leave half made."""
@@ -132,7 +138,7 @@ class Git:
         self, process: subprocess.Popen[bytes], name: str, seconds: float
     ) -> tuple[bytes, bytes]:
         deadline = time.monotonic() + seconds
-        exited = False
+        exited = gave_way = False
         while True:
             try:
                 return process.communicate(timeout=_LOOK_SECONDS)
@@ -142,6 +148,8 @@ class Git:
                 exited = process.poll() is not None
             if self.cancelled():
                 raise CutShortError
+            if not (exited or gave_way) and (gave_way := self.must_give_way()):
+                give_way(process.pid)
             if time.monotonic() > deadline:
                 raise GitError(f"{name} did not finish within {seconds:.0f} s in {self.folder}.")
 

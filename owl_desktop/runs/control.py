@@ -1,11 +1,12 @@
 """Where a Run's thread meets the threads that freeze, thaw and end it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from owl_desktop.core.runs import Cause, has_timed_out
 from owl_desktop.core.units import describe_duration
+from owl_desktop.git.runner import CutShortError
 from owl_desktop.system.clock import Clock
 from owl_desktop.system.processes import Warden
 
@@ -24,9 +25,15 @@ class EndedError(Exception):
 
 
 class Control:
-    def __init__(self, clock: Clock, timeout_seconds: float | None) -> None:
+    def __init__(
+        self,
+        clock: Clock,
+        timeout_seconds: float | None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
         self._clock = clock
         self._timeout_seconds = timeout_seconds
+        self._cancelled = cancelled
         self._changed = threading.Condition()
         self._warden: Warden | None = None
         self._worked = 0.0
@@ -68,7 +75,12 @@ class Control:
         limit = self._timeout_seconds
         if limit is not None and has_timed_out(self.worked_seconds, limit):
             self.end(Cause.TIMEOUT, f"The Run passed its timeout of {describe_duration(limit)}.")
+        if self._cancelled():
+            self.end(Cause.STOPPED, CutShortError().message)
         return self.ended is not None
+
+    def is_frozen(self) -> bool:
+        return self._working_since is None
 
     def is_overdue(self) -> bool:
         """Whether Owl is quitting, and cannot wait even for the work to be saved."""

@@ -2,16 +2,15 @@
 
 import shutil
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from weakref import WeakSet
 
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery, Project
-from owl_desktop.core.runs import Cause, Ending
+from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult
 from owl_desktop.git import changes
 from owl_desktop.git.repo import Repo
@@ -19,7 +18,6 @@ from owl_desktop.git.runner import git_at
 from owl_desktop.runs import delivery as deliveries
 from owl_desktop.runs import keeping, recovery, repositories, trial
 from owl_desktop.runs.branch import JobBranch
-from owl_desktop.runs.control import Control
 from owl_desktop.runs.identities import MissingSecretError
 from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
 from owl_desktop.runs.run import LocalRun
@@ -29,8 +27,6 @@ from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.paths import Paths
 
-_QUITTING = "Owl is quitting."
-
 
 class LocalWorkshop:
     def __init__(self, paths: Paths, clock: Clock | None = None) -> None:
@@ -39,8 +35,6 @@ class LocalWorkshop:
         self._closed = threading.Event()
         self._standings = Standings(self._closed.is_set)
         self._inspector = repositories.Inspector(self._closed.is_set)
-        self._trials: WeakSet[Control] = WeakSet()
-        self._trials_lock = threading.Lock()
         self._merging = threading.Lock()
 
     def launch(self, order: RunOrder, reporter: Reporter) -> RunHandle:
@@ -50,10 +44,7 @@ class LocalWorkshop:
         return recovery.recover(self._tools, order, self._closed.is_set)
 
     def close(self) -> None:
-        with self._trials_lock:
-            self._closed.set()
-            for control in self._trials:
-                control.end(Cause.QUIT, _QUITTING)
+        self._closed.set()
 
     def find_tool(self, account: Account) -> Tool:
         identity = self._tools.identities.without_secret(account)
@@ -85,14 +76,17 @@ class LocalWorkshop:
     def project_problem(self, project: Project) -> str | None:
         return self._inspector.problem(project)
 
-    def try_project(self, project: Project, timeout_seconds: float) -> tuple[StepResult, ...]:
-        control = Control(self._tools.clock, None)
-        with self._trials_lock:
-            if self._closed.is_set():
-                raise OwlError(_QUITTING)
-            self._trials.add(control)
+    def try_project(
+        self,
+        project: Project,
+        timeout_seconds: float,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> tuple[StepResult, ...]:
+        def is_unwanted() -> bool:
+            return self._closed.is_set() or cancelled()
+
         with _in_words():
-            return trial.try_project(self._tools, project, control, timeout_seconds)
+            return trial.try_project(self._tools, project, is_unwanted, timeout_seconds)
 
     def free_bytes(self) -> int:
         worktrees = self._paths.worktrees

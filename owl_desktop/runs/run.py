@@ -1,6 +1,7 @@
 """One Run, on a thread of its own: prepare, Agent, checkpoint, checks."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -82,10 +83,14 @@ class LocalRun:
             return ending
         try:
             self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
-            repo = open_repo(self._order.project, self._control.is_overdue)
+            repo = self._open_repo(self._control.is_overdue)
             return endings.with_work_saved(ending, repo, workspace)
         except Exception as failure:
             return endings.unsaved(ending, failure, workspace)
+
+    def _open_repo(self, cancelled: Callable[[], bool]) -> Repo:
+        repo = open_repo(self._order.project, cancelled)
+        return repo.through(repo.git.giving_way(self._control.is_frozen))
 
     @property
     def _workspace(self) -> Workspace:
@@ -99,7 +104,7 @@ class LocalRun:
         with control.warden() as warden, self._tools.scratch.folder() as scratch:
             control.proceed()
             identity = self._tools.identities.signed_in(order.account, control.must_end)
-            repo = open_repo(order.project, control.must_end)
+            repo = self._open_repo(control.must_end)
             position, conflict = self._preparation.prepare(repo)
             handoff.lay_out(Path(self._workspace.path), last_handoff(order.earlier))
             self._reporter.record(ProcessesStarted(warden.mark))

@@ -1,5 +1,7 @@
 """Tries a Project's setup and checks as a Run would, but with no Agent."""
 
+from collections.abc import Callable
+
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import StepResult
@@ -10,8 +12,9 @@ from owl_desktop.runs.tools import Tools, open_repo, step_env
 
 
 def try_project(
-    tools: Tools, project: Project, control: Control, step_seconds: float
+    tools: Tools, project: Project, cancelled: Callable[[], bool], step_seconds: float
 ) -> tuple[StepResult, ...]:
+    control = Control(tools.clock, None, cancelled)
     repo = open_repo(project, control.must_end)
     base = bases.local_base(repo, project.base).commit
     with (

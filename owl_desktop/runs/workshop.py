@@ -3,7 +3,7 @@
 Failures are raised as `OwlError`, in words for the user.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Probe, Tool
@@ -71,7 +71,9 @@ class Workshop(Protocol):
     def project_problem(self, project: Project) -> str | None:
         """Starts no process while all is well: every safety pass calls it."""
 
-    def try_project(self, project: Project, timeout_seconds: float) -> tuple[StepResult, ...]:
+    def try_project(
+        self, project: Project, timeout_seconds: float, cancelled: Callable[[], bool]
+    ) -> tuple[StepResult, ...]:
         """Runs the setup, then the checks, in a fresh worktree of the base."""
 
     def free_bytes(self) -> int:

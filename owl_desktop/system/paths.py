@@ -64,6 +64,11 @@ class Paths(NamedTuple):
         return self.data / "owl.pid"
 
     @property
+    def pulse_file(self) -> Path:
+        """Its time of change is when the app was last known to be running."""
+        return self.data / "owl.pulse"
+
+    @property
     def app_log(self) -> Path:
         return self.logs / "owl.log"
 

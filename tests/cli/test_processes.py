@@ -4,10 +4,12 @@ import re
 import signal
 from subprocess import PIPE
 
+import psutil
 import pytest
 
 from tests.support.cli import FAILS, KEEPS_WORKING
 from tests.support.waiting import wait_until
+from tests.support.workbench import is_gone
 
 HEAVY = {"PySide6", "sqlalchemy", "alembic", "rich", "psutil", "keyring", "tomlkit"}
 
@@ -59,6 +61,18 @@ def test_ctrl_c_while_waiting_for_the_apps_run_leaves_it_running(owl, process):
         start.communicate()
 
     assert (start.returncode, owl.job(job_id)["state"]) == (130, "active")
+
+
+def test_ctrl_c_ends_a_trial_that_the_app_is_running(owl, process, tmp_path):
+    pid = tmp_path / "pid"
+    owl("project", "set", "api", "--check", f"echo $$ > {pid}; exec sleep 600")
+
+    with process.spawn("project", "try", "api") as trial:
+        check = psutil.Process(int(wait_until(lambda: pid.exists() and pid.read_text())))
+        trial.send_signal(signal.SIGINT)
+
+    assert trial.returncode == 130
+    wait_until(lambda: is_gone(check), "the end of the check")
 
 
 def test_quit_warns_of_a_last_run_and_returns_once_the_app_has_exited(closed, process):

@@ -96,10 +96,13 @@ def test_the_end_of_a_run_that_cannot_be_saved_is_kept_until_it_can(night, monke
     assert night.started == [first, second]
 
 
-def test_the_report_accounts_for_the_time_that_owl_was_closed(night):
-    night.quit()
+@pytest.mark.parametrize("end", ["quit", "crash"])
+def test_the_report_accounts_for_the_time_that_owl_was_closed(night, end):
+    night.set(safety_pass="30s")
+    night.advance(10 * MINUTE)
+    getattr(night, end)()
     night.clock.run(30 * MINUTE)
     night.open()
     assert [each.text for each in night.send(GetReport()).lost_time] == [
-        "Owl was closed 23:00–23:30"
+        "Owl was closed 23:10–23:40"
     ]

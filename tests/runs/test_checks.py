@@ -135,5 +135,5 @@ def test_closing_cuts_a_trial_short_and_a_sweep_spares_it_until_then(bench):
         bench.workshop.close()
 
     assert spared
-    with pytest.raises(OwlError, match="quitting"):
+    with pytest.raises(OwlError, match="stopped this before it was finished"):
         trial.result()

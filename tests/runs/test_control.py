@@ -56,6 +56,24 @@ def test_a_detached_grandchild_freezes_thaws_and_ends_with_the_run(bench):
     assert is_gone(grandchild)
 
 
+def test_a_long_checkout_gives_way_once_the_run_is_frozen(bench, repo):
+    commit(repo, {".gitattributes": "a.txt filter=slow"})
+    slow = f"SIGNALS={bench.folder}; echo $$ > $SIGNALS/pid; {UNTIL_GO}; cat"
+    git(repo, "config", "filter.slow.smudge", slow)
+    job = bench.add()
+    handle = job.start("echo x > x")
+    checkout = bench.process("pid")
+    assert checkout.nice() == psutil.Process().nice()
+
+    handle.freeze()
+    wait_until(lambda: checkout.nice() == 19, "the lowest priority")
+    (bench.folder / "go").touch()
+    wait_until(lambda: is_gone(checkout), "the end of the checkout")
+    handle.thaw()
+
+    assert job.wait().cause is Cause.PASSED
+
+
 def test_a_frozen_run_begins_no_further_step(bench, repo):
     job, frozen = bench.add(), threading.Event()
 

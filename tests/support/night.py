@@ -185,7 +185,7 @@ class ScriptedWorkshop:
     def project_problem(self, project):
         return f"{project.path} is gone" if project.name in self.missing_projects else None
 
-    def try_project(self, project, timeout_seconds):
+    def try_project(self, project, timeout_seconds, cancelled):
         commands = (*project.setup, *project.checks)
         return tuple(StepResult(command=each, passed=True, output="") for each in commands)
 

@@ -1,5 +1,6 @@
 """Commands on Projects."""
 
+import threading
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -15,6 +16,7 @@ from owl_desktop.control.projects import (
     ProjectView,
     RemoveProject,
     ShowProject,
+    StopTrial,
     Suggestion,
     SuggestProject,
     Trial,
@@ -164,9 +166,23 @@ async def suggest_project(ctx: Context, command: SuggestProject) -> Suggestion:
 
 @handler
 async def try_project(ctx: Context, command: TryProject) -> Trial:
+    stopped = ctx.trials[command.ticket] = threading.Event()
+    try:
+        return await _try(ctx, command, stopped)
+    finally:
+        ctx.trials.pop(command.ticket, None)
+
+
+@handler
+async def stop_trial(ctx: Context, command: StopTrial) -> None:
+    if stopped := ctx.trials.get(command.ticket):
+        stopped.set()
+
+
+async def _try(ctx: Context, command: TryProject, stopped: threading.Event) -> Trial:
     saved = _BLANK if command.name is None else ctx.ledger.project_named(command.name)
     project = _with_options(ctx, await _located(ctx, saved, command.options), command.options)
-    trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout)
+    trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout, stopped.is_set)
     steps = await ctx.steps.elsewhere(trial)
     if saved.id and project == saved and all(step.passed for step in steps[: len(project.setup)]):
         _lift_hold(ctx, project.id)

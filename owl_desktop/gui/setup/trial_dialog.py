@@ -1,9 +1,13 @@
 """“Try it”: a Project's setup and checks, run as a Run would run them."""
 
+from secrets import token_hex
+
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
-from owl_desktop.control.projects import Trial, TryProject
+from owl_desktop.control.projects import StopTrial, Trial, TryProject
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
@@ -30,7 +34,18 @@ class TrialDialog(Dialog):
         self.cancel.set_label("Close")
         self.cancel.setDefault(True)
         self.busy.start("Running…")
-        context.link.send(command, self._show, self._fail)
+        self._link, self._ticket = context.link, token_hex()
+
+        def on_error(error: OwlError) -> None:
+            if isValid(self):  # or else it was closed, which is what stopped the trial
+                self._fail(error)
+
+        self._link.send(replace(command, ticket=self._ticket), self._show, on_error)
+
+    def done(self, result: int) -> None:
+        """Nobody would see the result, so the commands need not go on."""
+        self._link.send(StopTrial(self._ticket))
+        super().done(result)
 
     def _show(self, trial: Trial) -> None:
         self.busy.stop()

@@ -2,6 +2,8 @@
 
 import shutil
 
+import psutil
+
 from owl_desktop.control.automation import AddRoutine, AddRule, ListRoutines
 from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.jobs import JobState
@@ -9,6 +11,7 @@ from owl_desktop.gui.setup.automation_tabs import RoutinesTab, RulesTab
 from tests.support.forms import answer, fill, see, seen
 from tests.support.gui import MARKUP
 from tests.support.repositories import make_repository
+from tests.support.workbench import is_gone
 
 NODE = {"package.json": '{"scripts": {"test": "jest"}}', "package-lock.json": "{}"}
 
@@ -76,18 +79,18 @@ def test_try_it_shows_progress_and_then_each_commands_output(gui):
     see(gui, "\nready")
 
 
-def test_a_trial_may_be_closed_while_it_runs(gui, tmp_path):
-    gate = tmp_path / "gate"
-    gui.add_project(checks=(f"while [ ! -e {gate} ]; do sleep 0.05; done",))
-    answers = []
-    gui.host._answered.connect(lambda _ticket, answer: answers.append(answer))
+def test_closing_a_trial_ends_its_commands(gui, tmp_path):
+    pid = tmp_path / "pid"
+    gui.add_project(checks=(f"echo $$ > {pid}; exec sleep 600",))
     gui.open("Projects")
     gui.click("Try it")
     gui.dialog()
+    check = psutil.Process(int(gui.wait_until(lambda: pid.exists() and pid.read_text())))
     gui.press("Esc")
+    gui.wait_until(lambda: is_gone(check))
+    gui.wait_until(lambda: not gui.host.scheduler.has_tasks)
     gui.settle()
-    gate.touch()
-    gui.wait_until(lambda: any(getattr(each, "passed", False) for each in answers))
+    assert not gui.window.toast.isVisible()
     gui.settle()
     assert gui.front is gui.window
 
