@@ -17,7 +17,7 @@ from owl_desktop.control.forecast import (
     Leftover,
 )
 from owl_desktop.core import idleness
-from owl_desktop.core.jobs import Job, JobState, queue_order
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.runs import Cause, Run
@@ -138,13 +138,11 @@ class _Telling:
 
     def _unfinished(self) -> tuple[Leftover, ...]:
         played = self._played
-        left = [job for job in self._jobs if job.state is not JobState.REVIEW]
-        queue = sorted((job for job in left if job.holds_position), key=queue_order)
         runs = [work.run for work in played.open.values()]
-        last_plan = plan(replace(played.world, queue=queue, runs=runs), played.now)
+        last_plan = plan(replace(played.world, runs=runs), played.now)
         groups = defaultdict(list)
         shared: dict[tuple[int, int], tuple[str, str]] = {}  # by Project and Account
-        for job in left:
+        for job in [job for job in self._jobs if job.state is not JobState.REVIEW]:
             pair = job.project_id, job.account_id
             why = self._own_reason(job, last_plan) or shared.get(pair)
             if why is None:
@@ -153,20 +151,23 @@ class _Telling:
         return tuple(Leftover(code, text, tuple(names)) for (code, text), names in groups.items())
 
     def _own_reason(self, job: Job, last_plan: Plan) -> tuple[str, str] | None:
-        if job.state is JobState.ACTIVE:
-            work = next(work for work in self._played.open.values() if work.job.id == job.id)
-            more = describe_duration(work.needs - work.run.worked_seconds(last_plan.now))
-            return job.state, f"Still running when you are back, with about {more} to go"
-        if job.state is JobState.EXHAUSTED:
-            return job.state, "Uses up its last Run before it is done; extend it"
         if job.state is not JobState.PENDING:
-            return job.state, f"{job.detail}, and uses up its retries"
+            return job.state, self._fate(job)
         if parent := last_plan.gates.awaited_parent(job):
             fate = "does not finish" if parent.holds_position else "is not in the queue"
             return ReasonCode.WAITS_FOR_JOB, f"Comes after a Job that {fate}"
         if job.ready_at > last_plan.now:
             return ReasonCode.BACKOFF, "Still waits to be retried when you are back"
         return None
+
+    def _fate(self, job: Job) -> str:
+        if job.state is JobState.ACTIVE:
+            work = next(work for work in self._played.open.values() if work.job.id == job.id)
+            more = describe_duration(work.needs - work.run.worked_seconds(self._played.now))
+            return f"Still running when you are back, with about {more} to go"
+        if job.state is JobState.EXHAUSTED:
+            return "Uses up its last Run before it is done; extend it"
+        return f"{job.detail}, and uses up its retries"
 
 
 def _name(job: Job, world: World) -> JobName:

@@ -78,9 +78,9 @@ class Playback:
                 self._has_left = True
             for work in [work for work in self.open.values() if work.ends_at <= self.now]:
                 self._end(work, work.cause)
+            self._front.reopen(self.now)
             if self.now >= self._span.back_at:
                 return
-            self._front.reopen(self.now)
             decided = self._decide()
             if self._has_left:
                 self.waits.note(decided, self._runs)

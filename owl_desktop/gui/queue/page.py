@@ -177,12 +177,16 @@ def _remedy(snapshot: Snapshot) -> tuple[str, PageName] | None:
 
 
 def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequence[Job]:
-    projects = snapshot.world.projects
     for word in words:
+        projects = snapshot.world.projects.values()
+        named = {project.id for project in projects if word in project.name.casefold()}
+        could_be_id = word == "#" or word.removeprefix("#").isdecimal()
         jobs = [
             job
             for job in jobs
-            if word in f"#{job.id} {job.title} {projects[job.project_id].name}".casefold()
+            if job.project_id in named
+            or word in job.title.casefold()
+            or (could_be_id and word in f"#{job.id}")
         ]
     return jobs
 
