@@ -9,8 +9,6 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt
-
 from owl_desktop import __version__
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.client import Client, attempts, lock_is_held
@@ -129,14 +127,11 @@ def _open_desktop(
 
 @contextmanager
 def _showing_refusals() -> Iterator[None]:
-    """Started from a menu, Owl has no terminal on which to say why it cannot open."""
-    from PySide6.QtWidgets import QMessageBox
-
     try:
         yield
     except OwlError as error:
         if error.code != ALREADY_RUNNING and not (sys.stderr and sys.stderr.isatty()):
-            box = QMessageBox(QMessageBox.Icon.Critical, "Owl cannot open", error.message)
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.exec()
+            from owl_desktop.gui.last_words import show_last_words
+
+            show_last_words(error.message)
         raise

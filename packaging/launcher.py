@@ -69,16 +69,11 @@ def _run_from_desktop() -> None:
 
 
 def _show(message: str) -> None:
-    from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QApplication, QMessageBox
-
     from owl_desktop.app import has_display
+    from owl_desktop.gui.last_words import show_last_words
 
     if has_display():
-        _application = QApplication.instance() or QApplication(["owl"])
-        dialog = QMessageBox(QMessageBox.Icon.Critical, "Owl cannot start", message)
-        dialog.setTextFormat(Qt.TextFormat.PlainText)
-        dialog.exec()
+        show_last_words(message)
 
 
 main()

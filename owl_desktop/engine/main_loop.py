@@ -10,8 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 from PySide6.QtCore import (
     QCoreApplication,
@@ -140,7 +139,7 @@ def _application(with_widgets: bool) -> QCoreApplication:
     return application
 
 
-def _log_uncaught(kind: Any, error: BaseException | None, trace: TracebackType | None) -> None:
+def _log_uncaught(_kind: object, error: BaseException | None, _trace: object) -> None:
     _log.error("uncaught error", exc_info=error)
 
 

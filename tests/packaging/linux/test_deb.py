@@ -93,7 +93,7 @@ def test_a_launch_from_the_desktop_says_why_it_cannot_start(debian, desktop):
     command = debian.command("env", "OWL_HOME=/etc/passwd/owl", "/opt/owl/owl-app", **on(desktop))
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as app:
         try:
-            desktop.focus(desktop.window("Owl cannot start"))
+            desktop.focus(desktop.window("Owl cannot open"))
             desktop.press("Return")
             assert "/etc/passwd/owl" in app.communicate(timeout=60)[1]
         finally:
