@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QTimer
 
 _LOOK_EVERY_MS = 10_000
-_NEW_OBJECTS_WORTH_COLLECTING = 500
+_NEW_OBJECTS_WORTH_COLLECTING = 2_000  # at rest, about a quarter of an hour's worth
 
 
 @contextmanager
