@@ -25,6 +25,7 @@ from PySide6.QtCore import (
 )
 
 from owl_desktop.engine.collector import collecting_here
+from owl_desktop.system.heap import return_large_blocks_when_freed
 
 _log = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ class MainLoop(QObject):
         self._catch_signals()
         self._log_uncaught_errors()
         self._undo.enter_context(collecting_here())
+        return_large_blocks_when_freed()
         self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_SECONDS)
         return self
