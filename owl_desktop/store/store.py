@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import (
+    JSON,
     Connection,
     Executable,
     Select,
@@ -15,6 +16,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    literal,
     or_,
     select,
     update,
@@ -201,8 +203,10 @@ class Store:
         query = select(jobs).where(jobs.c.project_id == project_id, jobs.c.key == key)
         return next(iter(self._records(Job, query)), None)
 
-    def job_ids_by_key(self, project_id: int) -> dict[str, int]:
-        keyed = (jobs.c.project_id == project_id) & jobs.c.key.is_not(None)
+    def job_ids_by_key(self, project_id: int, keys: list[str]) -> dict[str, int]:
+        """The keys go as one JSON value, since SQLite limits the number of parameters."""
+        wanted = func.json_each(literal(keys, JSON)).table_valued("value")
+        keyed = (jobs.c.project_id == project_id) & jobs.c.key.in_(select(wanted.c.value))
         return dict(self._connection.execute(select(jobs.c.key, jobs.c.id).where(keyed)).all())
 
     def last_rank(self) -> int:

@@ -6,6 +6,7 @@ from owl_desktop.control.jobs import (
     AcceptJob,
     DropJob,
     EditJob,
+    ImportJobs,
     JobOptions,
     ListJobs,
     RestoreJob,
@@ -15,6 +16,7 @@ from owl_desktop.control.jobs import (
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Cause
+from owl_desktop.core.task_list import Task
 from owl_desktop.store.store import Store
 from tests.support.night import DAY, HOUR, MINUTE, Attempt, Night
 
@@ -200,3 +202,12 @@ def test_a_key_gives_the_job_that_exists_in_that_project(night, two_accounts):
     assert night.add("web", key="deps") != first
     with pytest.raises(OwlError, match="has the key"):
         night.send(EditJob(id=night.add("api"), options=JobOptions(key="deps")))
+
+
+def test_an_import_knows_the_keys_of_its_own_project_whatever_they_spell(night, two_accounts):
+    known = {key: night.add("api", key=key) for key in ("7", 'say "hi" \\ now', "déjà 🦉", "null")}
+    night.add("web", key="theirs")
+    tasks = tuple(Task(title=key, prompt=key, key=key) for key in (*known, "theirs", "07"))
+    imported = night.send(ImportJobs(tasks=tasks, project="api")).jobs
+    assert {each.key: each.id for each in imported if not each.new} == known
+    assert [each.key for each in imported if each.new] == ["theirs", "07"]

@@ -47,7 +47,7 @@ async def add_job(ctx: Context, command: AddJob) -> JobDetail:
 async def import_jobs(ctx: Context, command: ImportJobs) -> ImportView:
     project = inputs.project_for(ctx, command.project, command.cwd)
     tasks = {task.key: task for task in command.tasks}.values()
-    known = ctx.store.job_ids_by_key(project.id)
+    known = ctx.store.job_ids_by_key(project.id, [task.key for task in tasks])
     _require_room(ctx, sum(task.key not in known for task in tasks))
     imported = []
     for task in tasks:
