@@ -3,7 +3,6 @@
 from functools import partial
 
 from owl_desktop.core.runs import Cause, Ending, Run
-from owl_desktop.engine import pulse
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.run_events import RunReporter
 from owl_desktop.engine.steps import explained
@@ -13,7 +12,6 @@ from owl_desktop.runs.orders import RunEnded
 
 async def recover(ctx: Context) -> None:
     """Ends what a dead Owl left running, saves its Runs' work, and closes them as interrupted."""
-    pulse.count_closed_since_last_beat(ctx)
     for run in list(ctx.ledger.runs.values()):
         # As a live Run reports its end, which is tried again if the disk does not take it.
         RunReporter(ctx, run.id).tell(RunEnded(await _ending_of(ctx, run)))

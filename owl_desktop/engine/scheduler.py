@@ -49,6 +49,7 @@ class Scheduler:
         self._safety_pass_at = ctx.clock.awake()
         self._collected_at: float | None = None
         self._attempt(ctx.live_settings.refresh)
+        self.mailbox.post(partial(pulse.record_time_closed, ctx))
         self._chore(self._start_up)
 
     @property
@@ -118,8 +119,6 @@ class Scheduler:
             await recover(ctx)
             await survey.look_around(ctx)
             if ctx.serving:
-                ctx.store.end_spell(SpellKind.CLOSED, ctx.now())
-                pulse.beat(ctx)
                 self._chore(self._load_secrets)
                 self._chore(self._keep_house)
         finally:

@@ -106,3 +106,23 @@ def test_the_report_accounts_for_the_time_that_owl_was_closed(night, end):
     assert [each.text for each in night.send(GetReport()).lost_time] == [
         "Owl was closed 23:10–23:40"
     ]
+
+
+def test_a_start_on_a_full_disk_recovers_once_there_is_room(night, monkeypatch):
+    def full(*_):
+        raise CannotSave("The disk is full.")
+
+    night.set(safety_pass="30s")
+    job_id = night.add("api")
+    night.be_away()
+    night.crash()
+    night.clock.run(30 * MINUTE)
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "_write", full)
+        night.open()
+        night.advance(10 * MINUTE)
+    night.advance(2 * HOUR)
+    assert night.job(job_id).runs[0].cause == "crashed"
+    assert [each.text for each in night.send(GetReport()).lost_time] == [
+        "Owl was closed 23:00–23:30"
+    ]
