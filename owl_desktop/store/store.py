@@ -60,6 +60,7 @@ _RUNS = select(runs).where(runs.c.job_id == bindparam("job")).order_by(runs.c.nu
 _RECEIPT = select(receipts.c.reply).where(receipts.c.request_id == bindparam("request"))
 
 _LARGEST_ID = 2**63 - 1
+_RECEIPTS_KEPT = 100
 
 
 class CannotSave(OwlError):
@@ -264,7 +265,10 @@ class Store:
         self._write(_INSERTS[receipts], {"request_id": request_id, "at": at, "reply": reply})
 
     def prune(self, receipts_before: float, spells_before: float) -> None:
-        self._write(delete(receipts).where(receipts.c.at < receipts_before))
+        """The newest receipts stay, however old: a laptop may sleep before a client asks again."""
+        newest = select(receipts.c.request_id).order_by(receipts.c.at.desc()).limit(_RECEIPTS_KEPT)
+        is_spent = (receipts.c.at < receipts_before) & receipts.c.request_id.not_in(newest)
+        self._write(delete(receipts).where(is_spent))
         self._write(delete(spells).where(spells.c.ended_at < spells_before))
 
     def singleton(self, name: str, kind: type[_T]) -> _T:

@@ -1,7 +1,7 @@
 import pytest
 
 from owl_desktop.control.app import CollectGarbage, GetReport
-from owl_desktop.control.jobs import AcceptJob, DropJob, RestoreJob
+from owl_desktop.control.jobs import AcceptJob, AddJob, DropJob, RestoreJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from tests.support.night import DAY, HOUR, Attempt
@@ -82,3 +82,12 @@ def test_the_report_sorts_the_nights_jobs_and_counts_its_runs(night):
     assert report.runs == {"succeeded": 1, "failed": 1, "interrupted": 1}
     assert (report.waiting, report.accounts[0].worked_seconds) == (1, 1.5 * HOUR)
     assert "idle for 10 min" in report.waiting_because
+
+
+def test_a_request_sent_again_after_a_crash_and_a_sleep_adds_no_second_job(night):
+    command = AddJob(prompt="Tidy up", project="api")
+    first = night.send(command, "request")
+    night.crash()
+    night.clock.sleep(8 * HOUR)
+    night.open()
+    assert night.send(command, "request").id == first.id

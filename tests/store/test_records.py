@@ -148,3 +148,12 @@ def test_a_change_that_does_not_fit_is_undone_whole_and_the_next_is_saved(databa
         change("Short")
     with opened(database) as store:
         assert (store.notes(1), store.prompt(1)) == (("A note", "New"), "Short")
+
+
+@pytest.mark.parametrize(("old_before", "first_kept"), [(20, 20), (1000, 50)])
+def test_only_old_receipts_go_and_never_the_newest_hundred(store, old_before, first_kept):
+    with store.transaction():
+        for number in range(150):
+            store.add_receipt(str(number), number, b"{}")
+        store.prune(receipts_before=old_before, spells_before=0)
+    assert [n for n in range(150) if store.receipt(str(n))] == list(range(first_kept, 150))
