@@ -145,6 +145,8 @@ class Host(QObject, Listener):
         self.notice_sent.emit(notice)
 
     def safety_pass_began(self) -> None:
+        # A pass takes several turns, and the window need only hear how it ends.
+        self._publishing_pause.start(_LEAST_MS_BETWEEN_SNAPSHOTS)
         self.safety_pass.emit()
         try:
             self._look_after_files()
