@@ -11,13 +11,13 @@ from typing import Literal
 
 from owl_desktop import __version__
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.client import Client, attempts, lock_is_held
-from owl_desktop.engine.host import Host
-from owl_desktop.engine.instance import open_store, real_ports
-from owl_desktop.engine.lock import lock_if_free
-from owl_desktop.engine.logs import exiting_if_stuck, logging_to
-from owl_desktop.engine.main_loop import MainLoop
-from owl_desktop.engine.surroundings import Surroundings
+from owl_desktop.service.client import Client, attempts, lock_is_held
+from owl_desktop.service.host import Host
+from owl_desktop.service.lock import lock_if_free
+from owl_desktop.service.logs import exiting_if_stuck, logging_to
+from owl_desktop.service.machine_bridge import Surroundings
+from owl_desktop.service.main_loop import MainLoop
+from owl_desktop.service.wiring import open_store, real_ports
 from owl_desktop.system.machine import MachineWatcher, SystemMachineWatcher
 from owl_desktop.system.paths import Paths
 

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication
 from owl_desktop.control.accounts import AccountOptions, EditAccount
 from owl_desktop.control.jobs import AcceptJob, AwaitRun, StartJob
 from owl_desktop.control.projects import SetFocus
-from owl_desktop.engine.instance import real_ports
 from owl_desktop.runs.local import LocalWorkshop
+from owl_desktop.service.wiring import real_ports
 from owl_desktop.system.clock import SystemClock
 from tests.support.gui import FAILS, KEEPS_WORKING, Gui, asks, uses, writes
 

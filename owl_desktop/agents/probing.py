@@ -3,7 +3,7 @@
 import threading
 
 from owl_desktop.agents.driver import Failed, Invocation, Reader, Unusable
-from owl_desktop.agents.errands import run_errand
+from owl_desktop.agents.short_process import run_errand
 from owl_desktop.core.accounts import Fault, FaultKind, Probe
 
 PROBE_PROMPT = "This only checks the connection. Reply ok."

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from owl_desktop.agents.driver import Invocation
-from owl_desktop.agents.errands import run_errand
+from owl_desktop.agents.short_process import run_errand
 from owl_desktop.agents.text import decode_line
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError

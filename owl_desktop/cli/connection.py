@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from owl_desktop.cli.output import print_json
-from owl_desktop.cli.table import print_wrapped
+from owl_desktop.cli.terminal.output import print_json
+from owl_desktop.cli.terminal.table import print_wrapped
 from owl_desktop.control.command import Command, Done, Reply
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from owl_desktop.system.paths import Paths
 
 

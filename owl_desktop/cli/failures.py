@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import click
 
-from owl_desktop.cli.output import complain, remark
+from owl_desktop.cli.terminal.output import complain, remark
 from owl_desktop.core.errors import OwlError, describe_os_error
 
 _REFUSED = 1

@@ -8,8 +8,8 @@ import click
 
 from owl_desktop import __version__
 from owl_desktop.cli.failures import exit_status_of
-from owl_desktop.cli.options import examples, summary
-from owl_desktop.cli.output import prepare_streams
+from owl_desktop.cli.params.options import examples, summary
+from owl_desktop.cli.terminal.output import prepare_streams
 
 # Each command, under its heading in the help, with the module that defines it.
 _SECTIONS = {
@@ -54,7 +54,7 @@ class _Root(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        members = vars(import_module(f"owl_desktop.cli.{_MODULES[cmd_name]}")).values()
+        members = vars(import_module(f"owl_desktop.cli.commands.{_MODULES[cmd_name]}")).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def resolve_command(
@@ -109,6 +109,6 @@ def owl(ctx: click.Context) -> None:
     With no command, it opens the window. OWL_HOME=DIR makes a separate Owl in that folder.
     """
     if ctx.invoked_subcommand is None:
-        from owl_desktop.cli.app import open_window
+        from owl_desktop.cli.commands.app import open_window
 
         open_window()

@@ -15,7 +15,7 @@ from owl_desktop.core.text import counted
 from owl_desktop.demo.script import STORIES, Scene, Story, Visit
 from owl_desktop.demo.stage import Stage, owl_command
 from owl_desktop.demo.user import ScriptedUser
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 
 ENDED_EARLY = "The demo was ended before its last Job."
 

@@ -11,7 +11,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.demo.director import ENDED_EARLY, Director, Tell
 from owl_desktop.demo.stage import Stage
 from owl_desktop.demo.user import ScriptedUser
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from owl_desktop.system import autostart
 
 _BANNER = "Demo: the Agent and the user are scripted. Everything here is deleted when you quit."

@@ -15,14 +15,15 @@ from owl_desktop.core.history import SpellKind
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.runs import Cause
-from owl_desktop.engine import flights, probes, pulse, survey, tidying
 from owl_desktop.engine.context import Context, Ports
 from owl_desktop.engine.dispatch import Dispatcher, Respond
-from owl_desktop.engine.recovery import recover
-from owl_desktop.engine.reflex import Reflex
+from owl_desktop.engine.monitoring import cleanup, heartbeat, probes, survey
+from owl_desktop.engine.monitoring.presence import Vigil
 from owl_desktop.engine.steps import Task, explained
+from owl_desktop.engine.supervision import run_control
+from owl_desktop.engine.supervision.instant_freeze import Reflex
+from owl_desktop.engine.supervision.recovery import recover
 from owl_desktop.engine.transitions import fire_routine
-from owl_desktop.engine.vigil import Vigil
 from owl_desktop.store.store import Store
 
 _log = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ class Scheduler:
         self._safety_pass_at = ctx.clock.awake()
         self._collected_at: float | None = None
         self._attempt(ctx.live_settings.refresh)
-        self.mailbox.post(partial(pulse.record_time_closed, ctx))
+        self.mailbox.post(partial(heartbeat.record_time_closed, ctx))
         self._chore(self._start_up)
 
     @property
@@ -146,7 +147,7 @@ class Scheduler:
         now = ctx.clock.elapsed()
         if self._collected_at is None or now - self._collected_at >= _COLLECT_EVERY_SECONDS:
             self._collected_at = now
-            await tidying.collect(ctx)
+            await cleanup.collect(ctx)
 
     def _dispatch(self, command: Command[Any], request_id: str, respond: Respond) -> None:
         if self._early is None:
@@ -180,7 +181,7 @@ class Scheduler:
         self._save_unsaved()
         self._chore(self._look_around)
         if ctx.serving:
-            pulse.beat(ctx)
+            heartbeat.beat(ctx)
             self._chore(self._keep_house)
 
     def _save_unsaved(self) -> None:
@@ -207,9 +208,9 @@ class Scheduler:
         for run in decided.world.runs:
             freeze = decided.freezes.get(run.id)
             if stop := decided.stops.get(run.id):
-                flights.stop(ctx, run, stop)
+                run_control.stop(ctx, run, stop)
             elif not run.stopping and (reassert or freeze != run.freeze):
-                flights.set_freeze(ctx, run, freeze)
+                run_control.set_freeze(ctx, run, freeze)
 
     def _start_runs(self, decided: Plan) -> None:
         """Only right after a look around, so that no Job spends a Run on a missing tool."""
@@ -224,7 +225,7 @@ class Scheduler:
         for account_id in decided.probes:
             probes.probe(ctx, account_id)
         for start in decided.starts:
-            flights.start(ctx, start)
+            run_control.start(ctx, start)
 
     def _report_save_failure(self) -> None:
         failure = self._ctx.steps.save_failure

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.git import tether
+from owl_desktop.git import process
 from owl_desktop.system import bundle, environment
 from owl_desktop.system.priority import give_way
 
@@ -126,30 +126,30 @@ class Git:
                 file.write(os.fsencode(stdin))
                 file.seek(0)
                 source = file.fileno()
-            started = tether.started(argv, self.folder, self.env, source, not self.outlives_owl)
+            started = process.started(argv, self.folder, self.env, source, not self.outlives_owl)
             try:
-                process = stack.enter_context(started)
+                child = stack.enter_context(started)
             except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
                 raise GitError(self._why_not_started(argv[0], error)) from error
-            out, error_out = self._output(process, name, seconds)
-            return Answer(process.returncode, os.fsdecode(out), os.fsdecode(error_out))
+            out, error_out = self._output(child, name, seconds)
+            return Answer(child.returncode, os.fsdecode(out), os.fsdecode(error_out))
 
     def _output(
-        self, process: subprocess.Popen[bytes], name: str, seconds: float
+        self, child: subprocess.Popen[bytes], name: str, seconds: float
     ) -> tuple[bytes, bytes]:
         deadline = time.monotonic() + seconds
         exited = gave_way = False
         while True:
             try:
-                return process.communicate(timeout=_LOOK_SECONDS)
+                return child.communicate(timeout=_LOOK_SECONDS)
             except subprocess.TimeoutExpired as so_far:
                 if exited and sys.platform != "win32":  # a daemon of its own holds the pipes
                     return so_far.stdout or b"", so_far.stderr or b""
-                exited = process.poll() is not None
+                exited = child.poll() is not None
             if self.cancelled():
                 raise CutShortError
             if not (exited or gave_way) and (gave_way := self.must_give_way()):
-                give_way(process.pid)
+                give_way(child.pid)
             if time.monotonic() > deadline:
                 raise GitError(f"{name} did not finish within {seconds:.0f} s in {self.folder}.")
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from owl_desktop.core.errors import OwlError, describe_os_error
-from owl_desktop.engine.link import OnError, is_alive
+from owl_desktop.service.link import OnError, is_alive
 
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from owl_desktop.engine.link import Link
 from owl_desktop.gui.background import Background
+from owl_desktop.service.link import Link
 from owl_desktop.system.paths import Paths
 
 

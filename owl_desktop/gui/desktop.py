@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted, first_line
-from owl_desktop.engine.link import Link
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.dock import Dock
 from owl_desktop.gui.icons import icon
@@ -20,6 +19,7 @@ from owl_desktop.gui.shell.placement import Placement
 from owl_desktop.gui.theme import apply_theme
 from owl_desktop.gui.tray import Tray
 from owl_desktop.gui.widgets.dialogs import confirm
+from owl_desktop.service.link import Link
 from owl_desktop.system.notifications import Notification
 from owl_desktop.system.paths import Paths
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from owl_desktop.control.command import Query, Reply
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.link import OnError
 from owl_desktop.gui.widgets.page import LiveWidget
+from owl_desktop.service.link import OnError
 
 
 class Inquiry(QObject, Generic[Reply]):

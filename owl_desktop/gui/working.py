@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.app import Pause, Resume, StartShift, StopShift
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.engine.link import Link
 from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.labels import literal
 from owl_desktop.gui.wording import when
+from owl_desktop.service.link import Link
 
 _HOUR = 3600
 _LENGTHS = (

@@ -15,13 +15,15 @@ from owl_desktop.core.work import FileDiff, Standing, StepResult
 from owl_desktop.git import changes
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
-from owl_desktop.runs import delivery as deliveries
-from owl_desktop.runs import keeping, recovery, repositories, trial
-from owl_desktop.runs.branch import JobBranch
+from owl_desktop.runs.branches import cleanup
+from owl_desktop.runs.branches.branch import JobBranch
+from owl_desktop.runs.execution import recovery
+from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
+from owl_desktop.runs.landing import delivery as deliveries
+from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
-from owl_desktop.runs.run import LocalRun
-from owl_desktop.runs.standings import Standings
+from owl_desktop.runs.projects import repositories, trial
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
@@ -102,7 +104,7 @@ class LocalWorkshop:
             span = work.changes or JobBranch(repo, work.workspace).position()
             if span is None:
                 return ()
-            keeping.require_commits(repo, work, span.head)
+            cleanup.require_commits(repo, work, span.head)
             return changes.diff(repo, span.fork, span.head)
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
@@ -117,15 +119,15 @@ class LocalWorkshop:
 
     def free(self, work: Work, *, drop_branch: bool) -> None:
         with self._repo(work) as repo:
-            keeping.free(repo, work, drop_branch=drop_branch)
+            cleanup.free(repo, work, drop_branch=drop_branch)
 
     def restore(self, work: Work) -> None:
         with self._repo(work) as repo:
-            keeping.restore(repo, work)
+            cleanup.restore(repo, work)
 
     def forget(self, work: Work) -> None:
         with self._repo(work) as repo:
-            keeping.forget(repo, work)
+            cleanup.forget(repo, work)
 
     def sweep(self) -> None:
         self._tools.scratch.sweep(git_at(self._paths.data, self._closed.is_set))

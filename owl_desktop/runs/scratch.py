@@ -13,7 +13,7 @@ from owl_desktop.git import submodules
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import Git
 from owl_desktop.git.worktree import Worktree, delete_folder
-from owl_desktop.runs import copying
+from owl_desktop.runs.branches import copying
 
 _REPOSITORY = "repository"  # names the repository in which a scratch worktree is registered
 

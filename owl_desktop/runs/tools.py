@@ -7,7 +7,7 @@ from owl_desktop.core.projects import Project
 from owl_desktop.git.guard import guard_steps
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
-from owl_desktop.runs.baseline import Baselines
+from owl_desktop.runs.evidence.baseline import Baselines
 from owl_desktop.runs.identities import Identities
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.system import environment

@@ -22,11 +22,11 @@ from owl_desktop.control.jobs import AddJob, StartJob
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES
 from owl_desktop.core.work import Changes, FileChange
-from owl_desktop.engine.instance import open_store
-from owl_desktop.engine.main_loop import MainLoop
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.review.changes_tab import ChangesTab
 from owl_desktop.gui.review.transcript_tab import TranscriptTab
+from owl_desktop.service.main_loop import MainLoop
+from owl_desktop.service.wiring import open_store
 from tests.support.gui import Gui
 from tests.support.repositories import write
 

@@ -14,8 +14,8 @@ import pytest
 from owl_desktop.control.app import GetStatus
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MIB
-from owl_desktop.engine.client import Client
-from owl_desktop.engine.logs import logging_to
+from owl_desktop.service.client import Client
+from owl_desktop.service.logs import logging_to
 from owl_desktop.system import channel
 from owl_desktop.system.paths import Paths
 from tests.crashes.site import Site

@@ -11,8 +11,8 @@ from owl_desktop.control.app import GetStatus, Quit
 from owl_desktop.control.jobs import StartJob
 from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.client import Client
-from owl_desktop.engine.lock import lock_if_free
+from owl_desktop.service.client import Client
+from owl_desktop.service.lock import lock_if_free
 from tests.support.waiting import wait_until
 
 
@@ -86,7 +86,7 @@ def test_a_command_to_a_running_app_loads_neither_qt_nor_sqlalchemy(site):
     script = (
         "import sys\n"
         "from owl_desktop.control.app import GetStatus\n"
-        "from owl_desktop.engine.client import Client, Paths\n"
+        "from owl_desktop.service.client import Client, Paths\n"
         "assert Client(Paths.current()).send(GetStatus()).running\n"
         "assert not {'PySide6', 'sqlalchemy', 'filelock', 'psutil'} & sys.modules.keys()"
     )

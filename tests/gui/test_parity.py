@@ -17,7 +17,7 @@ from owl_desktop.control.accounts import AccountOptions
 from owl_desktop.control.command import Command, Query
 from owl_desktop.control.jobs import JobOptions
 from owl_desktop.control.projects import ProjectOptions
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from tests.support.cli import Cli
 from tests.support.forms import answer, fill, see, see_no
 from tests.support.gui import Gui

@@ -9,7 +9,7 @@ from owl_desktop.control.app import GetStatus
 from owl_desktop.control.jobs import ListJobs, ShowJob
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.settings import SETTINGS
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from owl_desktop.store.database import known_formats
 from owl_desktop.store.schema import metadata
 from owl_desktop.system.paths import Paths

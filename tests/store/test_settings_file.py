@@ -4,7 +4,7 @@ import pytest
 
 from owl_desktop.control.app import GetSetting, GetStatus, SetSetting
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from owl_desktop.store.settings_file import SettingsFile
 from owl_desktop.system.paths import Paths
 

@@ -9,9 +9,9 @@ from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import ShowJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.machine import Machine, Presence
-from owl_desktop.engine.host import Host
-from owl_desktop.engine.instance import open_store, real_ports
-from owl_desktop.engine.lock import lock_if_free
+from owl_desktop.service.host import Host
+from owl_desktop.service.lock import lock_if_free
+from owl_desktop.service.wiring import open_store, real_ports
 from owl_desktop.system.paths import Paths
 from tests.support.waiting import wait_until
 

@@ -15,9 +15,9 @@ from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, AwaitRun, ImportJobs, JobOptions, ShowJob, StartJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.task_list import Task
-from owl_desktop.engine.instance import real_ports
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.desktop import Desktop
+from owl_desktop.service.wiring import real_ports
 from tests.support.app import RunningApp
 from tests.support.repositories import make_repository
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from owl_desktop.control.jobs import ShowJob
-from owl_desktop.engine.client import Client
+from owl_desktop.service.client import Client
 from owl_desktop.system.paths import Paths
 from tests.support.waiting import wait_until
 

@@ -11,9 +11,9 @@ from owl_desktop.agents.codex.reader import CodexReader
 from owl_desktop.agents.codex.transcript import tell
 from owl_desktop.agents.codex.usage import ask_app_server, used_up
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
-from owl_desktop.agents.errands import scratch_folder
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, Program, trial
+from owl_desktop.agents.short_process import scratch_folder
 from owl_desktop.agents.sign_in import Variables
 from owl_desktop.agents.text import decode_file
 from owl_desktop.agents.transcripts import EventTranscript

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from owl_desktop import __version__
 from owl_desktop.agents.driver import Invocation
-from owl_desktop.agents.errands import run_errand
 from owl_desktop.agents.events import Node, parse
 from owl_desktop.agents.lines import GrowingFile
+from owl_desktop.agents.short_process import run_errand
 from owl_desktop.agents.tally import Tally, limit_fault
 from owl_desktop.core.accounts import Account, Fault, Reading, Window
 

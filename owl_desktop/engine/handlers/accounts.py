@@ -25,10 +25,10 @@ from owl_desktop.control.command import Done
 from owl_desktop.core.accounts import Account, SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_PARALLEL
-from owl_desktop.engine import probes, survey
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.monitoring import probes, survey
 from owl_desktop.system import environment
 
 _MOST_USD = 1_000_000

@@ -14,12 +14,13 @@ from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration
-from owl_desktop.engine import flights, tidying
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.monitoring import cleanup
+from owl_desktop.engine.supervision import run_control
+from owl_desktop.engine.supervision.orders import foundation, work_of
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
-from owl_desktop.engine.works import foundation, work_of
 from owl_desktop.runs.workshop import Delivered
 
 
@@ -88,15 +89,15 @@ async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         change_job(ctx, lifecycle.drop(job), "Dropped")
         if run := ctx.ledger.run_of(job.id):
-            flights.stop(ctx, run, Stop(Cause.REMOVED, "The Job was dropped"))
-            await flights.ended(ctx, run.id)
+            run_control.stop(ctx, run, Stop(Cause.REMOVED, "The Job was dropped"))
+            await run_control.ended(ctx, run.id)
         return await _freed(ctx, job.id)
 
 
 async def _freed(ctx: Context, job_id: int) -> JobDetail:
     """The decision is saved by now, so a worktree that must stay is no reason to refuse."""
     try:
-        await tidying.free_worktree(ctx, job_id)
+        await cleanup.free_worktree(ctx, job_id)
     except OwlError as error:
         change_job(ctx, ctx.ledger.job(job_id), f"Its worktree stays for now: {error.message}")
     return ctx.detail(job_id)

@@ -16,11 +16,11 @@ from owl_desktop.control.app import (
     Status,
 )
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine import survey, tidying
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.report import report_since
+from owl_desktop.engine.monitoring import cleanup, survey
+from owl_desktop.engine.monitoring.report import report_since
 
 
 @handler
@@ -38,7 +38,7 @@ async def get_report(ctx: Context, command: GetReport) -> Report:
 
 @handler
 async def run_doctor(ctx: Context, command: RunDoctor) -> tuple[Finding, ...]:
-    from owl_desktop.engine.doctor import examine  # it loads the keyring and D-Bus
+    from owl_desktop.engine.monitoring.doctor import examine  # it loads the keyring and D-Bus
 
     await survey.look_around(ctx)
     snapshot = ctx.snapshot(lasting=True)
@@ -48,7 +48,7 @@ async def run_doctor(ctx: Context, command: RunDoctor) -> tuple[Finding, ...]:
 @handler
 async def collect_garbage(ctx: Context, command: CollectGarbage) -> Collected:
     await survey.look_at_branches(ctx)
-    return await tidying.collect(ctx)
+    return await cleanup.collect(ctx)
 
 
 @handler

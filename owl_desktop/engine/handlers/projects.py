@@ -25,11 +25,11 @@ from owl_desktop.control.projects import (
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.core.projects import Project, ProjectStatus, Sandbox
-from owl_desktop.engine import survey
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.ordering import unfocus
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.monitoring import survey
 
 _BLANK = Project(id=0, name="", path="", account_id=0, base="")
 

@@ -8,10 +8,10 @@ from owl_desktop.control.jobs import GetDiff, JobDetail, JobView, ListJobs, List
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.work import FileDiff
-from owl_desktop.engine import survey
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.works import work_of
+from owl_desktop.engine.monitoring import survey
+from owl_desktop.engine.supervision.orders import work_of
 
 
 @handler

@@ -15,10 +15,11 @@ from owl_desktop.core.reasons import HOLDS, ReasonCode
 from owl_desktop.core.runs import Cause, Launch, Run
 from owl_desktop.core.slots import Slots
 from owl_desktop.core.world import Shift
-from owl_desktop.engine import flights, probes, survey
 from owl_desktop.engine.context import Context, shutting_down
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.monitoring import probes, survey
+from owl_desktop.engine.supervision import run_control
 
 
 @handler
@@ -29,10 +30,12 @@ async def start_job(ctx: Context, command: StartJob) -> JobDetail:
         await _probe_if_due(ctx, command)
     while (job := _startable(ctx, command.id)).state is JobState.PENDING:
         if frozen := _runs_in_the_way(ctx, job, command):
-            flights.stop(ctx, frozen[0], Stop(Cause.STOPPED, f"Ended to make room for #{job.id}"))
-            await flights.ended(ctx, frozen[0].id)
+            run_control.stop(
+                ctx, frozen[0], Stop(Cause.STOPPED, f"Ended to make room for #{job.id}")
+            )
+            await run_control.ended(ctx, frozen[0].id)
         else:
-            flights.start(ctx, Start(job, Launch.USER))
+            run_control.start(ctx, Start(job, Launch.USER))
             return ctx.detail(job.id)
     _take_over(ctx, job)
     return ctx.detail(job.id)
@@ -88,7 +91,7 @@ def _take_over(ctx: Context, job: Job) -> None:
         raise OwlError(f"#{job.id} cannot go on until you resume Owl.", code=ReasonCode.PAUSED)
     if run.launch is Launch.USER and not run.freeze:
         raise OwlError(f"#{job.id} is running already.")
-    flights.set_freeze(ctx, replace(run, launch=Launch.USER), None)
+    run_control.set_freeze(ctx, replace(run, launch=Launch.USER), None)
 
 
 @handler
@@ -96,14 +99,14 @@ async def stop_job(ctx: Context, command: StopJob) -> JobDetail:
     job = ctx.job_to_change(command.id)
     lifecycle.require_state(job, [JobState.ACTIVE], "stop")
     if run := ctx.ledger.run_of(job.id):
-        flights.stop(ctx, run, Stop(Cause.STOPPED, "You stopped it"))
-        await flights.ended(ctx, run.id)
+        run_control.stop(ctx, run, Stop(Cause.STOPPED, "You stopped it"))
+        await run_control.ended(ctx, run.id)
     return ctx.detail(job.id)
 
 
 @handler
 async def await_run(ctx: Context, command: AwaitRun) -> JobDetail:
-    await flights.ended(ctx, command.run_id)
+    await run_control.ended(ctx, command.run_id)
     return ctx.detail(command.job_id)
 
 

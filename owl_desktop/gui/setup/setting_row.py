@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from owl_desktop.control.app import SetSetting, SettingView
 from owl_desktop.core.errors import OwlError
-from owl_desktop.engine.link import Link
 from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, restyle, row
+from owl_desktop.service.link import Link
 
 _INPUT_WIDTH = 200
 _NOTHING = ("none", "any time")

@@ -1,0 +1,49 @@
+"""`owl add`."""
+
+from typing import Any
+
+import click
+
+from owl_desktop.cli.connection import answer, send
+from owl_desktop.cli.params.inputs import read_prompt
+from owl_desktop.cli.params.job_options import PromptCommand, job_options
+from owl_desktop.cli.params.names import project_option, project_or_here
+from owl_desktop.cli.params.options import examples, given, json_option
+from owl_desktop.cli.terminal.output import dim
+from owl_desktop.cli.terminal.table import print_wrapped
+from owl_desktop.cli.views.wording import named, place
+from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions
+
+
+@click.command(
+    cls=PromptCommand,
+    epilog=examples(
+        "owl add 'Fix the flaky login test'",
+        "owl add --file plan.md --project api --plan --ttl 20",
+        "owl add 'Document the new endpoint' --after 7",
+        "git log -1 --format=%B | owl add - --manual",
+    ),
+)
+@project_option
+@job_options
+@json_option
+def add(
+    prompt: str | None, file: str | None, project: str | None, as_json: bool, **options: Any
+) -> None:
+    """Queue a Job.
+
+    PROMPT says what the Agent should do; - reads it from standard input. The TTL, the retries and
+    the timeout default to the settings of the same names.
+    """
+    text = read_prompt(prompt, file)
+    if text is None:
+        raise click.UsageError("Give a PROMPT, or - for standard input, or --file.")
+    command = AddJob(prompt=text, options=JobOptions(**given(options)), **project_or_here(project))
+    answer(send(command), as_json, _show)
+
+
+def _show(job: JobDetail) -> None:
+    known = "Nothing was added, since a Job has that key already. " if job.existed else ""
+    print_wrapped(f"{known}Job {named(job)}, is {place(job)} for {job.project}.")
+    if job.reason:
+        print_wrapped(dim(job.reason.text))

@@ -1,0 +1,190 @@
+"""`owl jobs`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from owl_desktop.cli.connection import acknowledge, answer, send
+from owl_desktop.cli.params.inputs import read_prompt
+from owl_desktop.cli.params.job_options import PromptCommand, job_options
+from owl_desktop.cli.params.names import PROJECT, project_filter
+from owl_desktop.cli.params.options import (
+    JOB_ID,
+    Group,
+    at_most_one,
+    choice,
+    clear_option,
+    count,
+    edits,
+    examples,
+    json_option,
+)
+from owl_desktop.cli.terminal.output import progress, say
+from owl_desktop.cli.terminal.table import print_wrapped
+from owl_desktop.cli.views.diff_view import show_diff, show_files
+from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
+from owl_desktop.cli.views.job_view import show_job
+from owl_desktop.cli.views.wording import coloured, named, place
+from owl_desktop.control.jobs import (
+    AcceptJob,
+    DropJob,
+    EditJob,
+    ExtendJob,
+    GetDiff,
+    JobDetail,
+    JobOptions,
+    JobView,
+    ListJobs,
+    RestoreJob,
+    RetryJob,
+    ShowJob,
+)
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.limits import KEEP_DROPPED_SECONDS, MAX_TTL
+from owl_desktop.core.projects import Delivery
+from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_duration
+
+_job_argument = click.argument("job_id", metavar="ID", type=JOB_ID)
+
+
+@click.group(
+    cls=Group,
+    epilog=examples("owl jobs list --state review", "owl jobs diff 7", "owl jobs accept 7 --merge"),
+)
+def jobs() -> None:
+    """Look at Jobs, and decide on their work."""
+
+
+@jobs.command(
+    "list", epilog=examples("owl jobs list --state blocked", "owl jobs list -p api --search login")
+)
+@click.option(
+    "-s",
+    "--state",
+    "states",
+    type=choice(JobState),
+    metavar="STATE",
+    multiple=True,
+    help=f"Only Jobs in this state: {', '.join(JobState)}.",
+)
+@project_filter
+@click.option("--search", default="", metavar="TEXT", help="Look in titles, prompts and ids.")
+@json_option
+def list_(as_json: bool, **filters: Any) -> None:
+    """List Jobs, oldest first."""
+    answer(send(ListJobs(**filters)), as_json, _show_list)
+
+
+def _show_list(found: Sequence[JobView]) -> None:
+    if not found:
+        say("No Jobs found.")
+    show_jobs(
+        found,
+        [ID_COLUMN, "State", TITLE_COLUMN, "Project", TTL_COLUMN],
+        lambda job: (f"#{job.id}", coloured(job.state), job.title, job.project, str(job.ttl)),
+    )
+
+
+@jobs.command(epilog=examples("owl jobs show 7", "owl jobs show 7 --json"))
+@_job_argument
+@json_option
+def show(job_id: int, as_json: bool) -> None:
+    """Print a Job, with its Runs, its checks and what the Agent was told."""
+    answer(send(ShowJob(job_id)), as_json, show_job)
+
+
+@jobs.command(epilog=examples("owl jobs diff 7", "owl jobs diff 7 --stat"))
+@_job_argument
+@click.option("--stat", is_flag=True, help="List only the files.")
+@json_option
+def diff(job_id: int, stat: bool, as_json: bool) -> None:
+    """Print a Job's own changes.
+
+    This is for reading: it leaves out binary contents and carriage returns. For an exact
+    patch, run “git diff --binary BASE...BRANCH”.
+    """
+    answer(send(GetDiff(job_id)), as_json, show_files if stat else show_diff)
+
+
+@jobs.command(
+    cls=PromptCommand,
+    epilog=examples(
+        "owl jobs edit 7 'Fix the login test, and only that'",
+        "owl jobs edit 7 --manual",
+        "owl jobs edit 7 --timeout 1h --clear model",
+    ),
+)
+@_job_argument
+@click.option("-p", "--project", type=PROJECT, help="Move it to another Project.")
+@job_options
+@clear_option("model", "effort", "base", "after", "key")
+@json_option
+def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **options: Any) -> None:
+    """Change a Job's prompt or options, or move it between the queue and the Backlog."""
+    changes = edits({**options, "prompt": read_prompt(prompt, file)})
+    prompt, project = changes.pop("prompt", None), changes.pop("project", None)
+    job = send(EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes)))
+    acknowledge(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
+
+
+@jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))
+@_job_argument
+@click.option("--ttl", type=count(1, MAX_TTL), default=10, help="Runs to add; 10 by default.")
+@json_option
+def extend(job_id: int, ttl: int, as_json: bool) -> None:
+    """Give a Job more Runs. An exhausted one returns to its place."""
+    answer(send(ExtendJob(job_id, ttl)), as_json, _show_runs_left)
+
+
+@jobs.command(epilog=examples("owl jobs retry 7 --note 'Use the staging database'"))
+@_job_argument
+@click.option("--note", default="", metavar="TEXT", help="An answer or a request for the Agent.")
+@json_option
+def retry(job_id: int, note: str, as_json: bool) -> None:
+    """Queue a Job again that is blocked or in review."""
+    answer(send(RetryJob(job_id, note)), as_json, _show_runs_left)
+
+
+def _show_runs_left(job: JobDetail) -> None:
+    print_wrapped(f"Job {named(job)}, is {place(job)}, with {counted(job.ttl, 'Run')} left.")
+
+
+@jobs.command(epilog=examples("owl jobs accept 7 --merge", "owl jobs accept 7 --pr"))
+@_job_argument
+@click.option("--merge", is_flag=True, help="Also merge the reviewed commit into the base.")
+@click.option("--pr", is_flag=True, help="Also push the branch and open a pull request.")
+@json_option
+def accept(job_id: int, merge: bool, pr: bool, as_json: bool) -> None:
+    """Finish a Job: keep its branch, and free its worktree."""
+    at_most_one(merge=merge, pr=pr)
+    delivery = Delivery.MERGE if merge else Delivery.PULL_REQUEST if pr else Delivery.KEEP
+    with progress(f"Accepting #{job_id}"):
+        job = send(AcceptJob(job_id, delivery))
+    answer(job, as_json, _show_accepted)
+
+
+def _show_accepted(job: JobDetail) -> None:
+    print_wrapped(f"Accepted {named(job)}. {job.detail}")
+    if job.url and job.url not in job.detail:
+        say(job.url)
+
+
+@jobs.command(epilog=examples("owl jobs drop 7"))
+@_job_argument
+@json_option
+def drop(job_id: int, as_json: bool) -> None:
+    """Cancel a Job and delete its worktree and branch. Its commits are kept for a restore."""
+    undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with: owl jobs restore {job_id}"
+    job = send(DropJob(job_id))
+    acknowledge(job, as_json, f"Dropped {named(job)}. {undo}")
+
+
+@jobs.command(epilog=examples("owl jobs restore 7"))
+@_job_argument
+@json_option
+def restore(job_id: int, as_json: bool) -> None:
+    """Bring back a dropped Job, with its work."""
+    job = send(RestoreJob(job_id))
+    acknowledge(job, as_json, f"Restored {named(job)}. It is {place(job)}.")

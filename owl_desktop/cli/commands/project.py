@@ -1,0 +1,183 @@
+"""`owl project`."""
+
+import os
+from typing import Any
+
+import click
+
+from owl_desktop.cli.connection import answer, carry_out, client, send
+from owl_desktop.cli.params.inputs import FILE, absolute
+from owl_desktop.cli.params.names import ACCOUNT, PROJECT
+from owl_desktop.cli.params.options import (
+    Group,
+    Parsed,
+    choice,
+    clear_option,
+    count,
+    edits,
+    examples,
+    given,
+    json_option,
+    together,
+)
+from owl_desktop.cli.params.variables import env_option, unset_env_option, with_variables
+from owl_desktop.cli.terminal.output import progress
+from owl_desktop.cli.views.project_view import (
+    mention_suggestion,
+    show_project,
+    show_projects,
+    show_suggestion,
+    show_trial,
+)
+from owl_desktop.control.accounts import ListAccounts
+from owl_desktop.control.projects import (
+    AddProject,
+    EditProject,
+    ListProjects,
+    ProjectOptions,
+    RemoveProject,
+    ShowProject,
+    StopTrial,
+    SuggestProject,
+    TryProject,
+)
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.projects import Delivery
+
+
+def _many(option: str, name: str, kind: Parsed, about: str) -> Any:
+    return click.option(option, name, type=kind, multiple=True, help=about)
+
+
+_name_argument = click.argument("project_name", metavar="NAME", type=PROJECT)
+_project_options = together(
+    click.option("-a", "--account", type=ACCOUNT, help="The Account that its Jobs use."),
+    click.option("--name", metavar="NAME", help="By default, the folder's name."),
+    click.option("--base", metavar="BRANCH", help="The branch that Jobs build on."),
+    _many("--check", "checks", Parsed("SHELL"), "A command that must pass before review."),
+    _many("--setup", "setup", Parsed("SHELL"), "A command that readies a new worktree."),
+    _many("--copy", "copy", Parsed("GLOB"), "Untracked files to copy there, such as .env."),
+    env_option,
+    click.option("--max-parallel", type=count(1, MAX_PARALLEL), help="Its Runs at once."),
+    _many("--allow-host", "allow_hosts", Parsed("HOST"), "A host that the Agent may reach."),
+    _many("--allow-write", "allow_write", Parsed("DIR", absolute), "A folder that it may write."),
+    _many("--allow", "allow_commands", Parsed("COMMAND"), "A command that it may run."),
+    click.option("--sandbox/--no-sandbox", default=None, help="Use the tool's sandbox, or not."),
+    click.option(
+        "--delivery", type=choice(Delivery), help="What the window's review offers first."
+    ),
+)
+
+
+@click.group(
+    cls=Group, epilog=examples("owl project add ~/code/api --check 'make test'", "owl project list")
+)
+def project() -> None:
+    """Set up the repositories that Jobs work in."""
+
+
+@project.command(
+    epilog=examples(
+        "owl project add . --account work --check 'make test'",
+        "owl project add ~/code/web --setup 'npm ci' --copy .env --check 'npm test'",
+    )
+)
+@click.argument("path", type=FILE)
+@_project_options
+@json_option
+def add(path: str, as_json: bool, **options: Any) -> None:
+    """Add the git repository at PATH as a Project.
+
+    --account may be left out while there is only one. Checks run the Agent's code outside its
+    sandbox.
+    """
+    values = with_variables(given(options))
+    if "account" not in values:
+        values["account"] = _only_account()
+    added = send(AddProject(ProjectOptions(path=absolute(path), **values)))
+    answer(added, as_json, show_project)
+    if not added.checks and not as_json:
+        mention_suggestion(added, send(SuggestProject(added.path)))
+
+
+def _only_account() -> str:
+    names = [account.name for account in send(ListAccounts())]
+    if not names:
+        raise OwlError("A Project needs an Account. Add one: owl account add NAME --driver claude")
+    if len(names) > 1:
+        raise click.UsageError(f"Choose an Account with --account: {', '.join(names)}.")
+    return names[0]
+
+
+@project.command("list", epilog=examples("owl project list"))
+@json_option
+def list_(as_json: bool) -> None:
+    """List the Projects."""
+    answer(send(ListProjects()), as_json, show_projects)
+
+
+@project.command(epilog=examples("owl project show api"))
+@_name_argument
+@json_option
+def show(project_name: str, as_json: bool) -> None:
+    """Print a Project's settings."""
+    answer(send(ShowProject(project_name)), as_json, show_project)
+
+
+@project.command(epilog=examples("owl project suggest ~/code/api"))
+@click.argument("path", type=FILE, default=".")
+@json_option
+def suggest(path: str, as_json: bool) -> None:
+    """Suggest setup commands and checks from a repository's lock and build files."""
+    answer(send(SuggestProject(absolute(path))), as_json, show_suggestion)
+
+
+@project.command("try", epilog=examples("owl project try api"))
+@_name_argument
+@json_option
+def try_(project_name: str, as_json: bool) -> None:
+    """Run the setup and the checks in a fresh worktree, with no Agent."""
+    ticket = os.urandom(16).hex()
+    try:
+        with progress(f"Running the setup and the checks of {project_name}"):
+            trial = send(TryProject(name=project_name, ticket=ticket))
+    except KeyboardInterrupt:
+        if client().app_is_running():  # or else they ran here, and have ended
+            send(StopTrial(ticket))
+        raise
+    answer(trial, as_json, show_trial)
+    if not trial.passed:
+        failed = ", ".join(f"“{step.command}”" for step in trial.steps if not step.passed)
+        raise OwlError(f"{failed} failed in a fresh worktree, and would fail for a Job too.")
+
+
+@project.command(
+    "set",
+    epilog=examples(
+        "owl project set api --check 'make lint' --check 'make test'",
+        "owl project set api --clear setup --sandbox",
+        "owl project set api --path ~/work/api",
+    ),
+)
+@_name_argument
+@click.option("--path", type=Parsed("PATH", absolute), help="Where the repository is now.")
+@_project_options
+@unset_env_option
+@clear_option("check", "setup", "copy", "allow-host", "allow-write", "allow")
+@json_option
+def set_(project_name: str, as_json: bool, **options: Any) -> None:
+    """Change a Project.
+
+    An option that can be repeated replaces its whole list, except --env, which keeps the others.
+    """
+    changes = with_variables(edits(options), lambda: send(ShowProject(project_name)).env)
+    answer(send(EditProject(project_name, ProjectOptions(**changes))), as_json, show_project)
+
+
+@project.command(epilog=examples("owl project remove api"))
+@_name_argument
+@json_option
+def remove(project_name: str, as_json: bool) -> None:
+    """Forget a Project that has no unfinished Jobs. Its repository is not touched."""
+    carry_out(RemoveProject(project_name), as_json)

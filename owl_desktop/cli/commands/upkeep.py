@@ -1,0 +1,47 @@
+"""`owl doctor` and `owl gc`."""
+
+from collections.abc import Sequence
+
+import click
+
+from owl_desktop.cli.connection import acknowledge, answer, send
+from owl_desktop.cli.params.options import examples, json_option
+from owl_desktop.cli.terminal.output import Styled, bold, progress
+from owl_desktop.cli.terminal.table import Column, print_table
+from owl_desktop.control.app import CollectGarbage, Finding, RunDoctor
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import counted
+
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
+
+
+@click.command(epilog=examples("owl doctor"))
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check what Owl needs from this machine, and say how to mend it.
+
+    It exits 1 if it finds a problem; a warning is not one.
+    """
+    with progress("Looking at git, the Agents and the desktop"):
+        findings = send(RunDoctor())
+    answer(findings, as_json, _show_findings)
+    if problems := [finding.subject for finding in findings if finding.level == "problem"]:
+        raise OwlError(f"Found {counted(len(problems), 'problem')}: {', '.join(problems)}.")
+
+
+def _show_findings(findings: Sequence[Finding]) -> None:
+    print_table(
+        [Column(), Column(), Column(wrap=True)],
+        [(Styled(f.level, _COLOURS[f.level]), bold(f.subject), f.text) for f in findings],
+    )
+
+
+@click.command(epilog=examples("owl gc"))
+@json_option
+def gc(as_json: bool) -> None:
+    """Free the disk space that finished Jobs no longer need."""
+    with progress("Clearing up after finished Jobs"):
+        collected = send(CollectGarbage())
+    acknowledge(collected, as_json, collected.summary)
+    if collected.problems:
+        raise OwlError("\n  ".join(["Some of it could not be removed:", *collected.problems]))

@@ -1,0 +1,1 @@
+"""Prints safely, and fits text to the terminal."""

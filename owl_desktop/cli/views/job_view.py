@@ -1,0 +1,133 @@
+"""Everything about one Job."""
+
+from pathlib import Path
+
+from owl_desktop.cli.terminal.output import (
+    Styled,
+    bold,
+    dim,
+    paragraph,
+    say,
+    say_lines,
+    terminal_width,
+)
+from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
+from owl_desktop.cli.views.wording import coloured, evidence, next_step, run_progress, when
+from owl_desktop.control.jobs import JobDetail, RunView
+from owl_desktop.core.runs import Launch
+from owl_desktop.core.text import counted
+from owl_desktop.core.units import describe_duration, format_duration
+from owl_desktop.core.work import StepResult
+
+_LAUNCHES = {Launch.IDLE: "idleness", Launch.SHIFT: "a Shift", Launch.USER: "you"}
+
+
+def show_job(job: JobDetail) -> None:
+    print_wrapped(bold(f"#{job.id}  {job.title}"))
+    _show_facts(job)
+    if not job.runs or job.detail != job.runs[-1].detail:
+        _section("Why", job.detail)
+    _section("Prompt", job.prompt)
+    _section("Your notes", "\n\n".join(job.notes))
+    for run in job.runs:
+        _show_run(run)
+    if job.runs:
+        _section("What the Agent was last told", _briefing(job.runs[-1]))
+    if job.history:
+        say("\n", bold("History"))
+    print_table(
+        [Column(), Column(), Column(wrap=True)],
+        [(dim(when(event.at)), coloured(event.state), event.text) for event in job.history],
+        indent=2,
+    )
+    if step := next_step(job):
+        say()
+        print_wrapped(Styled(f"Next: {step}", "cyan"))
+
+
+def _show_facts(job: JobDetail) -> None:
+    delay = format_duration(job.retry_delay_seconds)
+    print_fields(
+        [
+            ("State", coloured(job.state)),
+            ("Position", "the Backlog" if job.manual else str(job.position or "")),
+            ("Waiting", job.reason.text if job.reason else None),
+            ("Project", job.project + (" (the Focus)" if job.focus else "")),
+            ("Account", f"{job.account} ({job.driver})"),
+            ("Work", evidence(job)),
+            ("Commit", job.changes.commit[:12] if job.changes else None),
+            ("Branch", job.branch),
+            ("Base", job.base),
+            ("Worktree", job.worktree),
+            ("TTL", f"{job.ttl} of {counted(job.ttl_granted, 'Run')} left"),
+            ("Retries", f"{job.retries}, {job.backoff} backoff from {delay}"),
+            ("Failures", f"{job.failures} in a row" if job.failures else None),
+            ("Timeout", format_duration(job.timeout_seconds) if job.timeout_seconds else None),
+            ("Model", job.model),
+            ("Effort", job.effort),
+            ("Plan", "its next Run writes one" if job.plan else None),
+            ("After", f"#{job.after}" if job.after else None),
+            ("Key", job.key),
+            ("Added", when(job.added_at) + (f" by {job.origin}" if job.origin else "")),
+        ],
+        indent=2,
+    )
+
+
+def _show_run(run: RunView) -> None:
+    say("\n", bold(f"Run {run.number}  "), coloured(run.outcome) if run.outcome else "open")
+    use = [f"{run.five_hour_percent:.0f}% of five hours"] if run.five_hour_percent else []
+    use += [f"${run.usd:.2f}"] if run.usd else []
+    print_fields(
+        [
+            ("Now", None if run.outcome else run_progress(run)),
+            ("Started", f"{when(run.started_at)} by {_LAUNCHES[run.launch]}"),
+            ("Focus", f"put it ahead of #{run.ahead_of}" if run.ahead_of else None),
+            ("Ended", when(run.ended_at) if run.ended_at else None),
+            ("Worked", describe_duration(run.worked_seconds)),
+            ("Used", ", ".join(use)),
+            ("Told", run.briefing if Path(run.briefing).exists() else None),
+            ("Log", run.log if Path(run.log).exists() else None),
+        ],
+        indent=2,
+    )
+    if run.detail.strip() != run.question.strip():
+        _section("How it ended", run.detail, indent=2)
+    _section("The Agent's summary", run.summary, indent=2)
+    _section("The Agent's question", run.question, indent=2)
+    _section("Handoff", run.handoff, indent=2)
+    if run.checks:
+        say("\n  ", bold("Checks"))
+    for check in run.checks:
+        show_step(check, indent=4)
+
+
+def show_step(step: StepResult, indent: int = 0) -> None:
+    """A setup command or a check, with its output."""
+    verdict = Styled("passed", "green") if step.passed else Styled("failed", "red")
+    took = dim(f"  {describe_duration(step.seconds)}")
+    say(" " * indent, verdict, f"  {step.command}", took)
+    _quote(step.output, indent + 2)
+    if step.base_passed is not None:
+        say(" " * indent, f"On the base it {'passes.' if step.base_passed else 'fails too:'}")
+        _quote("" if step.base_passed else step.base_output, indent + 2)
+
+
+def _briefing(run: RunView) -> str:
+    try:
+        return Path(run.briefing).read_text(encoding="utf-8", errors="replace")
+    except OSError:  # the Agent never started, or the Job's logs have expired
+        return ""
+
+
+def _section(heading: str, text: str, indent: int = 0) -> None:
+    if text.strip():
+        say("\n", " " * indent, bold(heading))
+        _quote(text, indent + 2)
+
+
+def _quote(text: str, indent: int) -> None:
+    """The bar keeps an Agent's words from passing for Owl's."""
+    if text := "\n".join(text.strip("\n").rstrip().expandtabs(4).splitlines()):
+        lines = paragraph(text, terminal_width(), indent + len("│ "))
+        say_lines([" " * indent, dim("│"), f" {line.text}".rstrip()] for line in lines)

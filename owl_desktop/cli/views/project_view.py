@@ -1,0 +1,111 @@
+"""Projects, their trials, and what their repositories suggest."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+
+from owl_desktop.cli.params.variables import describe_variables
+from owl_desktop.cli.terminal.output import Styled, bold, say
+from owl_desktop.cli.terminal.table import (
+    Column,
+    Note,
+    Row,
+    print_fields,
+    print_table,
+    print_wrapped,
+)
+from owl_desktop.cli.views.job_view import show_step
+from owl_desktop.control.projects import ProjectView, Suggestion, Trial
+
+
+def show_projects(projects: Sequence[ProjectView]) -> None:
+    if not projects:
+        say("No Projects yet. Add one with: owl project add PATH")
+    print_table(
+        ["Project", "Account", "Base", "Checks", Column("Folder", elastic=True)],
+        [row for project in projects for row in _rows(project)],
+    )
+
+
+def _rows(project: ProjectView) -> Iterator[Row]:
+    name = f"{project.name} (Focus)" if project.focus else project.name
+    yield bold(name), project.account, project.base, str(len(project.checks)), project.path
+    if project.problem:
+        yield Note(Styled(project.problem, "red"))
+
+
+def _listed(label: str, values: Sequence[str]) -> list[tuple[str, str]]:
+    return [("" if index else label, value) for index, value in enumerate(values)]
+
+
+def show_project(project: ProjectView) -> None:
+    say(bold(project.name), " (the Focus)" if project.focus else "")
+    print_fields(
+        [
+            ("Folder", project.path),
+            ("Account", project.account),
+            ("Base", project.base),
+            *_listed("Setup", project.setup),
+            *_listed("Checks", project.checks or ["none"]),
+            *_listed("Copies", project.copy),
+            *_listed("Variables", describe_variables(project.env)),
+            ("Sandbox", "on, where the tool has one" if project.sandbox else "off"),
+            *_listed("May reach", project.allow_hosts),
+            *_listed("May write", project.allow_write),
+            *_listed("May run", project.allow_commands),
+            ("Runs at once", str(project.max_parallel)),
+            ("Delivery", project.delivery),
+            ("Problem", Styled(project.problem, "red") if project.problem else None),
+        ],
+        indent=2,
+    )
+
+
+def show_trial(trial: Trial) -> None:
+    for step in trial.steps:
+        show_step(step)
+    if not trial.steps:
+        say("A fresh worktree can be made. The Project has no setup and no checks to run in it.")
+    elif trial.passed:
+        say("Everything passed in a fresh worktree.")
+
+
+def show_suggestion(suggestion: Suggestion) -> None:
+    options = _as_options(setup=suggestion.setup, check=suggestion.checks, copy=suggestion.copy)
+    if not options:
+        say(f"Nothing in {suggestion.path} suggests a setup or a check.")
+        return
+    print_fields(
+        [
+            ("Base", suggestion.base),
+            *_listed("Setup", suggestion.setup),
+            *_listed("Checks", suggestion.checks),
+            *_listed("Copies", suggestion.copy),
+        ]
+    )
+    say("\nAdd it so with:\n  ", _command("add", suggestion.path, *options))
+
+
+def mention_suggestion(project: ProjectView, suggestion: Suggestion) -> None:
+    """For a Project with no checks. What the user did set is left as it is."""
+    say()
+    print_wrapped("It has no checks, so nothing will test an Agent's work before you see it.")
+    options = _as_options(
+        setup=() if project.setup else suggestion.setup,
+        check=suggestion.checks,
+        copy=() if project.copy else suggestion.copy,
+    )
+    if suggestion.checks:
+        say("Its files suggest:\n  ", _command("set", project.name, *options))
+    else:
+        say("Add one with:\n  ", _command("set", project.name, *options, "--check", "COMMAND"))
+
+
+def _as_options(**lists: Sequence[str]) -> list[str]:
+    return [word for name, items in lists.items() for item in items for word in (f"--{name}", item)]
+
+
+def _command(*words: str) -> Styled:
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return Styled(join(["owl", "project", *words]), "cyan")

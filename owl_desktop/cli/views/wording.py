@@ -1,0 +1,97 @@
+"""Jobs and Runs in a few words, the same in every command."""
+
+import time
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from owl_desktop.cli.terminal.output import Styled
+from owl_desktop.control.jobs import JobView, RunView
+from owl_desktop.core.jobs import JobState
+from owl_desktop.core.runs import Outcome, Phase
+from owl_desktop.core.text import counted, first_line, joined
+from owl_desktop.core.units import describe_duration, describe_time
+
+if TYPE_CHECKING:
+    from owl_desktop.control.app import ShiftView
+
+_COLOURS = {
+    JobState.ACTIVE: "cyan",
+    JobState.REVIEW: "green",
+    JobState.BLOCKED: "red",
+    JobState.EXHAUSTED: "yellow",
+    Outcome.SUCCEEDED: "green",
+    Outcome.FAILED: "red",
+    Outcome.INTERRUPTED: "yellow",
+}
+_PHASES = {
+    Phase.PREPARING: "preparing the worktree",
+    Phase.SETUP: "running the setup",
+    Phase.AGENT: "the Agent is working",
+    Phase.CHECKPOINT: "saving the work",
+    Phase.CHECKS: "running the checks",
+}
+
+
+def coloured(value: JobState | Outcome) -> Styled:
+    return Styled(value.value, _COLOURS.get(value))
+
+
+def when(moment: datetime) -> str:
+    return describe_time(moment.timestamp(), time.time(), moment.tzinfo or UTC)
+
+
+def named(job: JobView) -> str:
+    return f"#{job.id}, “{job.title}”"
+
+
+def shift_span(shift: "ShiftView") -> str:
+    sooner = " or an empty queue" if shift.until_empty else ""
+    return f"Shift on {shift.account or 'every Account'} until {when(shift.until)}{sooner}"
+
+
+def run_progress(run: RunView) -> str:
+    doing = "frozen" if run.frozen else _PHASES[run.phase or Phase.PREPARING]
+    focus = f" Focus put it ahead of #{run.ahead_of}." if run.ahead_of else ""
+    return f"Run {run.number}: {doing}, {describe_duration(run.worked_seconds)} so far.{focus}"
+
+
+def evidence(job: JobView) -> str:
+    """What Owl itself knows of a Job's work."""
+    facts = []
+    if (changes := job.changes) and changes.files:
+        facts.append(f"{counted(changes.files, 'file')} +{changes.added} −{changes.removed}")
+    if job.checks_passed:
+        facts.append(f"{counted(job.checks_passed, 'check')} passed")
+    return joined(*facts, *job.labels)
+
+
+def standing(job: JobView) -> str:
+    """Why a Job is where it is."""
+    if job.run:
+        return run_progress(job.run)
+    if job.reason:
+        return job.reason.text
+    if job.state is JobState.PENDING:
+        return "Starting now"
+    if job.state is JobState.REVIEW:
+        return evidence(job)
+    if job.state is JobState.EXHAUSTED:
+        return f"Used its {counted(job.ttl_granted, 'Run')}. {first_line(job.detail)}".strip()
+    return "" if job.state is JobState.CANCELLED else first_line(job.detail)
+
+
+def place(job: JobView) -> str:
+    if job.position:
+        return f"at position {job.position}"
+    return "in the Backlog" if job.state is JobState.PENDING else f"in the state {job.state}"
+
+
+def next_step(job: JobView) -> str:
+    """The commands that decide on a Job, if it needs a decision."""
+    if job.state is JobState.REVIEW and job.has_changes:
+        return f"owl jobs diff {job.id}, then owl jobs accept {job.id} --merge"
+    return {
+        JobState.REVIEW: f"owl jobs show {job.id}, then owl jobs accept {job.id}",
+        JobState.BLOCKED: f"owl jobs retry {job.id} --note TEXT",
+        JobState.EXHAUSTED: f"owl jobs extend {job.id}",
+    }.get(job.state, "")

@@ -1,0 +1,1 @@
+"""Watches what changes outside Owl: the user's presence, Accounts, Projects and branches."""

@@ -1,0 +1,80 @@
+"""Gives back the space that finished Jobs no longer need."""
+
+import shutil
+from functools import partial
+
+from msgspec.structs import replace
+
+from owl_desktop.control.app import Collected
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
+from owl_desktop.engine.context import Context
+from owl_desktop.engine.supervision.orders import work_of
+from owl_desktop.engine.transitions import change_job
+from owl_desktop.system.paths import Paths
+
+_KEEP_RECEIPTS_SECONDS = 3600
+
+
+async def free_worktree(ctx: Context, job_id: int) -> bool:
+    """For a finished Job that the caller is holding. Says whether it had a worktree."""
+    job = ctx.ledger.job(job_id)
+    work = work_of(ctx, job)
+    if work is None or work.workspace.freed:
+        return False
+    dropped = job.state is JobState.CANCELLED
+    await ctx.steps.elsewhere(partial(ctx.workshop.free, work, drop_branch=dropped))
+    change_job(ctx, replace(job, workspace=replace(work.workspace, freed=True)))
+    return True
+
+
+async def _expire(ctx: Context, job_id: int) -> bool:
+    job = ctx.ledger.job(job_id)
+    work = work_of(ctx, job)
+    if work is None or job.expired or job.changed_at >= ctx.now() - KEEP_DROPPED_SECONDS:
+        return False
+    if any(child.parent_id == job_id for child in ctx.ledger.jobs.ranked):
+        return False
+    await ctx.steps.elsewhere(partial(ctx.workshop.forget, work))
+    change_job(ctx, replace(job, expired=True))
+    return True
+
+
+async def tidy_job(ctx: Context, job_id: int) -> tuple[bool, bool]:
+    """Whether its worktree was freed, and whether its hidden refs were deleted."""
+    is_finished = ctx.ledger.job(job_id).state in FINISHED and not ctx.ledger.run_of(job_id)
+    if not is_finished or ctx.is_busy(job_id) or ctx.closing:
+        return False, False
+    with ctx.holding(job_id):
+        # What was saved from a worktree only now is not deleted in the same breath.
+        return (
+            (True, False)
+            if await free_worktree(ctx, job_id)
+            else (False, await _expire(ctx, job_id))
+        )
+
+
+async def collect(ctx: Context) -> Collected:
+    now, store = ctx.now(), ctx.store
+    store.prune(now - _KEEP_RECEIPTS_SECONDS, now - ctx.settings.keep_logs)
+    tidied, problems = [], []
+    for job in store.jobs_to_tidy(now - KEEP_DROPPED_SECONDS):
+        try:
+            tidied.append(await tidy_job(ctx, job.id))
+        except OwlError as error:
+            problems.append(f"#{job.id}: {error.message}")
+    old_jobs = store.finished_before(now - ctx.settings.keep_logs)
+    return Collected(
+        worktrees=sum(freed for freed, _ in tidied),
+        expired=sum(expired for _, expired in tidied),
+        logs=await ctx.steps.elsewhere(partial(_delete_logs, ctx.paths, old_jobs)),
+        problems=tuple(problems),
+    )
+
+
+def _delete_logs(paths: Paths, job_ids: set[int]) -> int:
+    folders = [folder for job_id in job_ids if (folder := paths.job_logs(job_id)).exists()]
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
+    return sum(not folder.exists() for folder in folders)

@@ -1,0 +1,1 @@
+"""Starts, freezes, stops and recovers Runs, and records what they report."""

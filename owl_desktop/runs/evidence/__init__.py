@@ -1,0 +1,1 @@
+"""What Owl finds out for itself about a Job's work."""

@@ -1,0 +1,1 @@
+"""Carries out one Run, stage by stage."""

@@ -1,0 +1,97 @@
+"""What an Agent is told, besides the Job's prompt."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
+from owl_desktop.core.work import StepResult
+from owl_desktop.git.merging import name_paths
+from owl_desktop.runs.branches.branch import Conflict
+from owl_desktop.runs.branches.handoff import HANDOFF, QUESTION
+from owl_desktop.runs.orders import RunOrder
+
+_INSTRUCTIONS = f"""\
+You are working unattended, in a git worktree of your own, on the branch {{branch}}.
+
+- Nobody can answer a question. Make the most reasonable assumption, and write it down.
+- You may be interrupted at any moment, so commit as you go.
+- Keep {HANDOFF} current: what is done, what is left, and what you assumed. Whoever
+  continues starts a fresh conversation and has only that file and your commits.
+- If you truly cannot go on without a person, write why in {QUESTION} and stop.
+- Do nothing that cannot be undone. Stay on your branch: do not push, stash, or change other
+  branches, tags or anything outside the worktree.
+- End with a short summary, for the person who will review your work."""
+
+_PLANNING = f"""\
+This Run is for planning only. Study the code, and write a plan for the task in {HANDOFF}:
+the steps, the files that each touches, the risks, and how to test it. Change no other file.
+The next Run carries the plan out."""
+
+
+class Briefing(Record, frozen=True):
+    instructions: str
+    prompt: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.instructions}\n\n---\n\n{self.prompt}\n"
+
+
+def last_handoff(earlier: Sequence[Ending]) -> str:
+    return next((ending.handoff for ending in reversed(earlier) if ending.handoff), "")
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text.rstrip()}\n{fence}"
+
+
+def brief(order: RunOrder, branch: str, handoff: str, conflict: Conflict | None) -> Briefing:
+    instructions = [_INSTRUCTIONS.format(branch=branch)]
+    if order.job.needs_plan:
+        instructions.append(_PLANNING)
+    elif checks := order.project.checks:
+        listed = fenced("\n".join(checks))
+        instructions.append(f"When you finish, Owl runs these checks. All must pass:\n{listed}")
+    sections = [f"## {title}\n\n{body}" for title, body in _context(order, handoff, conflict)]
+    return Briefing("\n\n".join(instructions), "\n\n".join([order.prompt, *sections]))
+
+
+def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterator[tuple[str, str]]:
+    if conflict and not order.job.needs_plan:
+        yield "Resolve a conflict first", _about_conflict(conflict)
+    if handoff:
+        yield "The handoff from the last Run", handoff
+    if order.earlier:
+        yield from _about_last_run(order.earlier[-1])
+    for check in _failed_checks(order.earlier):
+        also = " It fails without this Job's changes too." if check.base_passed is False else ""
+        body = f"{fenced(check.command)}\n\nIt printed this.{also}\n\n{fenced(check.output)}"
+        yield "A check that failed", body
+    if order.notes:
+        yield "Notes from the user, oldest first", "\n\n".join(order.notes)
+
+
+def _about_conflict(conflict: Conflict) -> str:
+    return (
+        f"The base has moved, and your branch conflicts with it in {name_paths(conflict.paths)}. "
+        f"Run `git rebase --onto {conflict.onto} {conflict.fork}`, resolve each conflict so that "
+        "both sides keep their purpose, and finish the rebase."
+    )
+
+
+def _about_last_run(ending: Ending) -> Iterator[tuple[str, str]]:
+    if ending.question:
+        yield "What the last Run asked the user", ending.question
+    elif ending.cause in (Cause.PASSED, Cause.NO_CHANGES):
+        yield "The user sent the last Run's work back", ending.summary or ending.detail
+    elif ending.detail and not ending.checks and ending.cause is not Cause.PLANNED:
+        verb = "failed" if ending.cause in WORTH_RETRYING else "ended"
+        yield f"How the last Run {verb}", ending.detail
+
+
+def _failed_checks(earlier: Sequence[Ending]) -> list[StepResult]:
+    """From the last Run that got through its checks, even if others were interrupted since."""
+    latest = next((ending.checks for ending in reversed(earlier) if ending.checks), ())
+    return [check for check in latest if not check.passed]

@@ -1,0 +1,168 @@
+"""Makes a Job's branch and worktree ready for a Run, from whatever state they are in."""
+
+import hashlib
+import itertools
+import re
+import secrets
+import unicodedata
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from owl_desktop.core.runs import Cause, Phase
+from owl_desktop.core.work import Workspace
+from owl_desktop.git import remotes, submodules
+from owl_desktop.git.repo import HEADS, Ref, Repo
+from owl_desktop.git.worktree import private_folder
+from owl_desktop.runs.branches import bases, copying
+from owl_desktop.runs.branches.branch import Conflict, Position
+from owl_desktop.runs.branches.checkpoint import Borrower, Checkpointer
+from owl_desktop.runs.execution.commands import Commands
+from owl_desktop.runs.execution.control import Control, EndedError
+from owl_desktop.runs.orders import PhaseBegan, Reporter, RunOrder, WorkspaceChanged
+
+_SLUG_CHARS = 32
+
+
+class Preparation:
+    def __init__(
+        self, order: RunOrder, worktrees: Path, control: Control, reporter: Reporter
+    ) -> None:
+        self.workspace = order.job.workspace  # the last that was recorded
+        self._order = order
+        self._worktrees = worktrees
+        self._control = control
+        self._reporter = reporter
+        inherited = order.parent.workspace.base if order.parent else None
+        self._base = order.job.base or inherited or order.project.base
+        self._short_name = f"{order.job.id}-{_slug(order.job.title)}"
+
+    def prepare(self, repo: Repo) -> tuple[Position, Conflict | None]:
+        """Leaves a clean worktree, on the freshest base unless that conflicts."""
+        job_id = self._order.job.id
+        patterns = ("[oO][wW][lL]", f"owl/{job_id}-*", f"owl/{job_id}-*/**", f"owl-{job_id}-*")
+        refs = repo.refs(HEADS + self._base, *(HEADS + pattern for pattern in patterns))
+        if HEADS + self._base not in refs:
+            raise bases.missing_base(repo, self._base)
+        position = None
+        if self.workspace:
+            position = self._resume(repo, refs)
+        else:
+            self._begin(refs)
+        onto = self._foundation(repo, refs[HEADS + self._base])
+        self._control.proceed()
+        position = position or Position(onto, onto)
+        site = self._check_out(repo, position)
+        conflict = None
+        if position.fork != onto:
+            self._control.proceed()
+            site.lend(Borrower.UPDATE, position.head)
+            conflict = site.branch.rebase(site.worktree, position, onto)
+            site.take_back()
+            position = site.branch.position() or position
+        self._control.proceed()
+        if submodules.declared(site.worktree.git):
+            site.lend(Borrower.UPDATE, position.head)
+            submodules.check_out(site.worktree)
+            site.take_back()
+        self._copy_files(site)
+        return position, conflict
+
+    def set_up(self, repo: Repo, commands: Commands, position: Position) -> None:
+        """Runs the setup commands, unless they have succeeded for this base in this worktree."""
+        setup = self._order.project.setup
+        wanted = hashlib.sha256(repr((position.fork, setup)).encode()).hexdigest()[:16]
+        if not setup or self._recorded.set_up_for == wanted:
+            return
+        self._reporter.tell(PhaseBegan(Phase.SETUP))
+        self._change(set_up_for=None)
+        site = Checkpointer(repo, self._recorded)
+        site.lend(Borrower.SETUP, position.head)
+        last = commands.set_up(setup, site.worktree.path)[-1]
+        site.take_back()
+        if not last.passed:
+            detail = f"Setup failed: {last.command}\n\n{last.output}"
+            raise EndedError(Cause.SETUP_FAILED, detail.rstrip())
+        self._change(set_up_for=wanted)
+
+    @property
+    def _recorded(self) -> Workspace:
+        assert self.workspace
+        return self.workspace
+
+    def _record(self, workspace: Workspace) -> None:
+        if workspace != self.workspace:
+            self._reporter.record(WorkspaceChanged(workspace))
+            self.workspace = workspace
+
+    def _change(self, **fields: object) -> None:
+        self._record(replace(self._recorded, **fields))
+
+    def _begin(self, refs: Collection[str]) -> None:
+        paths = (self._worktrees / name for name in _numbered(self._short_name))
+        path = next(path for path in paths if not (path.exists() or private_folder(path).exists()))
+        hidden = f"refs/owl/{self._order.job.id}-{secrets.token_hex(4)}"
+        branch = self._free_branch(refs)
+        self._record(Workspace(branch=branch, path=str(path), refs=hidden, base=self._base))
+
+    def _resume(self, repo: Repo, refs: Collection[str]) -> Position | None:
+        """Saves what earlier Runs and the user left. `None` if the branch was never made."""
+        site = Checkpointer(repo, self._recorded)
+        site.branch.clear_locks()
+        if self._recorded.base != self._base:
+            repo.set_refs({site.branch.upstream_ref: None})
+        self._change(base=self._base)
+        position = site.position()
+        if position and not site.branch.is_checked_out_beside(site.worktree):
+            changes = site.save()
+            return Position(changes.fork, changes.head) if changes else None
+        if position:  # the user has taken the branch, so the work goes on under another name
+            site.branch.record(position)
+            site.vacate()
+        self._change(branch=self._free_branch(refs))
+        return position
+
+    def _free_branch(self, refs: Collection[str]) -> str:
+        taken = [ref.removeprefix(HEADS).casefold() for ref in refs]
+        # Git cannot keep branches under `owl/` beside one named `owl`.
+        names = _numbered(("owl-" if "owl" in taken else "owl/") + self._short_name)
+        return next(
+            name for name in names if not any(f"{each}/".startswith(f"{name}/") for each in taken)
+        )
+
+    def _foundation(self, repo: Repo, local: Ref) -> str:
+        fetched_ref = Checkpointer(repo, self._recorded).branch.upstream_ref
+        if local.upstream:
+            self._control.proceed()
+            remotes.fetch_upstream(repo, self._base, fetched_ref)
+        base = bases.freshest(repo, local, bases.upstream_tips(repo, local, fetched_ref))
+        return bases.unmerged_tip(repo, self._order.parent, base) or base
+
+    def _check_out(self, repo: Repo, position: Position) -> Checkpointer:
+        site = Checkpointer(repo, self._recorded)
+        if not site.worktree.exists:
+            self._change(set_up_for=None, freed=False)
+            site.branch.create(position)
+            site.worktree.create(site.branch.name)
+        return site
+
+    def _copy_files(self, site: Checkpointer) -> None:
+        project = self._order.project
+        copied = copying.to_copy(project, site.worktree, self._recorded.copied)
+        self._change(copied=copied, freed=False)
+        site = Checkpointer(site.branch.repo, self._recorded)
+        site.worktree.exclude(site.ignored)
+        copying.copy_in(project, site.worktree, copied)
+
+
+def _slug(title: str) -> str:
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    slug = "-".join(re.findall("[a-z0-9]+", plain))
+    if len(slug) > _SLUG_CHARS:
+        slug = slug[: _SLUG_CHARS + 1].rpartition("-")[0] or slug[:_SLUG_CHARS]
+    return slug or "job"
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))

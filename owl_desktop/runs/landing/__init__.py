@@ -1,0 +1,1 @@
+"""Merges accepted work or opens its pull request, and notices what was merged by hand."""

@@ -1,0 +1,113 @@
+"""Hands accepted work over: as a merge, as a pull request, or as the branch that it is."""
+
+from pathlib import Path
+
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import first_line, printable
+from owl_desktop.core.work import Changes
+from owl_desktop.git import merging, remotes
+from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.runs.branches import bases
+from owl_desktop.runs.branches.branch import JobBranch
+from owl_desktop.runs.execution.briefing import fenced
+from owl_desktop.runs.workshop import Delivered, Work
+
+_FAILURE_CHARS = 2000
+
+
+def keep(work: Work) -> Delivered:
+    return Delivered(f"The work is on the branch {work.workspace.branch}.")
+
+
+def merge(repo: Repo, work: Work) -> Delivered:
+    base, branch, changes = work.workspace.base, work.workspace.branch, work.changes
+    if changes is None or not changes.files:
+        return Delivered(f"There was nothing to merge into {base}.")
+    _require_commit(repo, changes)
+    local = bases.local_base(repo, base)
+    if merging.is_merged(repo, changes.fork, changes.head, local.commit):
+        return Delivered(f"{base} has this work already.")
+    upstream = bases.upstream_tips(repo, local, JobBranch(repo, work.workspace).upstream_ref)
+    fresh = bases.freshest(repo, local, upstream)
+    if work.parent and bases.unmerged_tip(repo, work.parent, fresh):
+        parent = work.parent.workspace.branch
+        raise OwlError(
+            f"#{work.job_id} builds on {parent}, which is not in {base}. Merge it first."
+        )
+    title = first_line(work.title)
+    try:
+        if any(repo.contains(tip, changes.fork) for tip in (local.commit, *upstream)):
+            message = f"Merge branch '{branch}'\n\n{title}"
+            merged = merging.merge_commit(repo, local.commit, changes.head, message)
+        else:  # what it was built on has been squashed, rewritten or dropped, and must stay so
+            merged = merging.squash_commit(repo, fresh, changes.fork, changes.head, title)
+    except merging.MergeConflictError as conflict:
+        raise OwlError(
+            f"Merging into {base} {conflict.message}. Nothing was changed. "
+            "Retry the Job to have the Agent resolve it, or merge by hand."
+        ) from conflict
+    merging.advance(repo, base, local.commit, merged)
+    return Delivered(f"Merged {branch} into {base}.{_left_out(repo, branch, changes)}")
+
+
+def _left_out(repo: Repo, branch: str, changes: Changes) -> str:
+    """Only the reviewed commit is handed over, so the user must hear of any after it."""
+    if repo.commit_at(HEADS + branch) in (None, changes.head):
+        return ""
+    return (
+        f" That was the reviewed commit, {changes.head[:12]}. What was committed since is left "
+        "out, and stays on the branch."
+    )
+
+
+def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Delivered:
+    branch, changes = work.workspace.branch, work.changes
+    if changes is None or not changes.files:
+        raise OwlError(f"#{work.job_id} has no changes to offer. Accept it without a pull request.")
+    _require_commit(repo, changes)
+    remote = remotes.push_remote(repo, work.workspace.base)
+    target = _target(repo, work, remote)
+    title, body = first_line(work.title), _describe(work, changes)
+    remotes.push(repo, remote, changes.head, branch)
+    left_out = _left_out(repo, branch, changes)
+    if url := remotes.open_with_gh(repo, branch, target, title, body):
+        return Delivered(f"Opened a pull request for {branch}.{left_out}", url)
+    description_file.parent.mkdir(parents=True, exist_ok=True)
+    description_file.write_bytes(body.encode())
+    address = repo.config[f"remote.{remote}.url"]
+    url = remotes.pull_request_page(address, branch, target, title, body)
+    advice = "Open the pull request on the host's page" if url else "Open a pull request for it"
+    pushed = f"Pushed {branch} to {remote}.{left_out}"
+    return Delivered(f"{pushed} {advice}; its description is in {description_file}", url)
+
+
+def _require_commit(repo: Repo, changes: Changes) -> None:
+    if repo.commit_at(changes.head) is None:
+        raise OwlError(f"The reviewed commit {changes.head[:12]} is no longer in {repo.path}.")
+
+
+def _target(repo: Repo, work: Work, remote: str) -> str:
+    """The branch on the host to merge into: the parent's, while that is unmerged."""
+    base = work.workspace.base
+    local = bases.local_base(repo, base)
+    tips = bases.upstream_tips(repo, local, JobBranch(repo, work.workspace).upstream_ref)
+    if work.parent and all(
+        bases.unmerged_tip(repo, work.parent, tip) for tip in (local.commit, *tips)
+    ):
+        parent = work.parent.workspace.branch
+        if repo.commit_at(f"refs/remotes/{remote}/{parent}"):
+            return parent
+        raise OwlError(f"#{work.job_id} builds on {parent}. Merge that, or open its pull request.")
+    upstream = remotes.upstream_of(repo, base)
+    return upstream[1].removeprefix("refs/heads/") if upstream else base
+
+
+def _describe(work: Work, changes: Changes) -> str:
+    parts = [work.summary.strip() or work.title, f"## Checks on {changes.head[:12]}"]
+    lines = [
+        f"- {'Passed' if check.passed else 'Failed'}: `` {first_line(check.command)} ``"
+        for check in work.checks
+    ]
+    parts.append("\n".join(lines) or "None were run.")
+    parts += [fenced(check.output[-_FAILURE_CHARS:]) for check in work.checks if not check.passed]
+    return printable("\n\n".join(parts)) + "\n"

@@ -1,0 +1,56 @@
+"""What a Run costs in processes, and that it leaves nothing of itself in Owl."""
+
+import gc
+import threading
+
+import psutil
+import pytest
+
+from owl_desktop.core.runs import Phase
+from owl_desktop.git import process
+from owl_desktop.runs.execution.run import LocalRun
+from owl_desktop.runs.orders import PhaseBegan
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Every git call of Owl's, as it is made."""
+    made, start = [], process.started
+    monkeypatch.setattr(process, "started", lambda *call: made.append(call) or start(*call))
+    return made
+
+
+@pytest.mark.parametrize(("script", "in_all"), [("true", 6), ("touch x", 12)])
+def test_a_first_run_makes_few_git_calls(bench, calls, script, in_all):
+    job, before_the_agent = bench.add(), []
+    job.on_event = lambda event: event == PhaseBegan(Phase.AGENT) and before_the_agent.extend(calls)
+
+    job.run(script)
+
+    assert (len(before_the_agent), len(calls)) == (4, in_all)
+
+
+def test_a_safety_pass_makes_no_git_call_while_no_ref_has_moved(bench, calls):
+    works = [bench.finished().work]
+    bench.workshop.standings(works)
+    bench.finished()
+    calls.clear()
+
+    assert bench.workshop.standings(works)
+    assert bench.workshop.project_problem(bench.project) is None
+    assert calls == []
+
+
+def test_a_run_leaves_no_thread_process_open_file_or_object(bench):
+    def held_after_a_run():
+        job = bench.add()
+        job.interrupt("touch x")
+        job.handle = None
+        gc.collect()
+        runs = sum(type(each) is LocalRun for each in gc.get_objects())
+        process = psutil.Process()
+        return threading.active_count(), len(process.children()), process.num_fds(), runs
+
+    first = held_after_a_run()
+
+    assert all(now <= then for now, then in zip(held_after_a_run(), first, strict=True))
