@@ -97,6 +97,13 @@ MOVED = {
     "system.heap": "service.workarounds.heap",
 }
 
+# For a module's old name, the public names that changed in it: old to present.
+RENAMED = {
+    "engine.collector": {"collecting_here": "collecting_on_this_thread"},
+    "engine.lock": {"Tenancy": "HeldFiles"},
+    "engine.surroundings": {"Surroundings": "MachineBridge"},
+}
+
 
 class AliasFinder:
     """A finder and loader for `sys.meta_path`. Both names give the same module object."""
@@ -112,4 +119,7 @@ class AliasFinder:
 
     def exec_module(self, module: ModuleType) -> None:
         old = module.__name__.partition(".")[2]
-        sys.modules[module.__name__] = import_module(f"{__package__}.{MOVED[old]}")
+        present = import_module(f"{__package__}.{MOVED[old]}")
+        for old_name, name in RENAMED.get(old, {}).items():
+            setattr(present, old_name, getattr(present, name))
+        sys.modules[module.__name__] = present

@@ -15,7 +15,7 @@ from owl_desktop.service.client import Client, attempts, lock_is_held
 from owl_desktop.service.host import Host
 from owl_desktop.service.lock import lock_if_free
 from owl_desktop.service.logs import exiting_if_stuck, logging_to
-from owl_desktop.service.machine_bridge import Surroundings
+from owl_desktop.service.machine_bridge import MachineBridge
 from owl_desktop.service.main_loop import MainLoop
 from owl_desktop.service.wiring import open_store, real_ports
 from owl_desktop.system.machine import MachineWatcher, SystemMachineWatcher
@@ -59,7 +59,7 @@ def run_app(
         host = _open_engine(stack, paths, serving=serving)
         host.quit_wanted.connect(loop.quit)
         host.has_tray = None if window == "none" else _has_tray()
-        stack.enter_context(closing(Surroundings(host, watcher or SystemMachineWatcher())))
+        stack.enter_context(closing(MachineBridge(host, watcher or SystemMachineWatcher())))
         host.start()
         stack.callback(host.stop)
         if window != "none":
@@ -76,8 +76,8 @@ def run_app(
 
 
 def _take_lock(stack: ExitStack, paths: Paths, loop: MainLoop) -> bool:
-    """False if the app was told to quit while it waited."""
-    for _ in attempts(longest_pause=0.01):  # it hurries, since it can serve all others who wait
+    """Waits for the lock. Returns False if the app was told to quit meanwhile."""
+    for _ in attempts(longest_pause=0.01):  # sooner than the commands, which it can then serve
         if Client(paths).app_is_running():
             raise OwlError(
                 "Owl is running already, as the app or for “owl start”.", code=ALREADY_RUNNING

@@ -4,14 +4,11 @@ Scripts run it in loops, so each command imports only what it needs: with the ap
 neither Qt nor SQLAlchemy.
 """
 
-import gc
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+from owl_desktop.service.workarounds.cli_collector import collect_rarely, skip_collection_at_exit
 
 
 def main() -> None:
-    # Nearly all that a command makes lives until it exits, so collecting would only cost time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     try:
         from owl_desktop.cli.root import owl
 
@@ -19,4 +16,4 @@ def main() -> None:
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     finally:
-        gc.freeze()
+        skip_collection_at_exit()

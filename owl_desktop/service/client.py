@@ -15,15 +15,18 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.system import channel
 from owl_desktop.system.paths import Paths
 
-# Longer than a shutdown may take, during which neither the socket nor the lock is to be had.
+# Longer than a shutdown, during which the socket is closed and the lock is still held.
 _PATIENCE_SECONDS = 20
-_SILENCE_SECONDS = 3  # after which a client looks at why the app has not answered
+_SILENCE_SECONDS = 3  # without an answer, before checking whether the app is suspended
 _FIRST_PAUSE_SECONDS = 0.005
 _CHUNK_BYTES = 65_536
 
 
 def attempts(seconds: float = _PATIENCE_SECONDS, longest_pause: float = 0.1) -> Iterator[None]:
-    """Paces tries. Only the pauses count, so that on a busy machine it waits for longer."""
+    """Yields once per try, with growing pauses that add up to `seconds`.
+
+    The tries themselves are not counted, so a busy machine gets more time.
+    """
     pause = _FIRST_PAUSE_SECONDS
     while seconds > 0:
         yield
@@ -51,14 +54,14 @@ class Client:
         return True
 
     def send(self, command: Command[Reply]) -> Reply:
-        """Every try carries the same id, so a command whose reply was lost is not done twice."""
+        """Returns the reply. Every try carries the same id, so no command is carried out twice."""
         request_id = os.urandom(16).hex()
         request = wire.encode_request(command, request_id)
         for _ in attempts(self._patience_seconds):
             try:
                 return wire.decode_response(self._exchange(request), command)
             except TimeoutError:
-                self._require_awake_app()
+                self._refuse_if_app_is_suspended()
             except OSError:
                 pass
             except OwlError as error:
@@ -68,7 +71,7 @@ class Client:
                 continue
             if command.needs_app:
                 raise OwlError("Owl is not running. Open it with: owl")
-            # These take half a second to import, so they come after a look and before the lock.
+            # These take half a second to import, which is too long to hold the lock for.
             from owl_desktop.service.lock import lock_if_free
             from owl_desktop.service.offline import handle_offline
 
@@ -91,7 +94,7 @@ class Client:
         return channel.connect(channel.address(self._paths), _SILENCE_SECONDS)
 
     def _exchange(self, request: bytes) -> bytes:
-        """A reply may take hours, so this waits unless the app is suspended."""
+        """Sends a request and waits for the reply, for hours if the app is not suspended."""
         response = bytearray()
         with self._connect() as stream:
             stream.write(request)
@@ -100,14 +103,14 @@ class Client:
                 try:
                     chunk = stream.read1(_CHUNK_BYTES)
                 except TimeoutError:
-                    self._require_awake_app()
+                    self._refuse_if_app_is_suspended()
                     continue
                 if not chunk:
                     raise ConnectionResetError
                 response += chunk
         return bytes(response)
 
-    def _require_awake_app(self) -> None:
+    def _refuse_if_app_is_suspended(self) -> None:
         import psutil
 
         with suppress(OSError, ValueError, psutil.Error):

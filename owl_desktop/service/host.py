@@ -15,7 +15,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Listener, Ports
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.service.link import Link
-from owl_desktop.service.lock import Tenancy
+from owl_desktop.service.lock import HeldFiles
 from owl_desktop.service.server import Server
 from owl_desktop.service.workarounds.type_table import grow_type_table
 from owl_desktop.store.store import Store
@@ -28,7 +28,7 @@ _SECONDS_AFTER_A_FAILED_TURN = 1.0
 
 
 class Host(QObject, Listener):
-    """Made on the main thread; `start` moves it to its own, and `stop` brings it back."""
+    """Turns the Scheduler. `start` moves this from the main thread to its own, until `stop`."""
 
     published = Signal(object)  # a Snapshot
     notice_sent = Signal(object)
@@ -46,9 +46,9 @@ class Host(QObject, Listener):
         self._ports = ports(self)
         self.scheduler = Scheduler(store, self._ports, serving=serving)
         self.loss: OwlError | None = None  # why the app cannot go on
-        self._tenancy = Tenancy(self._ports.paths)
+        self._held_files = HeldFiles(self._ports.paths)
         self._server = Server(self._ports.paths, self.scheduler, self)
-        self._home = self.thread()
+        self._main_thread = self.thread()
         self._thread = QThread()
         self._thread.setObjectName("scheduler")
         self._is_woken = False
@@ -111,7 +111,7 @@ class Host(QObject, Listener):
         self._next_turn.stop()
         self._publishing_pause.stop()
         self._server.close()
-        self.moveToThread(self._home)
+        self.moveToThread(self._main_thread)
         self._thread.quit()
 
     @Slot(int, object)
@@ -119,7 +119,7 @@ class Host(QObject, Listener):
         self.scheduler.submit(command, partial(self._hold_answer, ticket))
 
     def _hold_answer(self, ticket: int, answer: object) -> None:
-        """The window hears of a change before it hears the answer to its command."""
+        """Holds an answer until the next snapshot, so that the window shows the change first."""
         self._answers.append((ticket, answer))
 
     def planned(self, snapshot: Snapshot) -> None:
@@ -145,16 +145,16 @@ class Host(QObject, Listener):
         self.notice_sent.emit(notice)
 
     def safety_pass_began(self) -> None:
-        # A pass takes several turns, and the window need only hear how it ends.
+        # A pass takes several turns, and the window needs only the last snapshot.
         self._publishing_pause.start(_LEAST_MS_BETWEEN_SNAPSHOTS)
         self.safety_pass.emit()
         try:
-            self._look_after_files()
+            self._check_files()
         except (OwlError, OSError) as error:  # the next pass tries again
             _log.warning("%s", error)
 
-    def _look_after_files(self) -> None:
-        if loss := self._tenancy.loss():
+    def _check_files(self) -> None:
+        if loss := self._held_files.loss():
             self.loss = loss
             self.quit_wanted.emit()
         else:

@@ -1,4 +1,4 @@
-"""The GUI thread's line to the Scheduler."""
+"""Carries commands from the GUI thread to the Scheduler, and answers and snapshots back."""
 
 import itertools
 from collections.abc import Callable
@@ -41,7 +41,7 @@ class Link(QObject):
         on_reply: Callable[[Reply], object] | None = None,
         on_error: OnError | None = None,
     ) -> None:
-        """By the time a change is answered, `snapshot` shows it."""
+        """Sends a command. `snapshot` shows its change before a callback is called."""
         ticket = next(self._tickets)
         self._waiting[ticket] = on_reply, on_error
         self.sent.emit(ticket, command)

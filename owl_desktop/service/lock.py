@@ -1,4 +1,4 @@
-"""Whoever holds the lock is the one Owl of its home, and the only writer of its database."""
+"""The lock that allows one Owl per home. Only its holder may write to the database."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,8 @@ from owl_desktop.system.paths import Paths
 
 @contextmanager
 def lock_if_free(paths: Paths) -> Iterator[bool]:
-    _require_text(paths)
+    """Holds the lock for the block and yields True, or yields False if another Owl has it."""
+    _require_utf8(paths)
     try:
         paths.create()
         lock = FileLock(paths.lock_file, mode=0o600, blocking=False)
@@ -31,23 +32,24 @@ def lock_if_free(paths: Paths) -> Iterator[bool]:
         lock.release()
 
 
-def _require_text(paths: Paths) -> None:
-    """The names of worktrees and logs are stored and sent as JSON."""
+def _require_utf8(paths: Paths) -> None:
+    """Refuses folders whose names are not UTF-8, since paths are stored and sent as JSON."""
     for folder in map(str, paths):
         if (shown := folder.encode(errors="replace").decode()) != folder:
             raise OwlError(f"The name of {shown} is not valid UTF-8. Set OWL_HOME to one that is.")
 
 
-class Tenancy:
+class HeldFiles:
     """Notices if the lock or the database is deleted or replaced under the running app.
 
-    It would otherwise go on saving into a file that has no name, beside a second Owl.
+    The app would otherwise keep saving into a deleted file, and a second Owl could start.
     """
 
     def __init__(self, paths: Paths) -> None:
         self._files = {file: file.stat() for file in (paths.lock_file, paths.database)}
 
     def loss(self) -> OwlError | None:
+        """The error to quit with if one of the files was deleted or replaced."""
         for file, held in self._files.items():
             with suppress(FileNotFoundError, NotADirectoryError):
                 if os.path.samestat(held, file.stat()):

@@ -1,4 +1,4 @@
-"""owl.log."""
+"""Writes owl.log."""
 
 import faulthandler
 import logging
@@ -16,7 +16,7 @@ _OLD_LOGS_KEPT = 3
 
 @contextmanager
 def logging_to(paths: Paths, *, errors_only: bool = False) -> Iterator[None]:
-    """The caller must hold the lock, since only one process may rotate the log."""
+    """Logs to owl.log. The caller must hold the lock, since only one process may rotate it."""
     file = RotatingFileHandler(
         paths.app_log,
         maxBytes=_LOG_BYTES,

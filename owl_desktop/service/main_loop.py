@@ -1,6 +1,5 @@
-"""Qt's event loop on the main thread, with what Python needs to live safely inside it."""
+"""Runs Qt's event loop on the main thread, and ends it on a signal, a logout or a lost display."""
 
-import gc
 import logging
 import os
 import signal
@@ -24,19 +23,16 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
-from owl_desktop.service.workarounds.collector import collecting_here
-from owl_desktop.service.workarounds.heap import return_large_blocks_when_freed
+from owl_desktop.service.workarounds import collector, heap, qt_messages, switch_interval
 
 _log = logging.getLogger(__name__)
 
 _QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
-_DISPLAY_LOST = ("The X11 connection broke", "The Wayland connection")
 _SECONDS_TO_HOLD_QT = 30
-_SWITCH_SECONDS = 0.001  # how long a freeze may wait, at each of its steps, for a busy thread
 
 
 class MainLoop(QObject):
-    """From `with` on, a signal to quit is remembered, so start-up is never cut in half."""
+    """Inside its `with` block, a signal to quit waits for `run`, so start-up always completes."""
 
     _quit_requested = Signal()
     _display_lost = Signal()
@@ -48,16 +44,15 @@ class MainLoop(QObject):
         self._undo = ExitStack()
         self.is_quitting = False
         self._shut_down: Callable[[], None] = lambda: None
-        self._quit_requested.connect(self._leave, Qt.ConnectionType.QueuedConnection)
+        self._quit_requested.connect(self._exit_loop, Qt.ConnectionType.QueuedConnection)
         self._display_lost.connect(self._shut_down_and_exit)
 
     def __enter__(self) -> Self:
         self._catch_signals()
         self._log_uncaught_errors()
-        self._undo.enter_context(collecting_here())
-        return_large_blocks_when_freed()
-        self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        self._undo.enter_context(collector.collecting_on_this_thread())
+        self._undo.enter_context(switch_interval.switching_threads_sooner())
+        heap.return_large_blocks_when_freed()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -65,38 +60,38 @@ class MainLoop(QObject):
         qInstallMessageHandler(None)
 
     def run(self, shut_down: Callable[[], None]) -> None:
-        """Calls `shut_down` after the loop, and sooner wherever the process is about to end.
+        """Runs the loop and then calls `shut_down`, or calls it sooner if the process is ending.
 
-        So it may be called twice, or from within itself, and must then do what is left.
+        `shut_down` may be called twice, or from within itself, and must then do what is left.
         """
         self._shut_down = shut_down
         qInstallMessageHandler(self._take_qt_message)
         self._application.aboutToQuit.connect(self._end_with_session)
-        gc.freeze()  # what start-up made lives as long as the app, so no collection need visit it
+        collector.exempt_existing_objects()
         if not self.is_quitting:
             self._application.exec()
         shut_down()
 
     @Slot()
     def quit(self) -> None:
-        """For any thread."""
+        """Ends the loop. Any thread may call this."""
         self.is_quitting = True
         self._quit_requested.emit()
 
     @Slot()
-    def _leave(self) -> None:
+    def _exit_loop(self) -> None:
         self._application.exit()  # unlike `quit`, no window can veto it
 
     @Slot()
     def _end_with_session(self) -> None:
-        """At logout, Windows and macOS end the process without letting `exec` return."""
+        """Shuts down at logout, when Windows and macOS do not let `exec` return."""
         if not self.is_quitting:
             self._shut_down()
 
     def _take_qt_message(self, kind: QtMsgType, where: QMessageLogContext, message: str) -> None:
-        """A logout may take the display first. Qt exits right after it has said so."""
+        """Logs a message, and shuts down if the display is lost, since Qt exits right after."""
         _log_qt_message(kind, where, message)
-        if message.startswith(_DISPLAY_LOST):
+        if qt_messages.says_display_is_lost(message):
             self._display_lost.emit()
             time.sleep(_SECONDS_TO_HOLD_QT)  # reached only on a thread of Qt's own
 
@@ -106,12 +101,12 @@ class MainLoop(QObject):
         os._exit(0)
 
     def _catch_signals(self) -> None:
-        """Python runs a handler only between bytecodes, so a socket wakes the sleeping loop."""
-        self._bell, ringer = (self._undo.enter_context(end) for end in socket.socketpair())
-        ringer.setblocking(False)
-        self._undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(ringer.fileno()))
-        notifier = QSocketNotifier(self._bell.fileno(), QSocketNotifier.Type.Read, self)
-        notifier.activated.connect(self._hear_bell)
+        """Quits on a signal. Python runs handlers only between bytecodes, so a socket wakes Qt."""
+        self._wakeup, writer = (self._undo.enter_context(end) for end in socket.socketpair())
+        writer.setblocking(False)
+        self._undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
+        notifier = QSocketNotifier(self._wakeup.fileno(), QSocketNotifier.Type.Read, self)
+        notifier.activated.connect(self._drain_wakeup)
         self._undo.callback(notifier.setEnabled, False)
         for number in (getattr(signal, name) for name in _QUIT_SIGNALS if hasattr(signal, name)):
             if number.name != "SIGHUP" or signal.getsignal(number) is not signal.SIG_IGN:  # nohup
@@ -119,8 +114,8 @@ class MainLoop(QObject):
                 self._undo.callback(signal.signal, number, before)
 
     @Slot()
-    def _hear_bell(self) -> None:
-        self._bell.recv(64)
+    def _drain_wakeup(self) -> None:
+        self._wakeup.recv(64)
 
     def _log_uncaught_errors(self) -> None:
         self._undo.callback(setattr, sys, "excepthook", sys.excepthook)
@@ -150,7 +145,7 @@ def _log_qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> Non
         _log.info("Qt: %s", message)
         return
     _log.critical("Qt: %s", message)
-    if "platform plugin" in message:  # Qt would abort, with a core dump
+    if qt_messages.says_display_cannot_open(message):  # Qt would abort, with a core dump
         advice = "Check DISPLAY or WAYLAND_DISPLAY, or run: owl app --headless"
         print(f"Owl cannot open the display. {advice}", file=sys.stderr, flush=True)
         os._exit(1)

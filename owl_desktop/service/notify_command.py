@@ -19,7 +19,7 @@ _SECONDS_LEFT_AT_QUIT = 1
 
 
 class NotifyCommand:
-    """Runs one at a time, under a warden, so that a hung one is never left behind."""
+    """Runs the command for one notice at a time, under a warden that ends it if it hangs."""
 
     def __init__(self) -> None:
         self._threads = Threads()

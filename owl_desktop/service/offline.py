@@ -14,11 +14,11 @@ from owl_desktop.service.wiring import open_store, real_ports
 from owl_desktop.system.machine import read_machine
 from owl_desktop.system.paths import Paths
 
-_LOOK_SECONDS = 0.5  # Windows delivers Ctrl+C only between waits
+_POLL_SECONDS = 0.5  # Windows delivers Ctrl+C only between waits
 
 
 def handle_offline(paths: Paths, command: Command[Reply], request_id: str) -> Reply:
-    """The caller must hold the lock."""
+    """Returns the reply to a command, or raises its error. The caller must hold the lock."""
     answers: list[object] = []
     with logging_to(paths, errors_only=True), open_store(paths) as store:
         ports = real_ports(paths, Listener())
@@ -31,7 +31,7 @@ def handle_offline(paths: Paths, command: Command[Reply], request_id: str) -> Re
             try:
                 turning = thread.submit(_turn_until_answered, scheduler, answers)
                 while not turning.done():
-                    wait([turning], _LOOK_SECONDS)
+                    wait([turning], _POLL_SECONDS)
             finally:
                 scheduler.shut_down()
         ports.background.join()

@@ -15,14 +15,17 @@ from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.system import channel
 from owl_desktop.system.paths import Paths
 
-_PATIENCE_MS = 30_000  # for a client to send its request, and again to take its reply
+_CLIENT_TIMEOUT_MS = 30_000  # for a client to send its request, and again to take its reply
 _MOST_STALLED_CLIENTS = 64  # macOS gives a process 256 files
 _MOST_BYTES_HELD = 2 * wire.MAX_REQUEST_BYTES  # of requests that have not yet ended
 _FLUSH_MS = 200
 
 
 class Server(QObject):
-    """The caller must hold the app's lock, since it replaces whatever socket is there."""
+    """Passes clients' commands to the Scheduler.
+
+    The caller must hold the app's lock, since this replaces whatever socket is there.
+    """
 
     def __init__(self, paths: Paths, scheduler: Scheduler, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,12 +38,12 @@ class Server(QObject):
         self.listen()
 
     def listen(self) -> None:
-        """Begins, or begins again if an error closed the socket or a cleaner deleted it."""
+        """Starts listening, or starts again if the socket was closed or its file was deleted."""
         address = channel.address(self._paths)
         if self._server.isListening() and (sys.platform == "win32" or Path(address).exists()):
             return
         self._server.close()
-        with suppress(OSError):  # it only helps a client to explain a silence
+        with suppress(OSError):  # it only lets a client tell that the app is suspended
             self._paths.pid_file.write_text(f"{os.getpid()}\n")
         QLocalServer.removeServer(address)
         if not self._server.listen(address):
@@ -57,7 +60,7 @@ class Server(QObject):
             self._connections.append(_Connection(socket, self._scheduler, self))
 
     def stop_listening(self) -> None:
-        """Those who have sent a command still get their answer."""
+        """Takes no new connections. Commands already sent are still answered."""
         self._server.close()
 
     def close(self) -> None:
@@ -73,10 +76,11 @@ class _Connection(QObject):
         self._socket = socket
         self._scheduler = scheduler
         self._request = bytearray()
-        # Not a QTimer. To disconnect an object that Python made, Qt asks for Python's lock while
-        # it holds one of its own, which the GUI thread may be waiting for with Python's in hand.
+        # A QTimer deadlocks here in PySide 6.12.1. To disconnect it, Qt takes a signal lock and
+        # then the GIL, while the GUI thread takes the two in the other order. No upstream report
+        # is known. A QTimer will do once tests/service/test_deadlock.py passes with one.
         self._deadline = QBasicTimer()
-        self._deadline.start(_PATIENCE_MS, self)
+        self._deadline.start(_CLIENT_TIMEOUT_MS, self)
         socket.setParent(self)
         socket.readyRead.connect(self._read)
         socket.disconnected.connect(self.hang_up)
@@ -117,7 +121,7 @@ class _Connection(QObject):
 
     def _respond(self, answer: object) -> None:
         if self.is_open:
-            self._deadline.start(_PATIENCE_MS, self)
+            self._deadline.start(_CLIENT_TIMEOUT_MS, self)
             self._socket.write(wire.encode_response(answer))
             self._socket.flush()
 

@@ -1,4 +1,4 @@
-"""The real parts that the holder of the lock gives its Scheduler."""
+"""Makes the real store, clock, Workshop and threads for a Scheduler."""
 
 from contextlib import closing
 

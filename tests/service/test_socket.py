@@ -77,7 +77,7 @@ def test_a_crowd_of_stalled_clients_is_thinned_and_keeps_nobody_out(app, connect
 
 
 def test_a_stalled_client_is_hung_up_on_in_the_end(connect, monkeypatch):
-    monkeypatch.setattr(server, "_PATIENCE_MS", 50)
+    monkeypatch.setattr(server, "_CLIENT_TIMEOUT_MS", 50)
     assert connect().recv(1) == b""
 
 
@@ -126,7 +126,7 @@ def test_a_bug_in_every_turn_stops_neither_answers_nor_the_shutdown(app, monkeyp
 
 
 def test_an_app_that_is_only_busy_is_waited_for(app, monkeypatch):
-    looked, look = threading.Event(), Client._require_awake_app
+    looked, look = threading.Event(), Client._refuse_if_app_is_suspended
 
     async def answer_late(ctx, command, answer=HANDLERS[GetSetting]):
         looked.wait()
@@ -134,7 +134,9 @@ def test_an_app_that_is_only_busy_is_waited_for(app, monkeypatch):
 
     monkeypatch.setitem(HANDLERS, GetSetting, answer_late)
     monkeypatch.setattr(client, "_SILENCE_SECONDS", 0.05)
-    monkeypatch.setattr(Client, "_require_awake_app", lambda self: look(self) or looked.set())
+    monkeypatch.setattr(
+        Client, "_refuse_if_app_is_suspended", lambda self: look(self) or looked.set()
+    )
     assert is_served(app)
 
 

@@ -1,18 +1,20 @@
-"""Keeps the C heap from holding on to memory that Owl has freed."""
+"""Makes glibc give large blocks back to the system when they are freed.
+
+By default glibc raises its mmap threshold as large blocks are freed. Each thread's arena then kept
+a freed copy of Python's 1.9 MB table of interned strings, and Owl's memory rose and fell in steps
+of that size. Setting the threshold turns the adjustment off, as "Malloc Tunable Parameters" in the
+glibc manual says. This can go if `./dev bench growth` meets its target without it.
+"""
 
 import ctypes
 import sys
 from contextlib import suppress
 
 _M_MMAP_THRESHOLD = -3
-_LARGE_BYTES = 128 * 1024
+_LARGE_BYTES = 128 * 1024  # glibc's own starting value
 
 
 def return_large_blocks_when_freed() -> None:
-    """Left alone, glibc raises its threshold to the largest block that has been freed.
-
-    Each thread's arena then keeps its own copy of every big table that Python has rebuilt there.
-    """
     if sys.platform == "linux":
-        with suppress(AttributeError):  # only glibc has the habit, and the setting
+        with suppress(AttributeError):  # other C libraries may have no mallopt
             ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)

@@ -1,8 +1,12 @@
-"""Works around a race in PySide (seen in 6.12.1) that crashed the app as its window opened.
+"""Grows PySide's table of classes before Owl has a second thread, to avoid a race in it.
 
-Shiboken keeps its classes in a hash table, `PepType_SOTP`, which every thread that runs Qt code
-reads without the GIL. Loading a page adds classes, and a thread that reads while the table grows
-gets a null pointer. The table never shrinks, so Owl grows it before it has a second thread.
+Shiboken keeps its classes in a hash table (`SOTP_extender`, read by `PepType_SOTP`), which every
+thread that runs Qt code reads without the GIL. Loading a page adds classes, and a thread that reads
+while the table grows gets a null pointer. With PySide 6.12.1 that crashed about one start in 100
+on a loaded machine. The table never shrinks, so growing it once is enough.
+
+No upstream report is known. Shiboken's source uses the table only before Python 3.12, so this can
+go when Owl drops Python 3.11.
 """
 
 import gc
