@@ -21,6 +21,7 @@ from owl_desktop.agents.programs import search_path, trial
 from owl_desktop.agents.sign_in import Variables
 from owl_desktop.agents.tally import Tally
 from owl_desktop.agents.transcripts import EventTranscript, Telling
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account, Probe, SignIn, Tool, Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.system.environment import shell_argv
@@ -55,8 +56,8 @@ class CommandDriver:
         account = identity.account
         if missing := _missing_program(account.command or "", _VARIABLES.signed_out(identity, {})):
             return Tool(
-                problem=f"The program “{missing}” was not found. Install it, or give its full path "
-                f"on the Accounts page or with: owl account set {account.name} --command SHELL"
+                problem=f"The program “{missing}” was not found. Install it, or give its path.",
+                remedy=remedies.edit_account(account.name, "command", "--command", "SHELL"),
             )
         return Tool(path=account.command)
 

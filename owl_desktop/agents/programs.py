@@ -10,15 +10,14 @@ from pathlib import Path
 from owl_desktop.agents.driver import Invocation
 from owl_desktop.agents.short_process import run_errand
 from owl_desktop.agents.text import decode_line
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import first_line
 from owl_desktop.system.environment import find_program
 
-TURN_SANDBOX_OFF = (
-    "turn the sandbox off on the Projects page or with: owl project set NAME --no-sandbox"
-)
+TURN_SANDBOX_OFF = "turn the sandbox off for the Project."
 _TRIAL_SECONDS = 30
 _RETRY_SECONDS = 20
 
@@ -31,12 +30,14 @@ class Program(Record, frozen=True, kw_only=True):
     def locate(self, account: Account) -> Path:
         if path := find_program(account.program or self.name):
             return path
-        how = f"on the Accounts page or with: owl account set {account.name} --program PATH"
+        remedy = remedies.edit_account(
+            account.name, "program", "--program", "PATH", label="Say where it is"
+        )
         if account.program:
-            raise OwlError(f"There is no program at {account.program}. Correct it {how}")
+            raise OwlError(f"There is no program at {account.program}.", remedy=remedy)
         raise OwlError(
-            f"{self.title} was not found. Install it with “npm install -g {self.npm_package}”, "
-            f"or say where it is {how}"
+            f"{self.title} was not found. Install it with “npm install -g {self.npm_package}”.",
+            remedy=remedy,
         )
 
     def locate_working(self, account: Account, env: Mapping[str, str]) -> Path:

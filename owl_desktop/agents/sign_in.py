@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from owl_desktop.agents.driver import Assignment, Identity
-from owl_desktop.core.accounts import Account, SignIn
+from owl_desktop.core import remedies
+from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 
@@ -53,7 +54,8 @@ class Variables(Record, frozen=True, kw_only=True):
         if account.sign_in.has_secret:
             raise OwlError(
                 f"Account “{account.name}” signs in with {SIGN_IN_WORDS[account.sign_in]}, "
-                f"not a login. {_how_to_store(account)}"
+                "not a login.",
+                remedy=remedies.sign_in(account),
             )
         return self.signed_in(identity, {})
 
@@ -62,15 +64,10 @@ def _secret(identity: Identity) -> str:
     if not identity.secret:
         account = identity.account
         raise OwlError(
-            f"Account “{account.name}” needs {SIGN_IN_WORDS[account.sign_in]}, and Owl has none. "
-            f"{_how_to_store(account)}"
+            f"Account “{account.name}” needs {SIGN_IN_WORDS[account.sign_in]}, and Owl has none.",
+            remedy=remedies.sign_in(account),
         )
     return identity.secret
-
-
-def _how_to_store(account: Account) -> str:
-    option = "--token-stdin" if account.sign_in is SignIn.TOKEN else "--api-key-stdin"
-    return f"Store a new one on the Accounts page or with: owl account set {account.name} {option}"
 
 
 def _own_folder(identity: Identity) -> str:

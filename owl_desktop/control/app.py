@@ -7,6 +7,7 @@ from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import counted
 
 
@@ -29,6 +30,7 @@ class Status(Record, frozen=True, kw_only=True):
     backlog: int  # how many of the pending ones are manual
     jobs: tuple[JobView, ...]  # active, queued, in the Backlog, in review, blocked, exhausted
     accounts: tuple[AccountView, ...]
+    remedy: Remedy | None = None  # for the headline
 
 
 class GetStatus(Query[Status], frozen=True):
@@ -115,6 +117,7 @@ class Report(Record, frozen=True, kw_only=True):
     runs: dict[str, int]  # by outcome
     accounts: tuple[AccountUse, ...]
     lost_time: tuple[LostTime, ...]
+    remedy: Remedy | None = None  # for `waiting_because`
 
 
 class GetReport(Query[Report], frozen=True):
@@ -126,6 +129,7 @@ class Finding(Record, frozen=True, kw_only=True):
     subject: str
     level: str  # ok, warning or problem
     text: str  # what was found and, unless all is well, the fix
+    remedy: Remedy | None = None
 
 
 class RunDoctor(Query[tuple[Finding, ...]], frozen=True):

@@ -5,22 +5,27 @@ from datetime import datetime
 from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Query
-from owl_desktop.core.jobs import Backoff, JobState
+from owl_desktop.core import errors
+from owl_desktop.core.actions import Action
+from owl_desktop.core.jobs import Backoff, JobCause, JobState
+from owl_desktop.core.labels import Label
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Launch, Outcome, Phase
 from owl_desktop.core.task_list import Task
 from owl_desktop.core.work import FileDiff, StepResult
 
 # The code of the error that refuses a start which `StartJob.end_frozen` would allow.
-FROZEN_RUN_HOLDS_SLOT = "frozen_run_holds_slot"
+FROZEN_RUN_HOLDS_SLOT = errors.FROZEN_RUN_HOLDS_SLOT
 
 
 class ReasonView(Record, frozen=True):
     code: ReasonCode
     text: str
     until: datetime | None
+    remedy: Remedy | None = None
 
 
 class RunView(Record, frozen=True, kw_only=True):
@@ -94,6 +99,9 @@ class JobView(Record, frozen=True, kw_only=True):
     timeout_seconds: float | None
     added_at: datetime
     changed_at: datetime
+    cause: JobCause | None = None  # the code for `detail`
+    coded_labels: tuple[Label, ...] = ()  # `labels`, each with its code and level
+    actions: tuple[Action, ...] = ()  # what the Job allows now
 
     @property
     def has_changes(self) -> bool:

@@ -11,13 +11,15 @@ from owl_desktop.control.jobs import ChangesView, JobView, ReasonView, RunView
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.accounts import Account, Window
-from owl_desktop.core.headline import Headline, headline
+from owl_desktop.core.actions import allowed_actions
+from owl_desktop.core.headline import Headline, headline, headline_remedy
 from owl_desktop.core.jobs import Job, JobState, queue_order
-from owl_desktop.core.labels import review_labels
+from owl_desktop.core.labels import labels_of
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.projects import Project
 from owl_desktop.core.reasons import Reason
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Ending, Run
 from owl_desktop.core.settings import SETTINGS, Settings, shown_value
 from owl_desktop.core.work import Changes
@@ -38,6 +40,11 @@ class Snapshot:
     @cached_property
     def headline(self) -> Headline:
         return headline(self.plan)
+
+    @cached_property
+    def remedy(self) -> Remedy | None:
+        """For the headline."""
+        return headline_remedy(self.plan)
 
     @cached_property
     def backlog(self) -> list[Job]:
@@ -62,7 +69,7 @@ class Snapshot:
     def _reason(self, reason: Reason | None) -> ReasonView | None:
         if reason is None:
             return None
-        return ReasonView(reason.code, reason.text, self._maybe_time(reason.until))
+        return ReasonView(reason.code, reason.text, self._maybe_time(reason.until), reason.remedy)
 
     def position(self, job: Job) -> int | None:
         if not job.holds_position:
@@ -72,7 +79,7 @@ class Snapshot:
     def job(self, job: Job) -> JobView:
         world, workspace = self.world, job.workspace
         project, account = world.projects[job.project_id], world.accounts[job.account_id]
-        run = next((run for run in world.runs if run.job_id == job.id), None)
+        run, labels = world.run_of(job.id), tuple(labels_of(job, world))
         return JobView(
             id=job.id,
             title=job.title,
@@ -90,7 +97,7 @@ class Snapshot:
             detail=job.detail,
             run=self.run(run) if run else None,
             focus=world.is_focused(job),
-            labels=tuple(review_labels(job, world)),
+            labels=tuple(label.text for label in labels),
             changes=_changes(job.changes) if job.changes else None,
             checks_passed=job.checks_passed,
             base=job.base or (workspace.base if workspace else project.base),
@@ -107,6 +114,9 @@ class Snapshot:
             timeout_seconds=job.policy.timeout,
             added_at=self.time(job.added_at),
             changed_at=self.time(job.changed_at),
+            cause=job.cause,
+            coded_labels=labels,
+            actions=allowed_actions(job, world),
         )
 
     def run(self, run: Run) -> RunView:
@@ -246,6 +256,7 @@ class Snapshot:
             backlog=len(backlog),
             jobs=tuple(self.job(job) for group in groups for job in group[:limit]),
             accounts=self.accounts(),
+            remedy=self.remedy,
         )
 
 

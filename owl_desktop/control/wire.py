@@ -13,6 +13,7 @@ from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_IMPORT_BYTES
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 
 # An import holds its text twice, as titles and as prompts, with a key for each item.
 MAX_REQUEST_BYTES = 8 * MAX_IMPORT_BYTES
@@ -22,6 +23,7 @@ SHUTTING_DOWN = "shutting_down"
 
 _NULL = msgspec.Raw(b"null")
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+# Spelled out, since a client of another version may not know a remedy.
 _RESTART = "Run “owl quit”, then open Owl again."
 
 
@@ -36,6 +38,7 @@ class _Error(Record, frozen=True):
     message: str
     field: str | None = None
     code: str | None = None
+    remedy: Remedy | None = None
 
 
 class _Response(Record, frozen=True):
@@ -77,7 +80,7 @@ def decode_request(
 def encode_response(result: object) -> bytes:
     if isinstance(result, OwlError):
         message = result.message.encode(errors="replace").decode()  # it may quote a file's name
-        return _line(_Response(error=_Error(message, result.field, result.code)))
+        return _line(_Response(error=_Error(message, result.field, result.code, result.remedy)))
     try:
         return _line(_Response(msgspec.Raw(msgspec.json.encode(result))))
     except UnicodeEncodeError:
@@ -88,8 +91,9 @@ def decode_response(line: bytes, command: Command[Reply]) -> Reply:
     try:
         response = msgspec.json.decode(line, type=_Response)
         if error := response.error:
-            raise OwlError(error.message, field=error.field, code=error.code)
+            raise OwlError(error.message, field=error.field, code=error.code, remedy=error.remedy)
         reply: Reply = msgspec.json.decode(response.reply, type=command.reply_type())
     except _UNREADABLE as error:
-        raise OwlError(f"The app's answer could not be read ({error}). {_RESTART}") from None
+        message = f"The app's answer could not be read ({error}). {_RESTART}"
+        raise OwlError(message) from None
     return reply

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 
 
 class SignIn(StrEnum):
@@ -93,10 +94,11 @@ class Tool(Record, frozen=True):
     """The Account's program as found on this machine, without starting a conversation."""
 
     path: str | None = None
-    problem: str | None = None  # why no Run can start, and the fix
+    problem: str | None = None  # why no Run can start
     sandboxed: bool = False  # whether its sandbox will be on, unless a Project turns it off
     sandbox_problem: str | None = None  # stops only the Projects that want the sandbox
     can_probe: bool = False
+    remedy: Remedy | None = None  # for `problem`
 
 
 class AccountStatus(Record, frozen=True, kw_only=True):

@@ -1,18 +1,33 @@
 from collections.abc import Iterable
 
+from owl_desktop.core.remedy import Remedy
+
+# Codes of errors.
+FROZEN_RUN_HOLDS_SLOT = "frozen_run_holds_slot"
+NO_ROOM = "no_room"  # the disk is full, or the user's quota is
+
 
 class OwlError(Exception):
     """A refusal or failure, in words for the user: what is wrong, and what would be right.
 
     `field` names the input at fault, so that a form can show the message beside it.
     `code` marks the few errors that a front end answers in a way of its own.
+    `remedy` is what the user can do about it. `str()` gives the message and the remedy's command.
     """
 
-    def __init__(self, message: str, *, field: str | None = None, code: str | None = None) -> None:
-        super().__init__(message)
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str | None = None,
+        code: str | None = None,
+        remedy: Remedy | None = None,
+    ) -> None:
+        super().__init__(f"{message} {remedy}" if remedy else message)
         self.message = message
         self.field = field
         self.code = code
+        self.remedy = remedy
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str], field: str | None = None) -> OwlError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from owl_desktop.core import idleness, usage
+from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.machine import Presence
@@ -64,7 +64,7 @@ class Gates:
     def account_reason(self, account: Account) -> Reason | None:
         """What keeps the Account from working, whichever the Job."""
         own = self._account_reasons(account, self.launch_for(account.id))
-        return next(self._tool_reasons(account, wants_sandbox=True), None) or next(own, None)
+        return next(self._tool_reasons(account, None), None) or next(own, None)
 
     def _shared_reasons(self, job: Job, launch: Launch) -> list[Reason]:
         project, account_id = self._world.projects[job.project_id], job.account_id
@@ -76,7 +76,7 @@ class Gates:
             self._of_owl = [*self._app_reasons(), *self._machine_reasons()]
         reasons = [
             *self.project_reasons(project),
-            *self._tool_reasons(account, project.sandbox.enabled),
+            *self._tool_reasons(account, project),
             *of_account,
             *self._room_reasons(project),
             *self._of_owl,
@@ -90,31 +90,44 @@ class Gates:
 
     def _own_reasons(self, job: Job) -> Iterator[Reason]:
         if job.manual:
-            yield Reason(ReasonCode.MANUAL, "In the Backlog: it starts only when you start it")
+            text = "In the Backlog: it starts only when you start it"
+            yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))
         if parent := self.awaited_parent(job):
             text = f"Starts after #{parent.id} reaches review; that Job is {parent.state}"
-            yield Reason(ReasonCode.WAITS_FOR_JOB, text)
+            yield Reason(ReasonCode.WAITS_FOR_JOB, text, remedy=remedies.show_job(parent.id))
         if job.ready_at > self._now:
             cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
             retry = f"retry {job.failures} of {job.policy.retries}" if job.failures else "starts"
             text = f"{cause}; {retry} at {self._at(job.ready_at)}"
-            yield Reason(ReasonCode.BACKOFF, text, job.ready_at)
+            yield Reason(ReasonCode.BACKOFF, text, job.ready_at, remedies.start_job(job.id))
 
     def project_reasons(self, project: Project) -> Iterator[Reason]:
         status = self._world.project_status[project.id]
         if status.problem:
-            yield Reason(ReasonCode.PROJECT_MISSING, status.problem)
+            flags = ("--path", project.path, "--base", project.base)  # for the user to correct
+            remedy = remedies.edit_project(project.name, "path", *flags)
+            yield Reason(ReasonCode.PROJECT_MISSING, status.problem, remedy=remedy)
         if status.held:
             text = (
                 f"The setup of {project.name} failed for two Jobs in a row "
                 f"({first_line(status.setup_failure, 120)}); edit the Project or try it again"
             )
-            yield Reason(ReasonCode.PROJECT_HELD, text)
+            yield Reason(ReasonCode.PROJECT_HELD, text, remedy=remedies.try_project(project.name))
 
-    def _tool_reasons(self, account: Account, wants_sandbox: bool) -> Iterator[Reason]:
+    def _tool_reasons(self, account: Account, project: Project | None) -> Iterator[Reason]:
+        """With no Project given, a broken sandbox counts, since Projects want it by default."""
         tool = self._world.account_status[account.id].tool
-        if problem := tool.problem or (wants_sandbox and tool.sandbox_problem):
-            yield Reason(ReasonCode.AGENT_MISSING, problem)
+        if tool.problem:
+            yield Reason(ReasonCode.AGENT_MISSING, tool.problem, remedy=tool.remedy)
+        elif tool.sandbox_problem and (project is None or project.sandbox.enabled):
+            project = project or self._sandboxed_project(account)
+            option = ("sandbox", "--no-sandbox")
+            remedy = remedies.edit_project(project.name, *option) if project else None
+            yield Reason(ReasonCode.AGENT_MISSING, tool.sandbox_problem, remedy=remedy)
+
+    def _sandboxed_project(self, account: Account) -> Project | None:
+        live = (each for each in self._world.projects.values() if not each.removed)
+        return next((p for p in live if p.account_id == account.id and p.sandbox.enabled), None)
 
     def _account_reasons(self, account: Account, launch: Launch) -> Iterator[Reason]:
         world, now, name = self._world, self._now, account.name
@@ -123,8 +136,7 @@ class Gates:
         if hold and hold.kind is FaultKind.SIGN_IN:
             text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
             until = None if status.tool.can_probe else hold.until
-            how = f"on the Accounts page or with: owl account login {name}"
-            yield Reason(ReasonCode.SIGN_IN, f"{text}, {how}", until)
+            yield Reason(ReasonCode.SIGN_IN, text, until, remedies.sign_in(account))
         if ceiling := usage.ceiling_reached(world, account, launch, now, usage.START_MARGIN_POINTS):
             yield ceiling
         if hold and hold.kind is FaultKind.USAGE_LIMIT:
@@ -142,35 +154,41 @@ class Gates:
                 f"{project.name} has {counted(in_review, 'Job')} in review, and review_limit is "
                 f"{settings.review_limit}; accept or drop some"
             )
-            yield Reason(ReasonCode.REVIEW_LIMIT, text)
+            yield Reason(ReasonCode.REVIEW_LIMIT, text, remedy=remedies.review_jobs(project.name))
         if free is not None and free < settings.min_free_disk:
             text = (
                 f"The disk has {format_size(free)} free, and min_free_disk is "
                 f"{format_size(settings.min_free_disk)}; make room, or accept or drop some Jobs"
             )
-            yield Reason(ReasonCode.LOW_DISK, text)
+            yield Reason(
+                ReasonCode.LOW_DISK, text, remedy=remedies.change_setting("min_free_disk", "SIZE")
+            )
 
     def _app_reasons(self) -> Iterator[Reason]:
         world, hours = self._world, self._world.settings.hours
         if world.mode.paused:
-            yield Reason(ReasonCode.PAUSED, "Owl is paused until you resume it")
+            yield Reason(
+                ReasonCode.PAUSED, "Owl is paused until you resume it", remedy=remedies.RESUME
+            )
         if not world.serving:
-            yield Reason(ReasonCode.APP_STOPPED, "The app is not running; open it with: owl")
+            yield Reason(ReasonCode.APP_STOPPED, "The app is not running", remedy=remedies.OPEN_APP)
         if hours and not hours.contain(self._now, world.zone):
             opens = hours.next_opening(self._now, world.zone)
             text = f"Owl's hours are {hours}; it starts at {self._at(opens)}, or with a Shift"
-            yield Reason(ReasonCode.OUTSIDE_HOURS, text, opens)
+            yield Reason(ReasonCode.OUTSIDE_HOURS, text, opens, remedies.START_SHIFT)
 
     def _machine_reasons(self) -> Iterator[Reason]:
         machine = self._world.machine
         if machine.presence is Presence.UNKNOWN:
             cause = f" ({machine.idle_problem.rstrip('.')})" if machine.idle_problem else ""
             text = f"Owl cannot tell whether you are away{cause}; a Shift works regardless"
-            yield Reason(ReasonCode.IDLE_UNKNOWN, text)
+            yield Reason(ReasonCode.IDLE_UNKNOWN, text, remedy=remedies.START_SHIFT)
         elif in_use := self._in_use():
             yield in_use
         if idleness.lacks_power(self._world):
-            yield Reason(ReasonCode.ON_BATTERY, "On battery; plug in, or turn off require_power")
+            text = "On battery; plug in, or turn off require_power"
+            remedy = remedies.change_setting("require_power", "false")
+            yield Reason(ReasonCode.ON_BATTERY, text, remedy=remedy)
 
     def _in_use(self) -> Reason | None:
         world = self._world
@@ -180,8 +198,14 @@ class Gates:
             return None
         if world.machine.screen_held:
             text = "A call or a video is keeping the screen on; starts after that, or with a Shift"
-        else:
-            text = f"Starts when the machine has been idle for {describe_duration(wait)}"
-            if world.mode.after_short_break:
-                text += ", longer than usual since your last break was short"
-        return Reason(ReasonCode.MACHINE_IN_USE, text, idle_at)
+            return Reason(ReasonCode.MACHINE_IN_USE, text, idle_at, remedies.START_SHIFT)
+        when = f"when the machine has been idle for {describe_duration(wait)}"
+        if world.mode.after_short_break:
+            when += ", longer than usual since your last break was short"
+        return Reason(
+            ReasonCode.MACHINE_IN_USE,
+            f"Starts {when}",
+            idle_at,
+            remedies.START_SHIFT,
+            queue_text=f"Work starts {when}",
+        )

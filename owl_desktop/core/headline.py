@@ -3,10 +3,13 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from owl_desktop.core import remedies
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
-from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Freeze, Launch, Run
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import as_sentence, counted
 from owl_desktop.core.units import describe_duration, describe_time
 
 _JOBS_CONSULTED = 200
@@ -36,6 +39,14 @@ def headline(plan: Plan) -> Headline:
     if freezes:
         return Headline(Activity.FROZEN, _frozen(plan, freezes))
     return Headline(Activity.WAITING, _waiting(plan))
+
+
+def headline_remedy(plan: Plan) -> Remedy | None:
+    """What would set Owl to work, while it is paused or has Jobs and runs none."""
+    if plan.world.mode.paused:
+        return remedies.RESUME
+    nearest = None if plan.world.runs else _nearest_to_starting(plan)
+    return nearest[1].remedy if nearest else None
 
 
 def _working(plan: Plan, runs: list[Run]) -> str:
@@ -76,13 +87,17 @@ def _waiting(plan: Plan) -> str:
     if not queue:
         return "Nothing is queued. Add a Job, and Owl will run it while you are away."
     queued = f"{counted(len(queue), 'Job')} queued."
-    reasons = [(job, reason) for job in queue[:_JOBS_CONSULTED] if (reason := plan.reason(job))]
-    if plan.starts or not reasons:
+    if (nearest := _nearest_to_starting(plan)) is None:
         return f"{queued} Starting now."
-    # The later a reason comes in the order, the nearer its Job is to starting.
-    codes = list(ReasonCode)
-    job, reason = max(reasons, key=lambda each: codes.index(each[1].code))
-    if reason.code in _OWN_REASONS:
-        return f"{queued} #{job.id}: {reason.text}."
-    text = reason.text.replace("Starts ", "Work starts ", 1)
-    return f"{queued} {text}" if ": owl" in text else f"{queued} {text.rstrip('.')}."
+    job, reason = nearest
+    whose = f"#{job.id}: " if reason.code in _OWN_REASONS else ""
+    return f"{queued} {whose}{as_sentence(reason.queue_text or reason.text)}"
+
+
+def _nearest_to_starting(plan: Plan) -> tuple[Job, Reason] | None:
+    """The later a reason comes in the order of the codes, the nearer its Job is to starting."""
+    if plan.starts:
+        return None
+    jobs, codes = plan.world.queue[:_JOBS_CONSULTED], list(ReasonCode)
+    reasons = [(job, reason) for job in jobs if (reason := plan.reason(job))]
+    return max(reasons, key=lambda each: codes.index(each[1].code), default=None)

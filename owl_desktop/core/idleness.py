@@ -1,7 +1,7 @@
 """When the machine is Owl's to use, and when it must be given back."""
 
 from owl_desktop.core.machine import Presence
-from owl_desktop.core.runs import Cause, Ending, Launch, Run
+from owl_desktop.core.runs import Cause, Ending, Execution, Launch
 from owl_desktop.core.world import World
 
 SHORT_RUN_SECONDS = 30 * 60
@@ -34,7 +34,7 @@ def lacks_power(world: World) -> bool:
     return world.settings.require_power and not world.machine.on_power
 
 
-def why_frozen(world: World, run: Run, now: float) -> Cause | None:
+def why_frozen(world: World, run: Execution, now: float) -> Cause | None:
     """What keeps this Run from working now, if anything does."""
     if world.mode.paused:
         return Cause.PAUSED

@@ -22,6 +22,17 @@ IN_QUEUE = frozenset({JobState.PENDING, JobState.ACTIVE})
 AWAITING_DECISION = (JobState.REVIEW, JobState.BLOCKED, JobState.EXHAUSTED)
 
 
+class JobCause(StrEnum):
+    """What put a Job in its state. `Job.detail` says the same to a person."""
+
+    RUN_ENDED = "run_ended"  # the last Run's own cause says how
+    PARENT_DROPPED = "parent_dropped"
+    KEPT = "kept"
+    MERGED = "merged"
+    PULL_REQUEST = "pr"
+    MERGED_BY_HAND = "merged_by_hand"
+
+
 class Backoff(StrEnum):
     FIXED = "fixed"
     EXPONENTIAL = "exponential"
@@ -70,7 +81,9 @@ class Job(Record, frozen=True, kw_only=True):
     origin: Origin | None = None
     failures: int = 0  # failed Runs in a row
     ready_at: float = 0  # the end of its backoff
-    resume_at_checks: bool = False
+    resume_at_checks: bool = False  # its next Run reuses the stages that its last one finished
+    last_run_number: int = 0
+    cause: JobCause | None = None
     detail: str = ""  # why it is in its state
     state_before_drop: JobState | None = None
     workspace: Workspace | None = None

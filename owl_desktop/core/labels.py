@@ -2,11 +2,35 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from itertools import islice
 
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, FileChange, Standing
 from owl_desktop.core.world import World
+
+
+class LabelCode(StrEnum):
+    NO_CHANGES = "no_changes"
+    NO_CHECKS = "no_checks"
+    TESTS_EDITED = "tests_edited"
+    BASE_MOVED = "base_moved"
+    BRANCH_MOVED = "branch_moved"
+    BRANCH_MISSING = "branch_missing"
+    OVERLAPS = "overlaps"
+
+
+class Level(StrEnum):
+    NOTE = "note"
+    CAUTION = "caution"
+
+
+class Label(Record, frozen=True):
+    code: LabelCode
+    level: Level
+    text: str
+
 
 NO_CHANGES = "no changes"
 NO_CHECKS = "no checks"
@@ -39,23 +63,29 @@ _SCRIPT = re.compile(
 )
 
 
-def review_labels(job: Job, world: World) -> list[str]:
+def labels_of(job: Job, world: World) -> list[Label]:
     changes = job.changes
     if job.state is not JobState.REVIEW or changes is None:
         return []
     if not changes.files:
-        return [NO_CHANGES]
+        return [Label(LabelCode.NO_CHANGES, Level.NOTE, NO_CHANGES)]
     standing = world.standings.get(job.id, Standing())
-    evidence = {
-        NO_CHECKS: not job.checks_passed,
-        "tests or their configuration edited": _edits_tests(changes, world, job),
-        "base has moved": standing.base_moved,
-        "branch changed since its checks": standing.branch_moved,
-        "branch is missing": standing.branch_missing,
-    }
+    edits_tests = _edits_tests(changes, world, job)
+    cautions = [
+        (not job.checks_passed, LabelCode.NO_CHECKS, NO_CHECKS),
+        (edits_tests, LabelCode.TESTS_EDITED, "tests or their configuration edited"),
+        (standing.base_moved, LabelCode.BASE_MOVED, "base has moved"),
+        (standing.branch_moved, LabelCode.BRANCH_MOVED, "branch changed since its checks"),
+        (standing.branch_missing, LabelCode.BRANCH_MISSING, "branch is missing"),
+    ]
     overlapping = islice(_overlapping(job, changes, world), _MOST_OVERLAPS_NAMED)
-    overlaps = [f"overlaps #{other.id}" for other in overlapping]
-    return [label for label, holds in evidence.items() if holds] + overlaps
+    cautions += [(True, LabelCode.OVERLAPS, f"overlaps #{other.id}") for other in overlapping]
+    return [Label(code, Level.CAUTION, text) for holds, code, text in cautions if holds]
+
+
+def review_labels(job: Job, world: World) -> list[str]:
+    """The labels' texts alone."""
+    return [label.text for label in labels_of(job, world)]
 
 
 def _paths(files: Iterable[FileChange]) -> set[str]:

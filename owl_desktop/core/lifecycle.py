@@ -1,26 +1,18 @@
 """Every way in which a Job changes state."""
 
-from collections.abc import Collection
-
 from msgspec.structs import replace
 
+from owl_desktop.core import actions
+from owl_desktop.core.actions import Action, require_state_for
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import AWAITING_DECISION, UNFINISHED, Backoff, Job, JobState, Policy
+from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Policy
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
+from owl_desktop.core.work import Changes, Standing
 
-RETRYABLE = (JobState.BLOCKED, JobState.REVIEW)
-
-
-def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
-    if job.state in states:
-        return
-    *others, last = (state.value for state in JobState if state in states)
-    allowed = f"{', '.join(others)} or {last}" if others else last
-    message = f"Cannot {verb} #{job.id}: its state is {job.state}, and it must be {allowed}."
-    if job.state is JobState.EXHAUSTED:
-        message += " Extend it to give it more Runs."
-    raise OwlError(message)
+# Released under these names; `actions` has the rule.
+RETRYABLE = actions.STATES[Action.RETRY]
+require_state = actions.require_state
 
 
 def backoff_seconds(policy: Policy, retry: int) -> float:
@@ -35,7 +27,10 @@ def _requeued(job: Job) -> Job:
 
 def begin_run(job: Job) -> Job:
     require_state(job, [JobState.PENDING], "start")
-    return replace(job, state=JobState.ACTIVE, ready_at=0, detail="")
+    number = job.last_run_number + 1
+    return replace(
+        job, state=JobState.ACTIVE, last_run_number=number, ready_at=0, cause=None, detail=""
+    )
 
 
 def after_run(job: Job, ending: Ending, now: float) -> Job:
@@ -50,7 +45,7 @@ def after_run(job: Job, ending: Ending, now: float) -> Job:
     )
     if job.state is JobState.CANCELLED:
         return job
-    job = replace(job, detail=ending.detail)
+    job = replace(job, cause=JobCause.RUN_ENDED, detail=ending.detail)
     if cause in (Cause.PASSED, Cause.NO_CHANGES):
         return replace(job, state=JobState.REVIEW, failures=0)
     if cause is Cause.PLANNED:
@@ -77,30 +72,39 @@ def with_ttl(job: Job, ttl: int) -> Job:
 
 
 def extend(job: Job, runs: int) -> Job:
-    require_state(job, UNFINISHED, "extend")
+    require_state_for(Action.EXTEND, job)
     if runs < 1:
         raise OwlError(f"Extend by 1 Run or more, not {runs}.", field="ttl")
     return with_ttl(job, job.ttl + runs)
 
 
 def retry(job: Job) -> Job:
-    require_state(job, RETRYABLE, "retry")
+    require_state_for(Action.RETRY, job)
     job = with_ttl(job, max(job.ttl, 1))
-    return _requeued(replace(job, failures=0, ready_at=0, resume_at_checks=False, detail=""))
+    job = replace(job, failures=0, ready_at=0, resume_at_checks=False, cause=None, detail="")
+    return _requeued(job)
 
 
-def accept(job: Job, detail: str) -> Job:
-    require_state(job, AWAITING_DECISION, "accept")
-    return replace(job, state=JobState.DONE, detail=detail)
+def accept(job: Job, detail: str, cause: JobCause = JobCause.KEPT) -> Job:
+    require_state_for(Action.ACCEPT, job)
+    return replace(job, state=JobState.DONE, cause=cause, detail=detail)
+
+
+def accept_if_merged(job: Job, judged: Changes | None, standing: Standing) -> Job | None:
+    """Accepts a Job in review that the user has merged by hand. `standing` is that of `judged`."""
+    is_same_work = job.state is JobState.REVIEW and job.changes == judged
+    if is_same_work and judged and judged.files and standing.merged:
+        return accept(job, "You merged it yourself.", JobCause.MERGED_BY_HAND)
+    return None
 
 
 def drop(job: Job) -> Job:
-    require_state(job, UNFINISHED, "drop")
+    require_state_for(Action.DROP, job)
     return replace(job, state=JobState.CANCELLED, state_before_drop=job.state)
 
 
 def restore(job: Job) -> Job:
-    require_state(job, [JobState.CANCELLED], "restore")
+    require_state_for(Action.RESTORE, job)
     before, job = job.state_before_drop, replace(job, state_before_drop=None)
     if before in (JobState.REVIEW, JobState.BLOCKED):
         return replace(job, state=before)
@@ -113,4 +117,8 @@ def orphan(job: Job) -> Job:
         f"It builds on #{job.parent_id}, which was dropped. "
         "Retry it to move it onto the Project's base."
     )
-    return replace(job, state=JobState.BLOCKED, detail=detail)
+    return replace(job, state=JobState.BLOCKED, cause=JobCause.PARENT_DROPPED, detail=detail)
+
+
+def is_orphan(job: Job) -> bool:
+    return job.state is JobState.BLOCKED and job.cause is JobCause.PARENT_DROPPED

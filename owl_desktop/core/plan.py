@@ -9,7 +9,7 @@ from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
-from owl_desktop.core.runs import Cause, Freeze, Launch, Phase, Run
+from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Phase
 from owl_desktop.core.slots import Slots
 from owl_desktop.core.world import Shift, World
 
@@ -50,7 +50,7 @@ class Plan:
         self.shifts_over: list[Shift] = []
         self.wake_at: float | None = None
         self.awaiting_probe: set[int] = set()  # Jobs whose slot is kept for them meanwhile
-        self.work_ahead = bool(world.runs)
+        self.work_ahead = bool(world.executions)
 
     @property
     def keep_awake(self) -> bool:
@@ -64,7 +64,8 @@ class Plan:
             return None
         if job.id in self.awaiting_probe:
             account = self.world.accounts[job.account_id].name
-            return Reason(ReasonCode.CEILING, f"Starts once the usage of {account} has been read")
+            when = f"once the usage of {account} has been read"
+            return Reason(ReasonCode.CEILING, f"Starts {when}", queue_text=f"Work starts {when}")
         return self.gates.reason(job) or self.slots.reason(job)
 
     def look_again_at(self, moment: float | None) -> None:
@@ -78,7 +79,7 @@ class Plan:
 def plan(world: World, now: float, order: Callable[[Job], Any] | None = None) -> Plan:
     """Scans the queue oldest first, or by the sort key `order`, and fills every slot it can."""
     result = Plan(world, now)
-    for run in world.runs:
+    for run in world.executions:
         if not run.stopping:
             _oversee(result, run)
     _time_routines(result)
@@ -87,7 +88,7 @@ def plan(world: World, now: float, order: Callable[[Job], Any] | None = None) ->
     return result
 
 
-def _oversee(result: Plan, run: Run) -> None:
+def _oversee(result: Plan, run: Execution) -> None:
     world, now = result.world, result.now
     cause = idleness.why_frozen(world, run, now)
     freeze = run.freeze or (Freeze(cause, now) if cause else None)
@@ -97,7 +98,7 @@ def _oversee(result: Plan, run: Run) -> None:
         result.look_again_at(idleness.idle_from(world, world.settings.idle_after))
     if freeze and freeze.since + world.settings.grace <= now:
         result.stops[run.id] = Stop(freeze.cause, _GRACE_OVER[freeze.cause])
-    elif run.phase is Phase.AGENT:
+    elif run.phase is Phase.AGENT and run.account_id is not None:
         account = world.accounts[run.account_id]
         if ceiling := usage.ceiling_reached(world, account, run.launch, now):
             result.stops[run.id] = Stop(Cause.CEILING, ceiling.text)

@@ -1,6 +1,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 
 
 class ReasonCode(StrEnum):
@@ -46,3 +47,5 @@ class Reason(Record, frozen=True):
     code: ReasonCode
     text: str  # the figures, until when, and what would lift it
     until: float | None = None  # when it lifts by itself
+    remedy: Remedy | None = None
+    queue_text: str = ""  # the text as said of the whole queue, where that differs

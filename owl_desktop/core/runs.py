@@ -88,6 +88,14 @@ class Launch(StrEnum):
     USER = "user"
 
 
+class StageResult(Record, frozen=True):
+    """What one stage of a Run found. A later Run reuses it while `inputs` is the same."""
+
+    stage: str
+    inputs: str  # a digest of what the result depends on
+    value: str  # of the stage's own type, as JSON
+
+
 class Ending(Record, frozen=True):
     cause: Cause
     detail: str = ""  # for a person; its first line can stand alone
@@ -99,6 +107,7 @@ class Ending(Record, frozen=True):
     resume_at_checks: bool = False  # interrupted after the Agent had finished
     resets_at: float | None = None  # for a usage limit
     worked_seconds: float = 0  # neither frozen nor asleep
+    stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
 
 
 class ProcessMark(Record, frozen=True):
@@ -114,22 +123,24 @@ class Freeze(Record, frozen=True):
     since: float
 
 
-class Run(Record, frozen=True, kw_only=True):
+class Execution(Record, frozen=True, kw_only=True):
+    """Work that holds a slot, and that Owl freezes, stops and recovers. It spends no TTL."""
+
     id: int
-    job_id: int
+    job_id: int | None = None
     project_id: int
-    account_id: int
-    number: int  # from 1, within its Job
+    account_id: int | None = None  # None for work with no Agent
     launch: Launch
     started_at: float
     ahead_of: int | None = None  # the older Job that Focus put this one ahead of
     phase: Phase = Phase.PREPARING
+    stages: tuple[StageResult, ...] = ()  # those finished so far, while it is open
     freeze: Freeze | None = None
     frozen_seconds: float = 0  # in the freezes that are over
     stopping: Cause | None = None  # it has been told to end, and why
     processes: ProcessMark | None = None
     usd: float = 0
-    five_hour_percent: float = 0  # how far the Account's windows rose during the Run
+    five_hour_percent: float = 0  # how far the Account's windows rose meanwhile
     weekly_percent: float = 0
     ended_at: float | None = None
     ending: Ending | None = None
@@ -139,6 +150,19 @@ class Run(Record, frozen=True, kw_only=True):
             return self.ending.worked_seconds
         until = self.freeze.since if self.freeze else now
         return max(0, until - self.started_at - self.frozen_seconds)
+
+
+class Run(Execution, frozen=True, kw_only=True):
+    """An Execution that is an attempt at a Job. Its end takes one off the Job's TTL."""
+
+    job_id: int
+    account_id: int
+    number: int  # from 1, within its Job
+
+
+def with_result(stages: tuple[StageResult, ...], result: StageResult) -> tuple[StageResult, ...]:
+    """Adds a stage's result in place of any earlier one."""
+    return (*(each for each in stages if each.stage != result.stage), result)
 
 
 def has_timed_out(worked_seconds: float, limit_seconds: float | None) -> bool:

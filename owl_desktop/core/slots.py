@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
+from owl_desktop.core import remedies
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import counted
 from owl_desktop.core.world import World
 
 
 class Holder(NamedTuple):
-    job_id: int
+    job_id: int | None
     project_id: int
-    account_id: int
+    account_id: int | None
     frozen: bool = False
     ahead_of: int | None = None
 
@@ -29,7 +31,7 @@ class Slots:
         self._world = world
         self._holders = [
             Holder(run.job_id, run.project_id, run.account_id, bool(run.freeze), run.ahead_of)
-            for run in world.runs
+            for run in world.executions
         ]
 
     @property
@@ -66,10 +68,22 @@ class Slots:
         if cap is None:
             return None
         holders = ", ".join(_describe(holder) for holder in cap.holders)
-        return Reason(cap.code, f"Waits for {holders}: {self.limit(cap, job)}")
+        text = f"Waits for {holders}: {self.limit(cap, job)}"
+        return Reason(cap.code, text, remedy=self._raising(cap, job))
+
+    def _raising(self, cap: Cap, job: Job) -> Remedy:
+        world, size = self._world, str(cap.size + 1)
+        option = ("max_parallel", "--max-parallel", size)
+        if cap.code is ReasonCode.PROJECT_CAP:
+            return remedies.edit_project(world.projects[job.project_id].name, *option)
+        if cap.code is ReasonCode.ACCOUNT_CAP:
+            return remedies.edit_account(world.accounts[job.account_id].name, *option)
+        return remedies.change_setting("max_parallel", size)
 
 
 def _describe(holder: Holder) -> str:
+    if holder.job_id is None:
+        return "Owl's own work"
     if holder.ahead_of is not None:
         return f"#{holder.job_id} (Focus put it ahead of #{holder.ahead_of})"
     return f"#{holder.job_id} (frozen)" if holder.frozen else f"#{holder.job_id}"

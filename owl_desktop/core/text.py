@@ -55,6 +55,11 @@ def first_line(text: str, limit: int = 200) -> str:
     return ""
 
 
+def as_sentence(text: str) -> str:
+    """Adds a full stop, unless the text has one."""
+    return text if text.endswith((".", "?", "!", "…")) else f"{text}."
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 

@@ -5,6 +5,7 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
@@ -26,6 +27,10 @@ READING_FRESH_SECONDS = 15 * 60
 FIRST_HOLD_SECONDS = 60
 LONGEST_HOLD_SECONDS = 30 * 60
 
+_CEILING_OPTIONS = {
+    Window.FIVE_HOUR: ("five_hour_ceiling", "--five-hour"),
+    Window.WEEKLY: ("weekly_ceiling", "--weekly"),
+}
 _FAULTS = {
     Cause.USAGE_LIMIT: FaultKind.USAGE_LIMIT,
     Cause.SIGN_IN: FaultKind.SIGN_IN,
@@ -70,20 +75,25 @@ def ceiling_reached(
         text = (
             f"{account.name} has spent ${spent:.2f} of its ${daily:.2f} a day; resets at midnight"
         )
-        reached.append(Reason(ReasonCode.CEILING, text, next_midnight(now, world.zone)))
+        remedy = remedies.edit_account(account.name, "daily_usd", "--daily-usd", "USD")
+        reached.append(Reason(ReasonCode.CEILING, text, next_midnight(now, world.zone), remedy))
     return max(reached, key=lambda reason: reason.until or 0) if reached else None
 
 
 def _at_window_ceiling(
     world: World, account: Account, reading: Reading, ceiling: float, now: float
 ) -> Reason:
-    name = "ceiling" if ceiling == usual_ceiling(account, reading.window) else "morning ceiling"
+    if ceiling == usual_ceiling(account, reading.window):
+        field, flag = _CEILING_OPTIONS[reading.window]
+        name, remedy = "ceiling", remedies.edit_account(account.name, field, flag, "PERCENT")
+    else:
+        name, remedy = "morning ceiling", remedies.change_setting("morning_ceiling", "PERCENT")
     near = "" if reading.percent >= ceiling else f"within {START_MARGIN_POINTS} points of its "
     text = (
         f"{account.name} is at {reading.percent:.0f}% of {reading.window.words}; "
         f"{near}{name} {ceiling:g}%, resets {describe_time(reading.lapses_at, now, world.zone)}"
     )
-    return Reason(ReasonCode.CEILING, text, reading.lapses_at)
+    return Reason(ReasonCode.CEILING, text, reading.lapses_at, remedy)
 
 
 def excused_by_ceiling(world: World, run: Run, ending: Ending, now: float) -> Ending:

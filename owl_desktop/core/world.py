@@ -9,7 +9,7 @@ from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.record import Record
-from owl_desktop.core.runs import Run
+from owl_desktop.core.runs import Execution, Run
 from owl_desktop.core.settings import Settings
 from owl_desktop.core.work import Standing
 
@@ -52,6 +52,15 @@ class World(Record, frozen=True, kw_only=True):
     in_review: Mapping[int, Sequence[Job]] = {}  # by Project
     standings: Mapping[int, Standing] = {}  # of the Jobs in review
     runs: Sequence[Run] = ()  # the open ones
+    other_work: Sequence[Execution] = ()  # open, and no attempt at a Job
+
+    @property
+    def executions(self) -> Sequence[Execution]:
+        """Everything that holds a slot."""
+        return (*self.runs, *self.other_work) if self.other_work else self.runs
+
+    def run_of(self, job_id: int) -> Run | None:
+        return next((run for run in self.runs if run.job_id == job_id), None)
 
     def shift_for(self, account_id: int, now: float) -> Shift | None:
         shifts = [each for each in self.mode.shifts if each.covers(account_id) and each.until > now]

@@ -1,5 +1,6 @@
 """The one way in which Owl runs git: with a deadline, and never with a prompt."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core.errors import NO_ROOM, OwlError
 from owl_desktop.git import process
 from owl_desktop.system import bundle, environment
 from owl_desktop.system.priority import give_way
@@ -19,6 +20,7 @@ from owl_desktop.system.priority import give_way
 _DEADLINE_SECONDS = 120
 LONG_DEADLINE_SECONDS = 1800  # for calls that read or write a whole tree
 _LOOK_SECONDS = 0.1
+NO_ROOM_ERRORS = (errno.ENOSPC, errno.EDQUOT)
 
 _SETTINGS = {
     # Nothing can be found under a file, nor be put there, as Git LFS would try to.
@@ -113,7 +115,10 @@ class Git:
     def failure(self, verb: str, answer: Answer) -> GitError:
         said = (answer.error or answer.out)[-2000:].encode(errors="replace").decode()
         lines = [line for line in said.splitlines() if line and not line.startswith("hint:")]
-        return GitError(f"git {verb} failed in {self.folder}: " + "\n".join(lines))
+        # Git's status is the same for every failure, so only its words tell a full disk.
+        is_full = any(os.strerror(number) in said for number in NO_ROOM_ERRORS)
+        message = f"git {verb} failed in {self.folder}: " + "\n".join(lines)
+        return GitError(message, code=NO_ROOM if is_full else None)
 
     def run(self, argv: list[str], name: str, stdin: str, seconds: float) -> Answer:
         """Runs git, or a program that works with it, to its end."""

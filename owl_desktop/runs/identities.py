@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from owl_desktop.agents.driver import Identity
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git.runner import CutShortError
@@ -66,8 +67,8 @@ class Identities:
             raise MissingSecretError(error.message) from error
         if not secret:
             raise MissingSecretError(
-                f"The keyring holds no token or key for the Account {account.name}. "
-                "Give it one with “owl account set”."
+                f"The keyring holds no token or key for the Account {account.name}.",
+                remedy=remedies.sign_in(account),
             )
         return secret
 

@@ -1,4 +1,8 @@
-"""The tables. A column has the name of the record's field that it holds."""
+"""The tables. A column has the name of the record's field that it holds.
+
+An Account's or Project's fields that have no column are in `options`, so a new one needs no
+migration.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -71,6 +75,7 @@ accounts = _table(
     Column("focus_project_id", Integer),
     _required("removed", Boolean),
     Column("status", _JSON),
+    Column("options", _JSON),
     Index("one_account_a_name", "name", unique=True, sqlite_where=text("NOT removed")),
 )
 
@@ -89,6 +94,7 @@ projects = _table(
     _required("delivery", Text),
     _required("removed", Boolean),
     Column("status", _JSON),
+    Column("options", _JSON),
     Index("one_project_a_name", "name", unique=True, sqlite_where=text("NOT removed")),
 )
 
@@ -122,6 +128,8 @@ jobs = _table(
     _required("expired", Boolean),
     _required("added_at", Float),
     _required("changed_at", Float),
+    Column("last_run_number", Integer, nullable=False, server_default=text("0")),
+    Column("cause", Text),
     _one_of("state", JobState),
     CheckConstraint("ttl BETWEEN 0 AND ttl_granted", name="ttl"),
     CheckConstraint("ttl > 0 OR state NOT IN ('pending', 'active')", name="a_run_is_left"),
@@ -170,6 +178,7 @@ runs = _table(
     _required("weekly_percent", Float),
     Column("ended_at", Float),
     Column("ending", _JSON),
+    Column("stages", _JSON, nullable=False, server_default="[]"),
     CheckConstraint("(ended_at IS NULL) = (ending IS NULL)", name="ending"),
     UniqueConstraint("job_id", "number"),
     Index("one_open_run_a_job", "job_id", unique=True, sqlite_where=text("ended_at IS NULL")),

@@ -46,6 +46,11 @@ _TABLES: dict[type[Record], Table] = {
     Rule: schema.rules,
     Routine: schema.routines,
 }
+_OPTIONS = {
+    kind: [name for name in kind.__struct_fields__ if name not in table.c]
+    for kind, table in _TABLES.items()
+    if "options" in table.c
+}
 # Building a statement takes longer than running it, so those of every command are built once.
 _INSERTS = {table: insert(table) for table in schema.metadata.tables.values()}
 _UPDATES = {
@@ -70,7 +75,14 @@ class CannotSave(OwlError):
 def _columns(record: Record) -> dict[str, Any]:
     columns: dict[str, Any] = msgspec.to_builtins(record)
     columns.pop("id", None)
+    if (names := _OPTIONS.get(type(record))) is not None:
+        columns["options"] = {name: columns.pop(name) for name in names}
     return columns
+
+
+def _fields(row: dict[str, Any]) -> dict[str, Any]:
+    options = row.pop("options", None)
+    return {**options, **row} if options else row
 
 
 class Store:
@@ -113,7 +125,9 @@ class Store:
         rows = self._connection.execute(query, values)
         names = [str(name) for name in rows.keys()]  # noqa: SIM118 (it is no dict)
         with self._decoding():
-            return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]
+            return [
+                msgspec.convert(_fields(dict(zip(names, row, strict=True))), kind) for row in rows
+            ]
 
     def outside_changes(self) -> int:
         """A number that changes when another connection has written."""

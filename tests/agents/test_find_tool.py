@@ -20,10 +20,10 @@ def find(bench, tool, program, **env):
 
 
 def test_a_program_that_is_not_where_the_account_says_is_a_problem(bench, tool):
-    problem = find(bench, tool, "/no/such/program").problem
+    found = find(bench, tool, "/no/such/program")
 
-    assert "/no/such/program" in problem
-    assert "on the Accounts page or with: owl account set work --program" in problem
+    assert "/no/such/program" in found.problem
+    assert "owl account set work --program" in str(found.remedy)
 
 
 def test_a_program_that_does_not_start_is_a_problem_until_it_is_replaced(bench, tool):

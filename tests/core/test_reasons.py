@@ -40,11 +40,7 @@ REASONS = {
         None,
     ),
     "agent_missing": ("claude was not found", None),
-    "sign_in": (
-        "work needs you to sign in again (401), "
-        "on the Accounts page or with: owl account login work",
-        None,
-    ),
+    "sign_in": ("work needs you to sign in again (401)", None),
     "ceiling": ("work is at 82% of five hours; ceiling 80%, resets 04:00", "04:00"),
     "account_held": ("work has hit its usage limit; resets 03:00", "03:00"),
     "review_limit": ("api has 1 Job in review, and review_limit is 1; accept or drop some", None),
@@ -53,7 +49,7 @@ REASONS = {
         None,
     ),
     "paused": ("Owl is paused until you resume it", None),
-    "app_stopped": ("The app is not running; open it with: owl", None),
+    "app_stopped": ("The app is not running", None),
     "outside_hours": ("Owl's hours are 01:00-06:00; it starts at 01:00, or with a Shift", "01:00"),
     "idle_unknown": (
         "Owl cannot tell whether you are away (No display); a Shift works regardless",

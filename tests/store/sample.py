@@ -18,9 +18,18 @@ from owl_desktop.core.accounts import (
 )
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.history import Event, SpellKind
-from owl_desktop.core.jobs import Backoff, Job, JobState, Origin, Policy
+from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
-from owl_desktop.core.runs import Cause, Ending, Freeze, Launch, Phase, ProcessMark, Run
+from owl_desktop.core.runs import (
+    Cause,
+    Ending,
+    Freeze,
+    Launch,
+    Phase,
+    ProcessMark,
+    Run,
+    StageResult,
+)
 from owl_desktop.core.work import Changes, FileChange, StepResult, Workspace
 from owl_desktop.core.world import Mode, Shift
 from owl_desktop.store.database import MIGRATIONS, known_formats, open_database
@@ -39,6 +48,7 @@ _CHANGES = Changes(
     files=(FileChange(path="née.py", status="renamed", old_path="old.py", added=3, removed=1),),
 )
 _CHECK = StepResult(command="make", passed=False, output="no\n", seconds=1.5, base_passed=True)
+_STAGES = (StageResult("agent", "", '{"summary":"Summary"}'),)
 
 
 def opened(path, migrations=MIGRATIONS):
@@ -131,6 +141,8 @@ def _add_job(store, state):
         expired=state is JobState.DONE,
         added_at=THEN,
         changed_at=THEN + number,
+        last_run_number={1: len(Cause), 2: 1}.get(number, 0),
+        cause=list(JobCause)[number % len(JobCause)],
     )
     job = store.add(job)
     store.set_prompt(job.id, f"{job.title}\n\nWith 'quotes' and <markup>.")
@@ -148,11 +160,14 @@ def _add_runs(store):
                 launch=list(Launch)[number % len(Launch)],
                 phase=list(Phase)[number % len(Phase)],
                 ended_at=THEN + number,
-                ending=replace(ending, cause=cause, resets_at=THEN, worked_seconds=number),
+                ending=replace(
+                    ending, cause=cause, resets_at=THEN, worked_seconds=number, stages=_STAGES
+                ),
             )
         )
     run = replace(RUN, job_id=2, ahead_of=1, usd=0.5, five_hour_percent=2, weekly_percent=0.5)
     run = replace(run, freeze=Freeze(Cause.PAUSED, THEN), frozen_seconds=9, stopping=Cause.STOPPED)
+    run = replace(run, stages=_STAGES)
     store.add(replace(run, processes=ProcessMark(2**30, THEN, "marker")))  # no system's process id
 
 

@@ -14,12 +14,18 @@ from tests.store.sample import contents, later_migrations
 NEWEST = known_formats()[-1]
 
 
+def clauses_of(sql):
+    """A column that was added comes on the line of the one before it."""
+    parts = re.split(r",?\s*\n\s*|, (?=\w+ [A-Z]{4})", sql.replace('"', "").removesuffix(")"))
+    return {part.strip(", ") for part in parts} - {""}
+
+
 def schema_of(path):
     """Each table and index as its set of clauses, since their order means nothing."""
     with closing(sqlite3.connect(path)) as database:
         rows = database.execute("SELECT name, sql FROM sqlite_master WHERE sql NOT NULL").fetchall()
         version = database.execute("SELECT * FROM alembic_version").fetchall()
-    clauses = {name: set(re.split(r",?\s*\n\s*", sql.replace('"', ""))) for name, sql in rows}
+    clauses = {name: clauses_of(sql) for name, sql in rows}
     version_table = " ".join(sorted(re.findall(r"\w+", " ".join(clauses.pop("alembic_version")))))
     return clauses, version_table, version
 

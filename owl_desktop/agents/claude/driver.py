@@ -61,7 +61,7 @@ class ClaudeDriver:
         try:
             path = _PROGRAM.locate_working(identity.account, env)
         except OwlError as error:
-            return Tool(problem=error.message)
+            return Tool(problem=error.message, remedy=error.remedy)
         problem = permissions.sandbox_problem(env)
         sandboxed = permissions.HAS_SANDBOX and not problem
         return Tool(path=str(path), sandboxed=sandboxed, sandbox_problem=problem, can_probe=True)

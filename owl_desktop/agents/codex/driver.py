@@ -49,7 +49,7 @@ class CodexDriver:
         try:
             path = str(_PROGRAM.locate_working(identity.account, env))
         except OwlError as error:
-            return Tool(problem=error.message)
+            return Tool(problem=error.message, remedy=error.remedy)
         if failure := trial((path, "sandbox", *shell_argv("exit 0")), env):
             problem = f"Codex's sandbox cannot start ({failure}). Mend that, or {TURN_SANDBOX_OFF}"
             return Tool(path=path, sandbox_problem=problem, can_probe=True)

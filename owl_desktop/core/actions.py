@@ -1,0 +1,114 @@
+"""What the user may do with a Job. The handlers enforce it, and both front ends offer it."""
+
+from collections.abc import Collection, Mapping
+from enum import StrEnum
+
+from owl_desktop.core import remedies
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.jobs import AWAITING_DECISION, IN_QUEUE, UNFINISHED, Job, JobState
+from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
+from owl_desktop.core.runs import Launch
+from owl_desktop.core.units import describe_duration
+from owl_desktop.core.world import World
+
+
+class Action(StrEnum):
+    START = "start"  # for an active Job, it makes the Run the user's own, which thaws it
+    STOP = "stop"
+    EDIT = "edit"
+    REORDER = "reorder"
+    EXTEND = "extend"
+    RETRY = "retry"
+    ACCEPT = "accept"
+    MERGE = "merge"
+    PULL_REQUEST = "pr"
+    DROP = "drop"
+    RESTORE = "restore"
+
+
+STATES: Mapping[Action, Collection[JobState]] = {
+    Action.START: IN_QUEUE,
+    Action.STOP: (JobState.ACTIVE,),
+    Action.EDIT: UNFINISHED - {JobState.ACTIVE},
+    Action.REORDER: IN_QUEUE,
+    Action.EXTEND: UNFINISHED,
+    Action.RETRY: (JobState.BLOCKED, JobState.REVIEW),
+    Action.ACCEPT: AWAITING_DECISION,
+    Action.MERGE: AWAITING_DECISION,
+    Action.PULL_REQUEST: AWAITING_DECISION,
+    Action.DROP: UNFINISHED,
+    Action.RESTORE: (JobState.CANCELLED,),
+}
+_VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
+
+
+def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
+    """An allowed action can still fail for a cause outside the Job, such as a full slot or git."""
+    in_state = (action for action, states in STATES.items() if job.state in states)
+    return tuple(action for action in in_state if not _obstacle(action, job, world))
+
+
+def require_allowed(action: Action, job: Job, world: World) -> None:
+    require_state_for(action, job)
+    if obstacle := _obstacle(action, job, world):
+        raise obstacle
+
+
+def require_state_for(action: Action, job: Job) -> None:
+    require_state(job, STATES[action], _VERBS.get(action, action))
+
+
+def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
+    if job.state in states:
+        return
+    *others, last = (state.value for state in JobState if state in states)
+    allowed = f"{', '.join(others)} or {last}" if others else last
+    message = f"Cannot {verb} #{job.id}: its state is {job.state}, and it must be {allowed}."
+    if job.state is JobState.EXHAUSTED and verb in (Action.START, Action.RETRY, Action.REORDER):
+        advice = "Extend it to give it more Runs."
+        raise OwlError(f"{message} {advice}", remedy=remedies.extend_job(job.id))
+    raise OwlError(message)
+
+
+def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
+    """What stands in the way of an action that the Job's state allows."""
+    match action:
+        case Action.START if job.state is JobState.ACTIVE:
+            return _obstacle_to_taking_over(job, world)
+        case Action.REORDER if job.manual:
+            return OwlError(f"#{job.id} has no position in the queue: it is in the Backlog.")
+        case Action.MERGE | Action.PULL_REQUEST if job.workspace is None:
+            return OwlError(f"#{job.id} never had a branch, so there is nothing to merge or push.")
+        case Action.PULL_REQUEST if not (job.changes and job.changes.files):
+            return OwlError(f"#{job.id} has no changes to offer. Accept it without a pull request.")
+        case Action.RESTORE:
+            return _obstacle_to_restoring(job, world)
+    return None
+
+
+def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
+    run = world.run_of(job.id)
+    if run is None or run.stopping:
+        return OwlError(f"The Run of #{job.id} is ending. Start the Job once it has.")
+    if run.launch is Launch.USER and not run.freeze:
+        return OwlError(f"#{job.id} is running already.")
+    return None
+
+
+def _obstacle_to_restoring(job: Job, world: World) -> OwlError | None:
+    if world.run_of(job.id):
+        return OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
+    if job.expired:
+        kept = describe_duration(KEEP_DROPPED_SECONDS)
+        return OwlError(
+            f"#{job.id} was dropped over {kept} ago, and its work is gone. Add it again."
+        )
+    owners = (
+        ("Project", world.projects[job.project_id], remedies.ADD_PROJECT),
+        ("Account", world.accounts[job.account_id], remedies.ADD_ACCOUNT),
+    )
+    for kind, owner, remedy in owners:
+        if owner.removed:
+            message = f"The {kind} of #{job.id}, {owner.name}, was removed. Add that back first."
+            return OwlError(message, remedy=remedy)
+    return None
