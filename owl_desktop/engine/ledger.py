@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError, unknown_name
@@ -61,7 +62,7 @@ class Ledger:
     def job(self, job_id: int, field: str | None = None) -> Job:
         job = self.jobs.by_id.get(job_id) or self.store.get(Job, job_id)
         if job is None:
-            raise OwlError(f"There is no Job #{job_id}. See: owl jobs list", field=field)
+            raise OwlError(f"There is no Job #{job_id}.", field=field, remedy=remedies.LIST_JOBS)
         return job
 
     def run_of(self, job_id: int) -> Run | None:

@@ -1,7 +1,9 @@
+from functools import partial
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.settings import Settings, with_values
+from owl_desktop.engine.steps import Promise, Steps
 from owl_desktop.store.settings_file import SettingsFile
 from owl_desktop.store.store import Store
 
@@ -11,9 +13,11 @@ _LAST_GOOD = "last_good_settings"
 class LiveSettings:
     """The settings in force: those of config.toml, or the last good ones while it is broken."""
 
-    def __init__(self, path: Path, store: Store) -> None:
+    def __init__(self, path: Path, store: Store, steps: Steps) -> None:
         self._file = SettingsFile(path)
         self._store = store
+        self._steps = steps
+        self._last_write: Promise[None] | None = None
         with store.transaction():
             self._texts = store.singleton(_LAST_GOOD, dict[str, str])
         self.current = with_values(Settings(), self._texts)
@@ -23,8 +27,16 @@ class LiveSettings:
         if self._file.has_changed():
             self._read()
 
-    def set(self, key: str, text: str) -> None:
-        self._file.write(key, text)
+    async def set(self, key: str, text: str) -> None:
+        """Writes the file on another thread. Writes keep their order, so that the last one wins."""
+        earlier, written = self._last_write, Promise[None]()
+        self._last_write = written
+        try:
+            if earlier:
+                await earlier
+            await self._steps.elsewhere(partial(self._file.write, key, text))
+        finally:
+            written.settle(None)
         self._read()
 
     def _read(self) -> None:

@@ -14,14 +14,12 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import SpellKind
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.plan import Plan, plan
-from owl_desktop.core.runs import Cause
 from owl_desktop.engine.context import Context, Ports
 from owl_desktop.engine.dispatch import Dispatcher, Respond
-from owl_desktop.engine.monitoring import cleanup, heartbeat, probes, survey
-from owl_desktop.engine.monitoring.presence import Vigil
+from owl_desktop.engine.monitoring import cleanup, heartbeat
+from owl_desktop.engine.monitoring.report import welcome_back
 from owl_desktop.engine.steps import Task, explained
-from owl_desktop.engine.supervision import run_control
-from owl_desktop.engine.supervision.instant_freeze import Reflex
+from owl_desktop.engine.supervision.instant_freeze import InstantFreeze
 from owl_desktop.engine.supervision.recovery import recover
 from owl_desktop.engine.transitions import fire_routine
 from owl_desktop.store.store import Store
@@ -29,7 +27,7 @@ from owl_desktop.store.store import Store
 _log = logging.getLogger(__name__)
 
 _COLLECT_EVERY_SECONDS = 6 * 3600
-_LETTERS_A_TURN = 200  # so that a flood of them cannot keep a pass from happening
+_MESSAGES_PER_TURN = 200  # so that a flood of them cannot keep a pass from happening
 
 
 class Scheduler:
@@ -40,8 +38,7 @@ class Scheduler:
         self._ctx = ctx = Context(store, ports, serving=serving)
         self.mailbox = ctx.mailbox
         self._dispatcher = Dispatcher(ctx)
-        self._vigil = Vigil(ctx)
-        self._reflex = Reflex()
+        self._instant_freeze = InstantFreeze()
         self._early: list[Callable[[], None]] | None = []  # commands sent before recovery is over
         self._chores: set[str] = set()
         self._has_looked = False  # at tools, folders and disk, since the last pass
@@ -60,7 +57,7 @@ class Scheduler:
     @property
     def is_stopped(self) -> bool:
         """After `shut_down`: no Run or task is left, and the database can be closed."""
-        return self._ctx.closing and not self._ctx.handles and not self.has_tasks
+        return self._ctx.closing and not self._ctx.runs.handles and not self.has_tasks
 
     def snapshot(self) -> Snapshot:
         return self._ctx.snapshot(lasting=True)
@@ -70,22 +67,22 @@ class Scheduler:
         self.mailbox.post(partial(self._dispatch, command, request_id, respond))
 
     def machine_changed(self, machine: Machine) -> None:
-        self._reflex.react(machine, self._ctx.now())
+        self._instant_freeze.react(machine, self._ctx.now())
         self.mailbox.post(partial(self._observe, machine))
 
     def shut_down(self) -> None:
         self.mailbox.post(self._begin_shutdown)
 
     def turn(self) -> float:
-        """Does all that is due. Returns the seconds until more is, unless a letter comes first."""
+        """Does all that is due. Returns the seconds until more is, unless a message comes first."""
         ctx = self._ctx
-        self._attempt(self._vigil.check_clocks)
+        self._attempt(self._check_clocks)
         self._attempt(ctx.live_settings.refresh)
-        for letter in self.mailbox.take(_LETTERS_A_TURN):
+        for message in self.mailbox.take(_MESSAGES_PER_TURN):
             try:
-                letter()
+                message()
             except Exception:
-                _log.exception("a letter to the Scheduler failed")
+                _log.exception("a message to the Scheduler failed")
         if not ctx.closing and self._seconds_to_safety_pass() <= 0:
             self._safety_pass()
         snapshot, writes = self.snapshot(), ctx.store.writes
@@ -95,7 +92,7 @@ class Scheduler:
         if ctx.store.writes != writes:
             snapshot = self.snapshot()
             wake_times.append(snapshot.plan.wake_at)
-        self._reflex.arm(snapshot.world, ctx.handles)
+        self._instant_freeze.arm(snapshot.world, ctx.runs.handles)
         ctx.listener.planned(snapshot)
         self._report_save_failure()
         return self._seconds_to_next_turn(wake_times)
@@ -117,11 +114,11 @@ class Scheduler:
     async def _start_up(self) -> None:
         ctx = self._ctx
         try:
-            await recover(ctx)
-            await survey.look_around(ctx)
+            await recover(ctx, ctx.runs)
+            await ctx.survey.look_around()
             if ctx.serving:
                 self._chore(self._load_secrets)
-                self._chore(self._keep_house)
+                self._chore(self._clean_up)
         finally:
             early, self._early = self._early or [], None
             for dispatch in early:
@@ -138,12 +135,12 @@ class Scheduler:
                     _log.warning("the secret of %s: %s", account.name, error)
 
     async def _look_around(self) -> None:
-        await survey.look_around(self._ctx)
+        await self._ctx.survey.look_around()
         self._has_looked = True
 
-    async def _keep_house(self) -> None:
+    async def _clean_up(self) -> None:
         ctx = self._ctx
-        await survey.look_at_branches(ctx)
+        await ctx.survey.look_at_branches()
         now = ctx.clock.elapsed()
         if self._collected_at is None or now - self._collected_at >= _COLLECT_EVERY_SECONDS:
             self._collected_at = now
@@ -157,7 +154,18 @@ class Scheduler:
 
     def _observe(self, machine: Machine) -> None:
         self._machine_changed = True
-        self._attempt(partial(self._vigil.observe, machine))
+        if (left_at := self._ctx.presence.observe(machine)) is not None:
+            self._attempt(lambda: welcome_back(self._ctx, self._ctx.snapshot(), left_at))
+        self._attempt(self._ctx.presence.record_power)
+
+    def _check_clocks(self) -> None:
+        ctx = self._ctx
+        gaps = ctx.presence.check_clocks()
+        if gaps.jumped_seconds:
+            ctx.runs.follow_clock_jump(gaps.jumped_seconds)
+        if gaps.slept_seconds:
+            ctx.runs.freeze_after_sleep(gaps.slept_seconds)
+            ctx.presence.record_sleep(gaps.slept_seconds)
 
     def _seconds_to_safety_pass(self) -> float:
         return self._safety_pass_at + self._ctx.settings.safety_pass - self._ctx.clock.awake()
@@ -178,16 +186,11 @@ class Scheduler:
             return
         ctx.listener.safety_pass_began()
         self._attempt(ctx.ledger.catch_up)
-        self._save_unsaved()
+        ctx.steps.retry()
         self._chore(self._look_around)
         if ctx.serving:
             heartbeat.beat(ctx)
-            self._chore(self._keep_house)
-
-    def _save_unsaved(self) -> None:
-        unsaved, self._ctx.unsaved = self._ctx.unsaved, []
-        for save in unsaved:
-            save()
+            self._chore(self._clean_up)
 
     def _pass(self, decided: Plan) -> None:
         ctx = self._ctx
@@ -203,29 +206,29 @@ class Scheduler:
 
     def _oversee_runs(self, decided: Plan) -> None:
         ctx = self._ctx
-        # After the reflex has acted, a Run's processes may not be as its record says.
+        # After an instant freeze, a Run's processes may not be as its record says.
         reassert, self._machine_changed = self._machine_changed, False
         for run in decided.world.runs:
             freeze = decided.freezes.get(run.id)
             if stop := decided.stops.get(run.id):
-                run_control.stop(ctx, run, stop)
+                ctx.runs.stop(run, stop)
             elif not run.stopping and (reassert or freeze != run.freeze):
-                run_control.set_freeze(ctx, run, freeze)
+                ctx.runs.set_freeze(run, freeze)
 
     def _start_runs(self, decided: Plan) -> None:
         """Only right after a look around, so that no Job spends a Run on a missing tool."""
         ctx = self._ctx
         has_looked, self._has_looked = self._has_looked, False
-        if not decided.starts and decided.probes <= ctx.probes.keys():
+        if not decided.starts and decided.probes <= ctx.health.probing:
             return
         if not has_looked:
             if not ctx.steps.save_failure:  # or it would try without end
                 self._chore(self._look_around)
             return
         for account_id in decided.probes:
-            probes.probe(ctx, account_id)
+            ctx.health.probe(account_id)
         for start in decided.starts:
-            run_control.start(ctx, start)
+            ctx.runs.start(start)
 
     def _report_save_failure(self) -> None:
         failure = self._ctx.steps.save_failure
@@ -238,10 +241,9 @@ class Scheduler:
         ctx = self._ctx
         if ctx.closing:
             return
-        ctx.closing = True
-        for handle in ctx.handles.values():
-            handle.end(Cause.QUIT, "Owl quit")
+        ctx.begin_closing()
+        ctx.runs.stop_for_quit()
         ctx.workshop.close()
-        self._save_unsaved()
+        ctx.steps.retry()
         if ctx.serving:
             self._attempt(partial(ctx.store.begin_spell, SpellKind.CLOSED, ctx.now()))

@@ -25,23 +25,23 @@ class Mailbox:
     """How other threads reach the scheduler thread. `wake` only makes it prompt."""
 
     def __init__(self) -> None:
-        self._letters: deque[Callable[[], object]] = deque()
+        self._messages: deque[Callable[[], object]] = deque()
         self.wake: Callable[[], None] = lambda: None
 
     @property
     def is_empty(self) -> bool:
-        return not self._letters
+        return not self._messages
 
-    def post(self, letter: Callable[[], object]) -> None:
-        self._letters.append(letter)
+    def post(self, message: Callable[[], object]) -> None:
+        self._messages.append(message)
         self.wake()
 
     def take(self, most: int) -> Iterator[Callable[[], object]]:
-        """Letters that are posted meanwhile are taken too."""
+        """Messages that are posted meanwhile are taken too."""
         for _ in range(most):
             if self.is_empty:
                 return
-            yield self._letters.popleft()
+            yield self._messages.popleft()
 
 
 class Promise(Generic[_T]):
@@ -83,6 +83,7 @@ class Steps:
         self._mailbox = mailbox
         self._background = background
         self._effects: list[Callable[[], object]] = []
+        self._retries: list[Callable[[], object]] = []
         self.tasks = 0
         self.save_failure: CannotSave | None = None  # until something is saved again
 
@@ -110,6 +111,15 @@ class Steps:
     def after_commit(self, effect: Callable[[], object]) -> None:
         """For what must not happen unless this step is saved."""
         self._effects.append(effect)
+
+    def retry_later(self, attempt: Callable[[], object]) -> None:
+        """Keeps something that could not be saved until the next `retry`."""
+        self._retries.append(attempt)
+
+    def retry(self) -> None:
+        retries, self._retries = self._retries, []
+        for attempt in retries:
+            attempt()
 
     def elsewhere(self, work: Callable[[], _T]) -> Promise[_T]:
         promise: Promise[_T] = Promise()

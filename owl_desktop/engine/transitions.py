@@ -21,12 +21,12 @@ from owl_desktop.core.limits import MAX_PROMPT_BYTES, MAX_TITLE_CHARS, MAX_UNFIN
 from owl_desktop.core.projects import Project
 from owl_desktop.core.ranks import RANK_GAP
 from owl_desktop.core.text import counted, first_line
-from owl_desktop.engine.context import Context
+from owl_desktop.engine.base_context import BaseContext
 
 _log = logging.getLogger(__name__)
 
 
-def draft_job(ctx: Context, project: Project, prompt: str) -> Job:
+def draft_job(ctx: BaseContext, project: Project, prompt: str) -> Job:
     """A Job with the settings' defaults, last in the queue and not yet stored."""
     return Job(
         id=0,
@@ -42,18 +42,18 @@ def draft_job(ctx: Context, project: Project, prompt: str) -> Job:
     )
 
 
-def has_room(ctx: Context, jobs: int = 1) -> bool:
+def has_room(ctx: BaseContext, jobs: int = 1) -> bool:
     return len(ctx.ledger.jobs.by_id) + jobs <= MAX_UNFINISHED_JOBS
 
 
-def add_job(ctx: Context, draft: Job, prompt: str) -> Job:
+def add_job(ctx: BaseContext, draft: Job, prompt: str) -> Job:
     job = ctx.ledger.add_job(draft, prompt)
     origin = f" by {job.origin}" if job.origin else ""
     _remember(ctx, job, f"Added{origin}")
     return job
 
 
-def change_job(ctx: Context, job: Job, why: str | None = None) -> Job:
+def change_job(ctx: BaseContext, job: Job, why: str | None = None) -> Job:
     """Stores the Job's new form. `why` is for its history, which every change of state enters."""
     old = ctx.ledger.job(job.id)
     if job.state is JobState.PENDING and has_dropped_parent(ctx, job):
@@ -73,26 +73,26 @@ def change_job(ctx: Context, job: Job, why: str | None = None) -> Job:
     return job
 
 
-def has_dropped_parent(ctx: Context, job: Job) -> bool:
+def has_dropped_parent(ctx: BaseContext, job: Job) -> bool:
     return job.parent_id is not None and ctx.ledger.job(job.parent_id).state is JobState.CANCELLED
 
 
-def _remember(ctx: Context, job: Job, why: str) -> None:
+def _remember(ctx: BaseContext, job: Job, why: str) -> None:
     ctx.store.add_event(Event(job.id, ctx.now(), job.state, first_line(why)))
     ctx.steps.after_commit(partial(_log.info, "job %d is %s", job.id, job.state))
 
 
-def _update_children(ctx: Context, old: Job, parent: Job) -> None:
+def _update_children(ctx: BaseContext, old: Job, parent: Job) -> None:
     if JobState.CANCELLED not in (old.state, parent.state):
         return
     for child in [job for job in ctx.ledger.jobs.ranked if job.parent_id == parent.id]:
         if parent.state is JobState.CANCELLED and child.state is JobState.PENDING:
             change_job(ctx, child)
-        elif old.state is JobState.CANCELLED and child == lifecycle.orphan(child):
+        elif old.state is JobState.CANCELLED and lifecycle.is_orphan(child):
             change_job(ctx, lifecycle.retry(child), f"#{parent.id} was restored")
 
 
-def _announce(ctx: Context, job: Job) -> None:
+def _announce(ctx: BaseContext, job: Job) -> None:
     if job.state is JobState.BLOCKED:
         title, cause = f"#{job.id} is blocked", job.detail
     elif job.state is JobState.EXHAUSTED:
@@ -104,7 +104,7 @@ def _announce(ctx: Context, job: Job) -> None:
     ctx.notify(Notice(kind=job.state, title=title, body=body, job_id=job.id))
 
 
-def _fire_rule(ctx: Context, rule: Rule, job: Job) -> None:
+def _fire_rule(ctx: BaseContext, rule: Rule, job: Job) -> None:
     key = f"owl:rule-{rule.id}:job-{job.id}"  # being unique, it makes the rule fire once a Job
     if ctx.store.job_with_key(rule.project_id, key) or not has_room(ctx):
         return
@@ -120,7 +120,7 @@ def _fire_rule(ctx: Context, rule: Rule, job: Job) -> None:
     add_job(ctx, draft, prompt)
 
 
-def fire_routine(ctx: Context, routine: Routine) -> None:
+def fire_routine(ctx: BaseContext, routine: Routine) -> None:
     """However many times were missed, the next is counted from now."""
     if adds_job(routine, ctx.ledger.jobs.by_id) and has_room(ctx):
         draft = draft_job(ctx, ctx.ledger.projects[routine.project_id], routine.prompt)

@@ -6,7 +6,7 @@ from owl_desktop.core.accounts import Account, Reading
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
-from owl_desktop.core.runs import Cause, Ending, Phase, ProcessMark, Run
+from owl_desktop.core.runs import Cause, Ending, Phase, ProcessMark, Run, StageResult
 from owl_desktop.core.work import Changes, Workspace
 
 
@@ -43,6 +43,10 @@ class PhaseBegan(Record, frozen=True):
     phase: Phase
 
 
+class StageFinished(Record, frozen=True):
+    result: StageResult
+
+
 class UsageSeen(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     usd: float | None = None  # the Run's cost so far
@@ -54,7 +58,7 @@ class RunEnded(Record, frozen=True):
     ending: Ending
 
 
-RunEvent = WorkspaceChanged | ProcessesStarted | PhaseBegan | UsageSeen | RunEnded
+RunEvent = WorkspaceChanged | ProcessesStarted | PhaseBegan | StageFinished | UsageSeen | RunEnded
 
 
 class Reporter(Protocol):

@@ -64,7 +64,7 @@ class Paths(NamedTuple):
         return self.data / "owl.pid"
 
     @property
-    def pulse_file(self) -> Path:
+    def heartbeat_file(self) -> Path:
         """Its time of change is when the app was last known to be running."""
         return self.data / "owl.pulse"
 

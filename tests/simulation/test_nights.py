@@ -50,7 +50,7 @@ def test_it_fails_if_only_the_global_cap_binds(nights, monkeypatch):
 
 
 def test_it_fails_if_nothing_is_recovered(nights, monkeypatch):
-    async def recover(ctx):
+    async def recover(ctx, runs):
         pass
 
     monkeypatch.setattr(scheduler, "recover", recover)

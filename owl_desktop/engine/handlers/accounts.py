@@ -28,7 +28,6 @@ from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.monitoring import probes, survey
 from owl_desktop.system import environment
 
 _MOST_USD = 1_000_000
@@ -117,8 +116,8 @@ async def _save(ctx: Context, account: Account, options: AccountOptions) -> Acco
 
 
 async def _looked_at(ctx: Context, account_id: int) -> AccountView:
-    ctx.distrusted_until.pop(account_id, None)
-    await survey.look_around(ctx)
+    ctx.health.trust(account_id)
+    await ctx.survey.look_around()
     return ctx.glance().account(ctx.ledger.accounts[account_id])
 
 
@@ -155,7 +154,7 @@ async def probe_account(ctx: Context, command: ProbeAccount) -> AccountView:
     await _looked_at(ctx, account.id)
     tool = ctx.ledger.account_status[account.id].tool
     if tool.can_probe and not tool.problem:
-        await probes.probe(ctx, account.id)
+        await ctx.health.probe(account.id)
     return ctx.glance().account(ctx.ledger.accounts[account.id])
 
 

@@ -15,9 +15,10 @@ from owl_desktop.control.jobs import (
     JobDetail,
     JobOptions,
 )
-from owl_desktop.core import lifecycle
+from owl_desktop.core import lifecycle, remedies
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import UNFINISHED, Job, JobState, Policy
+from owl_desktop.core.jobs import Job, JobState, Policy
 from owl_desktop.core.limits import MAX_RETRIES, MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
 from owl_desktop.core.projects import Project
 from owl_desktop.core.task_list import Task
@@ -97,15 +98,13 @@ async def edit_job(ctx: Context, command: EditJob) -> JobDetail:
 
 
 def _editable(ctx: Context, job_id: int) -> Job:
-    job = ctx.job_to_change(job_id)
-    lifecycle.require_state(job, UNFINISHED - {JobState.ACTIVE}, "edit")
-    return job
+    return ctx.require(Action.EDIT, ctx.job_to_change(job_id))
 
 
 def _moved(job: Job, project: Project) -> Job:
     if project.id == job.project_id:
         return job
-    if job.runs_ended:
+    if job.last_run_number:
         message = f"#{job.id} has run already, so it stays in its Project. Add a new Job instead."
         raise OwlError(message, field="project")
     return replace(job, project_id=project.id, account_id=project.account_id, base=None)
@@ -179,7 +178,7 @@ def _policy(policy: Policy, options: JobOptions) -> Policy:
 def _check_parent(ctx: Context, job: Job, parent_id: int | None) -> None:
     if parent_id is not None and ctx.ledger.job(parent_id, "after").state is JobState.CANCELLED:
         message = f"#{parent_id} was dropped, so nothing can come after it. Restore it first."
-        raise OwlError(message, field="after")
+        raise OwlError(message, field="after", remedy=remedies.restore_job(parent_id))
     chain = [job.id]
     while parent_id is not None and job.id:  # nothing can come after a Job that is not stored yet
         chain.append(parent_id)

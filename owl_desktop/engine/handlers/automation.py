@@ -15,7 +15,7 @@ from owl_desktop.control.automation import (
     Schedule,
 )
 from owl_desktop.control.command import Done
-from owl_desktop.core import automation
+from owl_desktop.core import automation, remedies
 from owl_desktop.core.automation import RULE_STATES, Routine, Rule
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Context
@@ -47,7 +47,7 @@ async def add_rule(ctx: Context, command: AddRule) -> RuleView:
 @handler
 async def remove_rule(ctx: Context, command: RemoveRule) -> Done:
     if command.id not in ctx.ledger.rules:
-        raise OwlError(f"There is no rule {command.id}. See: owl rule list")
+        raise OwlError(f"There is no rule {command.id}.", remedy=remedies.LIST_RULES)
     ctx.ledger.delete_rule(ctx.ledger.rules[command.id])
     return Done(f"Removed rule {command.id}. The Jobs that it added stay.")
 

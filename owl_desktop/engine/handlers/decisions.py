@@ -5,23 +5,27 @@ from functools import partial
 from msgspec.structs import replace
 
 from owl_desktop.control.jobs import AcceptJob, DropJob, ExtendJob, JobDetail, RestoreJob, RetryJob
-from owl_desktop.core import lifecycle
+from owl_desktop.core import lifecycle, remedies
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
-from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
+from owl_desktop.core.jobs import Job, JobCause
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
-from owl_desktop.core.units import describe_duration
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.job_work import foundation, work_of
 from owl_desktop.engine.monitoring import cleanup
-from owl_desktop.engine.supervision import run_control
-from owl_desktop.engine.supervision.orders import foundation, work_of
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.workshop import Delivered
+
+_DELIVERIES = {
+    Delivery.KEEP: (Action.ACCEPT, JobCause.KEPT),
+    Delivery.MERGE: (Action.MERGE, JobCause.MERGED),
+    Delivery.PULL_REQUEST: (Action.PULL_REQUEST, JobCause.PULL_REQUEST),
+}
 
 
 @handler
@@ -45,9 +49,10 @@ async def retry_job(ctx: Context, command: RetryJob) -> JobDetail:
 @handler
 async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
     with ctx.holding(command.id) as job:
-        lifecycle.require_state(job, AWAITING_DECISION, "accept")
+        action, cause = _DELIVERIES[command.delivery]
+        ctx.require(action, job)
         delivered = await _deliver(ctx, job, command.delivery)
-        job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message)
+        job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message, cause)
         change_job(ctx, job, delivered.message)
         if command.delivery is not Delivery.KEEP:
             project = ctx.ledger.projects[job.project_id]
@@ -58,9 +63,7 @@ async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
 async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
     work = work_of(ctx, job)
     if work is None:
-        if delivery is Delivery.KEEP:
-            return Delivered("Accepted. It never had a branch.")
-        raise OwlError(f"#{job.id} never had a branch, so there is nothing to merge or push.")
+        return Delivered("Accepted. It never had a branch.")
     if delivery is Delivery.MERGE:
         await _require_merged_parent(ctx, job)
     endings = [run.ending for run in ctx.store.runs_of(job.id) if run.ending]
@@ -71,7 +74,8 @@ async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
 
 async def _require_merged_parent(ctx: Context, job: Job) -> None:
     if has_dropped_parent(ctx, job):
-        raise OwlError(f"#{job.id} cannot be merged yet. {lifecycle.orphan(job).detail}")
+        message = f"#{job.id} cannot be merged yet. {lifecycle.orphan(job).detail}"
+        raise OwlError(message, remedy=remedies.retry_job(job.id))
     parent = foundation(ctx, job)
     if parent and (work := work_of(ctx, parent)):
         standing = (await ctx.steps.elsewhere(partial(ctx.workshop.standings, [work]))).get(
@@ -80,7 +84,8 @@ async def _require_merged_parent(ctx: Context, job: Job) -> None:
         if not (standing and standing.merged):
             raise OwlError(
                 f"#{job.id} builds on #{parent.id}, so merge that first: {work.workspace.branch}. "
-                f"To do without it, run “owl jobs edit {job.id} --clear after” and retry the Job."
+                "To do without it, let this Job stand alone, and then retry it.",
+                remedy=remedies.detach_job(job.id),
             )
 
 
@@ -89,8 +94,8 @@ async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         change_job(ctx, lifecycle.drop(job), "Dropped")
         if run := ctx.ledger.run_of(job.id):
-            run_control.stop(ctx, run, Stop(Cause.REMOVED, "The Job was dropped"))
-            await run_control.ended(ctx, run.id)
+            ctx.runs.stop(run, Stop(Cause.REMOVED, "The Job was dropped"))
+            await ctx.runs.ended(run.id)
         return await _freed(ctx, job.id)
 
 
@@ -106,26 +111,9 @@ async def _freed(ctx: Context, job_id: int) -> JobDetail:
 @handler
 async def restore_job(ctx: Context, command: RestoreJob) -> JobDetail:
     with ctx.holding(command.id) as job:
-        _check_restorable(ctx, job)
+        ctx.require(Action.RESTORE, job)
         if work := work_of(ctx, job):
             await ctx.steps.elsewhere(partial(ctx.workshop.restore, work))
-        _check_restorable(ctx, job)
+        ctx.require(Action.RESTORE, job)
         change_job(ctx, lifecycle.restore(job), "Restored")
         return ctx.detail(job.id)
-
-
-def _check_restorable(ctx: Context, job: Job) -> None:
-    lifecycle.require_state(job, [JobState.CANCELLED], "restore")
-    if ctx.ledger.run_of(job.id):
-        raise OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
-    if job.expired:
-        kept = describe_duration(KEEP_DROPPED_SECONDS)
-        raise OwlError(
-            f"#{job.id} was dropped over {kept} ago, and its work is gone. Add it again."
-        )
-    for owner in (ctx.ledger.projects[job.project_id], ctx.ledger.accounts[job.account_id]):
-        if owner.removed:
-            kind = type(owner).__name__
-            raise OwlError(
-                f"The {kind} of #{job.id}, {owner.name}, was removed. Add that back first."
-            )

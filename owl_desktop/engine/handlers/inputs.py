@@ -10,6 +10,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict
 
 from owl_desktop.agents.registry import check_variables
+from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_NAME_CHARS, MAX_PROMPT_BYTES, MIB
@@ -93,8 +94,7 @@ def project_for(ctx: Context, name: str | None, cwd: str | None) -> Project:
         return ctx.ledger.project_named(name)
     projects = ctx.ledger.live_projects
     if not projects:
-        message = "There is no Project yet. Add one: owl project add PATH --account NAME"
-        raise OwlError(message, field="project")
+        raise OwlError("There is no Project yet.", field="project", remedy=remedies.ADD_PROJECT)
     for folder in (Path(cwd), *Path(cwd).parents) if cwd else ():
         if here := [project for project in projects if Path(project.path) == folder]:
             if len(here) == 1:

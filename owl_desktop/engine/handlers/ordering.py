@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from owl_desktop.control.command import Done
 from owl_desktop.control.jobs import JobDetail, MoveJobs, ReorderJob
 from owl_desktop.control.projects import ClearFocus, SetFocus
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import IN_QUEUE, Job, queue_order
+from owl_desktop.core.jobs import Job, queue_order
 from owl_desktop.core.ranks import ranks_for_move
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
@@ -15,10 +16,8 @@ from owl_desktop.engine.job_index import index_of
 
 @handler
 async def reorder_job(ctx: Context, command: ReorderJob) -> JobDetail:
-    job, queue, position = ctx.ledger.job(command.id), ctx.ledger.jobs.queue, command.position
-    if not job.holds_position:
-        why = "it is in the Backlog" if job.state in IN_QUEUE else f"its state is {job.state}"
-        raise OwlError(f"#{job.id} has no position in the queue: {why}.")
+    job = ctx.require(Action.REORDER, ctx.ledger.job(command.id))
+    queue, position = ctx.ledger.jobs.queue, command.position
     if not 1 <= position <= len(queue):
         has = f"positions 1 to {len(queue):,}" if len(queue) > 1 else "only position 1"
         raise OwlError(f"There is no position {position}: the queue has {has}.", field="position")

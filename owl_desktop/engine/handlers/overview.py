@@ -15,39 +15,41 @@ from owl_desktop.control.app import (
     ShowWindow,
     Status,
 )
+from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.monitoring import cleanup, survey
+from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.monitoring.report import report_since
 
 
 @handler
 async def get_status(ctx: Context, command: GetStatus) -> Status:
-    await survey.look_at_branches(ctx)
+    await ctx.survey.look_at_branches()
     return ctx.snapshot().status(command.limit)
 
 
 @handler
 async def get_report(ctx: Context, command: GetReport) -> Report:
     check_duration(command.seconds, 1, "The time to report on", "seconds")
-    await survey.look_at_branches(ctx)
-    return report_since(ctx, ctx.now() - command.seconds, list_jobs=command.list_jobs)
+    await ctx.survey.look_at_branches()
+    since = ctx.now() - command.seconds
+    return report_since(ctx, ctx.snapshot(), since, list_jobs=command.list_jobs)
 
 
 @handler
 async def run_doctor(ctx: Context, command: RunDoctor) -> tuple[Finding, ...]:
     from owl_desktop.engine.monitoring.doctor import examine  # it loads the keyring and D-Bus
 
-    await survey.look_around(ctx)
+    await ctx.survey.look_around()
     snapshot = ctx.snapshot(lasting=True)
     return await ctx.steps.elsewhere(partial(examine, snapshot, ctx.listener.has_tray))
 
 
 @handler
 async def collect_garbage(ctx: Context, command: CollectGarbage) -> Collected:
-    await survey.look_at_branches(ctx)
+    await ctx.survey.look_at_branches()
     return await cleanup.collect(ctx)
 
 
@@ -62,5 +64,6 @@ async def show_window(ctx: Context, command: ShowWindow) -> None:
     if not ctx.serving:
         raise OwlError("“owl start” is running a Job in a terminal. Open Owl once that has ended.")
     if ctx.listener.has_tray is None:
-        raise OwlError("Owl is running without a window. Run “owl quit”, then open it again.")
+        message = "Owl is running without a window. Quit it, then open it again."
+        raise OwlError(message, remedy=remedies.QUIT_APP)
     ctx.steps.after_commit(ctx.listener.window_requested)

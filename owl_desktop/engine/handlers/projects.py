@@ -1,6 +1,6 @@
 """Commands on Projects."""
 
-import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -29,7 +29,6 @@ from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.ordering import unfocus
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.monitoring import survey
 
 _BLANK = Project(id=0, name="", path="", account_id=0, base="")
 
@@ -74,7 +73,7 @@ async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
         unfocus(ctx, project.id)
     ledger.save_project(project)
     _lift_hold(ctx, project.id)
-    await survey.look_around(ctx)
+    await ctx.survey.look_around()
     return ctx.glance().project(project)
 
 
@@ -166,23 +165,19 @@ async def suggest_project(ctx: Context, command: SuggestProject) -> Suggestion:
 
 @handler
 async def try_project(ctx: Context, command: TryProject) -> Trial:
-    stopped = ctx.trials[command.ticket] = threading.Event()
-    try:
-        return await _try(ctx, command, stopped)
-    finally:
-        ctx.trials.pop(command.ticket, None)
+    with ctx.trials.under_way(command.ticket) as is_stopped:
+        return await _try(ctx, command, is_stopped)
 
 
 @handler
 async def stop_trial(ctx: Context, command: StopTrial) -> None:
-    if stopped := ctx.trials.get(command.ticket):
-        stopped.set()
+    ctx.trials.stop(command.ticket)
 
 
-async def _try(ctx: Context, command: TryProject, stopped: threading.Event) -> Trial:
+async def _try(ctx: Context, command: TryProject, is_stopped: Callable[[], bool]) -> Trial:
     saved = _BLANK if command.name is None else ctx.ledger.project_named(command.name)
     project = _with_options(ctx, await _located(ctx, saved, command.options), command.options)
-    trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout, stopped.is_set)
+    trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout, is_stopped)
     steps = await ctx.steps.elsewhere(trial)
     if saved.id and project == saved and all(step.passed for step in steps[: len(project.setup)]):
         _lift_hold(ctx, project.id)

@@ -10,14 +10,13 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.work import FileDiff
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.monitoring import survey
-from owl_desktop.engine.supervision.orders import work_of
+from owl_desktop.engine.job_work import work_of
 
 
 @handler
 async def show_job(ctx: Context, command: ShowJob) -> JobDetail:
     if ctx.ledger.job(command.id).state is JobState.REVIEW:
-        await survey.look_at_branches(ctx)
+        await ctx.survey.look_at_branches()
     return ctx.detail(command.id)
 
 
@@ -30,7 +29,7 @@ async def list_queue(ctx: Context, command: ListQueue) -> tuple[JobView, ...]:
 @handler
 async def list_jobs(ctx: Context, command: ListJobs) -> tuple[JobView, ...]:
     project_id = None if command.project is None else ctx.ledger.project_named(command.project).id
-    await survey.look_at_branches(ctx)
+    await ctx.survey.look_at_branches()
     jobs = ctx.store.find_jobs(command.states, project_id, command.search.strip(), command.limit)
     snapshot = ctx.snapshot()
     return tuple(snapshot.job(job) for job in jobs)

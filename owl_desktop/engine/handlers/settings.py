@@ -22,7 +22,7 @@ async def get_setting(ctx: Context, command: GetSetting) -> SettingView:
 async def set_setting(ctx: Context, command: SetSetting) -> SettingView:
     key = setting_key(command.key)
     wanted = with_values(ctx.settings, {key: command.value})
-    ctx.live_settings.set(key, command.value)
+    await ctx.live_settings.set(key, command.value)
     if key == "start_at_login":
         await ctx.steps.elsewhere(partial(autostart.set_enabled, ctx.paths, wanted.start_at_login))
     return ctx.glance().setting(key)

@@ -4,109 +4,66 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import Pause, Resume, ShiftView, StartShift, StopShift
 from owl_desktop.control.command import Done
-from owl_desktop.control.jobs import FROZEN_RUN_HOLDS_SLOT, AwaitRun, JobDetail, StartJob, StopJob
-from owl_desktop.core import lifecycle, usage
+from owl_desktop.control.jobs import AwaitRun, JobDetail, StartJob, StopJob
+from owl_desktop.core import admission
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.gates import Gates
 from owl_desktop.core.history import SpellKind
-from owl_desktop.core.jobs import IN_QUEUE, Job, JobState
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Start, Stop
-from owl_desktop.core.reasons import HOLDS, ReasonCode
-from owl_desktop.core.runs import Cause, Launch, Run
-from owl_desktop.core.slots import Slots
+from owl_desktop.core.reasons import HOLDS
+from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.world import Shift
 from owl_desktop.engine.context import Context, shutting_down
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.monitoring import probes, survey
-from owl_desktop.engine.supervision import run_control
 
 
 @handler
 async def start_job(ctx: Context, command: StartJob) -> JobDetail:
-    job = _startable(ctx, command.id)
-    if job.state is JobState.PENDING:
-        await survey.look_around(ctx)
+    if _startable(ctx, command.id).state is JobState.PENDING:
+        await ctx.survey.look_around()
         await _probe_if_due(ctx, command)
     while (job := _startable(ctx, command.id)).state is JobState.PENDING:
-        if frozen := _runs_in_the_way(ctx, job, command):
-            run_control.stop(
-                ctx, frozen[0], Stop(Cause.STOPPED, f"Ended to make room for #{job.id}")
-            )
-            await run_control.ended(ctx, frozen[0].id)
+        if frozen := admission.admit(job, ctx.world(), ctx.now(), end_frozen=command.end_frozen):
+            ctx.runs.stop(frozen[0], Stop(Cause.STOPPED, f"Ended to make room for #{job.id}"))
+            await ctx.runs.ended(frozen[0].id)
         else:
-            run_control.start(ctx, Start(job, Launch.USER))
+            ctx.runs.start(Start(job, Launch.USER))
             return ctx.detail(job.id)
-    _take_over(ctx, job)
+    admission.admit_takeover(job, ctx.world())
+    if run := ctx.ledger.run_of(job.id):  # as the user's own Run, input no longer freezes it
+        ctx.runs.set_freeze(replace(run, launch=Launch.USER), None)
     return ctx.detail(job.id)
 
 
 def _startable(ctx: Context, job_id: int) -> Job:
     if ctx.closing:
         raise shutting_down()
-    job = ctx.job_to_change(job_id)
-    lifecycle.require_state(job, IN_QUEUE, "start")
-    return job
+    return ctx.require(Action.START, ctx.job_to_change(job_id))
 
 
 async def _probe_if_due(ctx: Context, command: StartJob) -> None:
-    """A held Account is probed at once: the user may just have mended it."""
     job = _startable(ctx, command.id)
     status = ctx.ledger.account_status[job.account_id]
-    is_due = usage.needs_probe(status, ctx.now()) or (status.hold and status.tool.can_probe)
-    if job.state is JobState.PENDING and is_due:
-        _runs_in_the_way(ctx, job, command, ignoring=HOLDS)
-        await probes.probe(ctx, job.account_id)
-
-
-def _runs_in_the_way(
-    ctx: Context, job: Job, command: StartJob, ignoring: frozenset[ReasonCode] = frozenset()
-) -> list[Run]:
-    """The frozen Runs to end first. Anything else in the way is a refusal."""
-    world = ctx.world()
-    for reason in Gates(world, ctx.now()).refusals(job):
-        if reason.code not in ignoring:
-            raise OwlError(f"#{job.id} cannot start. {reason.text}", code=reason.code)
-    working = tuple(run for run in world.runs if not run.freeze)
-    if full := Slots(replace(world, runs=working)).reason(job):
-        raise OwlError(f"#{job.id} cannot start. {full.text}", code=full.code)
-    cap = Slots(world).binding_cap(job)
-    holders = {holder.job_id for holder in cap.holders} if cap else set()
-    frozen = [run for run in world.runs if run.freeze and run.job_id in holders]
-    if frozen and not command.end_frozen:
-        raise OwlError(
-            f"The frozen Run of #{frozen[0].job_id} holds the slot. Ending it keeps its work, "
-            "and takes one off its TTL.",
-            code=FROZEN_RUN_HOLDS_SLOT,
-        )
-    return frozen
-
-
-def _take_over(ctx: Context, job: Job) -> None:
-    """Makes an open Run the user's own, which thaws it and keeps input from freezing it."""
-    run = ctx.ledger.run_of(job.id)
-    if run is None or run.stopping:
-        raise OwlError(f"The Run of #{job.id} is ending. Start the Job once it has.")
-    if ctx.ledger.mode.paused:
-        raise OwlError(f"#{job.id} cannot go on until you resume Owl.", code=ReasonCode.PAUSED)
-    if run.launch is Launch.USER and not run.freeze:
-        raise OwlError(f"#{job.id} is running already.")
-    run_control.set_freeze(ctx, replace(run, launch=Launch.USER), None)
+    if job.state is JobState.PENDING and admission.probes_first(status, ctx.now()):
+        # A probe costs money, so it is sent only if nothing but a hold is in the way.
+        admission.admit(job, ctx.world(), ctx.now(), end_frozen=command.end_frozen, ignoring=HOLDS)
+        await ctx.health.probe(job.account_id)
 
 
 @handler
 async def stop_job(ctx: Context, command: StopJob) -> JobDetail:
-    job = ctx.job_to_change(command.id)
-    lifecycle.require_state(job, [JobState.ACTIVE], "stop")
+    job = ctx.require(Action.STOP, ctx.job_to_change(command.id))
     if run := ctx.ledger.run_of(job.id):
-        run_control.stop(ctx, run, Stop(Cause.STOPPED, "You stopped it"))
-        await run_control.ended(ctx, run.id)
+        ctx.runs.stop(run, Stop(Cause.STOPPED, "You stopped it"))
+        await ctx.runs.ended(run.id)
     return ctx.detail(job.id)
 
 
 @handler
 async def await_run(ctx: Context, command: AwaitRun) -> JobDetail:
-    await run_control.ended(ctx, command.run_id)
+    await ctx.runs.ended(command.run_id)
     return ctx.detail(command.job_id)
 
 

@@ -9,15 +9,15 @@ from owl_desktop.control.app import Collected
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import FINISHED, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
-from owl_desktop.engine.context import Context
-from owl_desktop.engine.supervision.orders import work_of
+from owl_desktop.engine.base_context import BaseContext
+from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.system.paths import Paths
 
 _KEEP_RECEIPTS_SECONDS = 3600
 
 
-async def free_worktree(ctx: Context, job_id: int) -> bool:
+async def free_worktree(ctx: BaseContext, job_id: int) -> bool:
     """For a finished Job that the caller is holding. Says whether it had a worktree."""
     job = ctx.ledger.job(job_id)
     work = work_of(ctx, job)
@@ -29,7 +29,7 @@ async def free_worktree(ctx: Context, job_id: int) -> bool:
     return True
 
 
-async def _expire(ctx: Context, job_id: int) -> bool:
+async def _expire(ctx: BaseContext, job_id: int) -> bool:
     job = ctx.ledger.job(job_id)
     work = work_of(ctx, job)
     if work is None or job.expired or job.changed_at >= ctx.now() - KEEP_DROPPED_SECONDS:
@@ -41,7 +41,7 @@ async def _expire(ctx: Context, job_id: int) -> bool:
     return True
 
 
-async def tidy_job(ctx: Context, job_id: int) -> tuple[bool, bool]:
+async def tidy_job(ctx: BaseContext, job_id: int) -> tuple[bool, bool]:
     """Whether its worktree was freed, and whether its hidden refs were deleted."""
     is_finished = ctx.ledger.job(job_id).state in FINISHED and not ctx.ledger.run_of(job_id)
     if not is_finished or ctx.is_busy(job_id) or ctx.closing:
@@ -55,7 +55,7 @@ async def tidy_job(ctx: Context, job_id: int) -> tuple[bool, bool]:
         )
 
 
-async def collect(ctx: Context) -> Collected:
+async def collect(ctx: BaseContext) -> Collected:
     now, store = ctx.now(), ctx.store
     store.prune(now - _KEEP_RECEIPTS_SECONDS, now - ctx.settings.keep_logs)
     tidied, problems = [], []

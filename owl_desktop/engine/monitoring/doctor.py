@@ -6,7 +6,9 @@ from contextlib import closing
 from owl_desktop.control.accounts import AccountView
 from owl_desktop.control.app import Finding
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core import remedies
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.units import format_size
 from owl_desktop.git.runner import GitError
 from owl_desktop.git.version import checked_version
@@ -32,10 +34,18 @@ def examine(snapshot: Snapshot, has_tray: bool | None) -> tuple[Finding, ...]:
     )
 
 
-def _finding(subject: str, trouble: str | None, all_well: str, *, minor: bool = False) -> Finding:
+def _finding(
+    subject: str,
+    trouble: str | None,
+    all_well: str,
+    *,
+    minor: bool = False,
+    remedy: Remedy | None = None,
+) -> Finding:
     if not trouble:
         return Finding(subject=subject, level="ok", text=all_well)
-    return Finding(subject=subject, level="warning" if minor else "problem", text=trouble)
+    level = "warning" if minor else "problem"
+    return Finding(subject=subject, level=level, text=trouble, remedy=remedy)
 
 
 def _git() -> Finding:
@@ -47,8 +57,9 @@ def _git() -> Finding:
 
 def _accounts(snapshot: Snapshot) -> Iterator[Finding]:
     if not snapshot.accounts():
-        advice = "There is none yet. Add one on the Accounts page, or with: owl account add"
-        yield _finding("Accounts", advice, "", minor=True)
+        yield _finding(
+            "Accounts", "There is none yet.", "", minor=True, remedy=remedies.ADD_ACCOUNT
+        )
     for account in snapshot.accounts():
         reason = account.reason
         yield _finding(
@@ -56,6 +67,7 @@ def _accounts(snapshot: Snapshot) -> Iterator[Finding]:
             reason.text if reason else None,
             f"{account.driver}: {account.command or account.found_at}",
             minor=not reason or reason.code not in _NEEDS_THE_USER,
+            remedy=reason.remedy if reason else None,
         )
         if not reason or reason.code is not ReasonCode.AGENT_MISSING:
             yield _sandbox(account)
@@ -70,13 +82,16 @@ def _sandbox(account: AccountView) -> Finding:
 
 
 def _projects(snapshot: Snapshot) -> Iterator[Finding]:
-    for project in snapshot.projects():
-        advice = (
-            "It has no checks, so nothing tests the work. Add some on the Projects page, or with: "
-            f"owl project set {project.name} --check COMMAND"
+    for project in (each for each in snapshot.world.projects.values() if not each.removed):
+        subject = f"Project {project.name}"
+        if reason := next(snapshot.plan.gates.project_reasons(project), None):
+            yield _finding(subject, reason.text, "", remedy=reason.remedy)
+            continue
+        trouble = None if project.checks else "It has no checks, so nothing tests the work."
+        remedy = remedies.edit_project(
+            project.name, "checks", "--check", "COMMAND", label="Add a check"
         )
-        trouble = project.problem or (None if project.checks else advice)
-        yield _finding(f"Project {project.name}", trouble, project.path, minor=not project.problem)
+        yield _finding(subject, trouble, project.path, minor=True, remedy=remedy)
 
 
 def _idle_source(snapshot: Snapshot) -> Finding:
@@ -98,11 +113,12 @@ def _keep_awake() -> Finding:
 
 def _tray(has_tray: bool | None) -> Finding:
     trouble = {
-        None: "Not checked, since the app is not running with a display. Open it with: owl",
+        None: "Not checked, since the app is not running with a display.",
         False: "This desktop has none, so run “owl” to bring the window back. "
         "On GNOME, the AppIndicator extension adds one.",
     }.get(has_tray)
-    return _finding("Tray", trouble, "Owl's icon is in it.", minor=True)
+    remedy = remedies.OPEN_APP if has_tray is None else None
+    return _finding("Tray", trouble, "Owl's icon is in it.", minor=True, remedy=remedy)
 
 
 def _disk(snapshot: Snapshot) -> Finding:

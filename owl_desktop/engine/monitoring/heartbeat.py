@@ -4,19 +4,19 @@ import os
 from contextlib import suppress
 
 from owl_desktop.core.history import SpellKind
-from owl_desktop.engine.context import Context
+from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.store.store import CannotSave
 
 
-def beat(ctx: Context) -> None:
-    """A file's time, not a row, since a commit would wait for the disk each time."""
+def beat(ctx: BaseContext) -> None:
+    """Notes the time on a file, since a row would make each beat wait for the disk."""
     with suppress(OSError):
-        ctx.paths.pulse_file.touch()
-        os.utime(ctx.paths.pulse_file, (ctx.now(), ctx.now()))
+        ctx.paths.heartbeat_file.touch()
+        os.utime(ctx.paths.heartbeat_file, (ctx.now(), ctx.now()))
 
 
-def record_time_closed(ctx: Context) -> None:
-    """In a step of its own, so that a full disk puts off only this, and not recovery."""
+def record_time_closed(ctx: BaseContext) -> None:
+    """Records how long Owl was closed. A full disk puts off only this step, and not recovery."""
     last_beat, now = _take_last_beat(ctx), ctx.now()
 
     def record() -> None:
@@ -29,16 +29,16 @@ def record_time_closed(ctx: Context) -> None:
         try:
             ctx.steps.run(record)
         except CannotSave:
-            ctx.unsaved.append(save)
+            ctx.steps.retry_later(save)
 
     save()
     if ctx.serving:
         beat(ctx)
 
 
-def _take_last_beat(ctx: Context) -> float | None:
+def _take_last_beat(ctx: BaseContext) -> float | None:
     with suppress(OSError):
-        last_beat = ctx.paths.pulse_file.stat().st_mtime
-        ctx.paths.pulse_file.unlink()
+        last_beat = ctx.paths.heartbeat_file.stat().st_mtime
+        ctx.paths.heartbeat_file.unlink()
         return last_beat
     return None

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from owl_desktop.control.app import AccountUse, LostTime, Report
+from owl_desktop.control.app import AccountUse, LostTime, Notice, Report
 from owl_desktop.control.jobs import JobView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.history import Spell, SpellKind
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.runs import Run
 from owl_desktop.core.units import describe_time
-from owl_desktop.engine.context import Context
+from owl_desktop.engine.base_context import BaseContext
 
 _SHORTEST_SPELL_SECONDS = 60
 _STATE_WORDS = {
@@ -26,8 +26,18 @@ _SPELL_WORDS = {
 }
 
 
-def report_since(ctx: Context, since: float, *, list_jobs: bool) -> Report:
-    snapshot, runs = ctx.snapshot(), ctx.store.runs_ended_since(since)
+def welcome_back(ctx: BaseContext, snapshot: Snapshot, left_at: float) -> None:
+    """Sends one notice that sums up those which the user was not there to see."""
+    report = report_since(ctx, snapshot, left_at, list_jobs=False)
+    needs_decision = any(state in report.counts for state in AWAITING_DECISION)
+    if needs_decision or (report.waiting and report.lost_time):
+        lost = ", ".join(each.text for each in report.lost_time)
+        body = f"{report.headline}.\nTime lost: {lost}." if lost else f"{report.headline}."
+        ctx.notify(Notice(kind="summary", title="While you were away", body=body))
+
+
+def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_jobs: bool) -> Report:
+    runs = ctx.store.runs_ended_since(since)
     counts = {each: n for each in _STATE_WORDS if (n := ctx.store.count_changed_since(since, each))}
     tallies = [f"{count} {_STATE_WORDS[state]}" for state, count in counts.items()]
 
@@ -54,6 +64,7 @@ def report_since(ctx: Context, since: float, *, list_jobs: bool) -> Report:
             if (its_runs := [run for run in runs if run.account_id == account.id])
         ),
         lost_time=tuple(each for each in lost if each),
+        remedy=snapshot.remedy if waiting else None,
     )
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from owl_desktop.core.idleness import why_frozen
@@ -6,13 +8,13 @@ from owl_desktop.core.world import World
 from owl_desktop.runs.orders import RunHandle
 
 
-class Reflex:
+class InstantFreeze:
     """Freezes Runs on the idle source's own thread, whatever the Scheduler is busy with."""
 
     def __init__(self) -> None:
         self._armed: tuple[World, dict[int, RunHandle]] = World(), {}
 
-    def arm(self, world: World, handles: dict[int, RunHandle]) -> None:
+    def arm(self, world: World, handles: Mapping[int, RunHandle]) -> None:
         self._armed = world, dict(handles)  # one assignment, so the other thread needs no lock
 
     def react(self, machine: Machine, now: float) -> None:

@@ -1,67 +1,115 @@
 """Starts, freezes, thaws and stops Runs."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
 from owl_desktop.core import lifecycle
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.plan import Start, Stop
 from owl_desktop.core.runs import Cause, Ending, Freeze, Launch, Run
-from owl_desktop.engine.context import Context
+from owl_desktop.engine.base_context import BaseContext
+from owl_desktop.engine.monitoring.health import AccountHealth
 from owl_desktop.engine.steps import Promise, explained
 from owl_desktop.engine.supervision.orders import order_for
-from owl_desktop.engine.supervision.run_events import RunReporter
+from owl_desktop.engine.supervision.run_events import RunRecorder, RunReporter
 from owl_desktop.engine.transitions import change_job
-from owl_desktop.runs.orders import RunEnded, RunOrder
+from owl_desktop.runs.orders import RunEnded, RunEvent, RunHandle, RunOrder
 
 _STARTED_BY = {Launch.IDLE: "", Launch.SHIFT: " in a Shift", Launch.USER: " by you"}
 
 
-def start(ctx: Context, decision: Start) -> Run:
-    job, ledger = decision.job, ctx.ledger
-    run = ledger.add_run(
-        Run(
-            id=0,
-            job_id=job.id,
-            project_id=job.project_id,
-            account_id=job.account_id,
-            number=job.runs_ended + 1,
-            launch=decision.launch,
-            started_at=ctx.now(),
-            ahead_of=decision.ahead_of,
+class RunControl:
+    """Owns the Runs in flight: the handle of each, and the commands that wait for its end."""
+
+    def __init__(self, ctx: BaseContext, health: AccountHealth) -> None:
+        self._ctx = ctx
+        self._recorder = RunRecorder(ctx, health)
+        self._handles: dict[int, RunHandle] = {}
+        self._ends: dict[int, Promise[None]] = {}
+
+    @property
+    def handles(self) -> Mapping[int, RunHandle]:
+        return self._handles
+
+    def start(self, decision: Start) -> Run:
+        ctx, ledger = self._ctx, self._ctx.ledger
+        job = lifecycle.begin_run(decision.job)
+        run = ledger.add_run(
+            Run(
+                id=0,
+                job_id=job.id,
+                project_id=job.project_id,
+                account_id=job.account_id,
+                number=job.last_run_number,
+                launch=decision.launch,
+                started_at=ctx.now(),
+                ahead_of=decision.ahead_of,
+            )
         )
-    )
-    focus = f", put ahead of #{run.ahead_of} by Focus" if run.ahead_of else ""
-    why = f"Run {run.number} started{_STARTED_BY[run.launch]}{focus}"
-    change_job(ctx, lifecycle.begin_run(job), why)
-    if run.launch is Launch.IDLE:
-        ledger.set_mode(replace(ledger.mode, after_short_break=False))
-    ctx.steps.after_commit(partial(_launch, ctx, order_for(ctx, run)))
-    return run
+        focus = f", put ahead of #{run.ahead_of} by Focus" if run.ahead_of else ""
+        change_job(ctx, job, f"Run {run.number} started{_STARTED_BY[run.launch]}{focus}")
+        if run.launch is Launch.IDLE:
+            ledger.set_mode(replace(ledger.mode, after_short_break=False))
+        ctx.steps.after_commit(partial(self._launch, order_for(ctx, run)))
+        return run
 
+    def _launch(self, order: RunOrder) -> None:
+        reporter = self.reporter(order.run.id)
+        try:
+            self._handles[order.run.id] = self._ctx.workshop.launch(order, reporter)
+        except Exception as error:
+            reporter.tell(RunEnded(Ending(Cause.OWL_ERROR, explained(error).message)))
 
-def _launch(ctx: Context, order: RunOrder) -> None:
-    reporter = RunReporter(ctx, order.run.id)
-    try:
-        ctx.handles[order.run.id] = ctx.workshop.launch(order, reporter)
-    except Exception as error:
-        reporter.tell(RunEnded(Ending(Cause.OWL_ERROR, explained(error).message)))
+    def set_freeze(self, run: Run, freeze: Freeze | None) -> None:
+        """Freezes or thaws. The processes are told first, so that neither waits for the disk."""
+        if handle := self._handles.get(run.id):
+            (handle.freeze if freeze else handle.thaw)()
+        frozen_for = self._ctx.now() - run.freeze.since if run.freeze and not freeze else 0
+        frozen_seconds = run.frozen_seconds + frozen_for
+        self._ctx.ledger.save_run(replace(run, freeze=freeze, frozen_seconds=frozen_seconds))
 
+    def stop(self, run: Run, decision: Stop) -> None:
+        if handle := self._handles.get(run.id):
+            handle.end(decision.cause, decision.detail)
+        self._ctx.ledger.save_run(replace(run, stopping=run.stopping or decision.cause))
 
-def set_freeze(ctx: Context, run: Run, freeze: Freeze | None) -> None:
-    """The processes are told first, so that giving the machine back never depends on the disk."""
-    if handle := ctx.handles.get(run.id):
-        (handle.freeze if freeze else handle.thaw)()
-    frozen_for = ctx.now() - run.freeze.since if run.freeze and not freeze else 0
-    ctx.ledger.save_run(replace(run, freeze=freeze, frozen_seconds=run.frozen_seconds + frozen_for))
+    def stop_for_quit(self) -> None:
+        for handle in self._handles.values():
+            handle.end(Cause.QUIT, "Owl quit")
 
+    async def ended(self, run_id: int) -> None:
+        """Returns once the end of the Run is saved."""
+        if run_id in self._ctx.ledger.runs:
+            await self._ends.setdefault(run_id, Promise())
 
-def stop(ctx: Context, run: Run, decision: Stop) -> None:
-    if handle := ctx.handles.get(run.id):
-        handle.end(decision.cause, decision.detail)
-    ctx.ledger.save_run(replace(run, stopping=run.stopping or decision.cause))
+    def follow_clock_jump(self, seconds: float) -> None:
+        """Moves the marks that waits are counted from, so that no wait ends early or late."""
+        ledger = self._ctx.ledger
+        for run in list(ledger.runs.values()):
+            freeze = run.freeze and replace(run.freeze, since=run.freeze.since + seconds)
+            ledger.save_run(replace(run, started_at=run.started_at + seconds, freeze=freeze))
 
+    def freeze_after_sleep(self, seconds: float) -> None:
+        for run in list(self._ctx.ledger.runs.values()):
+            if not run.freeze and not run.stopping:
+                self.set_freeze(run, Freeze(Cause.SLEPT, self._ctx.now() - seconds))
 
-async def ended(ctx: Context, run_id: int) -> None:
-    if run_id in ctx.ledger.runs:
-        await ctx.run_ends.setdefault(run_id, Promise())
+    def reporter(self, run_id: int) -> RunReporter:
+        return RunReporter(self._ctx.mailbox, partial(self._take, run_id))
+
+    def _take(self, run_id: int, event: RunEvent) -> OwlError | None:
+        """Saves an event. The end of a Run is tried again until the disk takes it."""
+        steps, is_end = self._ctx.steps, isinstance(event, RunEnded)
+        if is_end and (handle := self._handles.pop(run_id, None)):
+            steps.run(lambda: steps.elsewhere(handle.join))
+        try:
+            steps.run(partial(self._recorder.apply, run_id, event))
+        except Exception as error:
+            if is_end:
+                steps.retry_later(partial(self._take, run_id, event))
+            return explained(error)
+        if is_end and (ended := self._ends.pop(run_id, None)):
+            ended.settle(None)
+        return None

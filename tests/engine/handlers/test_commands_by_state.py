@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from owl_desktop.control import jobs
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.projects import Delivery
@@ -30,6 +31,17 @@ TABLE = {
     jobs.ShowJob(1): UNCHANGED,
     jobs.GetDiff(1): UNCHANGED,
 }
+_ACTIONS = {
+    jobs.StartJob: Action.START,
+    jobs.StopJob: Action.STOP,
+    jobs.EditJob: Action.EDIT,
+    jobs.ReorderJob: Action.REORDER,
+    jobs.ExtendJob: Action.EXTEND,
+    jobs.RetryJob: Action.RETRY,
+    jobs.AcceptJob: Action.ACCEPT,
+    jobs.DropJob: Action.DROP,
+    jobs.RestoreJob: Action.RESTORE,
+}
 _CAUSES = {"pending": Cause.CEILING, "exhausted": Cause.CEILING, "blocked": Cause.ASKED}
 
 
@@ -52,6 +64,8 @@ def everything(night):
 @pytest.mark.parametrize("command", TABLE, ids=repr)
 def test_a_command_does_what_the_table_says_or_refuses_and_changes_nothing(night, command, state):
     job_in(night, state)
+    if action := _ACTIONS.get(type(command)):
+        assert (action in night.job(1).actions) == (state in TABLE[command])
     if expected := TABLE[command].get(state):
         night.send(command)
         assert night.job(1).state == expected
