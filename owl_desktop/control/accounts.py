@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.control.jobs import ReasonView
-from owl_desktop.core.accounts import SignIn, Window
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, SignIn, Window
 from owl_desktop.core.record import Record
 
 
@@ -18,7 +18,10 @@ class WindowView(Record, frozen=True, kw_only=True):
     read_at: datetime | None
 
 
+@ACCOUNT_OPTIONS.add_to_view
 class AccountView(Record, frozen=True, kw_only=True):
+    """Has a field for every option. One needs a line here only for code to read it by name."""
+
     name: str
     driver: str
     sign_in: SignIn
@@ -39,19 +42,16 @@ class AccountView(Record, frozen=True, kw_only=True):
     shift_until: datetime | None
 
 
+@ACCOUNT_OPTIONS.add_to_changes
 class AccountOptions(Record, frozen=True, kw_only=True):
-    """What is left unset takes its default when adding, and stays as it is when editing."""
+    """Has a field for every option. One needs a line here only for code to set it by name.
+
+    What is left unset takes its default when adding, and stays as it is when editing.
+    """
 
     sign_in: SignIn | UnsetType = UNSET
     secret: str | UnsetType = UNSET  # goes to the keyring, and nowhere else
-    program: str | UnsetType | None = UNSET
     command: str | UnsetType | None = UNSET
-    env: dict[str, str] | UnsetType = UNSET
-    five_hour_ceiling: float | UnsetType = UNSET
-    weekly_ceiling: float | UnsetType = UNSET
-    daily_usd: float | UnsetType | None = UNSET
-    usd_per_million_tokens: float | UnsetType | None = UNSET
-    max_parallel: int | UnsetType = UNSET
 
 
 class AddAccount(Command[AccountView], frozen=True):

@@ -3,12 +3,15 @@
 from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Done, Query
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.projects import PROJECT_OPTIONS, Delivery
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import StepResult
 
 
+@PROJECT_OPTIONS.add_to_view
 class ProjectView(Record, frozen=True, kw_only=True):
+    """Has a field for every option. One needs a line here only for code to read it by name."""
+
     name: str
     path: str
     account: str
@@ -27,23 +30,18 @@ class ProjectView(Record, frozen=True, kw_only=True):
     problem: str | None  # missing or held, and the fix
 
 
+@PROJECT_OPTIONS.add_to_changes
 class ProjectOptions(Record, frozen=True, kw_only=True):
-    """What is left unset takes its default when adding, and stays as it is when editing."""
+    """Has a field for every option. One needs a line here only for code to set it by name.
+
+    What is left unset takes its default when adding, and stays as it is when editing.
+    """
 
     name: str | UnsetType = UNSET
     path: str | UnsetType = UNSET  # absolute
     account: str | UnsetType = UNSET
     base: str | UnsetType = UNSET
     checks: tuple[str, ...] | UnsetType = UNSET
-    setup: tuple[str, ...] | UnsetType = UNSET
-    copy: tuple[str, ...] | UnsetType = UNSET
-    env: dict[str, str] | UnsetType = UNSET
-    max_parallel: int | UnsetType = UNSET
-    sandbox: bool | UnsetType = UNSET
-    allow_hosts: tuple[str, ...] | UnsetType = UNSET
-    allow_write: tuple[str, ...] | UnsetType = UNSET
-    allow_commands: tuple[str, ...] | UnsetType = UNSET
-    delivery: Delivery | UnsetType = UNSET
 
 
 class AddProject(Command[ProjectView], frozen=True):

@@ -10,14 +10,14 @@ from owl_desktop.control.app import SettingView, ShiftView, Status
 from owl_desktop.control.jobs import ChangesView, JobView, ReasonView, RunView
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, usage
-from owl_desktop.core.accounts import Account, Window
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
 from owl_desktop.core.actions import allowed_actions
 from owl_desktop.core.headline import Headline, headline, headline_remedy
 from owl_desktop.core.jobs import Job, JobState, queue_order
 from owl_desktop.core.labels import labels_of
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.plan import Plan
-from owl_desktop.core.projects import Project
+from owl_desktop.core.projects import PROJECT_OPTIONS, Project
 from owl_desktop.core.reasons import Reason
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Ending, Run
@@ -155,22 +155,18 @@ class Snapshot:
             name=account.name,
             driver=account.driver,
             sign_in=account.sign_in,
-            program=account.program,
             found_at=status.tool.path,
-            command=account.command,
-            env=account.env,
             sandboxed=status.tool.sandboxed,
-            five_hour=account.five_hour_ceiling,
-            weekly=account.weekly_ceiling,
-            daily_usd=account.daily_usd,
-            usd_per_million_tokens=account.usd_per_million_tokens,
-            max_parallel=account.max_parallel,
             windows=tuple(self._window(account, window) for window in Window),
             spent_usd=usage.spent_today(status, self.now),
             reason=self._reason(self.plan.gates.account_reason(account)),
             focus=None if focus is None else world.projects[focus].name,
             shift_until=self.time(shift.until) if shift else None,
+            **ACCOUNT_OPTIONS.shown(account, self._account_name),
         )
+
+    def _account_name(self, account_id: int) -> str:
+        return self.world.accounts[account_id].name
 
     def _window(self, account: Account, window: Window) -> WindowView:
         readings = usage.live_readings(self.world.account_status[account.id], self.now)
@@ -198,20 +194,10 @@ class Snapshot:
         return ProjectView(
             name=project.name,
             path=project.path,
-            account=account.name,
             base=project.base,
-            checks=project.checks,
-            setup=project.setup,
-            copy=project.copy,
-            env=project.env,
-            max_parallel=project.max_parallel,
-            sandbox=project.sandbox.enabled,
-            allow_hosts=project.sandbox.hosts,
-            allow_write=project.sandbox.writable,
-            allow_commands=project.sandbox.commands,
-            delivery=project.delivery,
             focus=account.focus_project_id == project.id,
             problem=reason.text if reason else None,
+            **PROJECT_OPTIONS.shown(project, self._account_name),
         )
 
     def shift(self, shift: Shift) -> ShiftView:

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+from owl_desktop.core import option_kinds as kinds
+from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.options import Option, OptionTable
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
 
@@ -32,6 +35,87 @@ class Account(Record, frozen=True, kw_only=True):
     max_parallel: int = 1
     focus_project_id: int | None = None
     removed: bool = False  # the record stays, since finished Jobs name it
+
+
+class AccountSection(StrEnum):
+    SIGN_IN = "Sign-in"
+    CEILINGS = "Ceilings"
+
+
+ACCOUNT_OPTIONS = OptionTable(
+    Account(id=0, name="", driver=""),
+    Option(
+        "program",
+        kinds.Program("PATH"),
+        AccountSection.SIGN_IN,
+        label="Program",
+        about="Where the tool is.",
+        hint="",
+        example="Found by itself",
+    ),
+    Option(
+        "command",
+        kinds.Text("SHELL"),
+        AccountSection.SIGN_IN,
+        label="Command",
+        about="What the command Driver runs.",
+        hint="Runs through the shell in the Job’s worktree, with the prompt on standard input.",
+    ),
+    Option(
+        "env",
+        kinds.Variables(),
+        AccountSection.SIGN_IN,
+        label="Variables",
+        about="Set a variable for the Agent. Not for secrets.",
+        hint="For its Agents. Stored as plain text.",
+    ),
+    Option(
+        "five_hour_ceiling",
+        kinds.Percent(),
+        AccountSection.CEILINGS,
+        label="Five hours",
+        about="The five-hour ceiling.",
+        hint="Owl stops at this share of the window, your own use included.",
+        flag="--five-hour",
+        json_key="five_hour",
+    ),
+    Option(
+        "weekly_ceiling",
+        kinds.Percent(),
+        AccountSection.CEILINGS,
+        label="The week",
+        about="The weekly ceiling.",
+        hint="",
+        flag="--weekly",
+        json_key="weekly",
+    ),
+    Option(
+        "daily_usd",
+        kinds.Money(per="a day"),
+        AccountSection.CEILINGS,
+        label="Money a day",
+        about="The ceiling in money, from local midnight.",
+        hint="In US dollars, from midnight. An API key must have one.",
+        example="No limit",
+    ),
+    Option(
+        "usd_per_million_tokens",
+        kinds.Money(per="a million tokens"),
+        AccountSection.CEILINGS,
+        label="Price",
+        about="The price of a million tokens, for a tool that reports no cost.",
+        hint="US dollars a million tokens, for a tool that reports only tokens.",
+        example="The Driver’s estimate",
+    ),
+    Option(
+        "max_parallel",
+        kinds.Count(1, MAX_PARALLEL),
+        AccountSection.CEILINGS,
+        label="Runs at once",
+        about="Its Runs at once.",
+        hint="",
+    ),
+)
 
 
 class Window(StrEnum):

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+from owl_desktop.core import option_kinds as kinds
+from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.options import Option, OptionTable
 from owl_desktop.core.record import Record
 
 SETUP_FAILURES_THAT_HOLD = 2
@@ -36,6 +39,133 @@ class Project(Record, frozen=True, kw_only=True):
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
     removed: bool = False  # the record stays, since finished Jobs name it
+
+
+class ProjectSection(StrEnum):
+    REPOSITORY = "Repository"
+    OPTIONS = "Options"
+    SANDBOX = "Sandbox"
+
+
+PROJECT_OPTIONS = OptionTable(
+    Project(id=0, name="", path="", account_id=0, base=""),
+    Option(
+        "account",
+        kinds.AccountName(),
+        ProjectSection.REPOSITORY,
+        label="Account",
+        about="The Account that its Jobs use.",
+        hint="",
+        flag="-a --account",
+    ),
+    Option(
+        "setup",
+        kinds.Many(kinds.Text("SHELL")),
+        ProjectSection.REPOSITORY,
+        label="Setup",
+        about="A command that readies a new worktree.",
+        hint="One command a line. They prepare each new worktree.",
+        example="Such as: npm ci",
+        if_empty="None",
+    ),
+    Option(
+        "checks",
+        kinds.Many(kinds.Text("SHELL"), rows=3),
+        ProjectSection.REPOSITORY,
+        label="Checks",
+        about="A command that must pass before review.",
+        hint="One command a line. They run the Agent’s code outside the sandbox.",
+        example="Such as: npm test",
+        if_empty="None, so nothing tests the work",
+        warn_if_off=True,
+        flag="--check",
+    ),
+    Option(
+        "copy",
+        kinds.Many(kinds.RepositoryPath("GLOB"), rows=1),
+        ProjectSection.REPOSITORY,
+        label="Copied files",
+        about="Untracked files to copy into a new worktree, such as .env.",
+        hint="Untracked files that a worktree needs. They are never committed.",
+        example="Such as: .env",
+    ),
+    Option(
+        "delivery",
+        kinds.Choice(
+            {
+                Delivery.KEEP: "Keep branch",
+                Delivery.MERGE: "Merge",
+                Delivery.PULL_REQUEST: "Open pull request",
+            }
+        ),
+        ProjectSection.OPTIONS,
+        label="Review offers",
+        about="What the window's review offers first.",
+        hint="",
+    ),
+    Option(
+        "max_parallel",
+        kinds.Count(1, MAX_PARALLEL),
+        ProjectSection.OPTIONS,
+        label="Runs at once",
+        about="Its Runs at once.",
+        hint="",
+    ),
+    Option(
+        "env",
+        kinds.Variables(),
+        ProjectSection.OPTIONS,
+        label="Variables",
+        about="Set a variable for the Agent. Not for secrets.",
+        hint="For its setup, Agents and checks. Stored as plain text.",
+    ),
+    Option(
+        "sandbox",
+        kinds.Switch(on="On, if the Account’s tool has one"),
+        ProjectSection.SANDBOX,
+        label="Keep Agents in their tool’s sandbox",
+        about="Use the tool's sandbox, or not.",
+        hint="It blocks the network and local services, and writing outside the worktree.",
+        title="Sandbox",
+        warn_if_off=True,
+        field="sandbox.enabled",
+    ),
+    Option(
+        "allow_hosts",
+        kinds.Many(kinds.Text("HOST")),
+        ProjectSection.SANDBOX,
+        label="Hosts",
+        about="A host that the Agent may reach.",
+        hint="An Agent may reach these.",
+        example="Such as: api.example.com",
+        title="May reach",
+        flag="--allow-host",
+        field="sandbox.hosts",
+    ),
+    Option(
+        "allow_write",
+        kinds.Many(kinds.LocalPath("DIR")),
+        ProjectSection.SANDBOX,
+        label="Folders",
+        about="A folder that it may write.",
+        hint="An Agent may also write in these.",
+        example="Such as: ~/.cache/pip",
+        title="May write in",
+        field="sandbox.writable",
+    ),
+    Option(
+        "allow_commands",
+        kinds.Many(kinds.Text("COMMAND")),
+        ProjectSection.SANDBOX,
+        label="Commands",
+        about="A command that it may run.",
+        hint="An Agent may always run these.",
+        example="Such as: docker compose",
+        title="May run",
+        flag="--allow",
+        field="sandbox.commands",
+    ),
+)
 
 
 class ProjectStatus(Record, frozen=True, kw_only=True):

@@ -138,12 +138,20 @@ def setting_key(name: str) -> str:
     return key
 
 
+def parse_setting(key: str, text: str) -> Any:
+    """Reads one value. Its refusal does not name the setting, so it can stand beside an input."""
+    try:
+        return SETTINGS[key].kind.parse(text)
+    except OwlError as error:
+        raise OwlError(error.message, field=key) from None
+
+
 def with_values(settings: Settings, texts: Mapping[str, str]) -> Settings:
     values = {}
     for name, text in texts.items():
         key = setting_key(name)
         try:
-            values[key] = SETTINGS[key].kind.parse(text)
+            values[key] = parse_setting(key, text)
         except OwlError as error:
             raise OwlError(f"{key}: {error.message}", field=key) from None
     return replace(settings, **values)

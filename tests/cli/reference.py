@@ -10,6 +10,7 @@ from msgspec import inspect as types
 
 from owl_desktop.control import accounts, app, automation, command, forecast, jobs, projects
 from owl_desktop.core import limits
+from owl_desktop.core.option_kinds import MAX_OPTION_CHARS
 from owl_desktop.core.settings import SETTINGS, Settings, shown_value
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import FileDiff
@@ -108,7 +109,7 @@ def _shapes():
         if issubclass(each, Enum):
             enumerations.append((_name(each), ", ".join(f"`{value}`" for value in each)))
             continue
-        base = each.__base__
+        base = next(c for c in each.__mro__ if c.__name__ != each.__name__)  # see `add_to_view`
         inherited = base.__struct_fields__
         keys = [f"the keys of {_name(base)}"] if inherited else []
         fields = [field for field in types.type_info(each).fields if field.name not in inherited]
@@ -142,6 +143,7 @@ def _limits():
         ("Runs at once", f"{limits.MAX_PARALLEL}", "Refused"),
         ("A duration", f"{limits.MAX_DURATION_SECONDS // 86_400:,} days", "Refused"),
         ("A name", f"{limits.MAX_NAME_CHARS} characters", "Refused"),
+        ("An option's text or list", f"{MAX_OPTION_CHARS:,} characters", "Refused"),
         ("A title", f"{limits.MAX_TITLE_CHARS} characters", "Cut short"),
         ("A Run's log", size(limits.MAX_RUN_LOG_BYTES), "Its start and end are kept"),
         ("Restoring a dropped Job", describe_duration(limits.KEEP_DROPPED_SECONDS), "Refused"),

@@ -17,6 +17,8 @@ from owl_desktop.control.accounts import AccountOptions
 from owl_desktop.control.command import Command, Query
 from owl_desktop.control.jobs import JobOptions
 from owl_desktop.control.projects import ProjectOptions
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS
+from owl_desktop.core.projects import PROJECT_OPTIONS
 from owl_desktop.service.client import Client
 from tests.support.cli import Cli
 from tests.support.forms import answer, fill, see, see_no
@@ -28,6 +30,11 @@ AGENT = "sed -n 1p | sh"  # runs the first line of its prompt
 WORK = "echo new > new.txt"
 TWINS = {"MoveJobs": "ReorderJob"}  # a drag names the Job to move before, not a position
 NEEDS_A_KEYRING = {("AccountOptions", "secret"), ("AccountOptions", "sign_in")}
+# setup/test_options.py sets each of these both ways, so the story need not.
+IN_A_TABLE = {
+    *(("AccountOptions", option.key) for option in ACCOUNT_OPTIONS),
+    *(("ProjectOptions", option.key) for option in PROJECT_OPTIONS),
+}
 
 
 class Step(NamedTuple):
@@ -240,14 +247,14 @@ def changes_in(commands):
     kinds = {type(each).__name__ for each in commands if not isinstance(each, Query)}
     options = [each.options for each in commands if hasattr(each, "options")]
     given = {(type(o).__name__, k) for o in options for k, v in asdict(o).items() if v is not UNSET}
-    return {TWINS.get(kind, kind) for kind in kinds} | given - NEEDS_A_KEYRING
+    return {TWINS.get(kind, kind) for kind in kinds} | given - NEEDS_A_KEYRING - IN_A_TABLE
 
 
 def all_changes():
     kinds = {each.__name__ for each in Command.__subclasses__() if each is not Query}
     records = (AccountOptions, ProjectOptions, JobOptions)
     options = {(each.__name__, field) for each in records for field in each.__struct_fields__}
-    return kinds - set(TWINS) | options - NEEDS_A_KEYRING
+    return kinds - set(TWINS) | options - NEEDS_A_KEYRING - IN_A_TABLE
 
 
 def test_the_window_and_the_cli_make_the_same_changes_and_see_each_others(

@@ -1,37 +1,27 @@
 """`owl account`."""
 
-import os
 import subprocess
 from typing import Any
 
 import click
 
 from owl_desktop.cli.connection import answer, carry_out, send
-from owl_desktop.cli.params.inputs import absolute, read_secret
+from owl_desktop.cli.params.inputs import read_secret
 from owl_desktop.cli.params.names import ACCOUNT
 from owl_desktop.cli.params.options import (
-    MONEY,
-    PERCENT,
     Group,
     Parsed,
     at_most_one,
-    clear_option,
-    count,
     edits,
     examples,
     given,
     json_option,
     together,
 )
-from owl_desktop.cli.params.variables import (
-    describe_variables,
-    env_option,
-    unset_env_option,
-    with_variables,
-)
+from owl_desktop.cli.params.table_flags import flags, removal_flags
+from owl_desktop.cli.params.variables import with_variables
 from owl_desktop.cli.terminal.output import progress, remark
-from owl_desktop.cli.terminal.table import print_fields
-from owl_desktop.cli.views.account_view import show_account, show_accounts
+from owl_desktop.cli.views.account_view import show_account_details, show_accounts
 from owl_desktop.control.accounts import (
     AccountOptions,
     AccountView,
@@ -42,9 +32,8 @@ from owl_desktop.control.accounts import (
     ProbeAccount,
     RemoveAccount,
 )
-from owl_desktop.core.accounts import SignIn
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, SignIn
 from owl_desktop.core.errors import OwlError, unknown_name
-from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.core.reasons import ReasonCode
 
 _SIGN_IN_FLAGS = {
@@ -65,33 +54,17 @@ def _driver_names() -> list[str]:
     return [driver.name for driver in DRIVERS]
 
 
-def _program(text: str) -> str:
-    """A bare name is left for Owl to find."""
-    return absolute(text) if os.sep in text or "/" in text else text
-
-
 def _flag(name: str, about: str) -> Any:
     return click.option(name, is_flag=True, default=None, help=about)
 
 
 _name_argument = click.argument("name", type=ACCOUNT)
 _account_options = together(
-    click.option("--program", type=Parsed("PATH", _program), help="Where the tool is."),
-    click.option("--command", metavar="SHELL", help="What the command Driver runs."),
     _flag("--existing-login", "Share the login that the tool already has, which is the default."),
     _flag("--separate-login", "Use a login of the Account's own; see “owl account login”."),
     _flag("--token-stdin", "Read a subscription's token, and keep it in the keyring."),
     _flag("--api-key-stdin", "Read an API key, and keep it in the keyring. Needs --daily-usd."),
-    env_option,
-    click.option("--five-hour", "five_hour_ceiling", type=PERCENT, help="The five-hour ceiling."),
-    click.option("--weekly", "weekly_ceiling", type=PERCENT, help="The weekly ceiling."),
-    click.option("--daily-usd", type=MONEY, help="The ceiling in money, from local midnight."),
-    click.option(
-        "--usd-per-million-tokens",
-        type=MONEY,
-        help="The price of a million tokens, for a tool that reports no cost.",
-    ),
-    click.option("--max-parallel", type=count(1, MAX_PARALLEL), help="Its Runs at once."),
+    flags(ACCOUNT_OPTIONS),
 )
 
 
@@ -123,15 +96,15 @@ def add(name: str, driver: str, as_json: bool, **options: Any) -> None:
     Its ceilings are 80% of five hours and 70% of the week unless set, your own use included.
     """
     added = send(AddAccount(name, driver, _options(with_variables(given(options)))))
-    answer(added, as_json, _show_details)
+    answer(added, as_json, show_account_details)
     if added.sign_in is SignIn.SEPARATE:
         remark(f"Sign it in with: owl account login {added.name}")
 
 
 def _options(values: dict[str, Any]) -> AccountOptions:
-    flags = {flag: values.pop(flag, None) for flag in _SIGN_IN_FLAGS}
-    at_most_one(**flags)
-    if sign_in := next((_SIGN_IN_FLAGS[flag] for flag in flags if flags[flag]), None):
+    ways = {flag: values.pop(flag, None) for flag in _SIGN_IN_FLAGS}
+    at_most_one(**ways)
+    if sign_in := next((_SIGN_IN_FLAGS[flag] for flag in ways if ways[flag]), None):
         values["sign_in"] = sign_in
         if sign_in.has_secret:
             values["secret"] = read_secret(_SECRETS[sign_in][0])
@@ -150,7 +123,7 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(name: str, as_json: bool) -> None:
     """Print an Account's settings and use."""
-    answer(_account_named(name), as_json, _show_details)
+    answer(_account_named(name), as_json, show_account_details)
 
 
 def _account_named(name: str) -> AccountView:
@@ -161,20 +134,6 @@ def _account_named(name: str) -> AccountView:
     raise unknown_name("Account", name, (each.name for each in accounts))
 
 
-def _show_details(account: AccountView) -> None:
-    show_account(account)
-    price = account.usd_per_million_tokens
-    print_fields(
-        [
-            ("command", account.command),
-            ("program", None if account.command else account.found_at or account.program),
-            ("price", f"${price:g} a million tokens" if price else None),
-            *(("env", variable) for variable in describe_variables(account.env)),
-        ],
-        indent=2,
-    )
-
-
 @account.command(
     "set",
     epilog=examples("owl account set work --weekly 50", "owl account set work --token-stdin"),
@@ -182,14 +141,13 @@ def _show_details(account: AccountView) -> None:
 @_name_argument
 @click.option("--name", "new_name", metavar="NAME", help="Rename it.")
 @_account_options
-@unset_env_option
-@clear_option("program", "daily-usd", "usd-per-million-tokens")
+@removal_flags(ACCOUNT_OPTIONS)
 @json_option
 def set_(name: str, as_json: bool, **options: Any) -> None:
     """Change an Account."""
     changes = with_variables(edits(options), lambda: _account_named(name).env)
     new_name = changes.pop("new_name", None)
-    answer(send(EditAccount(name, _options(changes), new_name)), as_json, _show_details)
+    answer(send(EditAccount(name, _options(changes), new_name)), as_json, show_account_details)
 
 
 @account.command(epilog=examples("owl account login side"))
@@ -223,7 +181,7 @@ def check(name: str, as_json: bool) -> None:
 def _check(name: str, as_json: bool) -> None:
     with progress(f"Checking {name}"):
         checked = send(ProbeAccount(name))
-    answer(checked, as_json, _show_details)
+    answer(checked, as_json, show_account_details)
     if checked.reason and checked.reason.code is not ReasonCode.CEILING:
         raise OwlError(f"{checked.name} cannot be used now. {checked.reason.text}")
 

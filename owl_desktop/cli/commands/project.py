@@ -7,20 +7,18 @@ import click
 
 from owl_desktop.cli.connection import answer, carry_out, client, send
 from owl_desktop.cli.params.inputs import FILE, absolute
-from owl_desktop.cli.params.names import ACCOUNT, PROJECT
+from owl_desktop.cli.params.names import PROJECT
 from owl_desktop.cli.params.options import (
     Group,
     Parsed,
-    choice,
-    clear_option,
-    count,
     edits,
     examples,
     given,
     json_option,
     together,
 )
-from owl_desktop.cli.params.variables import env_option, unset_env_option, with_variables
+from owl_desktop.cli.params.table_flags import flags, removal_flags
+from owl_desktop.cli.params.variables import with_variables
 from owl_desktop.cli.terminal.output import progress
 from owl_desktop.cli.views.project_view import (
     mention_suggestion,
@@ -42,31 +40,13 @@ from owl_desktop.control.projects import (
     TryProject,
 )
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.limits import MAX_PARALLEL
-from owl_desktop.core.projects import Delivery
-
-
-def _many(option: str, name: str, kind: Parsed, about: str) -> Any:
-    return click.option(option, name, type=kind, multiple=True, help=about)
-
+from owl_desktop.core.projects import PROJECT_OPTIONS
 
 _name_argument = click.argument("project_name", metavar="NAME", type=PROJECT)
 _project_options = together(
-    click.option("-a", "--account", type=ACCOUNT, help="The Account that its Jobs use."),
     click.option("--name", metavar="NAME", help="By default, the folder's name."),
     click.option("--base", metavar="BRANCH", help="The branch that Jobs build on."),
-    _many("--check", "checks", Parsed("SHELL"), "A command that must pass before review."),
-    _many("--setup", "setup", Parsed("SHELL"), "A command that readies a new worktree."),
-    _many("--copy", "copy", Parsed("GLOB"), "Untracked files to copy there, such as .env."),
-    env_option,
-    click.option("--max-parallel", type=count(1, MAX_PARALLEL), help="Its Runs at once."),
-    _many("--allow-host", "allow_hosts", Parsed("HOST"), "A host that the Agent may reach."),
-    _many("--allow-write", "allow_write", Parsed("DIR", absolute), "A folder that it may write."),
-    _many("--allow", "allow_commands", Parsed("COMMAND"), "A command that it may run."),
-    click.option("--sandbox/--no-sandbox", default=None, help="Use the tool's sandbox, or not."),
-    click.option(
-        "--delivery", type=choice(Delivery), help="What the window's review offers first."
-    ),
+    flags(PROJECT_OPTIONS),
 )
 
 
@@ -163,8 +143,7 @@ def try_(project_name: str, as_json: bool) -> None:
 @_name_argument
 @click.option("--path", type=Parsed("PATH", absolute), help="Where the repository is now.")
 @_project_options
-@unset_env_option
-@clear_option("check", "setup", "copy", "allow-host", "allow-write", "allow")
+@removal_flags(PROJECT_OPTIONS)
 @json_option
 def set_(project_name: str, as_json: bool, **options: Any) -> None:
     """Change a Project.

@@ -141,8 +141,6 @@ def _parse_variable(text: str) -> tuple[str, str]:
 
 
 DURATION = Parsed("DURATION", units.parse_duration)
-PERCENT = Parsed("PERCENT", units.parse_percent)
-MONEY = Parsed("USD", units.parse_money)
 TIME_OF_DAY = Parsed("TIME", units.parse_time_of_day)
 JOB_ID = Parsed("ID", units.parse_job_id)
 VARIABLE = Parsed("NAME=VALUE", _parse_variable)

@@ -5,12 +5,8 @@ from typing import Any
 
 import click
 
-from owl_desktop.cli.params.options import VARIABLE
 from owl_desktop.core.errors import unknown_name
 
-env_option = click.option(
-    "--env", type=VARIABLE, multiple=True, help="Set a variable for the Agent. Not for secrets."
-)
 unset_env_option = click.option(
     "--unset-env", metavar="NAME", multiple=True, help="Remove a variable."
 )
@@ -28,7 +24,3 @@ def with_variables(
                 raise unknown_name("variable", name, env)
         options["env"] = env | dict(options.get("env", ()))
     return options
-
-
-def describe_variables(env: Mapping[str, str]) -> list[str]:
-    return [f"{name}={value}" for name, value in env.items()]

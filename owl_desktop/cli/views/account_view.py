@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator, Sequence
 
 from owl_desktop.cli.terminal.output import Part, Styled, bold, dim, terminal_width
-from owl_desktop.cli.terminal.table import Column, print_table, print_wrapped
+from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
+from owl_desktop.cli.views.option_fields import option_fields
 from owl_desktop.cli.views.wording import when
 from owl_desktop.control.accounts import AccountView, WindowView
-from owl_desktop.core.accounts import SignIn, Window
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, SignIn, Window
 from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
 
@@ -22,6 +23,8 @@ _SIGN_INS = {
     SignIn.TOKEN: "token",
     SignIn.API_KEY: "API key",
 }
+# These have a place of their own in an Account's details.
+_SHOWN_APART = {"program", "five_hour_ceiling", "weekly_ceiling", "daily_usd", "max_parallel"}
 
 
 def show_accounts(accounts: Sequence[AccountView], indent: int = 0) -> None:
@@ -44,6 +47,14 @@ def show_account(account: AccountView, indent: int = 0) -> None:
     print_table([Column(), Column(), Column(right=True), Column(wrap=True)], rows, indent + 2)
     if account.reason:
         print_wrapped(Styled(account.reason.text, "yellow"), indent + 2)
+
+
+def show_account_details(account: AccountView) -> None:
+    show_account(account)
+    program = None if account.command else account.found_at or account.program
+    others = (option for option in ACCOUNT_OPTIONS if option.key not in _SHOWN_APART)
+    fields = [("program", program), *option_fields(others, account)]
+    print_fields([(label.lower(), value) for label, value in fields], indent=2)
 
 
 def _traits(account: AccountView) -> Iterator[str]:

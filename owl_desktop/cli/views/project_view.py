@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 
-from owl_desktop.cli.params.variables import describe_variables
 from owl_desktop.cli.terminal.output import Styled, bold, say
 from owl_desktop.cli.terminal.table import (
     Column,
@@ -16,7 +15,9 @@ from owl_desktop.cli.terminal.table import (
     print_wrapped,
 )
 from owl_desktop.cli.views.job_view import show_step
+from owl_desktop.cli.views.option_fields import listed, option_fields
 from owl_desktop.control.projects import ProjectView, Suggestion, Trial
+from owl_desktop.core.projects import PROJECT_OPTIONS
 
 
 def show_projects(projects: Sequence[ProjectView]) -> None:
@@ -35,27 +36,13 @@ def _rows(project: ProjectView) -> Iterator[Row]:
         yield Note(Styled(project.problem, "red"))
 
 
-def _listed(label: str, values: Sequence[str]) -> list[tuple[str, str]]:
-    return [("" if index else label, value) for index, value in enumerate(values)]
-
-
 def show_project(project: ProjectView) -> None:
     say(bold(project.name), " (the Focus)" if project.focus else "")
     print_fields(
         [
             ("Folder", project.path),
-            ("Account", project.account),
             ("Base", project.base),
-            *_listed("Setup", project.setup),
-            *_listed("Checks", project.checks or ["none"]),
-            *_listed("Copies", project.copy),
-            *_listed("Variables", describe_variables(project.env)),
-            ("Sandbox", "on, where the tool has one" if project.sandbox else "off"),
-            *_listed("May reach", project.allow_hosts),
-            *_listed("May write", project.allow_write),
-            *_listed("May run", project.allow_commands),
-            ("Runs at once", str(project.max_parallel)),
-            ("Delivery", project.delivery),
+            *option_fields(PROJECT_OPTIONS, project),
             ("Problem", Styled(project.problem, "red") if project.problem else None),
         ],
         indent=2,
@@ -79,9 +66,9 @@ def show_suggestion(suggestion: Suggestion) -> None:
     print_fields(
         [
             ("Base", suggestion.base),
-            *_listed("Setup", suggestion.setup),
-            *_listed("Checks", suggestion.checks),
-            *_listed("Copies", suggestion.copy),
+            *listed("Setup", suggestion.setup),
+            *listed("Checks", suggestion.checks),
+            *listed("Copied files", suggestion.copy),
         ]
     )
     say("\nAdd it so with:\n  ", _command("add", suggestion.path, *options))

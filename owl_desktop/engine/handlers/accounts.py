@@ -22,22 +22,20 @@ from owl_desktop.control.accounts import (
     RemoveAccount,
 )
 from owl_desktop.control.command import Done
-from owl_desktop.core.accounts import Account, SignIn
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, SignIn
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.projects import PROJECT_OPTIONS
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.registry import handler
 from owl_desktop.system import environment
-
-_MOST_USD = 1_000_000
 
 
 @handler
 async def add_account(ctx: Context, command: AddAccount) -> AccountView:
     ledger, options = ctx.ledger, command.options
     blank = Account(id=0, name=command.name.strip(), driver=driver_named(command.driver).name)
-    account = _checked(ctx, _with_options(blank, options))
+    account = _checked(ctx, _with_options(ctx, blank, options))
     # The keyring files a secret under the Account's id, so the Account is stored first, unseen.
     same = (
         a for a in ledger.accounts.values() if (a.name, a.driver) == (account.name, account.driver)
@@ -48,16 +46,17 @@ async def add_account(ctx: Context, command: AddAccount) -> AccountView:
 
 @handler
 async def edit_account(ctx: Context, command: EditAccount) -> AccountView:
-    account = _with_options(ctx.ledger.account_named(command.name), command.options)
+    account = _with_options(ctx, ctx.ledger.account_named(command.name), command.options)
     if command.new_name is not None:
         account = replace(account, name=command.new_name.strip())
     return await _save(ctx, _checked(ctx, account), command.options)
 
 
-def _with_options(account: Account, options: AccountOptions) -> Account:
-    values = inputs.given(options)
-    has_secret = values.pop("secret", None) is not None
-    new = replace(account, **values)
+def _with_options(ctx: Context, account: Account, options: AccountOptions) -> Account:
+    new = inputs.with_options(ctx, ACCOUNT_OPTIONS, account, options)
+    if options.sign_in is not UNSET:
+        new = replace(new, sign_in=options.sign_in)
+    has_secret = options.secret is not UNSET
     if has_secret and not new.sign_in.has_secret:
         raise OwlError("Say whether the secret is a token or an API key.", field="sign_in")
     if new.sign_in.has_secret and new.sign_in is not account.sign_in and not has_secret:
@@ -70,13 +69,6 @@ def _with_options(account: Account, options: AccountOptions) -> Account:
 def _checked(ctx: Context, account: Account) -> Account:
     others = [each for each in ctx.ledger.live_accounts if each.id != account.id]
     inputs.checked_name("Account", account.name, others)
-    inputs.check_range(account.five_hour_ceiling, 0, 100, "A percentage", "five_hour_ceiling")
-    inputs.check_range(account.weekly_ceiling, 0, 100, "A percentage", "weekly_ceiling")
-    inputs.check_range(account.max_parallel, 1, MAX_PARALLEL, "max_parallel", "max_parallel")
-    for field in ("daily_usd", "usd_per_million_tokens"):
-        if (usd := getattr(account, field)) is not None:
-            inputs.check_range(usd, 0.01, _MOST_USD, "An amount in US dollars", field)
-    inputs.check_environment(account.env)
     check_account(account)
     if account.sign_in is SignIn.API_KEY and account.daily_usd is None:
         message = "An API key needs a ceiling in money, such as --daily-usd 5."
@@ -128,9 +120,10 @@ async def remove_account(ctx: Context, command: RemoveAccount) -> Done:
     inputs.refuse_if_in_use(
         account.name, [j for j in ledger.jobs.ranked if j.account_id == account.id]
     )
-    if projects := [each.name for each in ledger.live_projects if each.account_id == account.id]:
+    users = [p.name for p in ledger.live_projects if PROJECT_OPTIONS.uses_account(p, account.id)]
+    if users:
         raise OwlError(
-            f"{account.name} is the Account of {', '.join(projects)}. "
+            f"{account.name} is an Account of {', '.join(users)}. "
             "Give those Projects another Account, or remove them, first."
         )
     shifts = tuple(shift for shift in ledger.mode.shifts if shift.account_id != account.id)

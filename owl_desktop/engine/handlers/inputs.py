@@ -2,23 +2,28 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from msgspec import UNSET
 from msgspec.structs import asdict
 
 from owl_desktop.agents.registry import check_variables
 from owl_desktop.core import remedies
+from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_NAME_CHARS, MAX_PROMPT_BYTES, MIB
+from owl_desktop.core.option_kinds import check_range as check_range
+from owl_desktop.core.options import OptionTable
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.core.units import format_duration
 from owl_desktop.engine.context import Context
+
+_Owner = TypeVar("_Owner", Project, Account)
 
 
 class _Named(Protocol):
@@ -58,11 +63,6 @@ def checked_name(kind: str, text: str, others: Iterable[_Named]) -> str:
     return name
 
 
-def check_range(value: float, low: float, high: float, what: str, field: str) -> None:
-    if not low <= value <= high:
-        raise OwlError(f"{what} must be from {low:,g} to {high:,.0f}, not {value}.", field=field)
-
-
 def check_duration(seconds: float, least: float, what: str, field: str) -> None:
     if math.isnan(seconds) or not least <= seconds <= MAX_DURATION_SECONDS:
         bounds = f"{format_duration(least)} to {format_duration(MAX_DURATION_SECONDS)}"
@@ -80,12 +80,11 @@ def checked_word(text: str | None, what: str) -> str | None:
     return word or None
 
 
-def check_environment(variables: Mapping[str, str]) -> None:
-    for name, value in variables.items():
-        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in value:
-            message = f"“{first_line(name, 80)}” is not a variable such as NAME=value."
-            raise OwlError(message, field="env")
-    check_variables(variables)
+def with_options(ctx: Context, table: OptionTable[_Owner], old: _Owner, options: Record) -> _Owner:
+    """Returns the Project or the Account with the table's options that were set."""
+    new = table.changed(old, options, lambda name: ctx.ledger.account_named(name).id)
+    check_variables(new.env)
+    return new
 
 
 def project_for(ctx: Context, name: str | None, cwd: str | None) -> Project:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
@@ -23,14 +23,13 @@ from owl_desktop.control.projects import (
     TryProject,
 )
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.limits import MAX_PARALLEL
-from owl_desktop.core.projects import Project, ProjectStatus, Sandbox
+from owl_desktop.core.projects import PROJECT_OPTIONS, Project, ProjectStatus
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.ordering import unfocus
 from owl_desktop.engine.handlers.registry import handler
 
-_BLANK = Project(id=0, name="", path="", account_id=0, base="")
+_BLANK = PROJECT_OPTIONS.blank
 
 
 @handler
@@ -94,39 +93,8 @@ async def _located(ctx: Context, project: Project, options: ProjectOptions) -> P
     return replace(project, path=found.path, base=found.base)
 
 
-def _lines(options: ProjectOptions, field: str, present: tuple[str, ...]) -> tuple[str, ...]:
-    lines = [line.strip() for line in inputs.given(options).get(field, present)]
-    if any("\0" in line for line in lines):
-        raise OwlError(f"The Project's {field} holds a NUL character.", field=field)
-    return tuple(line for line in lines if line)
-
-
 def _with_options(ctx: Context, project: Project, options: ProjectOptions) -> Project:
-    values, sandbox = inputs.given(options), project.sandbox
-    if options.account is not UNSET:
-        project = replace(project, account_id=ctx.ledger.account_named(options.account).id)
-    project = replace(
-        project,
-        checks=_lines(options, "checks", project.checks),
-        setup=_lines(options, "setup", project.setup),
-        copy=_lines(options, "copy", project.copy),
-        env=values.get("env", project.env),
-        max_parallel=values.get("max_parallel", project.max_parallel),
-        delivery=values.get("delivery", project.delivery),
-        sandbox=Sandbox(
-            enabled=values.get("sandbox", sandbox.enabled),
-            hosts=_lines(options, "allow_hosts", sandbox.hosts),
-            writable=_lines(options, "allow_write", sandbox.writable),
-            commands=_lines(options, "allow_commands", sandbox.commands),
-        ),
-    )
-    inputs.check_range(project.max_parallel, 1, MAX_PARALLEL, "max_parallel", "max_parallel")
-    inputs.check_environment(project.env)
-    for pattern in project.copy:
-        if PurePath(pattern).anchor or ".." in PurePath(pattern).parts:
-            message = f"“{pattern}” is outside the repository. Name files from its top, as in .env."
-            raise OwlError(message, field="copy")
-    return project
+    return inputs.with_options(ctx, PROJECT_OPTIONS, project, options)
 
 
 @handler

@@ -2,53 +2,43 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 
-from owl_desktop.control.projects import ProjectOptions, ProjectView, Suggestion, SuggestProject
+from owl_desktop.control.projects import Suggestion, SuggestProject
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.projects import PROJECT_OPTIONS, ProjectSection
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.setup.inputs import FolderEdit, LinesEdit
-from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.setup.inputs import FolderEdit
+from owl_desktop.gui.setup.option_form import OptionForm
 
 _LOOK_AFTER_MS = 500
+_SUGGESTED = ("setup", "checks", "copy")
 _ABOUT_FOLDER = "Owl works in worktrees of its own, and leaves this checkout alone."
 
 
-class RepositoryForm(Form):
+class RepositoryForm(OptionForm):
     """A suggestion never replaces what the user typed, and is never used before it is on show."""
 
     recognised = Signal(object)  # a Suggestion
 
     def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
+        super().__init__(context, PROJECT_OPTIONS)
         self._known_path = self._asked_path = ""
         self._reports_errors = False
         self._suggested: dict[str, tuple[str, ...]] = {}
         self._then: Callable[[], object] | None = None
         self.folder = self.add("path", "Folder", FolderEdit("Folder"), _ABOUT_FOLDER)
-        about = "One command a line. They prepare each new worktree."
-        self.setup = self.add("setup", "Setup", LinesEdit("Such as: npm ci"), about)
-        about = "One command a line. They run the Agent’s code outside the sandbox."
-        self.checks = self.add("checks", "Checks", LinesEdit("Such as: npm test", 3), about)
-        about = "Untracked files that a worktree needs. They are never committed."
-        self.copy = self.add("copy", "Copied files", LinesEdit("Such as: .env", 1), about)
+        self.add_section(ProjectSection.REPOSITORY, but="account")
         self._pause = QTimer(self, singleShot=True, interval=_LOOK_AFTER_MS)
         self._pause.timeout.connect(self._ask)
         self.folder.line.textEdited.connect(self._look_soon)
         self.folder.browsed.connect(self.look)
         self.setFocusProxy(self.folder)
 
-    def fill(self, project: ProjectView) -> None:
-        self.folder.line.setText(project.path)
-        self._known_path = project.path
-        for field, box in self._boxes.items():
-            box.set_lines(getattr(project, field))
-
-    def options(self, others: ProjectOptions) -> ProjectOptions:
-        lines = {field: box.lines() for field, box in self._boxes.items()}
-        return replace(others, path=self.folder.path(), **lines)
+    def show_folder(self, path: str) -> None:
+        """For a folder that is known to be a repository."""
+        self.folder.line.setText(path)
+        self._known_path = path
 
     def look(self, then: Callable[[], object] | None = None) -> None:
         """Calls `then` if the folder is a repository, unless there are new suggestions to read."""
@@ -62,10 +52,6 @@ class RepositoryForm(Form):
         else:
             self._then, self._reports_errors = then, True
             self._ask()
-
-    @property
-    def _boxes(self) -> dict[str, LinesEdit]:
-        return {"setup": self.setup, "checks": self.checks, "copy": self.copy}
 
     def _look_soon(self) -> None:
         self._then, self._reports_errors = None, False  # half a path is no mistake
@@ -98,10 +84,10 @@ class RepositoryForm(Form):
 
     def _suggest(self, found: Suggestion) -> bool:
         has_news = False
-        for field, box in self._boxes.items():
+        for field in _SUGGESTED:
             lines: tuple[str, ...] = getattr(found, field)
-            if box.lines() in ((), self._suggested.get(field)) and box.lines() != lines:
-                box.set_lines(lines)
+            if (typed := self.value(field)) in ((), self._suggested.get(field)) and typed != lines:
+                self.set_value(field, lines)
                 has_news = has_news or bool(lines)
             self._suggested[field] = lines
         return has_news

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from owl_desktop.control.app import SetSetting, SettingView
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.settings import parse_setting
 from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
@@ -13,7 +14,6 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, holder, restyle, row
 from owl_desktop.service.link import Link
 
 _INPUT_WIDTH = 200
-_NOTHING = ("none", "any time")
 _WORDS = {"true": "Yes", "false": "No", "system": "As the system"}
 
 
@@ -71,7 +71,7 @@ class SettingRow(QWidget):
         elif isinstance(self.input, Picker):
             self.input.choose(text)
         else:
-            self.input.setText("" if text in _NOTHING else text)
+            self.input.setText("" if parse_setting(self._key, text) is None else text)
             self.input.setCursorPosition(0)
         self.reset.setVisible(setting.value != setting.default)
         self._say("")
@@ -86,15 +86,20 @@ class SettingRow(QWidget):
         self._save(_text(self._shown.default))
 
     def _save(self, text: str) -> None:
-        self._link.send(SetSetting(self._key, text), self._show, self._refused)
+        try:
+            parse_setting(self._key, text)
+        except OwlError as error:
+            self._refused(error)
+        else:
+            self._link.send(SetSetting(self._key, text), self._show, self._refused)
 
     def _refused(self, error: OwlError) -> None:
         if not isinstance(self.input, QLineEdit):
             self._show(self._link.snapshot.setting(self._key))
-        self._say(error.message.removeprefix(f"{self._key}: "))
+        self._say(error.message)
         self.reset.show()
         if not self.isVisible():
-            self._link.refused.emit(error)
+            self._link.refused.emit(OwlError(f"{self.input.accessibleName()}: {error.message}"))
 
     def _say(self, error: str) -> None:
         self.error.say(error)

@@ -99,8 +99,7 @@ class FirstLaunch(QWidget):
 
     def _show_refusal(self, error: OwlError) -> None:
         self._show(next((step for step in self._steps if error.field in step.form), self.step))
-        message = error.message.removeprefix(f"{error.field}: ")
-        self.step.form.show_error(OwlError(message, field=error.field))
+        self.step.form.show_error(error)
 
 
 class _Rail(QWidget):

@@ -13,8 +13,10 @@ from owl_desktop.control.projects import (
     TryProject,
 )
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.accounts import Account
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.settings import parse_setting
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup.first_launch.step import Choices, Step, point
@@ -29,7 +31,7 @@ from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import Card
 from owl_desktop.gui.wording import EXAMPLE_PROMPT
 
-_USUAL = Account(id=0, name="", driver="")
+_USUAL = ACCOUNT_OPTIONS.blank
 _RISKS = {
     "An Agent works with nobody watching": (
         "It edits files and runs commands without asking. Its tool’s sandbox confines it where "
@@ -67,7 +69,8 @@ class RepositoryStep(Step):
         self.repository.look(self._settle)
 
     def _options(self) -> ProjectOptions:
-        return self.repository.options(ProjectOptions(account=self.choices.account))
+        path, changes = self.repository.folder.path(), self.repository.changes()
+        return ProjectOptions(path=path, account=self.choices.account, **changes)
 
     def _settle(self) -> None:
         self.choices.repository = self._options()
@@ -136,7 +139,12 @@ class NightStep(Step):
         self.setFocusProxy(self.back_at)
 
     def submit(self) -> None:
-        self.send(SetSetting("back_at", self.back_at.text()), "Saving…", self._save_login)
+        try:
+            parse_setting("back_at", text := self.back_at.text())
+        except OwlError as error:
+            self.refused.emit(error)
+        else:
+            self.send(SetSetting("back_at", text), "Saving…", self._save_login)
 
     def _save_login(self, _reply: object) -> None:
         command = SetSetting("start_at_login", str(self.at_login.isChecked()))
