@@ -101,7 +101,9 @@ MOVED = {
 RENAMED = {
     "engine.collector": {"collecting_here": "collecting_on_this_thread"},
     "engine.lock": {"Tenancy": "HeldFiles"},
+    "engine.reflex": {"Reflex": "InstantFreeze"},
     "engine.surroundings": {"Surroundings": "MachineBridge"},
+    "engine.vigil": {"Vigil": "PresenceMonitor"},
 }
 
 

@@ -70,7 +70,9 @@ class Client:
             if not _lock_is_free(self._paths):
                 continue
             if command.needs_app:
-                raise OwlError("Owl is not running. Open it with: owl")
+                from owl_desktop.core import remedies  # every command would wait for it otherwise
+
+                raise OwlError("Owl is not running.", remedy=remedies.OPEN_APP)
             # These take half a second to import, which is too long to hold the lock for.
             from owl_desktop.service.lock import lock_if_free
             from owl_desktop.service.offline import handle_offline

@@ -23,12 +23,15 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.service.workarounds import collector, heap, qt_messages, switch_interval
 
 _log = logging.getLogger(__name__)
 
 _QUIT_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
 _SECONDS_TO_HOLD_QT = 30
+_OPEN_HEADLESS = Remedy(RemedyCode.OPEN_APP, "Run without a display", ("owl", "app", "--headless"))
 
 
 class MainLoop(QObject):
@@ -146,6 +149,6 @@ def _log_qt_message(kind: QtMsgType, _: QMessageLogContext, message: str) -> Non
         return
     _log.critical("Qt: %s", message)
     if qt_messages.says_display_cannot_open(message):  # Qt would abort, with a core dump
-        advice = "Check DISPLAY or WAYLAND_DISPLAY, or run: owl app --headless"
-        print(f"Owl cannot open the display. {advice}", file=sys.stderr, flush=True)
+        problem = "Owl cannot open the display. Check DISPLAY or WAYLAND_DISPLAY."
+        print(OwlError(problem, remedy=_OPEN_HEADLESS), file=sys.stderr, flush=True)
         os._exit(1)
