@@ -4,6 +4,7 @@ README.md says how to run it. The release sees its home under /example and has n
 """
 
 import json
+import lzma
 import os
 import subprocess
 import sys
@@ -12,7 +13,6 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-from tests.released.keep_names import write_lines
 from tests.support.waiting import wait_until
 
 ROOT = Path("/example")
@@ -193,7 +193,7 @@ def keep(program, folder):
     # The first of these commands recovers from the crash, as the first one in a test does.
     printed = _printed(home)
     times = {"killed_at": killed_at, "printed_by": time.time()}
-    write_lines(folder / "printed.json", (times | printed).items())
+    (folder / "printed.json.xz").write_bytes(lzma.compress(json.dumps(times | printed).encode()))
 
 
 def _start_again_in_a_sandbox(program, folder):

@@ -85,11 +85,7 @@ def _names_by_module():
         yield module.__name__, public
 
 
-def write_lines(file, pairs):
-    """Writes a JSON object with one line per key."""
-    lines = (f"{json.dumps(key)}:{json.dumps(each, separators=(',', ':'))}" for key, each in pairs)
-    file.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
 if __name__ == "__main__":
-    write_lines(Path(sys.argv[1], "names.json"), _names_by_module())
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    lines = (f"{encode(module)}:{encode(names)}" for module, names in _names_by_module())
+    Path(sys.argv[1], "names.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,6 +1,7 @@
 """A home that a release filled, and crashed in, opens whole and its Jobs can be finished."""
 
 import json
+import lzma
 import re
 import sqlite3
 import tarfile
@@ -38,7 +39,7 @@ class ReleasedHome:
         with tarfile.open(release / "home.tar.xz") as tar:
             tar.extractall(folder, filter="data")
         _relocate(folder)
-        text = (release / "printed.json").read_text()
+        text = lzma.decompress((release / "printed.json.xz").read_bytes()).decode()
         self.printed = json.loads(text.replace(f"{ROOT}/", f"{folder}/"))
         self.killed_at = self.printed.pop("killed_at")
         self.printed_by = self.printed.pop("printed_by")
