@@ -7,6 +7,7 @@ from owl_desktop.core import remedies
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
+from owl_desktop.system.folders import make_private_folder
 
 SIGN_IN_WORDS = {
     SignIn.EXISTING: "the tool's existing login",
@@ -72,7 +73,7 @@ def _secret(identity: Identity) -> str:
 
 def _own_folder(identity: Identity) -> str:
     try:
-        identity.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(identity.folder)
     except OSError as error:
         raise OwlError(f"Cannot make the folder {identity.folder}: {error.strerror}.") from error
     return str(identity.folder)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from owl_desktop.app import run_app
@@ -13,6 +14,7 @@ from owl_desktop.demo.stage import Stage
 from owl_desktop.demo.user import ScriptedUser
 from owl_desktop.service.client import Client
 from owl_desktop.system import autostart
+from owl_desktop.system.folders import delete_folder
 
 _BANNER = "Demo: the Agent and the user are scripted. Everything here is deleted when you quit."
 
@@ -56,6 +58,9 @@ def play_night(
         finally:
             if autostart.is_enabled(stage.paths):  # it can be turned on in the window
                 autostart.set_enabled(stage.paths, False)
+            if (work := stage.paths.work) != stage.paths.data:
+                with suppress(OSError):
+                    delete_folder(work)
     if not mornings:
         raise OwlError(ENDED_EARLY)
     return mornings[0]

@@ -5,13 +5,14 @@ force by environment variables. It applies to this repository only, not to those
 """
 
 import os
-import shutil
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from shlex import join, quote
 
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.worktree import Worktree, literal
+from owl_desktop.system.windows import git_stand_in
 
 _Settings = Iterable[tuple[str, str]]
 _NO_PUSH = "owl-lets-no-agent-push::"
@@ -43,7 +44,7 @@ for word; do
     case $verb:$word in
       stash:list | stash:show | config:--get* | config:get | config:list) exec "$git" "$@" ;;
       config:-f | config:--file* | config:--blob*) exec "$git" "$@" ;;
-      config:--global) [ "$HOME${GIT_CONFIG_GLOBAL-}" = "$home" ] || exec "$git" "$@" ;;
+      config:--global) [ "$HOME${GIT_CONFIG_GLOBAL-}" -ef "$home" ] || exec "$git" "$@" ;;
       config:--unset* | config:--re*-section) writes=1 ;;
       branch:-[cCmM] | branch:--copy | branch:--move) writes=1 ;;
       remote:add | remote:re* | remote:rm | remote:set-* | remote:prune) writes=1 ;;
@@ -124,10 +125,10 @@ def _install(
 ) -> dict[str, str]:
     (folder / "bin").mkdir(parents=True)
     diverted = (folder / "diverted.config").as_posix()  # takes what is set with `git config`
-    home = repo.git.env.get("HOME", "")
-    _write_script(folder / "bin/git", _STAND_IN, git=_real_git(repo), diverted=diverted, home=home)
+    home = Path(repo.git.env.get("HOME") or Path.home()).as_posix()
+    _write_script(folder / "bin/git", _STAND_IN, git=repo.git.program, diverted=diverted, home=home)
     inner, outer = folder / "inner.config", folder / "config"
-    _write_config(inner, in_submodules_too)
+    _write_config(inner, [("core.longpaths", "true"), *in_submodules_too])
     own = [("include.path", inner.as_posix()), ("include.path", diverted), ("owl.guarded", "true")]
     _write_config(outer, [*own, *settings])
     common = literal(repo.common.as_posix())
@@ -136,12 +137,10 @@ def _install(
     for index, (place, config) in enumerate(places.items()):
         env[f"GIT_CONFIG_KEY_{index}"] = f"includeIf.gitdir:{place}.path"
         env[f"GIT_CONFIG_VALUE_{index}"] = config.as_posix()
+    if sys.platform == "win32":
+        env |= git_stand_in.install(folder / "bin/git", repo.git.program)
     path = os.pathsep.join([str(folder / "bin"), search_path])
     return env | {"PATH": path, "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0"}
-
-
-def _real_git(repo: Repo) -> str:
-    return shutil.which("git", path=repo.git.env.get("PATH")) or "git"
 
 
 def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collection[str]) -> None:
@@ -150,7 +149,7 @@ def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collect
     for hook in own.iterdir() if own.is_dir() else ():
         if "." not in hook.name and hook.is_file() and os.access(hook, os.X_OK):
             _write_script(hooks / hook.name, 'exec "$own" "$@"\n', own=hook.as_posix())
-    git = quote(_real_git(worktree.repo))
+    git = quote(worktree.repo.git.program)
     listing = f'{git} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '
     function = f"withheld_in() {{ {listing + join(withheld) if withheld else ':'}; }}\n"
     _write_script(

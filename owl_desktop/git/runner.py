@@ -77,6 +77,10 @@ class Git:
     outlives_owl: bool = False
     must_give_way: Callable[[], bool] = lambda: False
 
+    @property
+    def program(self) -> str:
+        return environment.git_program(self.env.get("PATH", os.defpath))
+
     def at(self, folder: Path) -> "Git":
         return replace(self, folder=folder)
 
@@ -110,7 +114,7 @@ class Git:
 
     def attempt(self, *args: str, stdin: str = "", seconds: float = _DEADLINE_SECONDS) -> Answer:
         options = [part for pair in self.settings.items() for part in ("-c", "=".join(pair))]
-        return self.run(["git", *options, *args], f"git {args[0]}", stdin, seconds)
+        return self.run([self.program, *options, *args], f"git {args[0]}", stdin, seconds)
 
     def failure(self, verb: str, answer: Answer) -> GitError:
         said = (answer.error or answer.out)[-2000:].encode(errors="replace").decode()

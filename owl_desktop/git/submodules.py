@@ -6,7 +6,8 @@ from owl_desktop.git.repo import UnfitError, git_folder
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git, GitError
 from owl_desktop.git.staging import stage_everything
 from owl_desktop.git.status import read_status
-from owl_desktop.git.worktree import Worktree, delete_folder
+from owl_desktop.git.worktree import Worktree
+from owl_desktop.system.folders import delete_folder
 
 
 def declared(git: Git) -> dict[str, str]:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import stat
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,6 +11,7 @@ from pathlib import Path
 from owl_desktop.git.repo import HEADS, Repo, UnfitError, git_folder, linked_path
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git, GitError
 from owl_desktop.git.status import Status, read_status
+from owl_desktop.system.folders import delete_folder
 
 _OPERATIONS = {
     "rebase-merge": "rebase",
@@ -220,18 +219,3 @@ def literal(path: str) -> str:
 def private_folder(worktree: Path) -> Path:
     """Holds Owl's notes on a worktree: beside it, out of the reach of a sandboxed Agent."""
     return worktree.with_name(f"{worktree.name}.owl")
-
-
-def delete_folder(folder: Path) -> None:
-    """Deletes what is read-only too, as git's objects and Go's modules are."""
-    if folder.is_symlink():
-        folder.unlink()
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        folder.chmod(stat.S_IRWXU)
-        for parent, folders, files in os.walk(folder):
-            # On POSIX only a folder's mode matters, and a file may be a hard link to the user's.
-            for name in folders + files if os.name == "nt" else folders:
-                if not (path := Path(parent, name)).is_symlink():
-                    path.chmod(stat.S_IRWXU)
-        shutil.rmtree(folder)

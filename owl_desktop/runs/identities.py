@@ -9,8 +9,8 @@ from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.git.runner import CutShortError
-from owl_desktop.git.worktree import delete_folder
 from owl_desktop.system import environment
+from owl_desktop.system.folders import delete_folder
 from owl_desktop.system.paths import Paths
 from owl_desktop.system.secrets import Secrets
 

@@ -24,6 +24,7 @@ from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
 from owl_desktop.runs.projects import repositories, trial
+from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
@@ -130,7 +131,10 @@ class LocalWorkshop:
             cleanup.forget(repo, work)
 
     def sweep(self) -> None:
-        self._tools.scratch.sweep(git_at(self._paths.data, self._closed.is_set))
+        git = git_at(self._paths.data, self._closed.is_set)
+        self._tools.scratch.sweep(git)
+        if (former := self._paths.data / "scratch") != self._tools.scratch.root:
+            Scratch(former).sweep(git)
         self._tools.baselines.sweep()
 
     @contextmanager

@@ -1,7 +1,7 @@
 """Folders and worktrees that last only as long as one piece of work."""
 
 import os
-import tempfile
+import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,23 +12,25 @@ from owl_desktop.core.projects import Project
 from owl_desktop.git import submodules
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import Git
-from owl_desktop.git.worktree import Worktree, delete_folder
+from owl_desktop.git.worktree import Worktree
 from owl_desktop.runs.branches import copying
+from owl_desktop.system.folders import delete_folder, make_private_folder
 
 _REPOSITORY = "repository"  # names the repository in which a scratch worktree is registered
 
 
 class Scratch:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self._lock = threading.Lock()
         self._in_use: set[Path] = set()
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
         with self._lock:
-            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder = Path(tempfile.mkdtemp(prefix="", dir=self._root))
+            make_private_folder(self.root)
+            folder = self.root / secrets.token_hex(4)
+            folder.mkdir()  # `mkdtemp` has the fault that `make_private_folder` avoids on Windows
             self._in_use.add(folder)
         try:
             yield folder
@@ -57,7 +59,7 @@ class Scratch:
 
     def sweep(self, git: Git) -> None:
         with self._lock:
-            abandoned = [path for path in self._root.glob("*") if path not in self._in_use]
+            abandoned = [path for path in self.root.glob("*") if path not in self._in_use]
         for folder in abandoned:
             with suppress(OSError, OwlError):
                 repository = Path(os.fsdecode((folder / _REPOSITORY).read_bytes()))

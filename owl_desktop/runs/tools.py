@@ -20,7 +20,7 @@ class Tools:
         self.paths = paths
         self.clock = clock
         self.identities = Identities(paths)
-        self.scratch = Scratch(paths.data / "scratch")
+        self.scratch = Scratch(paths.scratch)
         self.baselines = Baselines(paths.data / "baselines", self.scratch)
 
 

@@ -52,10 +52,27 @@ def find_program(name: str) -> Path | None:
     """Looks on Owl's PATH, and only then where a launch from the desktop would not look."""
     own = inherited()
     name = os.path.expanduser(name)  # noqa: PTH111 (Path would drop a leading ./, or raise)
-    found = shutil.which(name, path=_join(_own_path(own))) or shutil.which(
-        name, path=_join(_other_places(own))
-    )
+    return which(name, _join(_own_path(own))) or which(name, _join(_other_places(own)))
+
+
+def which(name: str, search_path: str) -> Path | None:
+    """Finds a program on a PATH. Unlike `shutil.which` on Windows, never in the current folder."""
+    if sys.platform == "win32":
+        suffixes = os.environ.get("PATHEXT", ".com;.exe;.bat;.cmd").lower().split(";")
+        names = [name] if name.lower().endswith(tuple(filter(None, suffixes))) else []
+        names = names or [name + suffix for suffix in suffixes if suffix]
+        folders = filter(None, search_path.split(";")) if Path(name).name == name else ["."]
+        files = (os.path.join(folder, each) for folder in folders for each in names)  # noqa: PTH118
+        found = next(filter(os.path.isfile, files), None)
+    else:
+        found = shutil.which(name, path=search_path)
     return Path(found).absolute() if found else None
+
+
+def git_program(search_path: str) -> str:
+    """The full path of git, or else its name. Windows would look for a name on Owl's own PATH."""
+    found = which("git.exe" if sys.platform == "win32" else "git", search_path)
+    return found.as_posix() if found else "git"
 
 
 def shell_argv(line: str) -> list[str]:

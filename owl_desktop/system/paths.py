@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from owl_desktop.system.folders import make_private_folder
+from owl_desktop.system.work_folder import work_folder
+
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -73,8 +76,18 @@ class Paths(NamedTuple):
         return self.logs / "owl.log"
 
     @property
+    def work(self) -> Path:
+        """Where builds run: the data folder, or one that this makes if that path needs quotes."""
+        return work_folder(self.data, self.fingerprint)
+
+    @property
     def worktrees(self) -> Path:
-        return self.data / "worktrees"
+        """Holds the new ones. A Job records where its own is."""
+        return self.work / "worktrees"
+
+    @property
+    def scratch(self) -> Path:
+        return self.work / "scratch"
 
     def account_folder(self, account_id: int) -> Path:
         """Holds an Account's separate login."""
@@ -97,7 +110,7 @@ class Paths(NamedTuple):
     def create(self) -> None:
         """Makes the folders, closed to other users."""
         for folder in self:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(folder)
             folder.chmod(0o700)
 
 

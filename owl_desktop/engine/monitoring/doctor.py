@@ -123,6 +123,6 @@ def _tray(has_tray: bool | None) -> Finding:
 
 def _disk(snapshot: Snapshot) -> Finding:
     free, least = snapshot.world.free_bytes or 0, snapshot.world.settings.min_free_disk
-    text = f"{format_size(free)} free for worktrees."
+    text = f"{format_size(free)} free for worktrees in {snapshot.paths.worktrees}."
     trouble = f"{text} Nothing starts below {format_size(least)}." if free < least else None
     return _finding("Disk", trouble, text)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from owl_desktop.core.projects import Project
-from owl_desktop.git.worktree import Worktree, delete_folder
+from owl_desktop.git.worktree import Worktree
+from owl_desktop.system.folders import delete_folder, long_path
 
 
 def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -> tuple[str, ...]:
@@ -58,5 +59,5 @@ def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> None:
         elif source.is_dir() and not target.exists():
             unfinished = worktree.private / "copying"
             delete_folder(unfinished)
-            shutil.copytree(source, unfinished, symlinks=True)
+            shutil.copytree(long_path(source), long_path(unfinished), symlinks=True)
             unfinished.rename(target)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from owl_desktop.agents.text import decode_file
-from owl_desktop.git.worktree import delete_folder
+from owl_desktop.system.folders import delete_folder
 
 HANDOFF = ".owl/handoff.md"
 QUESTION = ".owl/blocked.md"

@@ -50,7 +50,8 @@ class Baselines:
                     file.unlink()
 
     def _file(self, project: Project, fork: str, command: str) -> Path:
-        inputs = (project.id, project.setup, project.copy, project.env, fork, command)
+        place = self._scratch.root  # a build can fail in one folder and pass in another
+        inputs = (project.id, project.setup, project.copy, project.env, place, fork, command)
         return self._folder / f"{hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]}.json"
 
 

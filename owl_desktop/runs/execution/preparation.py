@@ -100,8 +100,7 @@ class Preparation:
         self._record(replace(self._recorded, **fields))
 
     def _begin(self, refs: Collection[str]) -> None:
-        paths = (self._worktrees / name for name in _numbered(self._short_name))
-        path = next(path for path in paths if not (path.exists() or private_folder(path).exists()))
+        path = self._free_path()
         hidden = f"refs/owl/{self._order.job.id}-{secrets.token_hex(4)}"
         branch = self._free_branch(refs)
         self._record(Workspace(branch=branch, path=str(path), refs=hidden, base=self._base))
@@ -123,6 +122,10 @@ class Preparation:
         self._change(branch=self._free_branch(refs))
         return position
 
+    def _free_path(self) -> Path:
+        paths = (self._worktrees / name for name in _numbered(self._short_name))
+        return next(path for path in paths if not (path.exists() or private_folder(path).exists()))
+
     def _free_branch(self, refs: Collection[str]) -> str:
         taken = [ref.removeprefix(HEADS).casefold() for ref in refs]
         # Git cannot keep branches under `owl/` beside one named `owl`.
@@ -141,6 +144,10 @@ class Preparation:
 
     def _check_out(self, repo: Repo, position: Position) -> Checkpointer:
         site = Checkpointer(repo, self._recorded)
+        if not site.worktree.exists and site.worktree.path.parent != self._worktrees:
+            site.worktree.remove()  # a new worktree does not go where an earlier Owl put them
+            self._change(path=str(self._free_path()))
+            site = Checkpointer(repo, self._recorded)
         if not site.worktree.exists:
             self._change(set_up_for=None, freed=False)
             site.branch.create(position)

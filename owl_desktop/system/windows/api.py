@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from ctypes import c_int, c_uint64
-from ctypes.wintypes import BOOL, DWORD, HANDLE, LONG, LPVOID, UINT, ULONG
+from ctypes.wintypes import BOOL, DWORD, HANDLE, LONG, LPCWSTR, LPVOID, UINT, ULONG
 from functools import cache
 from typing import TypeVar
 
@@ -25,7 +25,9 @@ kernel32 = declared(
     ctypes.WinDLL("kernel32", use_last_error=True),
     AssignProcessToJobObject=(BOOL, HANDLE, HANDLE),
     CloseHandle=(BOOL, HANDLE),
+    CreateDirectoryW=(BOOL, LPCWSTR, LPVOID),
     CreateJobObjectW=(HANDLE, LPVOID, LPVOID),
+    GetCommandLineW=(LPCWSTR,),
     GetNamedPipeServerProcessId=(BOOL, HANDLE, LPVOID),
     GetSystemPowerStatus=(BOOL, LPVOID),
     GetTickCount64=(c_uint64,),
@@ -44,6 +46,8 @@ kernel32 = declared(
 advapi32 = declared(
     ctypes.WinDLL("advapi32", use_last_error=True),
     ConvertSidToStringSidW=(BOOL, LPVOID, LPVOID),
+    ConvertStringSecurityDescriptorToSecurityDescriptorW=(BOOL, LPCWSTR, DWORD, LPVOID, LPVOID),
+    GetNamedSecurityInfoW=(DWORD, LPCWSTR, c_int, DWORD, LPVOID, LPVOID, LPVOID, LPVOID, LPVOID),
     GetTokenInformation=(BOOL, HANDLE, c_int, LPVOID, DWORD, LPVOID),
     OpenProcessToken=(BOOL, HANDLE, DWORD, LPVOID),
 )

@@ -1,32 +1,29 @@
 """The CLI's end of the app's named pipe."""
 
 import _winapi
-import ctypes
 import io
 import os
 import sys
 import time
-from contextlib import ExitStack, suppress
-from ctypes import byref, sizeof
-from ctypes.wintypes import DWORD, HANDLE, LPVOID, LPWSTR
+from contextlib import suppress
+from ctypes import byref
+from ctypes.wintypes import DWORD
 from typing import TYPE_CHECKING
 
-from owl_desktop.system.windows import api
+from owl_desktop.system.windows import api, security
 
 assert sys.platform == "win32"
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer
 
-_PROCESS_QUERY_LIMITED_INFORMATION = 0x1000
-_TOKEN_QUERY, _TOKEN_USER = 8, 1
 _SERVER_MAY_NOT_IMPERSONATE = 0x00110000  # SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION
 _ERROR_PIPE_NOT_CONNECTED = 233
 _BUSY_RETRY_MS = 50
 
 
 def pipe_name(fingerprint: str) -> str:
-    return rf"\\.\pipe\owl-{_user_of(os.getpid())}-{fingerprint}"
+    return rf"\\.\pipe\owl-{security.user_of(os.getpid())}-{fingerprint}"
 
 
 class PipeEnd(io.RawIOBase):
@@ -82,7 +79,7 @@ class PipeEnd(io.RawIOBase):
         """Any user can make a pipe of this name, and commands may carry secrets."""
         server = DWORD()
         api.checked(api.kernel32.GetNamedPipeServerProcessId(self._handle, byref(server)))
-        if _user_of(server.value) != _user_of(os.getpid()):
+        if security.user_of(server.value) != security.user_of(os.getpid()):
             raise PermissionError("Owl's pipe belongs to another user.")
 
 
@@ -97,23 +94,3 @@ def _open(address: str, give_up_at: float) -> int:
                 raise
         with suppress(OSError):
             _winapi.WaitNamedPipe(address, _BUSY_RETRY_MS)
-
-
-def _user_of(pid: int) -> str:
-    """The security identifier of a process's user."""
-    with ExitStack() as opened:
-        process = api.checked(
-            api.kernel32.OpenProcess(_PROCESS_QUERY_LIMITED_INFORMATION, False, pid)
-        )
-        opened.callback(api.kernel32.CloseHandle, process)
-        token = HANDLE()
-        api.checked(api.advapi32.OpenProcessToken(process, _TOKEN_QUERY, byref(token)))
-        opened.callback(api.kernel32.CloseHandle, token)
-        user, used = (LPVOID * 32)(), DWORD()  # TOKEN_USER begins with a pointer to the identifier
-        api.checked(
-            api.advapi32.GetTokenInformation(token, _TOKEN_USER, user, sizeof(user), byref(used))
-        )
-        text = LPWSTR()
-        api.checked(api.advapi32.ConvertSidToStringSidW(user[0], byref(text)))
-        opened.callback(api.kernel32.LocalFree, ctypes.cast(text, LPVOID))
-        return text.value or ""
