@@ -2,9 +2,11 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 from owl_desktop.core.errors import OwlError
 
+_PATHS_NAMED = 10
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -62,6 +64,13 @@ def as_sentence(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def name_paths(paths: Sequence[str]) -> str:
+    """The first few paths, and how many more there are. Bytes that are not text are replaced."""
+    more = f" and {len(paths) - _PATHS_NAMED:,} more" if len(paths) > _PATHS_NAMED else ""
+    named = ", ".join(paths[:_PATHS_NAMED])
+    return named.encode(errors="surrogateescape").decode(errors="replace") + more
 
 
 def joined(*parts: object) -> str:

@@ -3,23 +3,17 @@
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.git.changes import as_text
+from owl_desktop.core.text import name_paths
 from owl_desktop.git.repo import HEADS, OWL_IDENTITY, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
 
-_PATHS_NAMED = 10
 _THROWAWAY_DATE = "2000-01-01T00:00:00Z"  # so that asking again makes no new object
 
 
 class MergeConflictError(OwlError):
     def __init__(self, paths: list[str]) -> None:
         super().__init__(f"conflicts in {name_paths(paths)}")
-
-
-def name_paths(paths: list[str]) -> str:
-    more = f" and {len(paths) - _PATHS_NAMED} more" if len(paths) > _PATHS_NAMED else ""
-    return as_text(", ".join(paths[:_PATHS_NAMED])) + more
 
 
 def is_merged(repo: Repo, fork: str, head: str, base: str) -> bool:

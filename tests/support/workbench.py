@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.jobs import Job, Policy
 from owl_desktop.core.projects import Project
-from owl_desktop.core.runs import Cause, Launch, Run
+from owl_desktop.core.runs import Cause, Launch, Run, with_result
 from owl_desktop.runs.local import LocalWorkshop
 from owl_desktop.runs.orders import (
     Parent,
@@ -18,6 +18,7 @@ from owl_desktop.runs.orders import (
     ProcessesStarted,
     RunEnded,
     RunOrder,
+    StageFinished,
     WorkspaceChanged,
 )
 from owl_desktop.runs.workshop import Work
@@ -99,6 +100,8 @@ class BenchJob:
                 self._note(processes=mark)
             case PhaseBegan(phase):
                 self._note(phase=phase)
+            case StageFinished(result):
+                self._note(stages=with_result(self.order.run.stages, result))
             case RunEnded(ending):
                 self.ended(ending)
 

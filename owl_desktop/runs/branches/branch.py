@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from owl_desktop.core.work import Workspace
+from owl_desktop.core.work import Changes, Workspace
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.worktree import Worktree
@@ -90,6 +90,14 @@ class JobBranch:
 
     def clear_locks(self) -> None:
         self.repo.clear_ref_locks(self.ref, self.hidden)
+
+    def unresolved(self, conflict: Conflict, changes: Changes) -> list[str]:
+        """The paths of a conflict that an Agent was handed, and has not resolved."""
+        if changes.fork == conflict.fork or not self.repo.contains(changes.head, conflict.onto):
+            return conflict.paths
+        search = ("--literal-pathspecs", "grep", "-lzE", "^(<{7}|>{7}) ", changes.head, "--")
+        marked = self.repo.git.attempt(*search, *conflict.paths).out.split("\0")
+        return [entry.partition(":")[2] for entry in marked if entry]
 
     def rebase(self, worktree: Worktree, position: Position, onto: str) -> Conflict | None:
         """Moves the Job's own commits onto a new base, or else changes nothing."""

@@ -9,18 +9,20 @@ from owl_desktop.runs.workshop import Work
 
 def free(repo: Repo, work: Work, *, drop_branch: bool) -> None:
     # What is saved now is soon the only copy, so it must be on the disk first.
-    site = Checkpointer(repo.through(repo.git.using({"core.fsync": "committed"})), work.workspace)
-    position = site.position()
+    checkpointer = Checkpointer(
+        repo.through(repo.git.using({"core.fsync": "committed"})), work.workspace
+    )
+    position = checkpointer.position()
     if position is None:  # the name was recorded, but a branch that has it is not Owl's
-        site.worktree.remove()
-    elif site.branch.is_checked_out_beside(site.worktree):
-        site.branch.record(position)
-        site.vacate()
+        checkpointer.worktree.remove()
+    elif checkpointer.branch.is_checked_out_beside(checkpointer.worktree):
+        checkpointer.branch.record(position)
+        checkpointer.vacate()
     else:
-        site.save()
-        site.worktree.remove()
+        checkpointer.save()
+        checkpointer.worktree.remove()
         if drop_branch:
-            repo.set_refs({site.branch.ref: None})
+            repo.set_refs({checkpointer.branch.ref: None})
 
 
 def restore(repo: Repo, work: Work) -> None:

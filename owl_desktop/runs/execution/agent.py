@@ -74,7 +74,7 @@ class Agent:
                 log=self._commands.logs / log_name,
                 stdin=stdin,
                 heard=self._hear,
-                enough=self._has_had_its_say,
+                enough=self._should_end,
             )
         finally:
             # First, so that a last reading at the ceiling does not interrupt finished work.
@@ -94,7 +94,7 @@ class Agent:
         if now.answered != before.answered:
             self._answered_at = self._polled_at if now.answered else None
 
-    def _has_had_its_say(self) -> bool:
+    def _should_end(self) -> bool:
         now = self._commands.control.worked_seconds
         if self._heard_at >= self._polled_at or now - self._polled_at > _POLL_SECONDS:
             self._poll()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
+from owl_desktop.core.text import name_paths
 from owl_desktop.core.work import StepResult
-from owl_desktop.git.merging import name_paths
 from owl_desktop.runs.branches.branch import Conflict
 from owl_desktop.runs.branches.handoff import HANDOFF, QUESTION
 from owl_desktop.runs.orders import RunOrder

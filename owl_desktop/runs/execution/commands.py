@@ -1,7 +1,9 @@
 """Runs a Run's commands under its warden: setup, the Agent and the checks."""
 
+import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from owl_desktop.runs.execution.output import Output, capture, excerpt
 from owl_desktop.system.processes import Warden
 
 _LOOK_SECONDS = 0.1
+_BEAT_SECONDS = 1
 _FULL_BELOW_BYTES = MIB
 _ASKED_TO_END = (-1, -2, -15, 129, 130, 143)  # SIGHUP, SIGINT, SIGTERM: itself, or in a shell
 _LOGOUT_SECONDS = 2
@@ -62,8 +65,11 @@ class Commands:
     def _follow(
         self, output: Output, heard: Callable[[bytes], None], enough: Callable[[], bool]
     ) -> int | None:
-        chunk = None
+        chunk, beat_at = None, 0.0
         while True:
+            if (worked := self.control.worked_seconds) >= beat_at:
+                beat_at = worked + _BEAT_SECONDS
+                self._beat()
             status = self.warden.wait(_LOOK_SECONDS if chunk is None else 0)
             if status != 0 and shutil.disk_usage(self.scratch).free < _FULL_BELOW_BYTES:
                 raise disk_full(self.scratch)
@@ -77,6 +83,11 @@ class Commands:
             self.control.proceed()
             if enough():
                 return None
+
+    def _beat(self) -> None:
+        """Lets a recovery tell how long the Run had worked when Owl died."""
+        with suppress(OSError):
+            os.utime(self.logs)
 
     def step(self, command: str, cwd: Path, name: str) -> StepResult:
         """Runs one setup command or check, keeping its whole output as `name`.log."""

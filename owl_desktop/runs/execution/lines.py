@@ -28,7 +28,7 @@ class Lines:
 
 
 def _split(chunk: bytes) -> list[bytes]:
-    """Of a flood of short lines, which no reader could keep up with, only the ends and events."""
+    """Splits into lines. Keeps only the first, the last and the events if there are too many."""
     if chunk.count(b"\n") <= 2 * _MAX_LINES_A_CHUNK:
         return chunk.split(b"\n")
     *first, rest = chunk.split(b"\n", _MAX_LINES_A_CHUNK)

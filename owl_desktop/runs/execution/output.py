@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES, MIB
+from owl_desktop.git.changes import as_text
 
 _REDACTED = "[secret]"
 _GAP = b"\n[Owl left out the middle of this output, which is too long.]\n"
@@ -95,6 +96,11 @@ def capture(log: Path, scratch: Path, secret: str | None) -> Iterator[Output]:
 
 def without_secret(text: str, secret: str | None) -> str:
     return text.replace(secret, _REDACTED) if secret else text
+
+
+def storable(text: str, secret: str | None) -> str:
+    """Valid text, without the secret."""
+    return as_text(without_secret(text, secret))
 
 
 def excerpt(log: Path) -> str:

@@ -53,38 +53,42 @@ class Preparation:
         onto = self._foundation(repo, refs[HEADS + self._base])
         self._control.proceed()
         position = position or Position(onto, onto)
-        site = self._check_out(repo, position)
+        checkpointer = self._check_out(repo, position)
         conflict = None
         if position.fork != onto:
             self._control.proceed()
-            site.lend(Borrower.UPDATE, position.head)
-            conflict = site.branch.rebase(site.worktree, position, onto)
-            site.take_back()
-            position = site.branch.position() or position
+            checkpointer.lend(Borrower.UPDATE, position.head)
+            conflict = checkpointer.branch.rebase(checkpointer.worktree, position, onto)
+            checkpointer.take_back()
+            position = checkpointer.branch.position() or position
         self._control.proceed()
-        if submodules.declared(site.worktree.git):
-            site.lend(Borrower.UPDATE, position.head)
-            submodules.check_out(site.worktree)
-            site.take_back()
-        self._copy_files(site)
+        if submodules.declared(checkpointer.worktree.git):
+            checkpointer.lend(Borrower.UPDATE, position.head)
+            submodules.check_out(checkpointer.worktree)
+            checkpointer.take_back()
+        self._copy_files(checkpointer)
         return position, conflict
 
-    def set_up(self, repo: Repo, commands: Commands, position: Position) -> None:
-        """Runs the setup commands, unless they have succeeded for this base in this worktree."""
+    def set_up(self, repo: Repo, commands: Commands, position: Position) -> bool:
+        """Runs the setup commands, and says whether it had to.
+
+        It need not if they have succeeded for this base in this worktree.
+        """
         setup = self._order.project.setup
         wanted = hashlib.sha256(repr((position.fork, setup)).encode()).hexdigest()[:16]
         if not setup or self._recorded.set_up_for == wanted:
-            return
+            return False
         self._reporter.tell(PhaseBegan(Phase.SETUP))
         self._change(set_up_for=None)
-        site = Checkpointer(repo, self._recorded)
-        site.lend(Borrower.SETUP, position.head)
-        last = commands.set_up(setup, site.worktree.path)[-1]
-        site.take_back()
+        checkpointer = Checkpointer(repo, self._recorded)
+        checkpointer.lend(Borrower.SETUP, position.head)
+        last = commands.set_up(setup, checkpointer.worktree.path)[-1]
+        checkpointer.take_back()
         if not last.passed:
             detail = f"Setup failed: {last.command}\n\n{last.output}"
             raise EndedError(Cause.SETUP_FAILED, detail.rstrip())
         self._change(set_up_for=wanted)
+        return True
 
     @property
     def _recorded(self) -> Workspace:
@@ -107,18 +111,18 @@ class Preparation:
 
     def _resume(self, repo: Repo, refs: Collection[str]) -> Position | None:
         """Saves what earlier Runs and the user left. `None` if the branch was never made."""
-        site = Checkpointer(repo, self._recorded)
-        site.branch.clear_locks()
+        checkpointer = Checkpointer(repo, self._recorded)
+        checkpointer.branch.clear_locks()
         if self._recorded.base != self._base:
-            repo.set_refs({site.branch.upstream_ref: None})
+            repo.set_refs({checkpointer.branch.upstream_ref: None})
         self._change(base=self._base)
-        position = site.position()
-        if position and not site.branch.is_checked_out_beside(site.worktree):
-            changes = site.save()
+        position = checkpointer.position()
+        if position and not checkpointer.branch.is_checked_out_beside(checkpointer.worktree):
+            changes = checkpointer.save()
             return Position(changes.fork, changes.head) if changes else None
         if position:  # the user has taken the branch, so the work goes on under another name
-            site.branch.record(position)
-            site.vacate()
+            checkpointer.branch.record(position)
+            checkpointer.vacate()
         self._change(branch=self._free_branch(refs))
         return position
 
@@ -143,24 +147,25 @@ class Preparation:
         return bases.unmerged_tip(repo, self._order.parent, base) or base
 
     def _check_out(self, repo: Repo, position: Position) -> Checkpointer:
-        site = Checkpointer(repo, self._recorded)
-        if not site.worktree.exists and site.worktree.path.parent != self._worktrees:
-            site.worktree.remove()  # a new worktree does not go where an earlier Owl put them
+        checkpointer = Checkpointer(repo, self._recorded)
+        worktree = checkpointer.worktree
+        if not worktree.exists and worktree.path.parent != self._worktrees:
+            worktree.remove()  # a new worktree does not go where an earlier Owl put them
             self._change(path=str(self._free_path()))
-            site = Checkpointer(repo, self._recorded)
-        if not site.worktree.exists:
+            checkpointer = Checkpointer(repo, self._recorded)
+        if not checkpointer.worktree.exists:
             self._change(set_up_for=None, freed=False)
-            site.branch.create(position)
-            site.worktree.create(site.branch.name)
-        return site
+            checkpointer.branch.create(position)
+            checkpointer.worktree.create(checkpointer.branch.name)
+        return checkpointer
 
-    def _copy_files(self, site: Checkpointer) -> None:
+    def _copy_files(self, checkpointer: Checkpointer) -> None:
         project = self._order.project
-        copied = copying.to_copy(project, site.worktree, self._recorded.copied)
+        copied = copying.to_copy(project, checkpointer.worktree, self._recorded.copied)
         self._change(copied=copied, freed=False)
-        site = Checkpointer(site.branch.repo, self._recorded)
-        site.worktree.exclude(site.ignored)
-        copying.copy_in(project, site.worktree, copied)
+        checkpointer = Checkpointer(checkpointer.branch.repo, self._recorded)
+        checkpointer.worktree.exclude(checkpointer.ignored)
+        copying.copy_in(project, checkpointer.worktree, copied)
 
 
 def _slug(title: str) -> str:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
-from owl_desktop.core.runs import Cause, Ending, Phase
-from owl_desktop.runs.execution import endings
+from owl_desktop.core.judging import AgentResult
+from owl_desktop.core.runs import Cause, Ending, StageResult
+from owl_desktop.runs.execution import endings, resuming
 from owl_desktop.runs.execution.briefing import last_handoff
-from owl_desktop.runs.execution.run import SUMMARY_FILE
+from owl_desktop.runs.execution.stages import AGENT
 from owl_desktop.runs.orders import RunOrder
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.system.processes import end_leftovers
@@ -16,6 +19,8 @@ from owl_desktop.system.processes import end_leftovers
 
 def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> Ending:
     ending = Ending(Cause.CRASHED, "Owl stopped unexpectedly during this Run.")
+    folder = tools.paths.run_folder(order.job.id, order.run.number)
+    last_seen_at = _last_sign_of_life(folder) or order.run.started_at
     if order.run.processes:
         with suppress(Exception):  # whatever is left of it, the work is still to be saved
             end_leftovers(order.run.processes)
@@ -25,26 +30,29 @@ def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> End
         except Exception as error:
             ending = endings.unsaved(ending, error, workspace)
         ending = endings.with_agent_files(ending, workspace)
-    summary = _summary_if_finished(tools, order)
     ending = replace(
-        ending,
-        summary=summary or "",
+        resuming.with_results(ending, _results(order, folder)),
         handoff=ending.handoff or last_handoff(order.earlier),
-        resume_at_checks=summary is not None,
+        worked_seconds=order.run.worked_seconds(last_seen_at),
     )
     return endings.fit_to_store(ending, _secret(tools, order, cancelled))
 
 
-def _summary_if_finished(tools: Tools, order: RunOrder) -> str | None:
-    """The Agent's last message if only the checks were left, and else `None`."""
+def _last_sign_of_life(folder: Path) -> float | None:
+    """A Run touches its folder of logs each second while one of its commands works."""
     with suppress(OSError):
-        folder = tools.paths.run_folder(order.job.id, order.run.number)
-        return (folder / SUMMARY_FILE).read_text("utf-8", errors="replace")
-    if order.run.phase is Phase.CHECKS:
-        return ""
-    if order.job.resume_at_checks and order.run.phase in (Phase.PREPARING, Phase.SETUP):
-        return order.earlier[-1].summary if order.earlier else ""
+        return max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
     return None
+
+
+def _results(order: RunOrder, folder: Path) -> tuple[StageResult, ...]:
+    run = order.run
+    # Format 0001 had no stages. It wrote this file once only the checks were left.
+    with suppress(OSError):
+        summary = (folder / "summary.md").read_text("utf-8", errors="replace")
+        value = msgspec.json.encode(AgentResult(summary=summary)).decode()
+        return (StageResult(AGENT.name, "", value),)
+    return resuming.results_that_hold(order, run.stages, run.phase)
 
 
 def _secret(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> str | None:

@@ -131,3 +131,26 @@ def test_recovery_copes_with_what_was_deleted_meanwhile(bench, repo, gone):
 
     assert ending.cause is Cause.CRASHED
     assert (ending.changes is None) == (str(job.worktree) in ending.detail) == (gone != "worktree")
+
+
+def test_a_crashed_run_counts_its_work_until_its_last_sign_of_life(bench):
+    job = bench.add()
+    crash(job, HALT)
+    folder, order = job.log.parent, job.order
+    for path in (*folder.iterdir(), folder):
+        os.utime(path, (0, 100))
+    os.utime(folder, (0, 400))
+    run = msgspec.structs.replace(order.run, started_at=40, frozen_seconds=60)
+
+    ending = bench.workshop.recover(msgspec.structs.replace(order, run=run, job=job.job))
+
+    assert ending.worked_seconds == 300
+
+
+def test_a_silent_agent_still_gives_signs_of_life(bench):
+    job = bench.add()
+    job.start('touch "$SIGNALS/began"; sleep 600')
+    bench.wait_for("began")
+    os.utime(job.log.parent, (0, 0))
+
+    assert wait_until(lambda: job.log.parent.stat().st_mtime > 0)

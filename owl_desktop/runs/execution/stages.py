@@ -1,0 +1,130 @@
+"""The stages of a Run, in their order. To add one, write a `Stage` and put it in `STAGES`."""
+
+from pathlib import Path
+from typing import Any
+
+from owl_desktop.core import judging
+from owl_desktop.core.judging import AgentResult, LeftBehind
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Ending, Phase
+from owl_desktop.core.work import StepResult
+from owl_desktop.runs.branches import handoff
+from owl_desktop.runs.branches.branch import Conflict, Position
+from owl_desktop.runs.branches.checkpoint import Checkpointer
+from owl_desktop.runs.evidence.checks import run_checks
+from owl_desktop.runs.execution.assignment import run_agent
+from owl_desktop.runs.execution.attempt import Attempt
+from owl_desktop.runs.execution.briefing import last_handoff
+from owl_desktop.runs.execution.output import without_secret
+from owl_desktop.runs.execution.pipeline import Stage
+from owl_desktop.runs.orders import PhaseBegan, ProcessesStarted
+
+Steps = tuple[StepResult, ...]
+
+
+class Prepared(Record, frozen=True):
+    position: Position
+    conflict: Conflict | None
+
+
+class Saved(Record, frozen=True):
+    left: LeftBehind
+    set_aside: str | None  # the ref that holds what the branch could not take
+
+
+def _prepare(attempt: Attempt) -> Prepared:
+    position, conflict = attempt.preparation.prepare(attempt.repo)
+    handoff.lay_out(Path(attempt.workspace.path), last_handoff(attempt.order.earlier))
+    attempt.reporter.record(ProcessesStarted(attempt.commands.warden.mark))
+    return Prepared(position, conflict)
+
+
+def _set_up(attempt: Attempt) -> bool:
+    position = attempt.pipeline.result(PREPARE).position
+    return attempt.preparation.set_up(attempt.repo, attempt.commands, position)
+
+
+def _conflict(attempt: Attempt) -> Conflict | None:
+    return attempt.pipeline.result(PREPARE).conflict
+
+
+def _save(attempt: Attempt) -> Saved:
+    """Saves the Agent's work even if the Run is being ended."""
+    attempt.control.wait_for_thaw()
+    repo = attempt.repo.through(attempt.repo.git.until(attempt.control.is_overdue))
+    checkpointer = Checkpointer(repo, attempt.workspace)
+    changes = checkpointer.save()
+    assert changes, "the first stage made the branch"
+    conflicts = checkpointer.conflicts
+    if not checkpointer.unfinished:
+        handed = _conflict(attempt)
+        conflicts = checkpointer.branch.unresolved(handed, changes) if handed else []
+    worktree, secret = checkpointer.worktree.path, attempt.identity.secret
+    left = LeftBehind(
+        changes=changes,
+        question=without_secret(handoff.read(worktree, handoff.QUESTION), secret),
+        handoff=without_secret(handoff.read(worktree, handoff.HANDOFF), secret),
+        unfinished=checkpointer.unfinished,
+        conflicts=tuple(conflicts),
+    )
+    return Saved(left, checkpointer.set_aside)
+
+
+def _judge_agent(attempt: Attempt, saved: Saved) -> Ending | None:
+    planning, base = attempt.order.job.needs_plan, attempt.workspace.base
+    result = attempt.pipeline.result(AGENT)
+    return judging.judge_agent(result, saved.left, planning=planning, base=base)
+
+
+def _position(attempt: Attempt) -> Position:
+    changes = attempt.pipeline.result(CHECKPOINT).left.changes
+    return Position(changes.fork, changes.head)
+
+
+def _check(attempt: Attempt) -> Steps:
+    position = _position(attempt)
+    attempt.control.proceed()
+    # The Agent may have rebased onto a base that needs other dependencies.
+    attempt.preparation.set_up(attempt.repo, attempt.commands, position)
+    attempt.reporter.tell(PhaseBegan(Phase.CHECKS))
+    checks = attempt.order.project.checks
+    return run_checks(attempt.checkpointer(), position.head, checks, attempt.commands)
+
+
+def checks_of(attempt: Attempt) -> Steps:
+    return attempt.pipeline.result(CHECKS) if attempt.pipeline.has_result(CHECKS) else ()
+
+
+def _check_base(attempt: Attempt) -> Steps:
+    project, fork = attempt.order.project, _position(attempt).fork
+    checks = list(checks_of(attempt))
+    baselines = attempt.tools.baselines
+    return tuple(baselines.compare(attempt.repo, project, fork, checks, attempt.commands))
+
+
+PREPARE = Stage("prepare", Prepared, _prepare)
+SETUP = Stage("setup", bool, _set_up, applies=lambda attempt: bool(attempt.order.project.setup))
+AGENT: Stage[Attempt, AgentResult] = Stage(
+    "agent",
+    AgentResult,
+    lambda attempt: run_agent(attempt, _conflict(attempt)),
+    inputs=lambda attempt: None if _conflict(attempt) else (),
+)
+# A later Run resumes this one only if it got past this stage.
+CHECKPOINT = Stage("checkpoint", Saved, _save, judge=_judge_agent, durable=True)
+CHECKS: Stage[Attempt, Steps] = Stage(
+    "checks",
+    Steps,
+    _check,
+    applies=lambda attempt: bool(attempt.order.project.checks),
+    inputs=lambda attempt: (_position(attempt), attempt.order.project),
+)
+BASE_CHECKS: Stage[Attempt, Steps] = Stage(
+    "base_checks",
+    Steps,
+    _check_base,
+    applies=lambda attempt: not all(check.passed for check in checks_of(attempt)),
+    judge=lambda attempt, checks: judging.judge_checks(checks, attempt.workspace.base),
+)
+
+STAGES: tuple[Stage[Attempt, Any], ...] = (PREPARE, SETUP, AGENT, CHECKPOINT, CHECKS, BASE_CHECKS)
