@@ -102,6 +102,15 @@ class AccountUse(Record, frozen=True, kw_only=True):
     usd: float
 
 
+# The states that a report counts, in its order.
+REPORT_WORDS = {
+    JobState.REVIEW: "ready",
+    JobState.BLOCKED: "blocked",
+    JobState.EXHAUSTED: "exhausted",
+    JobState.DONE: "done",
+}
+
+
 class Report(Record, frozen=True, kw_only=True):
     """The Jobs listed reached their state since `since`, and are still in it."""
 

@@ -5,6 +5,7 @@ from msgspec import UNSET, UnsetType
 from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.core.projects import PROJECT_OPTIONS, Delivery
 from owl_desktop.core.record import Record
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.work import StepResult
 
 
@@ -27,7 +28,8 @@ class ProjectView(Record, frozen=True, kw_only=True):
     allow_commands: tuple[str, ...]
     delivery: Delivery
     focus: bool
-    problem: str | None  # missing or held, and the fix
+    problem: str | None  # missing or held
+    remedy: Remedy | None = None  # for the problem
 
 
 @PROJECT_OPTIONS.add_to_changes

@@ -197,6 +197,7 @@ class Snapshot:
             base=project.base,
             focus=account.focus_project_id == project.id,
             problem=reason.text if reason else None,
+            remedy=reason.remedy if reason else None,
             **PROJECT_OPTIONS.shown(project, self._account_name),
         )
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from owl_desktop.control.app import AccountUse, LostTime, Notice, Report
+from owl_desktop.control.app import REPORT_WORDS, AccountUse, LostTime, Notice, Report
 from owl_desktop.control.jobs import JobView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.history import Spell, SpellKind
@@ -12,12 +12,6 @@ from owl_desktop.core.units import describe_time
 from owl_desktop.engine.base_context import BaseContext
 
 _SHORTEST_SPELL_SECONDS = 60
-_STATE_WORDS = {
-    JobState.REVIEW: "ready",
-    JobState.BLOCKED: "blocked",
-    JobState.EXHAUSTED: "exhausted",
-    JobState.DONE: "done",
-}
 _SPELL_WORDS = {
     SpellKind.ASLEEP: "asleep",
     SpellKind.CLOSED: "Owl was closed",
@@ -38,8 +32,8 @@ def welcome_back(ctx: BaseContext, snapshot: Snapshot, left_at: float) -> None:
 
 def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_jobs: bool) -> Report:
     runs = ctx.store.runs_ended_since(since)
-    counts = {each: n for each in _STATE_WORDS if (n := ctx.store.count_changed_since(since, each))}
-    tallies = [f"{count} {_STATE_WORDS[state]}" for state, count in counts.items()]
+    counts = {each: n for each in REPORT_WORDS if (n := ctx.store.count_changed_since(since, each))}
+    tallies = [f"{count} {REPORT_WORDS[state]}" for state, count in counts.items()]
 
     def jobs(state: JobState) -> tuple[JobView, ...]:
         changed = ctx.store.jobs_changed_since(since, state) if list_jobs else ()
