@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from owl_desktop.cli.terminal.hints import Hint
 from owl_desktop.cli.terminal.output import print_json
 from owl_desktop.cli.terminal.table import print_wrapped
 from owl_desktop.control.command import Command, Done, Reply
@@ -25,7 +26,7 @@ def answer(reply: Reply, as_json: bool, show: Callable[[Reply], object]) -> None
         show(reply)
 
 
-def acknowledge(reply: object, as_json: bool, sentence: str) -> None:
+def acknowledge(reply: object, as_json: bool, sentence: str | Hint) -> None:
     """For a reply of which a person needs only a sentence."""
     answer(reply, as_json, lambda _: print_wrapped(sentence))
 

@@ -7,8 +7,10 @@ from contextlib import suppress
 
 import click
 
+from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import complain, remark
 from owl_desktop.core.errors import OwlError, describe_os_error
+from owl_desktop.core.remedy import Remedy
 
 _REFUSED = 1
 _INTERRUPTED = 130
@@ -19,7 +21,7 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
         status = run()
         sys.stdout.flush()
     except OwlError as error:
-        return _refuse(error.message)
+        return _refuse(error.message, error.remedy)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.message, err=True)
         return error.exit_code
@@ -38,8 +40,10 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
     return status or 0
 
 
-def _refuse(message: str) -> int:
+def _refuse(message: str, remedy: Remedy | None = None) -> int:
     complain(message)
+    if remedy:
+        remark(remedy_hint(remedy))
     return _REFUSED
 
 

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from owl_desktop.core.quoting import command_line
 from owl_desktop.core.record import Record
 
 
@@ -41,6 +42,4 @@ class Remedy(Record, frozen=True):
     field: str | None = None  # the setting, or the option of the Account or Project, to change
 
     def __str__(self) -> str:
-        import shlex
-
-        return f"{self.label}: {shlex.join(self.command)}"
+        return f"{self.label}: {command_line(self.command)}"

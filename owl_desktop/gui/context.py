@@ -29,6 +29,8 @@ class Context(QObject):
     page_requested = Signal(object)
     new_job_requested = Signal(str, str)
     edit_requested = Signal(int)
+    setting_requested = Signal(str)
+    new_project_requested = Signal()
     import_requested = Signal(object)
     toast_requested = Signal(str, object)
 
@@ -50,6 +52,12 @@ class Context(QObject):
 
     def edit_job(self, job_id: int) -> None:
         self.edit_requested.emit(job_id)
+
+    def open_setting(self, key: str) -> None:
+        self.setting_requested.emit(key)
+
+    def new_project(self) -> None:
+        self.new_project_requested.emit()
 
     def import_jobs(self, path: Path | None = None) -> None:
         """With no `path`, asks for a file."""

@@ -145,7 +145,7 @@ class Desktop(QObject):
 
     def _show_refusal(self, error: OwlError) -> None:
         if window := self._shown_window:
-            window.toast.refuse(error.message)
+            window.toast.refuse(error.message, error.remedy)
         else:
             self.notices.show_refusal(error)
 

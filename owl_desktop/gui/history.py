@@ -7,7 +7,8 @@ from PySide6.QtGui import QFocusEvent, QHideEvent
 
 from owl_desktop.control.jobs import JobView, ListJobs
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.actions import Action
+from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
@@ -116,7 +117,7 @@ class HistoryPage(Page):
         job = self.table.current()
         self._open_button.setEnabled(job is not None)
         self.add_again.setEnabled(job is not None)
-        self.restore.setEnabled(job is not None and job.state is JobState.CANCELLED)
+        self.restore.setEnabled(job is not None and Action.RESTORE in job.actions)
 
     def _open(self) -> None:
         self.context.open_job(self.table.selected_keys()[0])

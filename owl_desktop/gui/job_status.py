@@ -6,6 +6,7 @@ from owl_desktop.control.jobs import JobView, ReasonView, RunView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
+from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.core.runs import Phase
 from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration
@@ -81,6 +82,12 @@ def _reason_badge(job: JobView, reason: ReasonView, snapshot: Snapshot) -> Badge
     return _REASONS.get(reason.code, Badge("Waiting"))
 
 
+def remedy_beside_actions(job: JobView) -> Remedy | None:
+    """For why it waits, unless that is to start it, which its actions offer already."""
+    remedy = job.reason.remedy if job.reason else None
+    return None if remedy and remedy.code is RemedyCode.START_JOB else remedy
+
+
 def title_cell(job: JobView, *facts: str | None) -> Cell:
     """The title, over the id and whichever of `facts` there are."""
     return Cell(job.title, joined(f"#{job.id}", *facts), bold=True)
@@ -92,7 +99,8 @@ def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
 
 
 def work_so_far(job: JobView) -> str:
-    return ", ".join(changes_cell(job).words.splitlines())
+    cell = changes_cell(job)
+    return ", ".join(filter(None, (cell.text, cell.sub)))
 
 
 def changes_cell(job: JobView) -> Cell:

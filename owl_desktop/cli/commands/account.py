@@ -20,6 +20,7 @@ from owl_desktop.cli.params.options import (
 )
 from owl_desktop.cli.params.table_flags import flags, removal_flags
 from owl_desktop.cli.params.variables import with_variables
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import progress, remark
 from owl_desktop.cli.views.account_view import show_account_details, show_accounts
 from owl_desktop.control.accounts import (
@@ -32,6 +33,7 @@ from owl_desktop.control.accounts import (
     ProbeAccount,
     RemoveAccount,
 )
+from owl_desktop.core import remedies
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, SignIn
 from owl_desktop.core.errors import OwlError, unknown_name
 from owl_desktop.core.reasons import ReasonCode
@@ -98,7 +100,7 @@ def add(name: str, driver: str, as_json: bool, **options: Any) -> None:
     added = send(AddAccount(name, driver, _options(with_variables(given(options)))))
     answer(added, as_json, show_account_details)
     if added.sign_in is SignIn.SEPARATE:
-        remark(f"Sign it in with: owl account login {added.name}")
+        remark(hint("Sign it in with", "account", "login", added.name))
 
 
 def _options(values: dict[str, Any]) -> AccountOptions:
@@ -159,8 +161,8 @@ def login(name: str, as_json: bool) -> None:
     if known.sign_in.has_secret:
         kind, flag = _SECRETS[known.sign_in]
         raise OwlError(
-            f"{known.name} signs in with its {kind}, not with a login. "
-            f"Replace the {kind} with: owl account set {known.name} {flag}"
+            f"{known.name} signs in with its {kind}, not with a login.",
+            remedy=remedies.edit_account(known.name, "secret", flag, label=f"Replace the {kind}"),
         )
     tool = send(GetLogin(name))
     standard_error = 2  # keeps the tool's own words out of the JSON
@@ -182,8 +184,8 @@ def _check(name: str, as_json: bool) -> None:
     with progress(f"Checking {name}"):
         checked = send(ProbeAccount(name))
     answer(checked, as_json, show_account_details)
-    if checked.reason and checked.reason.code is not ReasonCode.CEILING:
-        raise OwlError(f"{checked.name} cannot be used now. {checked.reason.text}")
+    if (reason := checked.reason) and reason.code is not ReasonCode.CEILING:
+        raise OwlError(f"{checked.name} cannot be used now. {reason.text}", remedy=reason.remedy)
 
 
 @account.command(epilog=examples("owl account remove side"))

@@ -10,7 +10,7 @@ from owl_desktop.cli.params.job_options import PromptCommand, job_options
 from owl_desktop.cli.params.names import project_option, project_or_here
 from owl_desktop.cli.params.options import examples, given, json_option
 from owl_desktop.cli.terminal.output import dim
-from owl_desktop.cli.terminal.table import print_wrapped
+from owl_desktop.cli.terminal.table import print_remedy, print_wrapped
 from owl_desktop.cli.views.wording import named, place
 from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions
 
@@ -47,3 +47,4 @@ def _show(job: JobDetail) -> None:
     print_wrapped(f"{known}Job {named(job)}, is {place(job)} for {job.project}.")
     if job.reason:
         print_wrapped(dim(job.reason.text))
+        print_remedy(job.reason.remedy)

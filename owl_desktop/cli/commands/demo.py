@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from owl_desktop.cli.params.options import examples, json_option
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import Styled, bold, dim, is_terminal, print_json, say
 from owl_desktop.cli.terminal.table import Column, print_table, print_wrapped
 
@@ -63,7 +64,7 @@ def _tell_night(*, window: bool, stay: bool) -> "Status":
     )
     say()
     print_wrapped("Every Job ended as scripted, and the demo's folder is gone.")
-    print_wrapped("To begin with your own: owl account add work --driver claude")
+    print_wrapped(hint("To begin with your own", "account", "add", "work", "--driver", "claude"))
     return morning
 
 

@@ -20,6 +20,7 @@ from owl_desktop.cli.params.options import (
     examples,
     json_option,
 )
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import progress, say
 from owl_desktop.cli.terminal.table import print_wrapped
 from owl_desktop.cli.views.diff_view import show_diff, show_files
@@ -167,7 +168,7 @@ def accept(job_id: int, merge: bool, pr: bool, as_json: bool) -> None:
 
 def _show_accepted(job: JobDetail) -> None:
     print_wrapped(f"Accepted {named(job)}. {job.detail}")
-    if job.url and job.url not in job.detail:
+    if job.url:
         say(job.url)
 
 
@@ -176,9 +177,9 @@ def _show_accepted(job: JobDetail) -> None:
 @json_option
 def drop(job_id: int, as_json: bool) -> None:
     """Cancel a Job and delete its worktree and branch. Its commits are kept for a restore."""
-    undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with: owl jobs restore {job_id}"
+    undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with"
     job = send(DropJob(job_id))
-    acknowledge(job, as_json, f"Dropped {named(job)}. {undo}")
+    acknowledge(job, as_json, hint(f"Dropped {named(job)}. {undo}", "jobs", "restore", job.id))
 
 
 @jobs.command(epilog=examples("owl jobs restore 7"))

@@ -13,7 +13,7 @@ from owl_desktop.agents.driver import Entry, EntryKind
 from owl_desktop.cli.connection import send
 from owl_desktop.cli.params.options import JOB_ID, at_most_one, count, examples, json_option
 from owl_desktop.cli.terminal.output import Styled, is_terminal, print_json_array, remark, say_lines
-from owl_desktop.cli.views.wording import coloured
+from owl_desktop.cli.views.wording import coloured, remedy_of
 from owl_desktop.control.jobs import AwaitRun, JobDetail, RunView, ShowJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MIB
@@ -65,7 +65,7 @@ def logs(job_id: int, follow: bool, number: int | None, raw: bool, as_json: bool
 def _chosen_run(job: JobDetail, number: int | None) -> RunView:
     if not job.runs:
         why = f" {job.reason.text}" if job.reason else ""
-        raise OwlError(f"#{job.id} has had no Run yet.{why}")
+        raise OwlError(f"#{job.id} has had no Run yet.{why}", remedy=remedy_of(job))
     if number is None:
         return job.runs[-1]
     for run in job.runs:

@@ -5,8 +5,9 @@ import click
 from owl_desktop.cli.connection import acknowledge, answer, carry_out, client, send
 from owl_desktop.cli.params.names import ACCOUNT, PROJECT
 from owl_desktop.cli.params.options import DURATION, Group, examples, json_option
-from owl_desktop.cli.terminal.output import remark, say
-from owl_desktop.cli.terminal.table import print_table
+from owl_desktop.cli.terminal.hints import hint
+from owl_desktop.cli.terminal.output import remark
+from owl_desktop.cli.terminal.table import print_table, print_wrapped
 from owl_desktop.cli.views.wording import shift_span
 from owl_desktop.control.accounts import ListAccounts
 from owl_desktop.control.app import Pause, Resume, StartShift, StopShift
@@ -44,7 +45,7 @@ def start_shift(seconds: float, account: str | None, until_empty: bool, as_json:
     begun = send(StartShift(seconds=seconds, account=account, until_empty=until_empty))
     acknowledge(begun, as_json, f"{shift_span(begun)}.")
     if not client().app_is_running():
-        remark("The app is closed, so nothing starts until you open it: owl app")
+        remark(hint("The app is closed, so nothing starts until you open it", "app"))
 
 
 @shift.command("stop", epilog=examples("owl shift stop"))
@@ -75,5 +76,5 @@ def focus(project: str | None, clear: bool, as_json: bool) -> None:
 
 def _show_focus(projects: dict[str, str]) -> None:
     if not projects:
-        say("No Project has the Focus. Give it with: owl focus PROJECT")
+        print_wrapped(hint("No Project has the Focus. Give it with", "focus", "PROJECT"))
     print_table(["Account", "Focus"], projects.items())

@@ -39,6 +39,7 @@ from owl_desktop.control.projects import (
     SuggestProject,
     TryProject,
 )
+from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import PROJECT_OPTIONS
 
@@ -84,7 +85,7 @@ def add(path: str, as_json: bool, **options: Any) -> None:
 def _only_account() -> str:
     names = [account.name for account in send(ListAccounts())]
     if not names:
-        raise OwlError("A Project needs an Account. Add one: owl account add NAME --driver claude")
+        raise OwlError("A Project needs an Account.", remedy=remedies.ADD_ACCOUNT)
     if len(names) > 1:
         raise click.UsageError(f"Choose an Account with --account: {', '.join(names)}.")
     return names[0]

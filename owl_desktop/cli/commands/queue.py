@@ -7,8 +7,8 @@ import click
 from owl_desktop.cli.commands.jobs import drop
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.options import JOB_ID, Group, count, examples, json_option
-from owl_desktop.cli.terminal.output import say
-from owl_desktop.cli.terminal.table import Column
+from owl_desktop.cli.terminal.hints import hint
+from owl_desktop.cli.terminal.table import Column, print_wrapped
 from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.views.wording import named, place
 from owl_desktop.control.jobs import JobView, ListQueue, ReorderJob
@@ -31,7 +31,7 @@ def list_(as_json: bool) -> None:
 
 def _show(jobs: Sequence[JobView]) -> None:
     if not jobs:
-        say("The queue is empty. Add a Job with: owl add PROMPT")
+        print_wrapped(hint("The queue is empty. Add a Job with", "add", "PROMPT"))
     show_jobs(
         jobs,
         [Column("Pos", right=True), ID_COLUMN, TITLE_COLUMN, "Project", TTL_COLUMN],

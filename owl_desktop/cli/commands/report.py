@@ -32,6 +32,7 @@ def _show(report: Report) -> None:
         [
             ("Runs", runs or "none"),
             ("Now", report.waiting_because),
+            report.remedy,
             ("Time lost", ", ".join(lost.text for lost in report.lost_time)),
         ]
     )

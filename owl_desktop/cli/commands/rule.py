@@ -11,6 +11,7 @@ from owl_desktop.cli.terminal.output import say
 from owl_desktop.cli.terminal.table import Column, print_table
 from owl_desktop.cli.views.wording import coloured
 from owl_desktop.control.automation import AddRule, ListRules, RemoveRule, RuleView
+from owl_desktop.core import remedies
 from owl_desktop.core.automation import RULE_STATES
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
@@ -23,7 +24,7 @@ def _parse_rule_id(text: str) -> int:
     try:
         return parse_job_id(text)
     except OwlError:
-        raise OwlError(f"“{text}” is not a rule's number. See: owl rule list") from None
+        raise OwlError(f"“{text}” is not a rule's number.", remedy=remedies.LIST_RULES) from None
 
 
 @click.group(cls=Group, epilog=examples(_EXAMPLE, "owl rule list"))

@@ -4,9 +4,10 @@ import click
 
 from owl_desktop.cli.connection import acknowledge, answer, client, send
 from owl_desktop.cli.params.options import JOB_ID, examples, json_option
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import can_ask, progress, remark
-from owl_desktop.cli.terminal.table import print_fields
-from owl_desktop.cli.views.wording import coloured, named, next_step, standing
+from owl_desktop.cli.terminal.table import print_fields, print_wrapped
+from owl_desktop.cli.views.wording import coloured, named, next_step, remedy_of, standing
 from owl_desktop.control.app import Quit
 from owl_desktop.control.jobs import (
     FROZEN_RUN_HOLDS_SLOT,
@@ -38,12 +39,13 @@ def start(job_id: int, wait: bool, end_frozen: bool, as_json: bool) -> None:
         return
     job = _begin(job_id, end_frozen)
     if not wait:
-        acknowledge(job, as_json, f"Started {named(job)}. Follow it with: owl logs {job.id} -f")
+        follow = hint(f"Started {named(job)}. Follow it with", "logs", job.id, "-f")
+        acknowledge(job, as_json, follow)
         return
     try:
         _conclude(_await_run(job), job.runs[-1].id, as_json)
     except KeyboardInterrupt:
-        remark(f"The Run goes on in the app. End it with: owl stop {job.id}")
+        remark(hint("The Run goes on in the app. End it with", "stop", job.id))
         raise
 
 
@@ -52,10 +54,8 @@ def _begin(job_id: int, end_frozen: bool) -> JobDetail:
         with progress(f"Starting #{job_id}"):
             return send(StartJob(job_id, end_frozen))
     except OwlError as error:
-        if error.code != FROZEN_RUN_HOLDS_SLOT:
+        if error.code != FROZEN_RUN_HOLDS_SLOT or not can_ask():
             raise
-        if not can_ask():
-            raise OwlError(f"{error.message} Add --end-frozen to end that Run.") from None
         remark(error.message)
         if not click.confirm("End the frozen Run? Its work is kept", err=True):
             raise OwlError(f"#{job_id} was not started.") from None
@@ -106,9 +106,11 @@ def _show_ending(job: JobDetail, run: RunView) -> None:
             (f"Run {run.number}", coloured(run.outcome) if run.outcome else None),
             ("State", coloured(job.state)),
             ("Now", standing(job)),
-            ("Next", next_step(job)),
+            remedy_of(job),
         ]
     )
+    if step := next_step(job, "Next"):
+        print_wrapped(step)
 
 
 @click.command(epilog=examples("owl stop 7"))

@@ -6,8 +6,14 @@ import click
 
 from owl_desktop.cli.connection import answer, send
 from owl_desktop.cli.params.options import examples, json_option
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import Part, Styled, bold, dim, is_terminal, say
-from owl_desktop.cli.terminal.table import Column, print_table, print_wrapped
+from owl_desktop.cli.terminal.table import (
+    Column,
+    print_remedy,
+    print_table,
+    print_wrapped,
+)
 from owl_desktop.cli.views.account_view import show_accounts
 from owl_desktop.cli.views.job_table import show_decisions, with_reasons_below
 from owl_desktop.cli.views.wording import shift_span
@@ -35,6 +41,7 @@ def status(everything: bool, as_json: bool) -> None:
 
 def show_status(status: Status) -> None:
     print_wrapped(Styled(status.headline, _ACTIVITY_COLOURS.get(status.activity), bold=True))
+    print_remedy(status.remedy)
     print_wrapped(dim(joined(*_conditions(status))))
     for problem in status.problems:
         print_wrapped(Styled(problem, "red"))
@@ -71,7 +78,7 @@ def _heading(title: str, total: int = 0) -> None:
 
 def _mention_rest(hidden: int) -> None:
     if hidden > 0:
-        print_wrapped(dim(f"… and {hidden:,} more: owl status --all"), indent=2)
+        print_wrapped(hint(f"… and {hidden:,} more", "status", "--all"), indent=2)
 
 
 def _show_jobs(title: str, jobs: Sequence[JobView], total: int) -> None:

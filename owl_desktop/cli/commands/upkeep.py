@@ -6,8 +6,14 @@ import click
 
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.options import examples, json_option
+from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import Styled, bold, progress
-from owl_desktop.cli.terminal.table import Column, print_table
+from owl_desktop.cli.terminal.table import (
+    Column,
+    Note,
+    Row,
+    print_table,
+)
 from owl_desktop.control.app import CollectGarbage, Finding, RunDoctor
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
@@ -30,10 +36,12 @@ def doctor(as_json: bool) -> None:
 
 
 def _show_findings(findings: Sequence[Finding]) -> None:
-    print_table(
-        [Column(), Column(), Column(wrap=True)],
-        [(Styled(f.level, _COLOURS[f.level]), bold(f.subject), f.text) for f in findings],
-    )
+    rows: list[Row] = []
+    for each in findings:
+        rows.append((Styled(each.level, _COLOURS[each.level]), bold(each.subject), each.text))
+        if each.remedy:
+            rows.append(Note(remedy_hint(each.remedy)))
+    print_table([Column(), Column(), Column(wrap=True)], rows)
 
 
 @click.command(epilog=examples("owl gc"))

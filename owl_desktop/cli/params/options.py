@@ -103,7 +103,7 @@ class Parsed(_ParamType):
             if param is None:
                 raise
             name = param.opts[-1] if isinstance(param, click.Option) else param.human_readable_name
-            raise OwlError(f"{name}: {error.message}") from None
+            raise OwlError(f"{name}: {error.message}", remedy=error.remedy) from None
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str

@@ -1,12 +1,9 @@
 """Fits printable text into a number of a terminal's cells."""
 
-import re
 from collections.abc import Iterator
 
 _FIRST_UNUSUAL_CHARACTER = "\u0300"
 _OWN_NARROW_CHARACTERS = str.maketrans(dict.fromkeys("“”’…–−█░│✓✗→↳·", " "))
-_SUGGESTED_COMMAND = r"“owl [^“”]*”|(?:^|(?<=: )|(?<=then ))owl .*?(?=, then |[.;] |$)"
-_GLUE = "\0"  # printable text never holds one
 
 
 def width_of(text: str) -> int:
@@ -15,7 +12,7 @@ def width_of(text: str) -> int:
         return len(text)
     from rich.cells import cell_len
 
-    return cell_len(text.replace(_GLUE, " "))
+    return cell_len(text)
 
 
 def shorten(text: str, width: int) -> str:
@@ -23,15 +20,8 @@ def shorten(text: str, width: int) -> str:
 
 
 def wrap(text: str, width: int, *, break_words: bool = True) -> list[str]:
-    """Breaks at spaces. A suggested command stays on one line if it can, so it can be copied."""
-    if width_of(text) <= width:
-        return [text]
-    glued = re.sub(_SUGGESTED_COMMAND, lambda found: _glued(found[0], width), text)
-    return [line.replace(_GLUE, " ") for line in _lines(glued, width, break_words)]
-
-
-def _glued(command: str, width: int) -> str:
-    return command.replace(" ", _GLUE) if width_of(command) < width else command
+    """Breaks at spaces."""
+    return [text] if width_of(text) <= width else list(_lines(text, width, break_words))
 
 
 def _lines(text: str, width: int, break_words: bool) -> Iterator[str]:

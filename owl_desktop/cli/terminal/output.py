@@ -11,7 +11,8 @@ from typing import NamedTuple, TextIO
 import click
 import msgspec
 
-from owl_desktop.cli.terminal.fitting import wrap
+from owl_desktop.cli.terminal.fitting import width_of, wrap
+from owl_desktop.cli.terminal.hints import Hint
 from owl_desktop.core.text import printable
 
 # JSON escapes the ASCII control characters, but not these, which a terminal also acts on.
@@ -114,15 +115,31 @@ def paragraph(part: Part, width: int | None, indent: int = 0) -> list[Styled]:
     return [styled._replace(text=line) for line in lines]
 
 
-def remark(text: Part) -> None:
+def laid_out(text: Part | Hint, width: int | None, indent: int = 0) -> list[list[Part]]:
+    if not isinstance(text, Hint):
+        return [[" " * indent, line] for line in paragraph(text, width, indent)]
+    commands = [Styled(printable(each), "cyan") for each in text.commands]
+    lead = paragraph(f"{text.lead}:", width, indent) if text.lead else []
+    lines: list[list[Part]] = [[" " * indent, line] for line in lead]
+    together = ", then ".join(each.text for each in commands)
+    taken = indent + (width_of(lead[-1].text) + 1 if lead else 0)
+    if width is None or taken + width_of(together) <= width:
+        start = [*lines.pop(), " "] if lines else [" " * indent]
+        return [*lines, [*start, Styled(together, "cyan")]]
+    # A command that is too long even for a line of its own is left for the terminal to fold.
+    margin = max(min(indent, width - max(width_of(each.text) for each in commands)), 0)
+    return lines + [[" " * margin, each] for each in commands]
+
+
+def remark(text: Part | Hint) -> None:
     """Prints what is not part of the result, on standard error."""
-    _write(([line] for line in paragraph(text, _width_of(sys.stderr))), sys.stderr)
+    _write(laid_out(text, _width_of(sys.stderr)), sys.stderr)
 
 
 def complain(message: str) -> None:
-    lead = Styled("Error:", "red", bold=True)
-    first, *rest = paragraph(f"{lead.text} {message}", _width_of(sys.stderr))
-    _write([[lead, first.text.removeprefix(lead.text)], *([line] for line in rest)], sys.stderr)
+    lead = Styled("Error: ", "red", bold=True)
+    first, *rest = paragraph(message, _width_of(sys.stderr), len(lead.text))
+    _write([[lead, first], *([line] for line in rest)], sys.stderr)
 
 
 def _inert(json: bytes) -> str:

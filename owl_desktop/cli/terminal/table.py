@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from owl_desktop.cli.terminal.fitting import shorten, width_of, wrap
-from owl_desktop.cli.terminal.output import Part, Styled, dim, paragraph, say_lines, terminal_width
+from owl_desktop.cli.terminal.hints import Hint, remedy_hint
+from owl_desktop.cli.terminal.output import Part, Styled, dim, laid_out, say_lines, terminal_width
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import printable
 
 _GAP = "  "
@@ -23,9 +25,9 @@ class Column(NamedTuple):
 
 
 class Note:
-    """A row that starts under the first elastic column and runs to the edge of the terminal."""
+    """A row that starts under the first column that can give way, and runs to the edge."""
 
-    def __init__(self, text: Part) -> None:
+    def __init__(self, text: Part | Hint) -> None:
         self.text = text
 
 
@@ -48,25 +50,39 @@ def _table(columns: Sequence[Column | str], rows: list[Row], indent: int) -> Ite
     widths = _widths(specs, [header, *body], indent)
     if any(column.title for column in specs):
         yield from _lay_out(header, specs, widths, indent)
-    before_notes = next((index for index, column in enumerate(specs) if column.elastic), 0)
+    before_notes = next((i for i, each in enumerate(specs) if each.elastic or each.wrap), 0)
     note_indent = indent + sum(width + len(_GAP) for width in widths[:before_notes])
     cells = iter(body)
     for row in rows:
-        if isinstance(row, Note):
-            yield from _table([Column(wrap=True)], [[row.text]], note_indent)
-        else:
+        if not isinstance(row, Note):
             yield from _lay_out(next(cells), specs, widths, indent)
+        elif isinstance(row.text, Hint):
+            yield from laid_out(row.text, terminal_width(), note_indent)
+        else:
+            yield from _table([Column(wrap=True)], [[row.text]], note_indent)
 
 
-def print_fields(fields: Iterable[tuple[str, Part | None]], indent: int = 0) -> None:
-    """Labelled values, without those that are empty."""
-    rows = [(dim(label), value) for label, value in fields if value]
+def print_fields(
+    fields: Iterable[tuple[str, Part | None] | Remedy | None], indent: int = 0
+) -> None:
+    """Labelled values, without those that are empty. A remedy goes under the value before it."""
+    rows: list[Row] = []
+    for field in fields:
+        if isinstance(field, Remedy):
+            rows.append(Note(remedy_hint(field)))
+        elif field and field[1]:
+            rows.append((dim(field[0]), field[1]))
     print_table([Column(), Column(wrap=True)], rows, indent)
 
 
-def print_wrapped(text: Part, indent: int = 0) -> None:
+def print_wrapped(text: Part | Hint, indent: int = 0) -> None:
     """A sentence or two."""
-    say_lines([" " * indent, line] for line in paragraph(text, terminal_width(), indent))
+    say_lines(laid_out(text, terminal_width(), indent))
+
+
+def print_remedy(remedy: Remedy | None, indent: int = 0) -> None:
+    if remedy:
+        print_wrapped(remedy_hint(remedy), indent)
 
 
 def _on_one_line(part: Part) -> Styled:

@@ -3,8 +3,15 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import Part, Styled, bold, dim, terminal_width
-from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
+from owl_desktop.cli.terminal.table import (
+    Column,
+    print_fields,
+    print_remedy,
+    print_table,
+    print_wrapped,
+)
 from owl_desktop.cli.views.option_fields import option_fields
 from owl_desktop.cli.views.wording import when
 from owl_desktop.control.accounts import AccountView, WindowView
@@ -29,7 +36,8 @@ _SHOWN_APART = {"program", "five_hour_ceiling", "weekly_ceiling", "daily_usd", "
 
 def show_accounts(accounts: Sequence[AccountView], indent: int = 0) -> None:
     if not accounts:
-        print_wrapped("No Accounts yet. Add one with: owl account add NAME --driver claude", indent)
+        add = ("account", "add", "NAME", "--driver", "claude")
+        print_wrapped(hint("No Accounts yet. Add one with", *add), indent)
     for account in accounts:
         show_account(account, indent)
 
@@ -47,6 +55,7 @@ def show_account(account: AccountView, indent: int = 0) -> None:
     print_table([Column(), Column(), Column(right=True), Column(wrap=True)], rows, indent + 2)
     if account.reason:
         print_wrapped(Styled(account.reason.text, "yellow"), indent + 2)
+        print_remedy(account.reason.remedy, indent + 2)
 
 
 def show_account_details(account: AccountView) -> None:

@@ -12,9 +12,17 @@ from owl_desktop.cli.terminal.output import (
     terminal_width,
 )
 from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
-from owl_desktop.cli.views.wording import coloured, evidence, next_step, run_progress, when
+from owl_desktop.cli.views.wording import (
+    coloured,
+    evidence,
+    next_step,
+    remedy_of,
+    run_progress,
+    when,
+)
 from owl_desktop.control.jobs import JobDetail, RunView
-from owl_desktop.core.runs import Launch
+from owl_desktop.core.jobs import JobCause
+from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration, format_duration
 from owl_desktop.core.work import StepResult
@@ -25,7 +33,7 @@ _LAUNCHES = {Launch.IDLE: "idleness", Launch.SHIFT: "a Shift", Launch.USER: "you
 def show_job(job: JobDetail) -> None:
     print_wrapped(bold(f"#{job.id}  {job.title}"))
     _show_facts(job)
-    if not job.runs or job.detail != job.runs[-1].detail:
+    if job.cause is not JobCause.RUN_ENDED:  # or else its Run says so, below
         _section("Why", job.detail)
     _section("Prompt", job.prompt)
     _section("Your notes", "\n\n".join(job.notes))
@@ -40,9 +48,9 @@ def show_job(job: JobDetail) -> None:
         [(dim(when(event.at)), coloured(event.state), event.text) for event in job.history],
         indent=2,
     )
-    if step := next_step(job):
+    if step := next_step(job, "Next"):
         say()
-        print_wrapped(Styled(f"Next: {step}", "cyan"))
+        print_wrapped(step)
 
 
 def _show_facts(job: JobDetail) -> None:
@@ -52,6 +60,7 @@ def _show_facts(job: JobDetail) -> None:
             ("State", coloured(job.state)),
             ("Position", "the Backlog" if job.manual else str(job.position or "")),
             ("Waiting", job.reason.text if job.reason else None),
+            remedy_of(job),
             ("Project", job.project + (" (the Focus)" if job.focus else "")),
             ("Account", f"{job.account} ({job.driver})"),
             ("Work", evidence(job)),
@@ -91,7 +100,7 @@ def _show_run(run: RunView) -> None:
         ],
         indent=2,
     )
-    if run.detail.strip() != run.question.strip():
+    if run.cause is not Cause.ASKED:
         _section("How it ended", run.detail, indent=2)
     _section("The Agent's summary", run.summary, indent=2)
     _section("The Agent's question", run.question, indent=2)

@@ -1,10 +1,8 @@
 """Projects, their trials, and what their repositories suggest."""
 
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 
+from owl_desktop.cli.terminal.hints import hint, owl_command, remedy_hint
 from owl_desktop.cli.terminal.output import Styled, bold, say
 from owl_desktop.cli.terminal.table import (
     Column,
@@ -22,7 +20,7 @@ from owl_desktop.core.projects import PROJECT_OPTIONS
 
 def show_projects(projects: Sequence[ProjectView]) -> None:
     if not projects:
-        say("No Projects yet. Add one with: owl project add PATH")
+        print_wrapped(hint("No Projects yet. Add one with", "project", "add", "PATH"))
     print_table(
         ["Project", "Account", "Base", "Checks", Column("Folder", elastic=True)],
         [row for project in projects for row in _rows(project)],
@@ -34,6 +32,8 @@ def _rows(project: ProjectView) -> Iterator[Row]:
     yield bold(name), project.account, project.base, str(len(project.checks)), project.path
     if project.problem:
         yield Note(Styled(project.problem, "red"))
+    if project.remedy:
+        yield Note(remedy_hint(project.remedy))
 
 
 def show_project(project: ProjectView) -> None:
@@ -44,6 +44,7 @@ def show_project(project: ProjectView) -> None:
             ("Base", project.base),
             *option_fields(PROJECT_OPTIONS, project),
             ("Problem", Styled(project.problem, "red") if project.problem else None),
+            project.remedy,
         ],
         indent=2,
     )
@@ -94,5 +95,4 @@ def _as_options(**lists: Sequence[str]) -> list[str]:
 
 
 def _command(*words: str) -> Styled:
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return Styled(join(["owl", "project", *words]), "cyan")
+    return Styled(owl_command("project", *words), "cyan")

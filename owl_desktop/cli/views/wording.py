@@ -4,9 +4,12 @@ import time
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from owl_desktop.cli.terminal.hints import Hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import JobView, RunView
+from owl_desktop.core.actions import Action
 from owl_desktop.core.jobs import JobState
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
 from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration, describe_time
@@ -86,12 +89,27 @@ def place(job: JobView) -> str:
     return "in the Backlog" if job.state is JobState.PENDING else f"in the state {job.state}"
 
 
-def next_step(job: JobView) -> str:
+def remedy_of(job: JobView) -> Remedy | None:
+    """For what `standing` says."""
+    return job.reason.remedy if job.reason else None
+
+
+def next_step(job: JobView, lead: str = "") -> Hint | None:
     """The commands that decide on a Job, if it needs a decision."""
-    if job.state is JobState.REVIEW and job.has_changes:
-        return f"owl jobs diff {job.id}, then owl jobs accept {job.id} --merge"
-    return {
-        JobState.REVIEW: f"owl jobs show {job.id}, then owl jobs accept {job.id}",
-        JobState.BLOCKED: f"owl jobs retry {job.id} --note TEXT",
-        JobState.EXHAUSTED: f"owl jobs extend {job.id}",
-    }.get(job.state, "")
+    action, steps = _decision(job)
+    if action not in job.actions:
+        return None
+    return Hint(lead, tuple(owl_command("jobs", verb, job.id, *flags) for verb, *flags in steps))
+
+
+def _decision(job: JobView) -> tuple[Action | None, tuple[tuple[str, ...], ...]]:
+    match job.state:
+        case JobState.REVIEW if job.has_changes:
+            return Action.MERGE, (("diff",), ("accept", "--merge"))
+        case JobState.REVIEW:
+            return Action.ACCEPT, (("show",), ("accept",))
+        case JobState.BLOCKED:
+            return Action.RETRY, (("retry", "--note", "TEXT"),)
+        case JobState.EXHAUSTED:
+            return Action.EXTEND, (("extend",),)
+    return None, ()

@@ -42,6 +42,7 @@ _LIMITS = (  # each is also a setting, which says what a blank means
 
 class JobDialog(Dialog):
     edited = Signal()
+    remedy_changed = Signal(object)  # that of the error on show, or None
 
     def __init__(
         self,
@@ -139,6 +140,7 @@ class JobDialog(Dialog):
         if form in self._forms[2:]:
             self.more.set_open(True)
         form.show_error(error)
+        self.remedy_changed.emit(error.remedy)
 
     def error(self, field: str | None = None) -> str:
         return next((form for form in self._forms if field in form), self._forms[0]).error(field)
@@ -146,6 +148,7 @@ class JobDialog(Dialog):
     def _submit(self) -> None:
         for form in self._forms:
             form.clear_errors()
+        self.remedy_changed.emit(None)
         self.inputs["prompt"].setFocus()
         self.submit.setEnabled(False)
         self.busy.start("Saving…")

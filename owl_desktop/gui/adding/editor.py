@@ -13,6 +13,7 @@ from owl_desktop.gui.adding.dialog import JobDialog
 from owl_desktop.gui.adding.options import options_from, texts_of
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.kept_texts import KeptTexts, Texts
+from owl_desktop.gui.remedies import RemedyButton
 
 _SAVE_AFTER_MS = 500
 
@@ -71,6 +72,9 @@ class JobEditor(QObject):
         self.dialog = dialog = JobDialog(
             parent, title, verb, self._context.link.snapshot, on_submit
         )
+        remedy = RemedyButton(self._context)
+        dialog.footer.insertWidget(0, remedy)
+        dialog.remedy_changed.connect(remedy.set_remedy)
         dialog.fill(texts)
         dialog.finished.connect(self._on_closed)
         dialog.open()

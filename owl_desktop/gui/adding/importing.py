@@ -17,6 +17,7 @@ from owl_desktop.core.task_list import Task, TaskList, read_task_list
 from owl_desktop.core.text import counted
 from owl_desktop.gui.adding.dialog import project_chooser
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.cells import Cell
@@ -46,6 +47,8 @@ class ImportDialog(Dialog):
         self._context = context
         self._tasks: tuple[Task, ...] = ()
         self._attempt = 0  # an answer to an earlier one is stale
+        self.remedy = RemedyButton(context)
+        self.footer.insertWidget(0, self.remedy)
         self._add_form()
         self._add_preview()
         self.submit = self.add_primary("Add Jobs", self._submit)
@@ -117,6 +120,7 @@ class ImportDialog(Dialog):
         self._attempt += 1
         self.busy.stop()
         self.form.clear_errors()
+        self.remedy.set_remedy(None)
         self._show_tasks(())
 
     def _if_current(self, callback: Callable[[Any], object]) -> Callable[[Any], object]:
@@ -171,6 +175,7 @@ class ImportDialog(Dialog):
     def _refuse(self, error: OwlError) -> None:
         self._show_tasks(tuple(self.table.rows.items))
         self.form.show_error(error)
+        self.remedy.set_remedy(error.remedy)
 
 
 def _read_file(path: Path) -> TaskList:

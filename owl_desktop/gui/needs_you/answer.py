@@ -4,7 +4,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QSpinBox, QTextEdit
 
 from owl_desktop.control.jobs import AcceptJob, JobDetail, RetryJob, ShowJob
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.actions import Action
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.limits import MAX_TTL
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui import job_actions
@@ -82,11 +83,13 @@ class AnswerCard(Card):
         if self._shown == (job.id, job.changed_at):
             return
         self._shown, self._job_id = (job.id, job.changed_at), job.id
-        is_blocked = job.state is JobState.BLOCKED
+        can_retry = Action.RETRY in view.actions
         for widget in (self.answer, self.retry):
-            widget.setVisible(is_blocked)
-        for each in (self.runs, self.extend):
-            each.setVisible(not is_blocked)
+            widget.setVisible(can_retry)
+        for each in (self.runs, self.extend):  # more Runs would not unblock a Job
+            each.setVisible(Action.EXTEND in view.actions and not can_retry)
+        self.accept.setVisible(Action.ACCEPT in view.actions)
+        self.drop.setVisible(Action.DROP in view.actions)
         self.answer.setPlainText(self._unsent.get(job.id, ""))
         self.trouble.clear()
         self._context.link.send(ShowJob(job.id), self._show_trouble)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from owl_desktop.control.jobs import JobDetail, RunView
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.runs import Cause, Outcome
 from owl_desktop.core.text import counted, first_line, printable
 from owl_desktop.core.units import describe_duration
@@ -31,7 +31,7 @@ _OBSTACLES = {
 
 def _last_run_if_to_blame(job: JobDetail) -> RunView | None:
     """A Job can also be blocked from outside, as when the Job that it builds on is dropped."""
-    return job.runs[-1] if job.runs and job.runs[-1].detail == job.detail else None
+    return job.runs[-1] if job.runs and job.cause is JobCause.RUN_ENDED else None
 
 
 def in_brief(job: JobDetail) -> str:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.jobs import JobView, MoveJobs
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.queue.table import JobTable
@@ -56,7 +57,7 @@ class QueueTable(JobTable):
     def _fit_actions(self) -> None:
         super()._fit_actions()
         for each in self._move_actions:
-            each.setEnabled(each.isEnabled() and self.can_reorder)
+            each.setEnabled(self.can_reorder and any(self._allowing(Action.REORDER)))
 
     def _request(self, move: _Move) -> None:
         """Each waits for the one before, so that quick key presses all count."""

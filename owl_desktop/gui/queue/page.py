@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from PySide6.QtGui import QFocusEvent, QResizeEvent
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.headline import Activity
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.queue.ordering import QueueTable
 from owl_desktop.gui.queue.table import JobTable
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.simulator.tonight import TonightStrip
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -30,6 +33,7 @@ _LOOKS = {
     Activity.PAUSED: (Tone.WARNING, "pause"),
 }
 _ACCOUNT_REMEDIES = {ReasonCode.SIGN_IN: "Sign in to", ReasonCode.AGENT_MISSING: "Fix Account"}
+_IN_THE_HEADER = (RemedyCode.RESUME, RemedyCode.START_SHIFT)  # as Resume and “Work for…”
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740
 
@@ -38,7 +42,7 @@ class QueuePage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Queue")
         self._add_header()
-        self.remedy = Button("", self._go_to_remedy)
+        self.remedy = RemedyButton(context)
         self.state = Banner("", Tone.ACCENT, "moon", self.remedy)
         self.problems = Banner()
         self._tonight = holder(column(TonightStrip(context)))
@@ -90,9 +94,7 @@ class QueuePage(Page):
     def _show_state(self, snapshot: Snapshot) -> None:
         activity, sentence = snapshot.headline
         self.state.set(sentence, *_LOOKS[activity])
-        remedy = _remedy(snapshot)
-        self.remedy.set_label(remedy[0] if remedy else "")
-        self.remedy.setVisible(remedy is not None)
+        self.remedy.set_remedy(_remedy(snapshot))
         self.problems.set("\n".join(snapshot.problems), Tone.DANGER, "warning")
         self.problems.setVisible(bool(snapshot.problems))
         verb = pause_verb(self.context.link)
@@ -100,10 +102,6 @@ class QueuePage(Page):
         until = end_of_shifts(snapshot)
         about = "A Shift lets Owl work while you use the machine"
         self.work_for.set_label(f"Shift until {until}" if until else "Work for…", about)
-
-    def _go_to_remedy(self) -> None:
-        if remedy := _remedy(self.context.link.snapshot):
-            self.context.go_to(remedy[1])
 
     def _refresh_now(self) -> None:
         self.refresh(self.context.link.snapshot)
@@ -165,15 +163,21 @@ class QueuePage(Page):
             self.table.setFocus()
 
 
-def _remedy(snapshot: Snapshot) -> tuple[str, PageName] | None:
-    """What holds Jobs back until the user mends it, and where that is done."""
+def _remedy(snapshot: Snapshot) -> Remedy | None:
+    """What the user must mend comes first, by name, since the headline may be about another."""
     for account in snapshot.accounts():
-        if account.reason and (verb := _ACCOUNT_REMEDIES.get(account.reason.code)):
-            return f"{verb} {first_line(account.name, _LONGEST_NAME)}", PageName.ACCOUNTS
+        reason = account.reason
+        if reason and reason.remedy and (verb := _ACCOUNT_REMEDIES.get(reason.code)):
+            return _renamed(reason.remedy, verb, account.name)
     for project in snapshot.projects():
-        if project.problem:
-            return f"Fix Project {first_line(project.name, _LONGEST_NAME)}", PageName.PROJECTS
-    return None
+        if project.remedy:
+            return _renamed(project.remedy, "Fix Project", project.name)
+    remedy = snapshot.remedy
+    return None if remedy and remedy.code in _IN_THE_HEADER else remedy
+
+
+def _renamed(remedy: Remedy, verb: str, name: str) -> Remedy:
+    return replace(remedy, label=f"{verb} {first_line(name, _LONGEST_NAME)}")
 
 
 def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequence[Job]:

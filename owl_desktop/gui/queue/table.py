@@ -1,6 +1,6 @@
 """A table of pending and active Jobs, with everything that can be done to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from PySide6.QtCore import QPoint, Qt
@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QMenu
 
 from owl_desktop.control.jobs import JobView
 from owl_desktop.control.projects import ClearFocus, SetFocus
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.actions import Action, allowed_actions
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.job_status import status_cell, title_cell
+from owl_desktop.gui.job_status import remedy_beside_actions, status_cell, title_cell
+from owl_desktop.gui.remedies import carry_out, is_offered
 from owl_desktop.gui.theme import Tone, scaled
 from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.cells import Cell
@@ -90,21 +92,24 @@ class JobTable(TableView[Job]):
         self._open = self._offer("Open", lambda: context.open_job(ids()[0]), "Return")
         self._edit = self._offer("Edit…", lambda: context.edit_job(ids()[0]), "Ctrl+E", "F2")
         self.menu.addSeparator()
+        self._remedy = self._offer("", self._carry_out_remedy)
         self._start = self._offer(
             "Start now", lambda: job_actions.start(context, self, ids()[0]), "Ctrl+G"
         )
         self._stop = self._offer("Stop", self._stop_active, "Ctrl+.")
         extend = f"Extend by {job_actions.USUAL_EXTENSION} Runs"
-        self._offer(extend, lambda: job_actions.extend(context, ids()), "Ctrl+Shift+E")
+        self._extend = self._offer(
+            extend, lambda: job_actions.extend(context, ids()), "Ctrl+Shift+E"
+        )
         self._focus = self._offer("Focus", self._toggle_focus, "Ctrl+Shift+F")
         self.menu.addSeparator()
         self._add_moves()
         move = "Move to the queue" if self._manual else "Move to the Backlog"
-        self._offer(
-            move, lambda: job_actions.set_manual(context, ids(), not self._manual), "Ctrl+B"
-        )
+        self._set_manual = self._offer(move, self._move_over, "Ctrl+B")
         self.menu.addSeparator()
-        self._offer("Drop", lambda: job_actions.drop(context, ids()), "Del", "Ctrl+Backspace")
+        self._drop = self._offer(
+            "Drop", lambda: job_actions.drop(context, ids()), "Del", "Ctrl+Backspace"
+        )
 
     def _add_moves(self) -> None:
         """For a table whose order matters."""
@@ -113,19 +118,39 @@ class JobTable(TableView[Job]):
         jobs = self.selected()
         for each in self.actions():
             each.setEnabled(bool(jobs))
-        self._stop.setEnabled(any(job.state is JobState.ACTIVE for job in jobs))
-        for each in (self._open, self._edit, self._start, self._focus):
-            each.setEnabled(len(jobs) == 1)
-        if len(jobs) == 1:
-            job = self._context.link.snapshot.job(jobs[0])
-            self._edit.setEnabled(job.run is None)
-            self._start.setEnabled(job.run is None or job.run.frozen)
+        job = self._context.link.snapshot.job(jobs[0]) if len(jobs) == 1 else None
+        for each in (self._open, self._focus):
+            each.setEnabled(job is not None)
+        for each, needed in ((self._edit, Action.EDIT), (self._start, Action.START)):
+            each.setEnabled(job is not None and needed in job.actions)
+        for each, needed in (
+            (self._stop, Action.STOP),
+            (self._extend, Action.EXTEND),
+            (self._set_manual, Action.EDIT),
+            (self._drop, Action.DROP),
+        ):
+            each.setEnabled(any(self._allowing(needed)))
+        remedy = remedy_beside_actions(job) if job else None
+        self._remedy.setText(literal(remedy.label) if remedy else "")
+        self._remedy.setVisible(is_offered(remedy))
+        if job:
             verb = "Clear the Focus on" if job.focus else "Focus on"
             self._focus.setText(literal(f"{verb} {job.project}"))
 
+    def _allowing(self, needed: Action) -> Iterator[int]:
+        """The ids of the selected Jobs that allow an action."""
+        world = self._context.link.snapshot.world
+        return (job.id for job in self.selected() if needed in allowed_actions(job, world))
+
     def _stop_active(self) -> None:
-        active = [job.id for job in self.selected() if job.state is JobState.ACTIVE]
-        job_actions.stop(self._context, active)
+        job_actions.stop(self._context, [*self._allowing(Action.STOP)])
+
+    def _move_over(self) -> None:
+        job_actions.set_manual(self._context, [*self._allowing(Action.EDIT)], not self._manual)
+
+    def _carry_out_remedy(self) -> None:
+        if remedy := remedy_beside_actions(self._context.link.snapshot.job(self.selected()[0])):
+            carry_out(self._context, self, remedy)
 
     def _toggle_focus(self) -> None:
         context = self._context

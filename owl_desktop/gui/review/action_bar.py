@@ -24,6 +24,7 @@ from owl_desktop.core.projects import Delivery
 from owl_desktop.core.text import first_line
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.review.offers import Choice, Offer, offer_for
 from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
@@ -60,7 +61,9 @@ class ActionBar(QWidget):
             _label(button, Choice.OPEN_FOLDER)
         self.header_buttons = (self._small_folder, self._more)
         dismiss = Button("Dismiss", self._clear_error, kind="quiet", icon="close", icon_only=True)
-        self.error = Banner("", Tone.DANGER, "alert", dismiss)
+        self._remedy = RemedyButton(context)
+        self._remedy.clicked.connect(self._clear_error)
+        self.error = Banner("", Tone.DANGER, "alert", self._remedy, dismiss)
         self.busy = Busy()
         line = row(STRETCH, self._folder, *self._decisions, gap=_GAP)
         whole = column(self.error, self.busy, line, gap=8)
@@ -84,6 +87,7 @@ class ActionBar(QWidget):
 
     def show_error(self, error: OwlError) -> None:
         self.error.set(error.message[:_LONGEST_ERROR_CHARS], Tone.DANGER, "alert")
+        self._remedy.set_remedy(error.remedy)
         self.error.show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,10 +1,12 @@
-"""What can be done with a Job in each state, and how prominently it is offered."""
+"""How prominently each of the actions that a Job allows is offered."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
 from owl_desktop.control.jobs import JobView
-from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.actions import Action
+from owl_desktop.core.jobs import JobState
 from owl_desktop.core.projects import Delivery
 
 
@@ -42,28 +44,70 @@ class Offer(NamedTuple):
         return {*self.buttons, *self.alternatives, *self.more, *filter(None, [self.primary])}
 
 
+_ACTIONS = {
+    Choice.MERGE: Action.MERGE,
+    Choice.PULL_REQUEST: Action.PULL_REQUEST,
+    Choice.KEEP: Action.ACCEPT,
+    Choice.ACCEPT: Action.ACCEPT,
+    Choice.ASK: Action.RETRY,
+    Choice.RETRY: Action.RETRY,
+    Choice.EXTEND: Action.EXTEND,
+    Choice.START: Action.START,
+    Choice.STOP: Action.STOP,
+    Choice.EDIT: Action.EDIT,
+    Choice.DROP: Action.DROP,
+    Choice.RESTORE: Action.RESTORE,
+}
+_DELIVERIES = {
+    Delivery.MERGE: Offer(
+        (Choice.DROP, Choice.ASK, Choice.KEEP), Choice.MERGE, (Choice.PULL_REQUEST,)
+    ),
+    Delivery.PULL_REQUEST: Offer(
+        (Choice.DROP, Choice.ASK, Choice.KEEP), Choice.PULL_REQUEST, (Choice.MERGE,)
+    ),
+    Delivery.KEEP: Offer(
+        (Choice.DROP, Choice.ASK), Choice.KEEP, (Choice.MERGE, Choice.PULL_REQUEST)
+    ),
+}
+_IN_THE_MENU = (
+    Choice.OPEN_FOLDER,
+    Choice.COPY_BRANCH,
+    Choice.EDIT,
+    Choice.EXTEND,
+    Choice.ADD_AGAIN,
+)
+
+
 def offer_for(job: JobView, delivery: Delivery) -> Offer:
-    """`delivery` is the one that the Job's Project remembers."""
-    offer = _by_state(job, delivery)
-    is_unfinished = job.state not in FINISHED
-    possible = {
+    """`delivery` is the one that the Job's Project offers first."""
+    possible = {choice for choice, action in _ACTIONS.items() if action in job.actions}
+    others = {
         Choice.OPEN_FOLDER: job.worktree,
         Choice.COPY_BRANCH: job.branch,
-        Choice.EDIT: is_unfinished,
-        Choice.EXTEND: is_unfinished,
         Choice.ADD_AGAIN: True,
     }
-    rest = (each for each, holds in possible.items() if holds and each not in offer.choices)
-    return offer._replace(more=(*offer.more, *rest))
+    possible |= {choice for choice, holds in others.items() if holds}
+
+    def allowed(choices: Iterable[Choice]) -> tuple[Choice, ...]:
+        return tuple(each for each in choices if each in possible)
+
+    places = _places(job, delivery)
+    rest = (each for each in _IN_THE_MENU if each not in places.choices)
+    return Offer(
+        allowed(places.buttons),
+        places.primary if places.primary in possible else None,
+        allowed(places.alternatives),
+        allowed((*places.more, *rest)),
+    )
 
 
-def _by_state(job: JobView, delivery: Delivery) -> Offer:
-    deliveries: tuple[Choice, ...] = (Choice.MERGE, Choice.PULL_REQUEST) if job.has_changes else ()
+def _places(job: JobView, delivery: Delivery) -> Offer:
+    """Where each choice goes, if the Job allows it."""
+    deliveries = (Choice.MERGE, Choice.PULL_REQUEST) if job.has_changes else ()
     accept = Choice.KEEP if job.has_changes else Choice.ACCEPT
     match job.state:
         case JobState.REVIEW if job.has_changes:
-            first, other = deliveries[::-1] if delivery is Delivery.PULL_REQUEST else deliveries
-            return Offer((Choice.DROP, Choice.ASK, Choice.KEEP), first, (other,))
+            return _DELIVERIES[delivery]
         case JobState.REVIEW:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
         case JobState.BLOCKED:
@@ -73,10 +117,7 @@ def _by_state(job: JobView, delivery: Delivery) -> Offer:
         case JobState.PENDING:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.EDIT), Choice.START)
         case JobState.ACTIVE:
-            is_frozen = job.run is not None and job.run.frozen
-            return Offer(
-                (Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START if is_frozen else None
-            )
+            return Offer((Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START)
         case JobState.CANCELLED:
             return Offer((Choice.ADD_AGAIN,), Choice.RESTORE)
     return Offer((Choice.ADD_AGAIN,))

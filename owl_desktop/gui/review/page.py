@@ -1,13 +1,12 @@
 """The Review page: the night's work on the left, and the selected Job on the right."""
 
-import re
 from functools import partial
 from operator import attrgetter
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
-from owl_desktop.control.app import GetReport, Report
+from owl_desktop.control.app import REPORT_WORDS, GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
@@ -91,8 +90,8 @@ class ReviewPage(SplitPage):
         self._report.ask(GetReport(list_jobs=False), (undecided, open_runs))
 
     def _show_report(self, report: Report) -> None:
-        counts = re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", report.headline)
-        self.subtitle.setText(f"While you were away: {counts[:1].lower()}{counts[1:]}")
+        counts = (f"{n}\N{NO-BREAK SPACE}{REPORT_WORDS[each]}" for each, n in report.counts.items())
+        self.subtitle.setText(f"While you were away: {', '.join(counts) or 'no Job finished'}")
         self.away.show_report(report)
 
     def _fail_report(self, error: OwlError) -> None:

@@ -10,8 +10,10 @@ from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
-from owl_desktop.core.labels import NO_CHANGES
+from owl_desktop.core.labels import LabelCode
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.job_status import remedy_beside_actions
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.action_bar import ActionBar
 from owl_desktop.gui.review.changes_tab import ChangesTab
@@ -38,7 +40,8 @@ class JobPane(LiveWidget):
         self._fetched_for: object = None
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
-        self.summary = SummaryCard()
+        self.remedy = RemedyButton(context)
+        self.summary = SummaryCard(self.remedy)
         self._built: dict[type[JobTab], JobTab] = {}
         self.tabs = Tabs("The Job’s work", {kind.title: partial(self.tab, kind) for kind in _TABS})
         self.bar = ActionBar(context)
@@ -104,6 +107,7 @@ class JobPane(LiveWidget):
         record = snapshot.world.jobs.get(self.job_id or 0)
         job: JobView | None = snapshot.job(record) if record else self.detail
         self.bar.show_job(job)
+        self.remedy.set_remedy(remedy_beside_actions(job) if job else None)
         self.summary.setVisible(job is not None)
         self.title.setText(job.title if job else "")
         self.facts.setText(
@@ -113,7 +117,7 @@ class JobPane(LiveWidget):
             self.summary.show_job(job, self.detail, snapshot)
 
     def _limit_summary(self) -> None:
-        is_answer = self.detail is not None and NO_CHANGES in self.detail.labels
+        is_answer = self.detail is not None and wording.has_label(self.detail, LabelCode.NO_CHANGES)
         self.summary.limit_text_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
 
 

@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from owl_desktop.control.jobs import JobDetail, JobView
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import JobCause, JobState
+from owl_desktop.core.labels import Level
+from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
 from owl_desktop.gui.job_status import status_of
 from owl_desktop.gui.review import wording
@@ -21,15 +24,16 @@ from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 from owl_desktop.gui.wording import when
 
 _PILL_GAP = 6
+_LABEL_TONES = {Level.NOTE: Tone.MUTED, Level.CAUTION: Tone.WARNING}
 
 
 class SummaryCard(Card):
-    def __init__(self) -> None:
+    def __init__(self, *buttons: QWidget) -> None:
         self.state = Pill()
         self.caption = ElidedLabel(tone=Tone.MUTED, scale=SMALL, bold=True)
         self.text = Reading("Summary")
         self.pills = _PillRows()
-        caption = row(self.state, self.caption)
+        caption = row(self.state, self.caption, *buttons)
         caption.setStretchFactor(self.caption, 1)
         super().__init__(caption, self.text, self.pills)
         self._most_text_height = 0
@@ -48,10 +52,7 @@ class SummaryCard(Card):
             self.caption.setText(f"{job.ttl:,} of {counted(job.ttl_granted, 'Run')} left")
         self.text.show_passages(_story(job, detail, status.text))
         checks = wording.check_badges(wording.latest_checks(detail)) if detail else []
-        warnings = wording.warnings(job)
-        labels = [
-            Badge(each, Tone.WARNING if each in warnings else Tone.MUTED) for each in job.labels
-        ]
+        labels = [Badge(label.text, _LABEL_TONES[label.level]) for label in job.coded_labels]
         self.pills.show_badges(checks + labels)
 
     def limit_text_height(self, pixels: int) -> None:
@@ -72,14 +73,20 @@ def _story(job: JobView, detail: JobDetail | None, status: str) -> Iterator[Pass
         elif last:
             yield Passage(Style.PROSE, "The Agent left no summary.", Tone.MUTED)
         return
-    # A status is one line, which may be only the start of the detail.
-    is_waiting_or_working = job.reason or job.run
-    lead = status if is_waiting_or_working or not job.detail else job.detail.strip()
+    lead, *rest = _status_and_detail(job, status)
     yield Passage(Style.PROSE, lead)
-    question = last.question.strip() if last else ""
-    for text in dict.fromkeys((job.detail.strip(), question, summary)):
-        if text not in lead:
-            yield Passage(Style.PROSE, text, Tone.MUTED)
+    # The question of a Run that ended by asking it is the Job's detail already.
+    is_told = last and last.cause is Cause.ASKED and job.cause is JobCause.RUN_ENDED
+    question = last.question.strip() if last and not is_told else ""
+    for text in dict.fromkeys(filter(None, (*rest, question, summary))):
+        yield Passage(Style.PROSE, text, Tone.MUTED)
+
+
+def _status_and_detail(job: JobView, status: str) -> tuple[str, ...]:
+    """A status that is only the first line of the detail gives way to all of it."""
+    detail = job.detail.strip()
+    has_own_status = job.run or (job.reason and job.reason.code is not ReasonCode.MANUAL)
+    return (status, detail) if has_own_status else (detail or status,)
 
 
 class _PillRows(QWidget):

@@ -1,7 +1,7 @@
 """A Job's and a Run's facts, in the few words that the review has room for."""
 
 from owl_desktop.control.jobs import JobDetail, JobView, RunView
-from owl_desktop.core.labels import NO_CHANGES
+from owl_desktop.core.labels import LabelCode, Level
 from owl_desktop.core.runs import Outcome
 from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration
@@ -70,4 +70,8 @@ def _check_badge(check: StepResult) -> Badge:
 
 def warnings(job: JobView) -> list[str]:
     """Owl's labels that call for a closer look."""
-    return [label for label in job.labels if label != NO_CHANGES]
+    return [label.text for label in job.coded_labels if label.level is Level.CAUTION]
+
+
+def has_label(job: JobView, code: LabelCode) -> bool:
+    return any(label.code is code for label in job.coded_labels)

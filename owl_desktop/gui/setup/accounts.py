@@ -12,6 +12,7 @@ from owl_desktop.control.command import Done
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup import account_cells
 from owl_desktop.gui.setup.account_dialog import AccountDialog
 from owl_desktop.gui.setup.login_dialog import LoginDialog
@@ -38,7 +39,8 @@ class AccountsPage(Page):
             lambda account: account_cells.describe(account, context.link.snapshot),
             lines=3,
         )
-        self.notice, self.busy = Banner(), Busy()
+        self.remedy = RemedyButton(context)
+        self.notice, self.busy = Banner("", Tone.ACCENT, "info", self.remedy), Busy()
         self.remove = Button("Remove", self._remove, keys="Del")
         self.edit = Button("Edit", self._edit, keys="Ctrl+E")
         self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")
@@ -94,6 +96,7 @@ class AccountsPage(Page):
             self.notice.set(account.reason.text, Tone.WARNING, "warning")
         else:
             self.notice.set(account_cells.about(account), Tone.MUTED)
+        self.remedy.set_remedy(account.reason.remedy if account.reason else None)
         has_tool = account.driver != "command"
         self.sign_in.setEnabled(has_tool or account.sign_in.has_secret)
         self.shift.set_label("Stop Shift" if account.shift_until else "Start Shift")

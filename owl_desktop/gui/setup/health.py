@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.app import Collected, CollectGarbage, Finding, RunDoctor
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Banner, Busy
@@ -57,7 +58,9 @@ class HealthTab(QWidget):
     def _show_findings(self, findings: tuple[Finding, ...]) -> None:
         self.busy.stop()
         ordered = sorted(findings, key=lambda each: list(_LEVELS).index(each.level))
-        parts = [part for each in ordered for part in (_finding_row(each), Divider())]
+        parts = [
+            part for each in ordered for part in (_finding_row(self._context, each), Divider())
+        ]
         content = holder(column(*parts[:-1], STRETCH, gap=0))
         self.findings.setWidget(content)
         content.setAutoFillBackground(False)
@@ -79,14 +82,14 @@ class HealthTab(QWidget):
         self.outcome.show()
 
 
-def _finding_row(finding: Finding) -> QWidget:
+def _finding_row(context: Context, finding: Finding) -> QWidget:
     level = holder(row(Pill(*_LEVELS[finding.level]), STRETCH))
     level.setFixedWidth(scaled(_LEVEL_WIDTH))
     subject = Label(finding.subject, bold=True, wrap=True)
     subject.setFixedWidth(scaled(_SUBJECT_WIDTH))
     tone = Tone.MUTED if finding.level == "ok" else Tone.TEXT
     text = Label(finding.text, tone, scale=SMALL, wrap=True, selectable=True)
-    line = row(level, subject, text)
+    line = row(level, subject, text, RemedyButton(context, finding.remedy))
     line.setStretchFactor(text, 1)
     line.setContentsMargins(0, 10, 8, 10)
     return holder(line)

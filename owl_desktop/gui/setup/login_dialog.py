@@ -12,6 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.text import printable
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
@@ -52,7 +53,8 @@ class LoginDialog(Dialog):
         self.code.returnPressed.connect(self._send_code)
         self.send_code = Button("Send code", self._send_code)
         self.again = Button("Try again", self._begin)
-        self.problem = Banner("", Tone.DANGER, "alert", self.again)
+        self.remedy = RemedyButton(self._context)
+        self.problem = Banner("", Tone.DANGER, "alert", self.remedy, self.again)
         self.body.addWidget(Label(about, wrap=True))
         self.body.addLayout(row(self.open_page, self.copy, STRETCH))
         self.body.addWidget(self.output, 1)
@@ -140,5 +142,6 @@ class LoginDialog(Dialog):
         self.busy.stop()
         self._show_state()
         self.problem.set(error.message, Tone.DANGER, "alert")
+        self.remedy.set_remedy(error.remedy)
         self.problem.show()
         self.again.setFocus()

@@ -14,6 +14,7 @@ from owl_desktop.control.projects import (
     TryProject,
 )
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.automation_tabs import RoutinesTab, RulesTab
 from owl_desktop.gui.setup.project_facts import project_facts
 from owl_desktop.gui.setup.trial_dialog import TrialDialog
@@ -35,7 +36,8 @@ class ProjectPane(QWidget):
         self._project: ProjectView | None = None
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
-        self.problem = Banner()
+        self.remedy = RemedyButton(context)
+        self.problem = Banner("", Tone.DANGER, "alert", self.remedy)
         self.overview = scrolling(QWidget())
         self.overview.setAccessibleName("How its Jobs run")
         self.overview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -73,6 +75,7 @@ class ProjectPane(QWidget):
         self.facts.setText(project.path)
         self.problem.set(project.problem or "", Tone.DANGER, "alert")
         self.problem.setVisible(project.problem is not None)
+        self.remedy.set_remedy(project.remedy)
         self.overview.setWidget(facts := project_facts(project))
         facts.setAutoFillBackground(False)
         for tab in self.automation.values():

@@ -56,7 +56,9 @@ class SettingRow(QWidget):
             box.clicked.connect(lambda: self._save(_text(box.isChecked())))
             return box
         if setting.choices:
-            picker = Picker({choice: _words(choice).capitalize() for choice in setting.choices})
+            picker = Picker(
+                {choice: _WORDS.get(choice, choice.capitalize()) for choice in setting.choices}
+            )
             picker.activated.connect(lambda: self._save(picker.value()))
             return picker
         line = QLineEdit(placeholderText=_text(setting.default))
@@ -79,7 +81,7 @@ class SettingRow(QWidget):
     def _save_typed(self) -> None:
         if isinstance(self.input, QLineEdit) and self.input.isModified():
             self.input.setModified(False)
-            self._save(self.input.text().strip() or self.input.placeholderText())
+            self._save(self.input.text().strip() or _text(self._shown.default))
 
     def _reset(self) -> None:
         self.input.setFocus()
@@ -99,7 +101,8 @@ class SettingRow(QWidget):
         self._say(error.message)
         self.reset.show()
         if not self.isVisible():
-            self._link.refused.emit(OwlError(f"{self.input.accessibleName()}: {error.message}"))
+            message = f"{self.input.accessibleName()}: {error.message}"
+            self._link.refused.emit(OwlError(message, remedy=error.remedy))
 
     def _say(self, error: str) -> None:
         self.error.say(error)

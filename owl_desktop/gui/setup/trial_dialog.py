@@ -11,6 +11,7 @@ from owl_desktop.control.projects import StopTrial, Trial, TryProject
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.feedback import Banner
@@ -23,9 +24,13 @@ class TrialDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, command: TryProject) -> None:
         super().__init__(parent, "Try it", width=680)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.remedy = RemedyButton(context)
         self.verdict = Banner(
             "Owl is running the setup and the checks in a fresh worktree of the base branch. "
-            "Your checkout is left alone."
+            "Your checkout is left alone.",
+            Tone.ACCENT,
+            "info",
+            self.remedy,
         )
         self.results = StepResults()
         self.body.addWidget(self.verdict)
@@ -71,3 +76,4 @@ class TrialDialog(Dialog):
     def _fail(self, error: OwlError) -> None:
         self.busy.stop()
         self.verdict.set(error.message, Tone.DANGER, "alert")
+        self.remedy.set_remedy(error.remedy)

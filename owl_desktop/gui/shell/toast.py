@@ -1,4 +1,4 @@
-"""A passing message at the foot of the window, which may offer to undo what it reports."""
+"""A passing message at the foot of the window, which may offer an undo or a remedy."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,9 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor
 from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QWidget
 
+from owl_desktop.core.remedy import Remedy
+from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import Glyph, Label
@@ -19,15 +22,17 @@ _LIFT = 76  # clear of the buttons along the foot of a page
 
 
 class Toast(QFrame):
-    def __init__(self, area: QWidget) -> None:
+    def __init__(self, context: Context, area: QWidget) -> None:
         super().__init__(area)
         self._area = area
         self._undo: Callable[[], object] | None = None
         self._glyph = Glyph("info")
         self.label = Label(wrap=True)
         self._undo_button = Button("Undo", self.undo, keys="Ctrl+Z")
+        self._remedy = RemedyButton(context)
+        self._remedy.clicked.connect(self.hide)
         dismiss = Button("Dismiss", self.hide, kind="quiet", icon="close", icon_only=True)
-        line = row(self._glyph, self.label, self._undo_button, dismiss, gap=10)
+        line = row(self._glyph, self.label, self._undo_button, self._remedy, dismiss, gap=10)
         line.setContentsMargins(14, 8, 8, 8)
         self.setLayout(line)
         shadow = QGraphicsDropShadowEffect(self, blurRadius=24, color=QColor(0, 0, 0, 70))
@@ -40,10 +45,12 @@ class Toast(QFrame):
 
     def say(self, text: str, undo: Callable[[], object] | None = None) -> None:
         self._glyph.set_icon("info", Tone.ACCENT)
+        self._remedy.set_remedy(None)
         self._show(text, undo, _LONG_MS if undo else _BRIEF_MS)
 
-    def refuse(self, text: str) -> None:
+    def refuse(self, text: str, remedy: Remedy | None = None) -> None:
         self._glyph.set_icon("warning", Tone.DANGER)
+        self._remedy.set_remedy(remedy)
         self._show(text, None, _LONG_MS)
 
     def undo(self) -> None:
@@ -61,7 +68,8 @@ class Toast(QFrame):
         self._undo = undo
         self._undo_button.setVisible(undo is not None)
         self.label.setText(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")
-        width = min(self.label.fontMetrics().size(0, self.label.text()).width() + 4, _WIDEST_TEXT)
+        room = _WIDEST_TEXT - (self._remedy.sizeHint().width() if self._remedy.remedy else 0)
+        width = min(self.label.fontMetrics().size(0, self.label.text()).width() + 4, room)
         self.label.setFixedWidth(width)
         self.show()
         self._place()

@@ -27,6 +27,7 @@ from owl_desktop.system.notifications import Notification
 if TYPE_CHECKING:
     from owl_desktop.gui.review.detail import JobDetailView
     from owl_desktop.gui.setup.projects import ProjectsPage
+    from owl_desktop.gui.setup.settings import SettingsPage
 
 _SMALLEST = QSize(980, 600)
 _USUAL = QSize(1200, 760)
@@ -49,6 +50,8 @@ class MainWindow(LiveWidget):
         self._lay_out(banner)
         self._add_keys()
         context.import_requested.connect(self._import_file)
+        context.setting_requested.connect(self._show_setting)
+        context.new_project_requested.connect(self._add_project)
         if context.link.snapshot.projects():
             self.show_page(PageName.QUEUE)
         else:
@@ -68,7 +71,7 @@ class MainWindow(LiveWidget):
         self._places = column(gap=0)
         content = holder(column(self.notice, self._places, gap=0))
         self.notice.hide()
-        self.toast = Toast(content)
+        self.toast = Toast(self.context, content)
         strips = [Banner(banner, Tone.WARNING)] if banner else []
         for strip in (self.notice, *strips):
             strip.setProperty("flush", True)
@@ -169,6 +172,20 @@ class MainWindow(LiveWidget):
     def _dismiss_notice(self) -> None:
         self.notice.hide()
 
+    def _show_setting(self, key: str) -> None:
+        from owl_desktop.gui.setup.settings import GROUPS
+
+        self.show_page(PageName.SETTINGS)
+        page = cast("SettingsPage", self.shown)
+        for number, keys in enumerate(GROUPS.values()):
+            if key in keys:
+                page.tabs.setCurrentIndex(number)
+                page.rows[key].input.setFocus()
+
+    def _add_project(self, folder: str = "") -> None:
+        self.show_page(PageName.PROJECTS)
+        cast("ProjectsPage", self.shown).add_folder(folder)
+
     def _import_file(self, path: Path | None) -> None:
         from owl_desktop.gui.adding.importing import ImportDialog
 
@@ -185,8 +202,7 @@ class MainWindow(LiveWidget):
 
     def _take_dropped(self, path: Path, is_folder: bool) -> None:
         if is_folder:
-            self.show_page(PageName.PROJECTS)
-            cast("ProjectsPage", self.shown).add_folder(str(path))
+            self._add_project(str(path))
         else:
             self._import_file(path)
 

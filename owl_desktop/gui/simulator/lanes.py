@@ -181,16 +181,19 @@ def _paint_bar(painter: QPainter, bar: Bar) -> None:
     painter.setBrush(ground)
     painter.drawRoundedRect(box, radius, radius)
     painter.setPen(ink)
-    _paint_label(painter, box, first_line(words))
+    _paint_label(
+        painter, box, first_line(words), item.job.id if isinstance(item, ForecastRun) else None
+    )
 
 
-def _paint_label(painter: QPainter, box: QRectF, words: str) -> None:
+def _paint_label(painter: QPainter, box: QRectF, words: str, job_id: int | None) -> None:
     """An id is shown whole or not at all, since part of one names another Job."""
     width = int(box.width()) - 4
-    if not words.startswith("#"):
+    texts = [words, str(job_id)]
+    if job_id is None:
         metrics = QFontMetrics(font(SMALL, bold=True))
-        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, width - _PADDING)
-    for text, scale in product((words, words.removeprefix("#")), _LABEL_SCALES):
+        texts = [metrics.elidedText(words, Qt.TextElideMode.ElideRight, width - _PADDING)]
+    for text, scale in product(texts, _LABEL_SCALES):
         painter.setFont(font(scale, bold=True))
         metrics = painter.fontMetrics()
         used = metrics.horizontalAdvance(text)

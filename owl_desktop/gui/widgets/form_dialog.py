@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, font
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
@@ -37,6 +38,8 @@ class FormDialog(Dialog):
         self._forms: list[Form] = []
         self._tabs: Tabs | None = None
         self._is_sending = False
+        self.remedy = RemedyButton(context)
+        self.footer.insertWidget(0, self.remedy)
 
     def show_form(self, form: Form) -> None:
         self._forms = [form]
@@ -54,8 +57,7 @@ class FormDialog(Dialog):
         return self.add_primary(text, partial(self.attempt, submit))
 
     def attempt(self, step: Callable[[], object]) -> None:
-        for form in self._forms:
-            form.clear_errors()
+        self._clear_errors()
         try:
             step()
         except OwlError as error:
@@ -77,8 +79,20 @@ class FormDialog(Dialog):
         form = next((form for form in self._forms if error.field in form), showing)
         self.turn_to(form)
         form.show_error(error)
+        self.remedy.set_remedy(error.remedy)
         if self._tabs:
             QTimer.singleShot(0, self, partial(self._reveal, error.field in form))
+
+    def focus_field(self, field: str | None) -> None:
+        """Brings an input into view and gives it the keyboard, as an error in it would."""
+        if any(field in form for form in self._forms):
+            self.show_error(OwlError("", field=field))
+            self._clear_errors()
+
+    def _clear_errors(self) -> None:
+        self.remedy.set_remedy(None)
+        for form in self._forms:
+            form.clear_errors()
 
     def _reveal(self, is_beside_field: bool) -> None:
         area = self._tabs.currentWidget() if self._tabs else None

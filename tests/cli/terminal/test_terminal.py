@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from owl_desktop.cli.terminal.fitting import shorten, wrap
+from owl_desktop.cli.terminal.hints import hint
+from owl_desktop.cli.terminal.output import laid_out
 from tests.support.cli import ASKS
 
 LONG = "Replace the retry loop in the uploader, and make its tests pass on slow machines as well"
@@ -88,9 +90,15 @@ def test_long_work_shows_progress_only_on_a_terminal(owl):
 
 
 def test_a_suggested_command_is_not_broken_across_lines():
-    lines = wrap("It has no checks, so add one: owl project set api --check make", 40)
+    advice = hint("It has no checks, so add one", "project", "set", "api", "--check", "make")
 
-    assert lines == ["It has no checks, so add one:", "owl project set api --check make"]
+    def lines(width, indent=0):
+        laid = laid_out(advice, width, indent)
+        return ["".join(getattr(part, "text", part) for part in line) for line in laid]
+
+    assert lines(40) == ["It has no checks, so add one:", "owl project set api --check make"]
+    assert lines(20, indent=4)[-1] == "owl project set api --check make"
+    assert lines(None) == ["It has no checks, so add one: owl project set api --check make"]
 
 
 @given(PROSE, st.integers(2, 40))

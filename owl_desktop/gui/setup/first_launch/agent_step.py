@@ -9,8 +9,10 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, AddAccount, FindTools, FoundTool, ProbeAccount
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.account_dialog import AccountDialog, sign_in_words
 from owl_desktop.gui.setup.first_launch.step import Choices, Step
 from owl_desktop.gui.theme import SMALL, Tone, font
@@ -29,6 +31,7 @@ class _Option(NamedTuple):
     text: str
     tone: Tone = Tone.MUTED
     is_usable: bool = True
+    remedy: Remedy | None = None
 
 
 class AgentStep(Step):
@@ -123,7 +126,10 @@ class AgentStep(Step):
         self.group.addButton(button, number)
         text = Label(option.text, option.tone, scale=SMALL, wrap=True, selectable=True)
         text.setIndent(_INDENT)
-        return Card(column(button, text, gap=2))
+        words = column(button, text, gap=2)
+        line = row(words, RemedyButton(self.context, option.remedy))
+        line.setStretchFactor(words, 1)
+        return Card(line)
 
     def _add_other(self) -> None:
         AccountDialog(self, self.context, self._take_other).open()
@@ -141,8 +147,8 @@ class AgentStep(Step):
 
 def _of_account(account: AccountView) -> _Option:
     title = driver_named(account.driver).title
-    if account.reason:
-        return _Option(account.name, account.name, account.reason.text, Tone.WARNING)
+    if reason := account.reason:
+        return _Option(account.name, account.name, reason.text, Tone.WARNING, remedy=reason.remedy)
     return _Option(
         account.name, account.name, joined(title, sign_in_words(account), account.found_at)
     )
@@ -151,9 +157,7 @@ def _of_account(account: AccountView) -> _Option:
 def _of_tool(tool: FoundTool) -> _Option:
     title = driver_named(tool.driver).title
     if tool.path is None:
-        # The rest is a command for an Account, and there is none yet.
-        problem = (tool.problem or "").partition(", or say where")[0].removesuffix(".")
-        return _Option(tool.driver, title, f"{problem}.", is_usable=False)
+        return _Option(tool.driver, title, tool.problem or "", is_usable=False)
     if tool.problem:
         return _Option(tool.driver, title, tool.problem, Tone.WARNING)
     text = f"Found at {tool.path}. Owl uses the login that it already has."

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.first_launch.agent_step import AgentStep
 from owl_desktop.gui.setup.first_launch.later_steps import (
     JobStep,
@@ -38,7 +39,7 @@ class FirstLaunch(QWidget):
         self.job = JobStep(context, choices)
         self._steps = (self.agent, self.repository, self.risks, self.night, self.job)
         self._rail = _Rail([step.name for step in self._steps])
-        self.busy = Busy()
+        self.busy, self.remedy = Busy(), RemedyButton(context)
         self.skip = Button("Skip the rest", self.finished.emit, kind="quiet")
         self.back = Button("Back", lambda: self._turn(-1), keys="Alt+Left")
         self.next = Button("", self._submit, kind="primary", keys="Ctrl+Return")
@@ -64,12 +65,13 @@ class FirstLaunch(QWidget):
         steps.setMaximumWidth(scaled(_STEP_WIDTH))
         centred = row(steps)
         centred.setContentsMargins(MARGIN, 2 * MARGIN, MARGIN, MARGIN // 2)
-        footer = row(self.skip, self.busy, STRETCH, self.back, self.next)
+        footer = row(self.skip, self.busy, STRETCH, self.remedy, self.back, self.next)
         footer.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
         return column(scrolling(holder(centred)), Divider(), footer, gap=0)
 
     def _show(self, step: Step) -> None:
         self.step = step
+        self.remedy.set_remedy(None)
         for each in self._steps:
             each.setVisible(each is step)
         self._rail.show_step(self._steps.index(step))
@@ -100,6 +102,7 @@ class FirstLaunch(QWidget):
     def _show_refusal(self, error: OwlError) -> None:
         self._show(next((step for step in self._steps if error.field in step.form), self.step))
         self.step.form.show_error(error)
+        self.remedy.set_remedy(error.remedy)
 
 
 class _Rail(QWidget):

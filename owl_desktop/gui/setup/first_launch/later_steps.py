@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from owl_desktop.control.accounts import AccountView
 from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobDetail
 from owl_desktop.control.projects import (
@@ -15,12 +14,11 @@ from owl_desktop.control.projects import (
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.settings import parse_setting
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.first_launch.step import Choices, Step, point
-from owl_desktop.gui.setup.login_dialog import LoginDialog
 from owl_desktop.gui.setup.repository_form import RepositoryForm
 from owl_desktop.gui.setup.trial_dialog import TrialDialog
 from owl_desktop.gui.theme import Tone
@@ -160,8 +158,8 @@ class JobStep(Step):
         box = TextBox(EXAMPLE_PROMPT, rows=9)
         about = "Start with something small. Ctrl+Enter queues it."
         self.prompt = self.form.add("prompt", "What should the Agent do?", box, about)
-        self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")
-        self.obstacle = Banner("", Tone.WARNING, "warning", self.sign_in)
+        self.remedy = RemedyButton(context, keys="Ctrl+L")
+        self.obstacle = Banner("", Tone.WARNING, "warning", self.remedy)
         self.body.addWidget(self.form)
         self.body.addWidget(self.obstacle)
         self.setFocusProxy(self.prompt)
@@ -171,7 +169,7 @@ class JobStep(Step):
         reason = account.reason if account else None
         self.obstacle.set(reason.text if reason else "", Tone.WARNING, "warning")
         self.obstacle.setVisible(reason is not None)
-        self.sign_in.setVisible(account is not None and _needs_login(account))
+        self.remedy.set_remedy(reason.remedy if reason else None)
 
     def submit(self) -> None:
         command = AddJob(prompt=self.prompt.toPlainText(), project=self.choices.project)
@@ -180,11 +178,3 @@ class JobStep(Step):
     def _queued(self, job: JobDetail) -> None:
         self.completed.emit()
         self.context.toast(f"Queued #{job.id}. It starts when you step away.")
-
-    def _sign_in(self) -> None:
-        LoginDialog(self, self.context, self.choices.account).open()
-
-
-def _needs_login(account: AccountView) -> bool:
-    is_signed_out = account.reason is not None and account.reason.code is ReasonCode.SIGN_IN
-    return is_signed_out and not account.sign_in.has_secret
