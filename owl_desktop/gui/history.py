@@ -16,14 +16,14 @@ from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
 from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.search import SearchBox
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 from owl_desktop.gui.wording import when
 
 _COLUMNS = (

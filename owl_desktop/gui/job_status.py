@@ -11,8 +11,8 @@ from owl_desktop.core.runs import Phase
 from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.pills import Badge
+from owl_desktop.gui.widgets.tables.cells import Cell
 from owl_desktop.gui.wording import when
 
 _STATES = {

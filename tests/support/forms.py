@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.tables.view import TableView
 from tests.support.gui import rows
 
 _INPUTS = (QLineEdit, QPlainTextEdit, QComboBox, QSpinBox, QCheckBox)

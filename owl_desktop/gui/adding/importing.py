@@ -20,7 +20,6 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.drops import PathDrops
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -28,8 +27,9 @@ from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import holder, row
 from owl_desktop.gui.widgets.pills import Badge
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (Column("Task", 200, stretch=1), Column("Becomes", 150))
 _FORMATS = (

@@ -18,14 +18,14 @@ from owl_desktop.gui.needs_you.answer import AnswerCard
 from owl_desktop.gui.needs_you.endings import in_brief
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.cells import CELL_PADDING, Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import Divider, column, holder, row
 from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.pills import Badge
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import CELL_PADDING, Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 
 class NeedsYouPage(Page):

@@ -18,7 +18,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.queue.table import JobTable
 from owl_desktop.gui.theme import colours
-from owl_desktop.gui.widgets.cells import Cell
+from owl_desktop.gui.widgets.tables.cells import Cell
 
 _EDGE = 24  # a drag this near the top or bottom scrolls
 _SCROLL_MS = 30

@@ -18,11 +18,11 @@ from owl_desktop.gui.job_status import remedy_beside_actions, status_cell, title
 from owl_desktop.gui.remedies import carry_out, is_offered
 from owl_desktop.gui.theme import Tone, scaled
 from owl_desktop.gui.widgets.buttons import action
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.labels import literal
 from owl_desktop.gui.widgets.pills import Badge
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (
     Column("", 26),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
 from owl_desktop.gui.review.diff_lines import CODE, DiffFile, Line
-from owl_desktop.gui.widgets.table_model import Index
+from owl_desktop.gui.widgets.tables.model import Index
 
 _ROOT = QModelIndex()
 _ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleDescriptionRole.value)

@@ -18,7 +18,7 @@ from owl_desktop.gui.review.diff_lines import CODE, Line, LineKind
 from owl_desktop.gui.review.diff_model import DiffModel, Row
 from owl_desktop.gui.review.highlighting import Span, Syntax
 from owl_desktop.gui.theme import SMALL, Tone, colours, font
-from owl_desktop.gui.widgets.table_model import Index
+from owl_desktop.gui.widgets.tables.model import Index
 
 GAP_ABOVE_FILE = 8
 _RADIUS = 8

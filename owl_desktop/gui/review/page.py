@@ -18,11 +18,11 @@ from owl_desktop.gui.review.away import AwayCard
 from owl_desktop.gui.review.pane import JobPane
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.split_page import SplitPage
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 
 class ReviewPage(SplitPage):

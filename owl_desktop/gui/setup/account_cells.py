@@ -10,9 +10,9 @@ from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.setup.account_dialog import sign_in_words
 from owl_desktop.gui.theme import Tone
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.pills import Badge
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
 from owl_desktop.gui.widgets.usage_bar import Usage
 from owl_desktop.gui.wording import when
 

@@ -23,7 +23,7 @@ from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import Banner, Busy, EmptyState
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
 from owl_desktop.gui.widgets.page import Page
-from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.tables.view import TableView
 
 _AGEING_MS = 30_000
 

@@ -21,13 +21,13 @@ from owl_desktop.core.text import first_line
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup.automation_dialogs import TRIGGERS, RoutineDialog, RuleDialog
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column, Item
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column, Item
+from owl_desktop.gui.widgets.tables.view import TableView
 from owl_desktop.gui.wording import when
 
 

@@ -9,12 +9,12 @@ from owl_desktop.gui.setup.project_dialog import ProjectDialog
 from owl_desktop.gui.setup.project_pane import ProjectPane
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.pills import Badge
 from owl_desktop.gui.widgets.split_page import SplitPage
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 
 class ProjectsPage(SplitPage):

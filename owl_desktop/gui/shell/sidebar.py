@@ -10,10 +10,10 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.icons import ICON_SIZE, paint_icon
 from owl_desktop.gui.theme import HEADING, SMALL, Tone, colours, font
-from owl_desktop.gui.widgets.cells import paint_text
 from owl_desktop.gui.widgets.labels import ElidedLabel, Glyph, Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, row
 from owl_desktop.gui.widgets.pills import Badge, paint_pill, pill_size
+from owl_desktop.gui.widgets.tables.cells import paint_text
 from owl_desktop.gui.widgets.usage_bar import Usage, UsageBar
 
 _WIDTH = 208

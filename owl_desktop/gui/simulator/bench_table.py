@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Backoff
 from owl_desktop.gui.theme import Tone
-from owl_desktop.gui.widgets.cells import Cell
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column, Index, KeyedModel
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column, Index, KeyedModel
+from owl_desktop.gui.widgets.tables.view import TableView
 from owl_desktop.simulator.scenario import BenchJob, read_job
 
 _Row = tuple[int, BenchJob]  # its place is its key, since its name can be edited

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from owl_desktop.control.forecast import Forecast, ForecastRun, ForecastWait, Lane
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.theme import SMALL, Tone, colours, font
-from owl_desktop.gui.widgets.cells import paint_text
 from owl_desktop.gui.widgets.labels import tooltip
+from owl_desktop.gui.widgets.tables.cells import paint_text
 
 _AXIS_SCALE = 0.83
 _LABEL_SCALES = (SMALL, 0.8, 0.7)

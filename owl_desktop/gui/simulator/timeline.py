@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
 )
 
 from owl_desktop.gui.theme import SMALL, Tone, colours, font
-from owl_desktop.gui.widgets.cells import paint_text
 from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, holder, row
-from owl_desktop.gui.widgets.table_model import Index
+from owl_desktop.gui.widgets.tables.cells import paint_text
+from owl_desktop.gui.widgets.tables.model import Index
 from owl_desktop.simulator.bench import Letter
 
 _ROOT = QModelIndex()

@@ -12,7 +12,7 @@ from owl_desktop.gui.theme import SMALL, TITLE, Tone
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, Divider, column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
-from owl_desktop.gui.widgets.table import TableView
+from owl_desktop.gui.widgets.tables.view import TableView
 
 _LIST_WIDTHS = (270, 360)
 _PANE_WIDTH = 640

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
 from owl_desktop.gui.theme import SMALL, Tone
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.labels import ElidedLabel
 from owl_desktop.gui.widgets.layout import column, holder, row
 from owl_desktop.gui.widgets.pills import Badge
 from owl_desktop.gui.widgets.reading import Passage, Reading, Style
-from owl_desktop.gui.widgets.table import TableView
-from owl_desktop.gui.widgets.table_model import Column
+from owl_desktop.gui.widgets.tables.cells import Cell
+from owl_desktop.gui.widgets.tables.model import Column
+from owl_desktop.gui.widgets.tables.view import TableView
 
 _MOST_ROWS_SHOWN = 3
 

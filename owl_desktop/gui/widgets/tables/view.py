@@ -15,8 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from owl_desktop.gui.theme import SMALL, Tone, colours, font, scaled
-from owl_desktop.gui.widgets.cells import CELL_PADDING, Cell, paint_cell, paint_text, row_height
-from owl_desktop.gui.widgets.table_model import Column, Index, Item, KeyedModel
+from owl_desktop.gui.widgets.tables.cells import (
+    CELL_PADDING,
+    Cell,
+    paint_cell,
+    paint_text,
+    row_height,
+)
+from owl_desktop.gui.widgets.tables.model import Column, Index, Item, KeyedModel
 
 _Select = QItemSelectionModel.SelectionFlag
 _TALLEST = 100_000

@@ -5,8 +5,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from owl_desktop.gui.widgets.cells import Cell
 from owl_desktop.gui.widgets.labels import tooltip
+from owl_desktop.gui.widgets.tables.cells import Cell
 
 Item = TypeVar("Item")
 Index = QModelIndex | QPersistentModelIndex

@@ -1,0 +1,1 @@
+"""The table that every list in the window is: its view, its model and its cells."""
