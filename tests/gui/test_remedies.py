@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import Pause
 from owl_desktop.control.jobs import DropJob, RetryJob
 from owl_desktop.core import remedies
@@ -147,3 +148,49 @@ def test_the_toast_of_a_refused_command_offers_its_remedy(gui):
     gui.click("Extend", gui.dialog())
 
     gui.wait_until(lambda: gui.job(1).state is JobState.PENDING, "the Job to be queued")
+
+
+def test_a_missing_program_has_its_button_on_the_accounts_page_and_in_the_findings(gui):
+    gui.add_project()
+    gui.send(AddAccount("work", "claude", AccountOptions(program="/no/such/program")))
+    gui.open("Accounts").table.select("work")
+    gui.click("Say where it is")
+    gui.dialog()
+    assert gui.find("Program").hasFocus()
+    gui.press("Esc")
+
+    gui.open("Settings")
+    gui.press("Alt+5")
+    gui.click("Say where it is")
+
+    gui.dialog()
+    assert gui.find("Program").hasFocus()
+
+
+def test_a_waiting_job_has_its_remedy_in_its_menu_and_its_detail(gui):
+    parent = gui.add_job("The parent")
+    child = gui.add_job("The child", after=parent)
+    table = gui.open("Queue").table
+    table.select(child)
+    [show] = [each for each in table.menu.actions() if each.text() == f"Show #{parent}"]
+    show.trigger()
+    gui.wait_for_text("The parent", gui.find("Job detail"))
+
+    gui.context.open_job(child)
+    gui.wait_for_text("The child", gui.find("Job detail"))
+    gui.click(f"Show #{parent}")
+
+    gui.wait_for_text("The parent", gui.find("Job detail"))
+
+
+def test_the_form_of_a_new_job_offers_the_remedy_of_its_refusal(gui):
+    parent = gui.add_job()
+    gui.send(DropJob(parent))
+    gui.open("Queue")
+    gui.press("Ctrl+N")
+    gui.dialog().fill({"prompt": "Build on it", "project": "api", "after": str(parent)})
+    gui.press("Ctrl+Return")
+
+    gui.click(f"Restore #{parent}")
+
+    gui.wait_until(lambda: gui.job(parent).state is JobState.PENDING, "the Job to return")
