@@ -28,7 +28,9 @@ def test_no_state_offers_what_its_actions_leave_out(gui):
 
     for state in JobState:
         for delivery in Delivery:
-            assert offer_for(replace(job, state=state, actions=()), delivery).choices == NEED_NO_ACTION
+            assert (
+                offer_for(replace(job, state=state, actions=()), delivery).choices == NEED_NO_ACTION
+            )
     only_drop = offer_for(replace(job, actions=(Action.DROP,)), Delivery.MERGE)
     assert only_drop.choices - NEED_NO_ACTION == {Choice.DROP}
 
