@@ -54,6 +54,8 @@ _INHERITED_CONFIG = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYS
 class GitError(OwlError):
     """Git failed, or did not finish in time."""
 
+    output = ""  # git's own words, for the faults that it gives no status of their own
+
 
 class CutShortError(OwlError):
     def __init__(self) -> None:
@@ -122,7 +124,9 @@ class Git:
         # Git's status is the same for every failure, so only its words tell a full disk.
         is_full = any(os.strerror(number) in said for number in NO_ROOM_ERRORS)
         message = f"git {verb} failed in {self.folder}: " + "\n".join(lines)
-        return GitError(message, code=NO_ROOM if is_full else None)
+        error = GitError(message, code=NO_ROOM if is_full else None)
+        error.output = said
+        return error
 
     def run(self, argv: list[str], name: str, stdin: str, seconds: float) -> Answer:
         """Runs git, or a program that works with it, to its end."""

@@ -162,7 +162,7 @@ class Worktree:
         try:
             return read_status(self.git)
         except GitError as error:
-            if not _DAMAGED_INDEX.search(error.message):
+            if not _DAMAGED_INDEX.search(error.output):
                 raise
         self._rebuild_index()
         return read_status(self.git)

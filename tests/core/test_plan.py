@@ -5,7 +5,7 @@ from owl_desktop.core.automation import Routine
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import plan
-from owl_desktop.core.runs import Cause, Freeze, Launch, Phase
+from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Phase
 from owl_desktop.core.settings import Settings
 from owl_desktop.core.world import Mode, Shift
 from tests.support.worlds import (
@@ -171,3 +171,10 @@ def test_with_nothing_to_wait_for_owl_sets_no_timer():
 )
 def test_the_machine_is_kept_awake_only_for_work_within_twelve_hours(state, awake):
     assert plan(state, NOW).keep_awake == awake
+
+
+def test_work_that_is_no_attempt_at_a_job_holds_a_slot_and_is_frozen_like_a_run():
+    work = Execution(id=7, project_id=1, launch=Launch.IDLE, started_at=NOW - MINUTE)
+
+    assert started(world(job(1), other_work=[work])) == []
+    assert list(plan(world(job(1), other_work=[work], machine=HERE), NOW).freezes) == [7]
