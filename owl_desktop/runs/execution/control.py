@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from owl_desktop.core.runs import Cause, has_timed_out
 from owl_desktop.core.units import describe_duration
@@ -39,6 +39,7 @@ class Control:
         self._worked = 0.0
         self._working_since: float | None = clock.awake()  # None while frozen
         self._quit_by = float("inf")
+        self._during_freeze: list[Callable[[], AbstractContextManager[object]]] = []
         self.ended: EndedError | None = None
 
     def freeze(self) -> None:
@@ -88,8 +89,24 @@ class Control:
 
     def wait_for_thaw(self) -> None:
         """Returns at once unless the Run is frozen, and then also when it is told to end."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._working_since is not None or self.ended)
+        if not self.is_frozen():
+            return
+        with ExitStack() as stack:
+            for context in self._during_freeze:
+                stack.enter_context(context())
+            with self._changed:
+                self._changed.wait_for(lambda: self._working_since is not None or self.ended)
+
+    @contextmanager
+    def during_freezes(
+        self, context: Callable[[], AbstractContextManager[object]]
+    ) -> Iterator[None]:
+        """Has the Run's thread enter `context()` after each freeze, and leave it after the thaw."""
+        self._during_freeze.append(context)
+        try:
+            yield
+        finally:
+            self._during_freeze.remove(context)
 
     def wait_for_end(self, seconds: float) -> None:
         with self._changed:
