@@ -13,7 +13,7 @@ from owl_desktop.core.runs import ProcessMark
 from owl_desktop.system.processes.base import PATIENCE_SECONDS, BaseWarden, new_marker
 from owl_desktop.system.warden_process.wire import CANNOT_RUN, cannot_run
 from owl_desktop.system.windows import job_object
-from owl_desktop.system.windows.command_line import command_line
+from owl_desktop.system.windows.command_line import launch
 
 assert sys.platform == "win32"
 
@@ -73,11 +73,16 @@ class Warden(BaseWarden):
     def _launch(
         self, command: list[str] | str, cwd: str, env: dict[str, str], stdin: str, log: int
     ) -> subprocess.Popen[bytes]:
-        search_path = next((value for name, value in env.items() if name.upper() == "PATH"), "")
-        line = command_line(command, cwd, search_path)
+        line, variables = launch(command, cwd, env)
         with Path(stdin).open("rb", buffering=0) as source:
             process = subprocess.Popen(
-                line, cwd=cwd, env=env, stdin=source, stdout=log, stderr=log, creationflags=_FLAGS
+                line,
+                cwd=cwd,
+                env=variables,
+                stdin=source,
+                stdout=log,
+                stderr=log,
+                creationflags=_FLAGS,
             )
         try:
             with self._using_job:

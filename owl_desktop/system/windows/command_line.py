@@ -2,33 +2,51 @@
 
 import errno
 import re
-import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from subprocess import list2cmdline
 
-from owl_desktop.system.environment import shell_argv
+from owl_desktop.system.environment import shell_argv, which
+from owl_desktop.system.windows.shims import Target, behind_shim
 
-# The last line of the batch file that npm writes for each program.
-_NPM_TARGET = re.compile(r'"%dp0%\\([^"]+)"\s+%\*\s*\Z')
 _NOT_TEXT_IN_A_BATCH_FILE = re.compile(r'["%!\r\n]')
 
 
 def command_line(command: list[str] | str, cwd: str, search_path: str) -> str:
     """Raises OSError if there is no such program, or it cannot be given these arguments."""
+    return launch(command, cwd, {"PATH": search_path})[0]
+
+
+def launch(
+    command: list[str] | str, cwd: str, env: Mapping[str, str]
+) -> tuple[str, Mapping[str, str]]:
+    """The command line, and the environment with what a bypassed shim would have added."""
     if isinstance(command, str):
         command = shell_argv(command)
     *shell, line = command
     if command == shell_argv(line):  # cmd.exe would not undo the usual quoting of its line
-        return f'{list2cmdline(shell)} "{line}"'
-    program, arguments = _find(command[0], cwd, search_path), command[1:]
-    if program.suffix.lower() not in (".cmd", ".bat"):
-        return list2cmdline([str(program), *arguments])
-    if target := _behind_npm_shim(program, cwd, search_path):
-        return list2cmdline([*map(str, target), *arguments])
+        return f'{list2cmdline(shell)} "{line}"', env
+    program, arguments = _find(command[0], cwd, env), command[1:]
+    if _is_batch_file(program) and (target := behind_shim(program)):
+        program, arguments = _find(target.program, cwd, env), [*target.arguments, *arguments]
+        env = _env_of(target, env)
+    if not _is_batch_file(program):
+        return list2cmdline([str(program), *arguments]), env
     if any(_NOT_TEXT_IN_A_BATCH_FILE.search(each) for each in arguments):
         reason = 'a batch file cannot be given ", %, ! or a line break; name the .exe instead'
         raise OSError(errno.EINVAL, reason)
-    return command_line(" ".join(map(_in_quotes, [str(program), *arguments])), cwd, search_path)
+    return launch(" ".join(map(_in_quotes, [str(program), *arguments])), cwd, env)
+
+
+def _is_batch_file(program: Path) -> bool:
+    return program.suffix.lower() in (".cmd", ".bat")
+
+
+def _env_of(target: Target, env: Mapping[str, str]) -> Mapping[str, str]:
+    if not target.node_path:
+        return env
+    folders = filter(None, [target.node_path, env.get("NODE_PATH")])
+    return {**env, "NODE_PATH": ";".join(folders)}
 
 
 def _in_quotes(argument: str) -> str:
@@ -36,24 +54,9 @@ def _in_quotes(argument: str) -> str:
     return '"' + argument + "\\" * backslashes + '"'
 
 
-def _find(name: str, cwd: str, search_path: str) -> Path:
+def _find(name: str, cwd: str, env: Mapping[str, str]) -> Path:
     """Windows itself would search Owl's PATH, not the command's, and for .exe files only."""
-    if Path(name).name != name:
-        search_path, name = str(Path(cwd, name).parent), Path(name).name
-    if not (found := shutil.which(name, path=search_path)):
+    search_path = next((value for key, value in env.items() if key.upper() == "PATH"), "")
+    if not (found := which(name if Path(name).name == name else str(Path(cwd, name)), search_path)):
         raise FileNotFoundError(errno.ENOENT, "No such file or directory")
-    return Path(found).absolute()
-
-
-def _behind_npm_shim(shim: Path, cwd: str, search_path: str) -> list[Path]:
-    """What the batch file would run. Running that directly keeps cmd.exe from the arguments."""
-    text = shim.read_text("utf-8", errors="replace")
-    if not (found := _NPM_TARGET.search(text)):
-        return []
-    target = shim.parent.joinpath(*found[1].split("\\"))
-    if target.suffix.lower() == ".exe":
-        return [target]
-    if "node.exe" not in text:
-        return []
-    beside = shim.with_name("node.exe")
-    return [beside if beside.exists() else _find("node", cwd, search_path), target]
+    return found
