@@ -2,46 +2,48 @@
 
 Neither can be asked: idleness counts from the moment of subscribing. Both hold idleness back while
 a window asks to keep the screen on, so a call or a video counts as use.
+
+If such a window appears once the user has left, KWin and sway 1.7 report nothing more, not even
+input. Version 2 of ext-idle-notify-v1 has a subscription to input alone, which still reports the
+return. Without that, Owl looks every second for such a window while the user is away.
 """
 
 import math
 import os
-import socket
-import struct
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from owl_desktop.system.bell import Bell
-from owl_desktop.system.idle.source import NotThisDesktop
+from owl_desktop.system.idle.source import NotThisDesktop, sooner
+from owl_desktop.system.linux.compositor import GLOBAL_REMOVE, REGISTRY, Compositor, words
 
 assert sys.platform == "linux"
 
 _STANDARD, _KDE, _SEAT = "ext_idle_notifier_v1", "org_kde_kwin_idle", "wl_seat"
-# Object ids, which must be used in this order.
-_DISPLAY, _REGISTRY, _ROUND_TRIP, _OUR_SEAT, _NOTIFIER, _SUBSCRIPTION = range(1, 7)
 # Requests, by their numbers within each interface.
-_SYNC, _GET_REGISTRY, _BIND, _GET_IDLE_NOTIFICATION, _GET_IDLE_TIMEOUT = 0, 1, 0, 1, 0
-# Events.
-_ERROR, _GLOBAL, _GLOBAL_REMOVE, _IDLED = 0, 0, 1, 0
-_HEADER = struct.Struct("II")
-_ANSWER_SECONDS = 5.0
+_GET_IDLE_NOTIFICATION, _GET_INPUT_IDLE_NOTIFICATION, _GET_IDLE_TIMEOUT, _DESTROY = 1, 2, 0, 0
+_IDLED = 0  # the other event is the return
+_INPUT_VERSION = 2
 _LONGEST_MS = 2**31 - 1
+_PROBE_MS = 100  # KDE's older protocol raises this to 500
+_LOOK_SECONDS = 1.0
 
 
 class WaylandIdle:
     def __init__(self, idle_after: float) -> None:
         if not (display := os.environ.get("WAYLAND_DISPLAY")):
             raise NotThisDesktop
-        self._path = Path(os.environ.get("XDG_RUNTIME_DIR", "/"), display)
         self._idle_after = idle_after
+        self._after_ms = min(math.ceil(idle_after * 1000), _LONGEST_MS)
         self._idled_at: float | None = None
-        self._unread = b""
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._input: int | None = None  # the subscription to input alone
+        self._probe: int | None = None  # a short subscription that has not yet become idle
+        self._round_trip: int | None = None
+        self._look_at: float | None = None
+        self._compositor = Compositor(Path(os.environ.get("XDG_RUNTIME_DIR", "/"), display))
         try:
-            offered = self._connect()
-            self._subscribe(offered)
+            self._begin()
         except OSError:
             self.close()
             raise
@@ -52,86 +54,79 @@ class WaylandIdle:
         return self._idle_after + (time.monotonic() - self._idled_at)
 
     def wait(self, bell: Bell, timeout: float | None) -> None:
-        if self._socket.fileno() not in bell.wait(timeout, self._socket.fileno()):
-            return
-        for sender, event, body in self._receive():
-            if sender == _SUBSCRIPTION:
-                self._idled_at = time.monotonic() if event == _IDLED else None
-            elif (sender, event, body) == (_REGISTRY, _GLOBAL_REMOVE, _words(self._seat)):
-                raise OSError("The Wayland compositor has removed its keyboard and mouse.")
+        if self._look_at is not None:
+            timeout = sooner(timeout, max(self._look_at - time.monotonic(), 0))
+        socket = self._compositor.fileno()
+        if socket in bell.wait(timeout, socket):
+            for sender, event, body in self._compositor.receive():
+                self._handle(sender, event, body)
+        if self._look_at is not None and time.monotonic() >= self._look_at:
+            # The probe is judged after an answer, so that a stalled compositor is no return.
+            self._look_at, self._round_trip = None, self._compositor.sync()
 
     def close(self) -> None:
-        self._socket.close()
+        self._compositor.close()
 
-    def _connect(self) -> dict[str, int]:
-        """What the compositor offers: the number of the first object of each interface."""
-        self._socket.settimeout(_ANSWER_SECONDS)
-        try:
-            self._socket.connect(str(self._path))
-        except OSError as error:
-            raise self._no_answer() from error
-        self._send(_DISPLAY, _GET_REGISTRY, _words(_REGISTRY))
-        self._send(_DISPLAY, _SYNC, _words(_ROUND_TRIP))
-        offered: dict[str, int] = {}
-        while True:
-            for sender, event, body in self._receive():
-                if sender == _ROUND_TRIP:
-                    return offered
-                if (sender, event) == (_REGISTRY, _GLOBAL):
-                    number, length = struct.unpack_from("II", body)
-                    offered.setdefault(body[8 : 7 + length].decode(errors="replace"), number)
-
-    def _subscribe(self, offered: dict[str, int]) -> None:
-        interface = _STANDARD if _STANDARD in offered else _KDE
-        if interface not in offered or _SEAT not in offered:
+    def _begin(self) -> None:
+        offered = self._compositor.connect()
+        self._interface = _STANDARD if _STANDARD in offered else _KDE
+        if self._interface not in offered or _SEAT not in offered:
             raise OSError(
                 "The Wayland compositor offers neither ext-idle-notify nor GNOME's monitor."
             )
-        self.name = f"Wayland ({interface})"
-        self._seat = offered[_SEAT]
-        self._bind(self._seat, _SEAT, _OUR_SEAT)
-        self._bind(offered[interface], interface, _NOTIFIER)
-        after_ms = min(math.ceil(self._idle_after * 1000), _LONGEST_MS)
-        if interface == _STANDARD:
-            self._send(
-                _NOTIFIER, _GET_IDLE_NOTIFICATION, _words(_SUBSCRIPTION, after_ms, _OUR_SEAT)
-            )
+        self.name = f"Wayland ({self._interface})"
+        notifier = offered[self._interface]
+        tells_input = self._interface == _STANDARD and notifier.version >= _INPUT_VERSION
+        self._seat_number = offered[_SEAT].number
+        self._seat = self._compositor.bind(offered[_SEAT], 1)
+        self._notifier = self._compositor.bind(notifier, _INPUT_VERSION if tells_input else 1)
+        if tells_input:  # made first, so that it is idle whenever the other is
+            self._input = self._subscribe(self._after_ms, _GET_INPUT_IDLE_NOTIFICATION)
+        self._subscription = self._subscribe(self._after_ms)
+
+    def _subscribe(self, after_ms: int, request: int = _GET_IDLE_NOTIFICATION) -> int:
+        new = self._compositor.new_id()
+        if self._interface == _STANDARD:
+            self._compositor.send(self._notifier, request, words(new, after_ms, self._seat))
         else:
-            self._send(_NOTIFIER, _GET_IDLE_TIMEOUT, _words(_SUBSCRIPTION, _OUR_SEAT, after_ms))
+            self._compositor.send(
+                self._notifier, _GET_IDLE_TIMEOUT, words(new, self._seat, after_ms)
+            )
+        return new
 
-    def _bind(self, number: int, interface: str, new_id: int) -> None:
-        text, version = interface.encode() + b"\0", 1
-        padded = text + bytes(-len(text) % 4)
-        self._send(_REGISTRY, _BIND, _words(number, len(text)) + padded + _words(version, new_id))
+    def _handle(self, sender: int, event: int, body: bytes) -> None:
+        if sender == self._subscription:
+            self._set_idle(event == _IDLED)
+        elif sender == self._input and event != _IDLED and self._idled_at is not None:
+            self._count_again()
+        elif sender == self._probe:
+            self._drop_probe()
+        elif sender == self._round_trip:
+            self._round_trip = None
+            self._look()
+        elif (sender, event, body) == (REGISTRY, GLOBAL_REMOVE, words(self._seat_number)):
+            raise OSError("The Wayland compositor has removed its keyboard and mouse.")
 
-    def _send(self, target: int, request: int, body: bytes) -> None:
-        try:
-            size = _HEADER.size + len(body)
-            self._socket.sendall(_HEADER.pack(target, size << 16 | request) + body)
-        except OSError as error:
-            raise self._no_answer() from error
+    def _set_idle(self, is_idle: bool) -> None:
+        self._idled_at = time.monotonic() if is_idle else None
+        self._look_at = self._idled_at if self._input is None else None
+        self._round_trip = None
+        self._drop_probe()
 
-    def _receive(self) -> Iterator[tuple[int, int, bytes]]:
-        try:
-            more = self._socket.recv(65536)
-        except OSError as error:
-            raise self._no_answer() from error
-        if not more:
-            raise self._no_answer()
-        self._unread += more
-        while len(self._unread) >= _HEADER.size:
-            sender, word = _HEADER.unpack_from(self._unread)
-            size, event = divmod(word, 1 << 16)
-            if size < _HEADER.size or (sender, event) == (_DISPLAY, _ERROR):
-                raise OSError("The Wayland compositor refused to report idleness.")
-            if len(self._unread) < size:
-                return
-            body, self._unread = self._unread[_HEADER.size : size], self._unread[size:]
-            yield sender, event, body
+    def _look(self) -> None:
+        if self._probe is not None:  # only a window that keeps the screen on holds it back
+            self._count_again()
+        else:
+            self._probe = self._subscribe(_PROBE_MS)
+            self._look_at = time.monotonic() + _LOOK_SECONDS
 
-    def _no_answer(self) -> OSError:
-        return OSError(f"The Wayland compositor at {self._path} does not answer.")
+    def _drop_probe(self) -> None:
+        if self._probe is not None:
+            self._compositor.send(self._probe, _DESTROY)
+            self._probe = None
 
-
-def _words(*numbers: int) -> bytes:
-    return struct.pack(f"{len(numbers)}I", *numbers)
+    def _count_again(self) -> None:
+        """Reports a return and subscribes again, since the old subscription is stuck at idle."""
+        self._set_idle(False)
+        self._compositor.send(self._subscription, _DESTROY)
+        self._subscription = self._subscribe(self._after_ms)

@@ -1,4 +1,4 @@
-"""Against a scripted compositor, for ext-idle-notify, which Debian 12's compositors lack."""
+"""Against a scripted compositor, for versions and faults that Debian's compositors lack."""
 
 import socket
 import struct
@@ -40,12 +40,12 @@ class Client:
 @pytest.fixture
 def accept(monkeypatch, tmp_path_factory):
     @contextmanager
-    def accept(*interfaces):
+    def accept(*interfaces, version=1):
         with server.accept()[0] as connection, connection.makefile("rwb") as stream:
             client = Client(stream)
             assert [client.request(), client.request()] == [(1, 1, words(2)), (1, 0, words(3))]
             for name, interface in enumerate(interfaces, 10):
-                client.event(2, 0, words(name) + string(interface) + words(1))
+                client.event(2, 0, words(name) + string(interface) + words(version))
             client.event(3, 0, words(0))
             yield client
 
@@ -64,6 +64,46 @@ def test_the_standard_protocol_is_preferred_and_followed(accept):
         owl.event(6, 0)
         watching.next(presence=Presence.AWAY)
         owl.event(6, 1)
+        watching.next(presence=Presence.HERE)
+        watching.watcher.stop()
+
+
+def test_input_alone_reports_a_return_that_a_video_hides(accept):
+    with Watching(600) as watching, accept(*BOTH, version=2) as owl:
+        *_, bind, input_alone, usual = (owl.request() for _ in range(4))
+        assert bind == (2, 0, words(13) + string("ext_idle_notifier_v1") + words(2, 5))
+        assert [input_alone, usual] == [(5, 2, words(6, 600_000, 4)), (5, 1, words(7, 600_000, 4))]
+        owl.event(6, 0)
+        owl.event(7, 0)
+        watching.next(presence=Presence.AWAY)
+        owl.event(6, 1)
+        watching.next(presence=Presence.HERE)
+        assert [owl.request(), owl.request()] == [(7, 0, b""), (5, 1, words(8, 600_000, 4))]
+        owl.event(8, 0)
+        watching.next(presence=Presence.AWAY)
+        watching.watcher.stop()
+
+
+def test_with_version_1_a_video_that_starts_later_counts_as_a_return(accept):
+    def look():
+        """Answers Owl's round trip."""
+        target, opcode, callback = owl.request()
+        assert (target, opcode) == (1, 0)
+        owl.event(*struct.unpack("I", callback), 0, words(0))
+
+    with Watching(600) as watching, accept(*BOTH) as owl:
+        for _ in range(3):
+            owl.request()
+        owl.event(6, 0)
+        watching.next(presence=Presence.AWAY)
+        look()
+        assert owl.request() == (5, 1, words(8, 100, 4))
+        owl.event(8, 0)
+        assert owl.request() == (8, 0, b"")
+        look()
+        assert owl.request() == (5, 1, words(10, 100, 4))  # and a video keeps this from idling
+        assert watching.reports[-1].presence is Presence.AWAY
+        look()
         watching.next(presence=Presence.HERE)
         watching.watcher.stop()
 
