@@ -1,4 +1,4 @@
-"""Keeps the machine from sleeping by itself. The screen may still go off, and a lid still works."""
+"""Keeps the machine from sleeping by itself. The screen still locks, and a lid still works."""
 
 import logging
 import sys
@@ -14,6 +14,7 @@ else:
 _log = logging.getLogger(__name__)
 
 _REASON = "Owl has Jobs to work on"
+_ADVICE = "Turn off automatic sleep on mains power in the system's settings."
 _RETRY_SECONDS = 60.0
 _JOIN_SECONDS = 3.0
 
@@ -46,16 +47,19 @@ class KeepAwake:
     def problem(self) -> str | None:
         """Tries a request and withdraws it, which waits for the system's answer."""
         try:
-            with staying_awake(_REASON):
-                return None
+            with staying_awake(_REASON) as risk:
+                return f"{risk} {_ADVICE}" if risk else None
         except OSError as error:
-            return f"{error} Turn off automatic sleep on mains power in the system's settings."
+            return f"{error} {_ADVICE}"
 
     def _serve(self) -> None:
         warned = False
         while self._wait_until(wanted=True):
             try:
-                with staying_awake(_REASON):
+                with staying_awake(_REASON) as risk:
+                    if risk and not warned:
+                        _log.warning("%s %s", risk, _ADVICE)
+                        warned = True
                     self._wait_until(wanted=False)
             except OSError as error:
                 if not warned:

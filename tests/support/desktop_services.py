@@ -11,12 +11,13 @@ from jeepney.io.blocking import open_dbus_connection
 class FakeService:
     """Answers each method with `(types, values)`, and keeps the calls."""
 
-    def __init__(self, bus_address, name, **answers):
+    def __init__(self, bus_address, *names, **answers):
         self.answers = answers
         self.calls = []
         self.last_caller = None
         self._connection = open_dbus_connection(bus_address, enable_fds=True)
-        self._connection.bus_proxy.RequestName(name)
+        for name in names:
+            self._connection.bus_proxy.RequestName(name)
         self._thread = threading.Thread(target=self._serve)
 
     def __enter__(self):
