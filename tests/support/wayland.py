@@ -15,6 +15,7 @@ from tests.support.debian_root import DebianRoot
 from tests.support.waiting import wait_until
 
 _DEBIAN_13 = DebianRoot(Path(__file__).parents[2] / ".tools" / "wayland" / "debian-13")
+NEWER = ("sway", "kwin-wayland", "xfce4-power-manager", "xfce4-screensaver")
 _AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
 _HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
 _SWAY_CONFIG = """
@@ -114,11 +115,11 @@ class Mutter(_Compositor):
         return unwrap_msg(self._bus.send_and_get_reply(new_method_call(*call), timeout=60))
 
 
-def install_newer_sway():
+def install_debian_13():
     _DEBIAN_13.create("trixie")
-    _DEBIAN_13.run("apt-get", "install", "-qy", "--no-install-recommends", "sway", network=True)
+    _DEBIAN_13.run("apt-get", "install", "-qy", "--no-install-recommends", *NEWER, network=True)
     (_DEBIAN_13.folder / "dev" / "shm").chmod(0o1777)
 
 
 if __name__ == "__main__":
-    install_newer_sway()
+    install_debian_13()
