@@ -64,10 +64,11 @@ def _after_failure(job: Job, cause: Cause, now: float) -> Job:
 
 
 def with_ttl(job: Job, ttl: int) -> Job:
-    """Sets what is left. An exhausted Job returns to its place."""
+    """Sets what is left. More Runs come with fresh retries, and return an exhausted Job."""
     if not 1 <= ttl <= MAX_TTL:
         raise OwlError(f"A TTL must be from 1 to {MAX_TTL:,} Runs, not {ttl:,}.", field="ttl")
-    job = replace(job, ttl=ttl, ttl_granted=job.runs_ended + ttl)
+    failures = 0 if ttl > job.ttl else job.failures
+    job = replace(job, ttl=ttl, ttl_granted=job.runs_ended + ttl, failures=failures)
     return _requeued(replace(job, ready_at=0)) if job.state is JobState.EXHAUSTED else job
 
 
@@ -118,6 +119,11 @@ def orphan(job: Job) -> Job:
         "Retry it to move it onto the Project's base."
     )
     return replace(job, state=JobState.BLOCKED, cause=JobCause.PARENT_DROPPED, detail=detail)
+
+
+def unblock_orphan(job: Job) -> Job:
+    """For an orphan whose parent is back. It waits as it did before the drop."""
+    return _requeued(replace(job, cause=None, detail=""))
 
 
 def is_orphan(job: Job) -> bool:

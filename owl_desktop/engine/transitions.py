@@ -59,6 +59,8 @@ def change_job(ctx: BaseContext, job: Job, why: str | None = None) -> Job:
     if job.state is JobState.PENDING and has_dropped_parent(ctx, job):
         job = lifecycle.orphan(job)
         why = job.detail
+    elif old.state is JobState.CANCELLED and _is_orphan_no_more(ctx, job):
+        job = lifecycle.unblock_orphan(job)  # its parent came back while it was dropped itself
     if job.state is not old.state:
         job = replace(job, changed_at=ctx.now())
     ctx.ledger.save_job(old, job)
@@ -77,6 +79,10 @@ def has_dropped_parent(ctx: BaseContext, job: Job) -> bool:
     return job.parent_id is not None and ctx.ledger.job(job.parent_id).state is JobState.CANCELLED
 
 
+def _is_orphan_no_more(ctx: BaseContext, job: Job) -> bool:
+    return lifecycle.is_orphan(job) and not has_dropped_parent(ctx, job)
+
+
 def _remember(ctx: BaseContext, job: Job, why: str) -> None:
     ctx.store.add_event(Event(job.id, ctx.now(), job.state, first_line(why)))
     ctx.steps.after_commit(partial(_log.info, "job %d is %s", job.id, job.state))
@@ -88,8 +94,8 @@ def _update_children(ctx: BaseContext, old: Job, parent: Job) -> None:
     for child in [job for job in ctx.ledger.jobs.ranked if job.parent_id == parent.id]:
         if parent.state is JobState.CANCELLED and child.state is JobState.PENDING:
             change_job(ctx, child)
-        elif old.state is JobState.CANCELLED and lifecycle.is_orphan(child):
-            change_job(ctx, lifecycle.retry(child), f"#{parent.id} was restored")
+        elif _is_orphan_no_more(ctx, child):
+            change_job(ctx, lifecycle.unblock_orphan(child), f"#{parent.id} was restored")
 
 
 def _announce(ctx: BaseContext, job: Job) -> None:

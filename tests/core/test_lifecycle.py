@@ -111,6 +111,13 @@ def test_extending_returns_an_exhausted_job_to_its_place_at_once():
     assert (extended.ttl, extended.runs_ended) == (3, 1)
 
 
+def test_more_runs_come_with_fresh_retries_and_fewer_do_not():
+    exhausted = after_runs(job(1, ttl=2, ttl_granted=2), Cause.AGENT_ERROR, Cause.AGENT_ERROR)
+    for granted in (lifecycle.extend(exhausted, 5), lifecycle.with_ttl(exhausted, 5)):
+        assert after_runs(granted, Cause.AGENT_ERROR, Cause.AGENT_ERROR).state is JobState.PENDING
+    assert [lifecycle.with_ttl(job(1, ttl=4, failures=2), ttl).failures for ttl in (3, 4)] == [2, 2]
+
+
 def test_extending_any_other_job_only_adds_to_its_ttl():
     extended = lifecycle.extend(job(1, state=JobState.BLOCKED, ttl=4), 10)
     assert (extended.state, extended.ttl) == (JobState.BLOCKED, 14)

@@ -1,5 +1,7 @@
 """Chains, on real git: what each Job builds on is read from its branch."""
 
+from itertools import product
+
 import pytest
 
 from owl_desktop.control.accounts import AccountOptions, AddAccount
@@ -11,6 +13,7 @@ from owl_desktop.control.jobs import (
     EditJob,
     GetDiff,
     JobOptions,
+    RestoreJob,
     RetryJob,
     ShowJob,
 )
@@ -104,3 +107,18 @@ def test_a_cycle_is_refused(night):
     last = night.add("api", after=night.add("api", after=first))
     with pytest.raises(OwlError, match="cycle: #1 after #3 after #2 after #1"):
         night.send(EditJob(id=first, options=JobOptions(after=last)))
+
+
+def test_in_any_order_of_drops_and_restores_only_a_dropped_parent_blocks(night):
+    for order in product(range(2), repeat=4):
+        chain = [night.add("api")]
+        for _ in range(2):
+            chain.append(night.add("api", after=chain[-1]))
+        dropped = set()
+        for job_id in (chain[index] for index in order):
+            night.send(RestoreJob(job_id) if job_id in dropped else DropJob(job_id))
+            dropped ^= {job_id}
+        for parent, job_id in zip([None, *chain], chain, strict=False):
+            if job_id not in dropped:
+                expected = "blocked" if parent in dropped else "pending"
+                assert night.job(job_id).state == expected, order
