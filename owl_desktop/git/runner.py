@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from owl_desktop.core.errors import NO_ROOM, OwlError
 from owl_desktop.git import process
-from owl_desktop.system import bundle, environment
+from owl_desktop.system import environment
 from owl_desktop.system.priority import give_way
 
 _DEADLINE_SECONDS = 120
@@ -176,7 +176,7 @@ def git_at(folder: Path, cancelled: Callable[[], bool] = lambda: False) -> Git:
     """Owl's own git has the user's environment, since a fetch or a push needs their sign-in."""
     kept = {
         name: value
-        for name, value in bundle.inherited().items()
+        for name, value in environment.for_own_git().items()
         if not name.startswith("GIT_") or name.startswith(_INHERITED + _INHERITED_CONFIG)
     }
-    return Git(folder, kept | _UNATTENDED | {"PATH": environment.allowed()["PATH"]}, cancelled)
+    return Git(folder, kept | _UNATTENDED, cancelled)

@@ -10,11 +10,16 @@ from owl_desktop.system.bundle import inherited
 from owl_desktop.system.login_shell import login_variables
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
-# What people set in their shell's start-up files.
-_FROM_LOGIN_SHELL = (
-    *("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", *_PROXIES, *map(str.lower, _PROXIES)),
+_NETWORK = (
+    *(*_PROXIES, *map(str.lower, _PROXIES)),
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
     *("CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "NIX_SSL_CERT_FILE"),
+)
+# These lead to the user's keys, so only Owl's own git gets them.
+_SSH = ("SSH_AUTH_SOCK", "SSH_AGENT_PID", "GIT_SSH", "GIT_SSH_COMMAND")
+# What people set in their shell's start-up files.
+_FROM_LOGIN_SHELL = (
+    *("PATH", "TZ", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", *_NETWORK),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
     *("CLAUDE_CONFIG_DIR", "CODEX_HOME"),  # where the tools' existing logins are
     *("DEVELOPER_DIR", "SDKROOT"),  # macOS
@@ -45,7 +50,30 @@ def allowed() -> dict[str, str]:
     login_path = _login_path(own)
     only_owls = [folder for folder in _own_path(own) if folder not in login_path]
     path = _join([*only_owls, *_other_places(own)])
-    return {**login_variables(own, _FROM_LOGIN_SHELL), **env, "PATH": path}
+    return {**_from_login_shell(own, _FROM_LOGIN_SHELL), **env, "PATH": path}
+
+
+def for_own_git() -> dict[str, str]:
+    """Owl's environment, with what a fetch or a push would have in a terminal. Not for a Run."""
+    own = inherited()
+    login = _from_login_shell(own, (*_NETWORK, *_SSH))
+    env = login | own | {"PATH": allowed()["PATH"]}
+    if _has_the_users_agent(login, own):
+        env["SSH_AUTH_SOCK"] = login["SSH_AUTH_SOCK"]
+    return env
+
+
+def _has_the_users_agent(login: dict[str, str], own: dict[str, str]) -> bool:
+    """Whether the login shell's SSH agent is a better choice than the one that Owl inherited.
+
+    Desktops set one of their own, which start-up files replace with a password manager's or
+    GnuPG's. But one that runs `eval $(ssh-agent)` gives each shell a new agent, with no keys.
+    """
+    theirs, ours = login.get("SSH_AUTH_SOCK"), own.get("SSH_AUTH_SOCK")
+    if not (theirs and ours and os.path.exists(ours)):  # noqa: PTH110 (Path may raise)
+        return bool(theirs)
+    started_one = login.get("SSH_AGENT_PID") not in (None, own.get("SSH_AGENT_PID"))
+    return os.path.exists(theirs) and not started_one  # noqa: PTH110
 
 
 def find_program(name: str) -> Path | None:
@@ -91,7 +119,12 @@ def _own_path(env: dict[str, str]) -> list[str]:
 
 
 def _login_path(env: dict[str, str]) -> list[str]:
-    return login_variables(env, _FROM_LOGIN_SHELL).get("PATH", "").split(os.pathsep)
+    return _from_login_shell(env, ("PATH",)).get("PATH", "").split(os.pathsep)
+
+
+def _from_login_shell(env: dict[str, str], names: tuple[str, ...]) -> dict[str, str]:
+    answer = login_variables(env, (*_FROM_LOGIN_SHELL, *_SSH))  # so that it is asked only once
+    return {name: answer[name] for name in names if name in answer}
 
 
 def _other_places(env: dict[str, str]) -> list[str]:

@@ -2,9 +2,10 @@ import sys
 
 import pytest
 
+from owl_desktop.git.runner import git_at
 from owl_desktop.system import login_shell
 from owl_desktop.system.bundle import inherited
-from owl_desktop.system.environment import allowed, find_program
+from owl_desktop.system.environment import allowed, find_program, for_own_git
 
 
 def program(path, body=""):
@@ -68,6 +69,40 @@ def test_a_desktop_launch_gets_what_bash_sets_but_none_of_its_keys(monkeypatch, 
     assert (env["https_proxy"], env["CODEX_HOME"]) == ("http://proxy", f"{fresh_home}/codex")
     assert env["TZ"] == "Europe/Oslo"
     assert not env.keys() & {"ANTHROPIC_API_KEY", "HTTP_PROXY"}
+
+
+def test_owls_own_git_gets_the_shells_ssh_agent_and_a_run_does_not(monkeypatch, fresh_home):
+    profile = "export SSH_AUTH_SOCK=~/agent https_proxy=http://proxy GIT_SSH_COMMAND=hoot"
+    (fresh_home / ".profile").write_text(profile)
+    monkeypatch.setenv("SHELL", "/bin/bash")
+    git = git_at(fresh_home).using(
+        {"alias.say": "!echo $SSH_AUTH_SOCK $https_proxy $GIT_SSH_COMMAND"}
+    )
+
+    assert git("say") == f"{fresh_home}/agent http://proxy hoot"
+    assert not allowed().keys() & {"SSH_AUTH_SOCK", "GIT_SSH_COMMAND"}
+
+
+@pytest.mark.parametrize(
+    ("profile", "existing", "chosen"),
+    [
+        ("", ["desktops"], "desktops"),
+        ("export SSH_AUTH_SOCK=~/shells", ["desktops", "shells"], "shells"),
+        ("export SSH_AUTH_SOCK=~/shells", ["desktops"], "desktops"),
+        ("export SSH_AUTH_SOCK=~/shells SSH_AGENT_PID=$$", ["desktops", "shells"], "desktops"),
+        ("export SSH_AUTH_SOCK=~/shells SSH_AGENT_PID=$$", ["shells"], "shells"),
+    ],
+)
+def test_the_shells_ssh_agent_wins_unless_it_is_gone_or_was_started_for_that_shell(
+    monkeypatch, fresh_home, profile, existing, chosen
+):
+    (fresh_home / ".profile").write_text(profile)
+    for name in existing:
+        (fresh_home / name).touch()
+    monkeypatch.setenv("SHELL", "/bin/bash")
+    monkeypatch.setenv("SSH_AUTH_SOCK", str(fresh_home / "desktops"))
+
+    assert for_own_git()["SSH_AUTH_SOCK"] == str(fresh_home / chosen)
 
 
 def test_a_program_on_owls_path_is_found_without_the_login_shell(asked, tmp_path):
