@@ -1,5 +1,6 @@
 """The setup, checks and files to copy that a repository's lock and build files suggest."""
 
+import glob
 import json
 import os
 import re
@@ -13,6 +14,9 @@ from owl_desktop.git.repo import HEADS, Repo
 
 _SETTINGS_FILE = re.compile(r"(^|/)(\.env(\.[\w.-]+)?|\.dev\.vars|local\.properties)$")
 _NOT_FOR_AGENTS = re.compile(r"prod|staging|live|example|sample|template|\.bak$")
+_INSTRUCTIONS = re.compile(r"(^|/)(CLAUDE(\.local)?|AGENTS(\.override|\.local)?|GEMINI)\.md$")
+_CLAUDE_FOLDER = re.compile(r"(^|/)\.claude/$")
+_CLAUDE_RULES = re.compile(r"(^|/)\.claude/rules/")
 _NODE_INSTALLS = {
     "pnpm-lock.yaml": ("pnpm", "pnpm install --frozen-lockfile"),
     "bun.lock": ("bun", "bun install --frozen-lockfile"),
@@ -75,7 +79,7 @@ def suggest(repo: Repo, base: str) -> tuple[tuple[str, ...], tuple[str, ...], tu
     files = _Files(repo, base)
     found = [_node(files), _python(files), *_others(files)]
     checks = tuple(check for each in found for check in each.checks) or _make(files)
-    return tuple(step for each in found for step in each.setup), checks, _settings_files(repo)
+    return tuple(step for each in found for step in each.setup), checks, _files_to_copy(repo)
 
 
 def _node(files: _Files) -> Suggestion:
@@ -142,8 +146,27 @@ def _make(files: _Files) -> tuple[str, ...]:
     return ()
 
 
-def _settings_files(repo: Repo) -> tuple[str, ...]:
-    """Untracked settings, wherever they are but in a folder that is untracked as a whole."""
-    listed = repo.git.attempt("ls-files", "-z", "--others", "--directory").out.split("\0")
-    found = [(path, match[2]) for path in listed if (match := _SETTINGS_FILE.search(path))]
-    return tuple(path for path, name in found if not _NOT_FOR_AGENTS.search(name))
+def _files_to_copy(repo: Repo) -> tuple[str, ...]:
+    """Untracked settings and instructions for Agents, as globs that match only themselves."""
+    wanted = (path for path in _untracked(repo) if _is_settings(path) or _is_instructions(path))
+    return tuple(glob.escape(path.removesuffix("/")) for path in wanted)
+
+
+def _untracked(repo: Repo) -> Iterator[str]:
+    """Ignored or not. Of the folders that are untracked as a whole, only `.claude` is opened."""
+    for path in repo.git.attempt("ls-files", "-z", "--others", "--directory").out.split("\0"):
+        if _CLAUDE_FOLDER.search(path):
+            inside = (path + name for name in ("CLAUDE.md", "rules/"))
+            yield from (each for each in inside if (repo.path / each).exists())
+        else:
+            yield path
+
+
+def _is_settings(path: str) -> bool:
+    match = _SETTINGS_FILE.search(path)
+    return match is not None and not _NOT_FOR_AGENTS.search(match[2])
+
+
+def _is_instructions(path: str) -> bool:
+    """Not `.claude/settings.local.json`, which grants permissions and runs hooks."""
+    return bool(_INSTRUCTIONS.search(path) or _CLAUDE_RULES.search(path))

@@ -1,5 +1,7 @@
 """Whether a folder can be a Project, and what its files suggest."""
 
+from glob import glob
+
 import pytest
 
 from owl_desktop.core.errors import OwlError
@@ -76,6 +78,19 @@ def test_untracked_settings_are_suggested_but_not_those_for_production(describe,
     write(repo, dict.fromkeys(names, "KEY=1"))
 
     assert describe().copy == (".env", "web/.env.local")
+
+
+def test_instructions_for_agents_that_no_commit_holds_are_suggested(describe, repo):
+    ignored = "CLAUDE*.md\nAGENTS*.md\n.claude/\nnode_modules"
+    commit(repo, {"lib/AGENTS.md": "tracked", "app/[id]/page.js": ""})
+    commit(repo, {".gitignore": ignored})
+    wanted = ("AGENTS.override.md", "CLAUDE.local.md", "CLAUDE.md", "app/[id]/AGENTS.md")
+    others = (".claude/settings.local.json", "node_modules/x/CLAUDE.md", "CLAUDE-old.md")
+    write(repo, dict.fromkeys((*wanted, *others, ".claude/CLAUDE.md", ".claude/rules/a.md"), "x"))
+
+    found = {name for each in describe().copy for name in glob(each, root_dir=repo)}  # noqa: PTH207
+
+    assert found == {*wanted, ".claude/CLAUDE.md", ".claude/rules"}
 
 
 def test_a_folder_within_a_repository_stands_for_its_top_and_its_main_branch(describe, repo):
