@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from owl_desktop.cli.connection import answer, carry_out, client, send
-from owl_desktop.cli.params.inputs import FILE, absolute
+from owl_desktop.cli.params.inputs import FILE, absolute, absolute_unless_blank
 from owl_desktop.cli.params.names import PROJECT
 from owl_desktop.cli.params.options import (
     Group,
@@ -110,7 +110,7 @@ def show(project_name: str, as_json: bool) -> None:
 @click.argument("path", type=FILE, default=".")
 @json_option
 def suggest(path: str, as_json: bool) -> None:
-    """Suggest setup commands and checks from a repository's lock and build files."""
+    """Suggest setup commands, checks and files to copy, from what a repository holds."""
     answer(send(SuggestProject(absolute(path))), as_json, show_suggestion)
 
 
@@ -142,7 +142,9 @@ def try_(project_name: str, as_json: bool) -> None:
     ),
 )
 @_name_argument
-@click.option("--path", type=Parsed("PATH", absolute), help="Where the repository is now.")
+@click.option(
+    "--path", type=Parsed("PATH", absolute_unless_blank), help="Where the repository is now."
+)
 @_project_options
 @removal_flags(PROJECT_OPTIONS)
 @json_option
@@ -150,6 +152,7 @@ def set_(project_name: str, as_json: bool, **options: Any) -> None:
     """Change a Project.
 
     An option that can be repeated replaces its whole list, except --env, which keeps the others.
+    An empty value for one is refused: --clear empties a list.
     """
     changes = with_variables(edits(options), lambda: send(ShowProject(project_name)).env)
     answer(send(EditProject(project_name, ProjectOptions(**changes))), as_json, show_project)

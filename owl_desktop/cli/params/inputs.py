@@ -23,6 +23,11 @@ def absolute(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (Path keeps "..")
 
 
+def absolute_unless_blank(path: str) -> str:
+    """An unset shell variable must not come to mean the current folder."""
+    return absolute(path) if path.strip() else ""
+
+
 def read_source(source: str, limit: int) -> tuple[bytes, str]:
     """The bytes of a file, or of standard input for `-`, and its name. Stops just past `limit`."""
     if source == "-":

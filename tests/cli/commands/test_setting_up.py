@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.repositories import make_repository
 
 
@@ -41,6 +43,29 @@ def test_setting_a_list_replaces_it_but_setting_a_variable_keeps_the_others(owl)
 
     assert (project["checks"], project["setup"]) == (["true"], [])
     assert project["env"] == {"B": "2", "C": "3"}
+
+
+@pytest.mark.parametrize("name", ["check", "setup", "copy", "allow-host", "allow-write", "allow"])
+def test_an_unset_shell_variable_empties_no_list_but_clear_does(closed, name):
+    closed("project", "set", "api", f"--{name}", "kept")
+    before = closed.stored()
+
+    for values in ([""], [" \t"], ["other", ""]):
+        flags = [f"--{name}={value}" for value in values]
+        assert f"--clear {name}" in closed("project", "set", "api", *flags, status=1).err
+
+    assert closed.stored() == before
+    assert "kept" not in closed("project", "set", "api", "--clear", name, "--json").out
+
+
+def test_a_new_project_refuses_an_empty_check_and_takes_no_empty_path_for_here(closed, tmp_path):
+    web = make_repository(tmp_path / "web")
+
+    assert "--check is empty" in closed("project", "add", web, "--check", "", status=1).err
+
+    added = closed.json("project", "add", web, "--setup", "", "--allow-write", "")
+    assert (added["setup"], added["allow_write"]) == ([], [])
+    assert closed.json("project", "set", "web", "--path", "")["path"] == str(web)
 
 
 def test_a_project_without_checks_is_offered_those_that_its_files_suggest(owl, tmp_path):
