@@ -11,17 +11,14 @@ from jeepney import DBusAddress, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from tests.support.debian_root import DebianRoot
+from tests.support import debian_13
 from tests.support.waiting import wait_until
 
-_DEBIAN_13 = DebianRoot(Path(__file__).parents[2] / ".tools" / "wayland" / "debian-13")
-NEWER = ("sway", "kwin-wayland", "xfce4-power-manager", "xfce4-screensaver")
 _AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
 _HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
 _SWAY_CONFIG = """
 xwayland disable
 swaybg_command -
-for_window [title="Video"] inhibit_idle open
 """
 
 
@@ -51,13 +48,24 @@ class _Compositor:
         socket.unlink(missing_ok=True)
         env = {k: v for k, v in self.env.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
         self._process = self._launch(env)
-        wait_until(lambda: self._process.poll() is not None or (socket.exists() and self._ready()))
+        try:
+            wait_until(
+                lambda: self._process.poll() is not None or (socket.exists() and self._ready())
+            )
+        except AssertionError:
+            self.stop()
+            raise
         assert self._process.poll() is None, "the compositor did not start"
 
     def stop(self):
         if self._process.poll() is None:
             os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
+
+    def video(self):
+        """Plays one for as long as this context lasts. The player asks to keep the screen on."""
+        argv = ["mpv", "--really-quiet", "--vo=wlshm", "av://lavfi:testsrc=size=64x64:rate=5"]
+        return debian_13.running(argv, self.env, self._folder)
 
     def _ready(self):
         return True
@@ -83,7 +91,24 @@ class NewerSway(Sway):
 
     def _command(self, argv):
         env = {**_HEADLESS, "XDG_RUNTIME_DIR": self._folder}
-        return _DEBIAN_13.command(*argv, env=env, shared={self._folder: self._folder})
+        return debian_13.command(argv, env, self._folder)
+
+
+class KWin(_Compositor):
+    """Debian 13's, in a window of the desktop's X server, whose keyboard it then has."""
+
+    def press(self):
+        self._desktop.press()
+
+    def _launch(self, env):
+        screen = ["--x11-display", self.env["DISPLAY"], "--socket", self.env["WAYLAND_DISPLAY"]]
+        argv = ["kwin_wayland", "--no-lockscreen", "--no-global-shortcuts", *screen]
+        env = env | {"KWIN_COMPOSE": "Q"}  # draws without a graphics card
+        inside = debian_13.command(argv, env, self._folder, self._desktop.folder)
+        return subprocess.Popen(inside, start_new_session=True)
+
+    def _ready(self):
+        return self._desktop.run("xdotool", "getactivewindow", check=False)
 
 
 class Mutter(_Compositor):
@@ -113,13 +138,3 @@ class Mutter(_Compositor):
 
     def _call(self, *call):
         return unwrap_msg(self._bus.send_and_get_reply(new_method_call(*call), timeout=60))
-
-
-def install_debian_13():
-    _DEBIAN_13.create("trixie")
-    _DEBIAN_13.run("apt-get", "install", "-qy", "--no-install-recommends", *NEWER, network=True)
-    (_DEBIAN_13.folder / "dev" / "shm").chmod(0o1777)
-
-
-if __name__ == "__main__":
-    install_debian_13()

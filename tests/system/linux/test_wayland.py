@@ -1,8 +1,7 @@
 """On real compositors, with real input. `./dev test-wayland` installs them and runs this."""
 
 import signal
-import subprocess
-import sys
+import time
 
 import pytest
 
@@ -13,22 +12,16 @@ from tests.support.process_tree import AWKWARD_TREE, wait_for_awkward_tree, wait
 from tests.support.repositories import make_repository
 from tests.support.waiting import wait_until
 from tests.support.watching import Watching
-from tests.support.wayland import Mutter, NewerSway, Sway
+from tests.support.wayland import KWin, Mutter, NewerSway, Sway
 
 pytestmark = pytest.mark.slow
 
 SOURCES = {
     Sway: ("Wayland (org_kde_kwin_idle)", "Wayland (ext_idle_notifier_v1)"),
     NewerSway: ("Wayland (ext_idle_notifier_v1)",),
+    KWin: ("Wayland (ext_idle_notifier_v1)",),
     Mutter: ("GNOME (IdleMonitor)",),
 }
-PLAYER = """
-from PySide6.QtWidgets import QApplication, QLabel
-app = QApplication(["player", "-platform", "wayland"])
-window = QLabel("Playing", windowTitle="Video")
-window.show()
-app.exec()
-"""
 
 
 @pytest.fixture(params=SOURCES)
@@ -48,6 +41,13 @@ def owl(compositor, tmp_path):
         owl.run("account", "add", "shell", "--driver", "command", "--command", agent)
         owl.run("project", "add", make_repository(tmp_path / "api"), "--check", "grep hoot a.txt")
         yield owl
+
+
+def stays_in_use():
+    with Watching(0.1) as watching:
+        watching.next(presence=Presence.HERE)
+        time.sleep(1)  # the test is that nothing happens
+    return len(watching.reports) == 1
 
 
 def test_the_source_is_what_the_desktop_offers(compositor):
@@ -88,18 +88,22 @@ def test_a_restart_means_unknown_and_then_all_is_as_before(compositor):
         watching.next(presence=Presence.HERE)
 
 
-@pytest.mark.parametrize("compositor", [Sway, NewerSway], indirect=True)
-def test_a_window_that_keeps_the_screen_on_counts_as_use(compositor, bare_desktop):
-    def stays_in_use():
-        with Watching(0.1) as watching:
-            watching.next(presence=Presence.HERE)
-            bare_desktop.run("sleep", 1)
-        return len(watching.reports) == 1
-
-    with subprocess.Popen([sys.executable, "-c", PLAYER], env=compositor.env) as player:
-        try:
-            wait_until(stays_in_use)
-        finally:
-            player.kill()
+@pytest.mark.parametrize("compositor", [Sway, NewerSway, KWin], indirect=True)
+def test_a_video_counts_as_use(compositor):
+    with compositor.video():
+        wait_until(stays_in_use)
     with Watching(0.1) as watching:
         watching.next(presence=Presence.AWAY)
+
+
+@pytest.mark.parametrize("compositor", [Sway, NewerSway, KWin], indirect=True)
+def test_a_video_that_starts_while_away_does_not_hide_the_return(compositor):
+    with Watching(0.5) as watching:
+        watching.next(presence=Presence.AWAY)
+        with compositor.video():
+            wait_until(stays_in_use)
+            compositor.press()
+            watching.next(presence=Presence.HERE)
+        watching.next(presence=Presence.AWAY)
+        compositor.press()
+        watching.next(presence=Presence.HERE)
