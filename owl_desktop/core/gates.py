@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project
+from owl_desktop.core.queue_index import Line, awaited_parent, line_of
 from owl_desktop.core.reasons import LIFTED_BY_SHIFT, LIFTED_BY_START, Reason, ReasonCode
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.text import counted, first_line
@@ -20,7 +21,7 @@ class Gates:
     def __init__(self, world: World, now: float) -> None:
         self._world = world
         self._now = now
-        self._shared: dict[tuple[int, int], list[Reason]] = {}
+        self._shared: dict[Line, list[Reason]] = {}
         self._of_account: dict[tuple[int, Launch], list[Reason]] = {}
         self._of_owl: list[Reason] | None = None
 
@@ -30,22 +31,19 @@ class Gates:
         return Launch.SHIFT if on_shift else Launch.IDLE
 
     def awaited_parent(self, job: Job) -> Job | None:
-        if not job.waits_for_parent or job.parent_id is None:
-            return None
-        parent = self._world.jobs.get(job.parent_id)
-        return parent if parent and parent.state is not JobState.REVIEW else None
+        return awaited_parent(job, self._world.jobs)
 
     def shared_reasons(self, job: Job) -> list[Reason]:
         """Those that hold for every Job of its Project and Account, so worked out only once."""
-        pair = job.project_id, job.account_id
-        if (reasons := self._shared.get(pair)) is None:
+        line = line_of(job)
+        if (reasons := self._shared.get(line)) is None:
             launch = self.launch_for(job.account_id)
-            reasons = self._shared[pair] = self._shared_reasons(job, launch)
+            reasons = self._shared[line] = self._shared_reasons(job, launch)
         return reasons
 
-    def found_closed(self) -> dict[tuple[int, int], list[Reason]]:
+    def found_closed(self) -> dict[Line, list[Reason]]:
         """The shared reasons that have been worked out so far, by Project and Account."""
-        return {pair: reasons for pair, reasons in self._shared.items() if reasons}
+        return {line: reasons for line, reasons in self._shared.items() if reasons}
 
     def is_open(self, job: Job) -> bool:
         return not (
@@ -81,7 +79,7 @@ class Gates:
             *self._room_reasons(project),
             *self._of_owl,
         ]
-        if lifted := _LIFTED[launch]:
+        if reasons and (lifted := _LIFTED[launch]):
             return [reason for reason in reasons if reason.code not in lifted]
         return reasons
 
@@ -132,7 +130,7 @@ class Gates:
     def _account_reasons(self, account: Account, launch: Launch) -> Iterator[Reason]:
         world, now, name = self._world, self._now, account.name
         status = world.account_status[account.id]
-        hold = usage.hold_in_force(status, now)
+        hold = status.hold and usage.hold_in_force(status, now)
         if hold and hold.kind is FaultKind.SIGN_IN:
             text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
             until = None if status.tool.can_probe else hold.until

@@ -14,6 +14,9 @@ from owl_desktop.core.work import Changes, Standing
 RETRYABLE = actions.STATES[Action.RETRY]
 require_state = actions.require_state
 
+_REACH_REVIEW = frozenset({Cause.PASSED, Cause.NO_CHANGES})
+_STARTABLE = frozenset({JobState.PENDING})
+
 
 def backoff_seconds(policy: Policy, retry: int) -> float:
     """The wait before retry number `retry`, counted from 1."""
@@ -26,7 +29,7 @@ def _requeued(job: Job) -> Job:
 
 
 def begin_run(job: Job) -> Job:
-    require_state(job, [JobState.PENDING], "start")
+    require_state(job, _STARTABLE, "start")
     number = job.last_run_number + 1
     return replace(
         job, state=JobState.ACTIVE, last_run_number=number, ready_at=0, cause=None, detail=""
@@ -46,7 +49,7 @@ def after_run(job: Job, ending: Ending, now: float) -> Job:
     if job.state is JobState.CANCELLED:
         return job
     job = replace(job, cause=JobCause.RUN_ENDED, detail=ending.detail)
-    if cause in (Cause.PASSED, Cause.NO_CHANGES):
+    if cause in _REACH_REVIEW:
         return replace(job, state=JobState.REVIEW, failures=0)
     if cause is Cause.PLANNED:
         return _requeued(replace(job, needs_plan=False, failures=0))
@@ -124,6 +127,15 @@ def orphan(job: Job) -> Job:
 def unblock_orphan(job: Job) -> Job:
     """For an orphan whose parent is back. It waits as it did before the drop."""
     return _requeued(replace(job, cause=None, detail=""))
+
+
+def settle(old: Job, job: Job, now: float, *, parent_dropped: bool) -> Job:
+    """The last part of every change: a Job that returns to the queue needs its parent."""
+    if parent_dropped and job.state is JobState.PENDING:
+        job = orphan(job)
+    elif old.state is JobState.CANCELLED and is_orphan(job) and not parent_dropped:
+        job = unblock_orphan(job)  # its parent came back while it was dropped itself
+    return job if job.state is old.state else replace(job, changed_at=now)
 
 
 def is_orphan(job: Job) -> bool:

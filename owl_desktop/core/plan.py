@@ -1,13 +1,13 @@
 """The one decision that the Scheduler, `owl status`, the forecast and the bench all share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.queue_index import Line, candidates, line_of
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
 from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Phase
 from owl_desktop.core.slots import Slots
@@ -126,40 +126,40 @@ def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
     if result.slots.all_taken:
         return
     # Within a pass slots only fill, so once a Job is refused for a reason that it shares with the
-    # rest of its Project and Account, they are all refused.
-    refused: set[tuple[int, int]] = set()
-    for job in _scan_order(result.world, queue):
-        if (job.project_id, job.account_id) in refused or job.state is not JobState.PENDING:
-            continue
-        if result.gates.awaited_parent(job):
-            continue
+    # rest of its line, they are all refused.
+    refused: set[Line] = set()
+    for job in _scan_order(result.world, queue, refused):
         if job.ready_at > result.now:
             result.look_again_at(job.ready_at)
             if not result.work_ahead and result.is_tonight(job.ready_at):
                 result.work_ahead = _clears_tonight(result, job)
         elif not _offer_slot(result, job, queue):
-            refused.add((job.project_id, job.account_id))
+            refused.add(line_of(job))
         elif result.slots.all_taken:
             return
 
 
-def _scan_order(world: World, queue: Sequence[Job]) -> Iterator[Job]:
-    focus = {each.id: each.focus_project_id for each in world.accounts.values()}
-    if not any(focus.values()):
-        return iter(queue)
-    focused = (job for job in queue if focus[job.account_id] == job.project_id)
-    return chain(focused, (job for job in queue if focus[job.account_id] != job.project_id))
+def _scan_order(world: World, queue: Sequence[Job], refused: set[Line]) -> Iterator[Job]:
+    """The Jobs that a Focus covers, and then the others."""
+    accounts = world.accounts.values()
+    if focused := {(each.focus_project_id, each.id) for each in accounts if each.focus_project_id}:
+        yield from candidates(queue, world.jobs, refused, only=focused)
+        refused |= focused
+    yield from candidates(queue, world.jobs, refused)
 
 
 def _offer_slot(result: Plan, job: Job, queue: Sequence[Job]) -> bool:
     """Whether the Job took it. A probe is sent only for a Job that nothing else keeps waiting."""
     reasons = result.gates.shared_reasons(job)
     status = result.world.account_status[job.account_id]
-    result.work_ahead = result.work_ahead or _clears_tonight(result, job)
-    result.look_again_at(status.hold.until if status.hold else None)
+    result.work_ahead = result.work_ahead or not reasons or _clears_tonight(result, job)
+    if status.hold:
+        result.look_again_at(status.hold.until)
     for reason in reasons:
         result.look_again_at(reason.until)
-    if any(reason.code not in HOLDS for reason in reasons) or result.slots.binding_cap(job):
+    if reasons and any(reason.code not in HOLDS for reason in reasons):
+        return False
+    if result.slots.binding_cap(job):
         return False
     if probe_first := usage.needs_probe(status, result.now):
         result.probes.add(job.account_id)
@@ -186,10 +186,14 @@ def _overtaken(result: Plan, job: Job, queue: Sequence[Job]) -> int | None:
     world = result.world
     if not world.is_focused(job):
         return None
-    for older in queue:
+    refused: set[Line] = set()
+    for older in candidates(queue, world.jobs, refused):
         if older is job:
             break
-        is_candidate = older.state is JobState.PENDING and not world.is_focused(older)
-        if is_candidate and result.gates.is_open(older) and not result.slots.binding_cap(older):
+        if older.ready_at > result.now or line_of(older) == line_of(job):
+            continue
+        is_candidate = not world.is_focused(older) and result.gates.is_open(older)
+        if is_candidate and not result.slots.binding_cap(older):
             return older.id
+        refused.add(line_of(older))
     return None

@@ -39,7 +39,7 @@ class Slots:
         return len(self._holders) >= self._world.settings.max_parallel
 
     def take(self, job: Job, ahead_of: int | None = None) -> None:
-        self._holders.append(Holder(job.id, job.project_id, job.account_id, ahead_of=ahead_of))
+        self._holders.append(Holder(job.id, job.project_id, job.account_id, False, ahead_of))
 
     def binding_cap(self, job: Job) -> Cap | None:
         world, everyone = self._world, self._holders

@@ -53,10 +53,11 @@ def usual_ceiling(account: Account, window: Window) -> float:
 def ceiling_for(world: World, account: Account, reading: Reading, launch: Launch) -> float:
     """The usual ceiling, or the morning's for a window that the user will come back to."""
     usual, back_at = usual_ceiling(account, reading.window), world.settings.back_at
-    if back_at is None or launch is not Launch.IDLE or reading.window is not Window.FIVE_HOUR:
+    if back_at is None or reading.window is not Window.FIVE_HOUR or launch is not Launch.IDLE:
         return usual
-    opened_at = reading.lapses_at - reading.window.seconds
-    is_open_then = next_occurrence(back_at, opened_at, world.zone) < reading.lapses_at
+    lapses_at = reading.lapses_at
+    opened_at = lapses_at - reading.window.seconds
+    is_open_then = next_occurrence(back_at, opened_at, world.zone) < lapses_at
     return min(usual, world.settings.morning_ceiling) if is_open_then else usual
 
 
@@ -66,7 +67,10 @@ def ceiling_reached(
     """Of the ceilings that the Account is within `margin` points of, the one that lifts last."""
     status = world.account_status[account.id]
     reached = []
+    lowest = min(account.five_hour_ceiling, account.weekly_ceiling, world.settings.morning_ceiling)
     for reading in status.readings:
+        if reading.percent < lowest - margin:  # finding its own ceiling takes much longer
+            continue
         ceiling = ceiling_for(world, account, reading, launch)
         if reading.percent >= ceiling - margin and reading.lapses_at > now:
             reached.append(_at_window_ceiling(world, account, reading, ceiling, now))

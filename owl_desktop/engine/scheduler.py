@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from owl_desktop.control.app import Notice
 from owl_desktop.control.command import Command
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.carrying_out import without_shifts
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import SpellKind
 from owl_desktop.core.machine import Machine
@@ -196,8 +195,7 @@ class Scheduler:
         ctx = self._ctx
         self._oversee_runs(decided)
         if decided.shifts_over:
-            shifts = tuple(s for s in ctx.ledger.mode.shifts if s not in decided.shifts_over)
-            ctx.ledger.set_mode(replace(ctx.ledger.mode, shifts=shifts))
+            ctx.ledger.set_mode(without_shifts(ctx.ledger.mode, decided.shifts_over))
         if decided.due_routines and ctx.serving:
             for routine in decided.due_routines:
                 fire_routine(ctx, routine)

@@ -3,23 +3,12 @@
 import logging
 from functools import partial
 
-from msgspec.structs import replace
-
 from owl_desktop.control.app import Notice
-from owl_desktop.core import lifecycle
-from owl_desktop.core.automation import (
-    Routine,
-    Rule,
-    adds_job,
-    cron_times,
-    fill_template,
-    rules_fired_by,
-)
+from owl_desktop.core import lifecycle, new_jobs
+from owl_desktop.core.automation import Routine, Rule, adds_job, rules_fired_by
 from owl_desktop.core.history import Event
-from owl_desktop.core.jobs import Job, JobState, Origin
-from owl_desktop.core.limits import MAX_PROMPT_BYTES, MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.projects import Project
-from owl_desktop.core.ranks import RANK_GAP
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.base_context import BaseContext
 
@@ -28,22 +17,15 @@ _log = logging.getLogger(__name__)
 
 def draft_job(ctx: BaseContext, project: Project, prompt: str) -> Job:
     """A Job with the settings' defaults, last in the queue and not yet stored."""
-    return Job(
-        id=0,
-        title=first_line(prompt, MAX_TITLE_CHARS),
-        project_id=project.id,
-        account_id=project.account_id,
-        rank=ctx.ledger.last_rank + RANK_GAP,
-        ttl=ctx.settings.ttl,
-        ttl_granted=ctx.settings.ttl,
-        policy=ctx.settings.policy,
-        added_at=ctx.now(),
-        changed_at=ctx.now(),
-    )
+    return _drafter(ctx, project).job(prompt)
+
+
+def _drafter(ctx: BaseContext, project: Project) -> new_jobs.Drafter:
+    return new_jobs.Drafter(project, ctx.settings, ctx.ledger.last_rank, ctx.now())
 
 
 def has_room(ctx: BaseContext, jobs: int = 1) -> bool:
-    return len(ctx.ledger.jobs.by_id) + jobs <= MAX_UNFINISHED_JOBS
+    return new_jobs.has_room(len(ctx.ledger.jobs.by_id), jobs)
 
 
 def add_job(ctx: BaseContext, draft: Job, prompt: str) -> Job:
@@ -55,14 +37,10 @@ def add_job(ctx: BaseContext, draft: Job, prompt: str) -> Job:
 
 def change_job(ctx: BaseContext, job: Job, why: str | None = None) -> Job:
     """Stores the Job's new form. `why` is for its history, which every change of state enters."""
-    old = ctx.ledger.job(job.id)
-    if job.state is JobState.PENDING and has_dropped_parent(ctx, job):
-        job = lifecycle.orphan(job)
-        why = job.detail
-    elif old.state is JobState.CANCELLED and _is_orphan_no_more(ctx, job):
-        job = lifecycle.unblock_orphan(job)  # its parent came back while it was dropped itself
-    if job.state is not old.state:
-        job = replace(job, changed_at=ctx.now())
+    old, asked_for = ctx.ledger.job(job.id), job.state
+    job = lifecycle.settle(old, job, ctx.now(), parent_dropped=has_dropped_parent(ctx, job))
+    if job.state is not asked_for:
+        why = job.detail or why
     ctx.ledger.save_job(old, job)
     if why or job.state is not old.state:
         _remember(ctx, job, why or "")
@@ -111,27 +89,14 @@ def _announce(ctx: BaseContext, job: Job) -> None:
 
 
 def _fire_rule(ctx: BaseContext, rule: Rule, job: Job) -> None:
-    key = f"owl:rule-{rule.id}:job-{job.id}"  # being unique, it makes the rule fire once a Job
-    if ctx.store.job_with_key(rule.project_id, key) or not has_room(ctx):
-        return
-    prompt = fill_template(rule.prompt, job).encode()[:MAX_PROMPT_BYTES].decode(errors="ignore")
-    draft = draft_job(ctx, ctx.ledger.projects[rule.project_id], prompt)
-    draft = replace(
-        draft,
-        title=draft.title or f"Follow up #{job.id}",
-        key=key,
-        origin=Origin("rule", rule.id, str(rule.id)),
-        parent_id=job.id,
-    )
-    add_job(ctx, draft, prompt)
+    key = new_jobs.rule_key(rule.id, job.id)
+    if not ctx.store.job_with_key(rule.project_id, key) and has_room(ctx):
+        add_job(ctx, *_drafter(ctx, ctx.ledger.projects[rule.project_id]).job_of_rule(rule, job))
 
 
 def fire_routine(ctx: BaseContext, routine: Routine) -> None:
-    """However many times were missed, the next is counted from now."""
+    added = None
     if adds_job(routine, ctx.ledger.jobs.by_id) and has_room(ctx):
-        draft = draft_job(ctx, ctx.ledger.projects[routine.project_id], routine.prompt)
-        origin = Origin("routine", routine.id, routine.name)
-        job = add_job(ctx, replace(draft, origin=origin), routine.prompt)
-        routine = replace(routine, last_job_id=job.id)
-    due_at = next(cron_times(routine.cron, ctx.now(), ctx.clock.zone()))
-    ctx.ledger.save_routine(replace(routine, due_at=due_at))
+        draft = _drafter(ctx, ctx.ledger.projects[routine.project_id]).job_of_routine(routine)
+        added = add_job(ctx, draft, routine.prompt)
+    ctx.ledger.save_routine(new_jobs.after_firing(routine, added, ctx.now(), ctx.clock.zone()))

@@ -7,7 +7,7 @@ imported when they are wanted: they show these buttons themselves, and most are 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QWidget
 
@@ -29,6 +29,8 @@ _Named = TypeVar("_Named", AccountView, ProjectView)
 class RemedyButton(Button):
     """Hidden while it has no remedy, or one that means nothing in the window."""
 
+    chosen = Signal()  # before the remedy is carried out, which may show a refusal of its own
+
     def __init__(self, context: Context, remedy: Remedy | None = None, *, keys: str = "") -> None:
         super().__init__("", self._carry_out, keys=keys)
         self._context = context
@@ -42,8 +44,9 @@ class RemedyButton(Button):
             self.setVisible(self.remedy is not None)
 
     def _carry_out(self) -> None:
-        if self.remedy:
-            carry_out(self._context, self, self.remedy)
+        if remedy := self.remedy:
+            self.chosen.emit()
+            carry_out(self._context, self, remedy)
 
 
 def is_offered(remedy: Remedy | None) -> bool:

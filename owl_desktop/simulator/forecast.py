@@ -16,15 +16,17 @@ from owl_desktop.control.forecast import (
     Lane,
     Leftover,
 )
-from owl_desktop.core import idleness
+from owl_desktop.core import idleness, lifecycle
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Plan, plan
+from owl_desktop.core.queue_index import Line, line_of
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.runs import Cause, Run
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration, describe_time
 from owl_desktop.core.world import World
 from owl_desktop.simulator.estimates import Estimate
+from owl_desktop.simulator.past import NO_PAST, Past
 from owl_desktop.simulator.playback import Playback
 from owl_desktop.simulator.span import Span
 from owl_desktop.simulator.waits import Wait
@@ -44,8 +46,10 @@ _WAIT_LABELS = {
 }
 
 
-def forecast(world: World, now: float, span: Span, estimate: Callable[[Job], Estimate]) -> Forecast:
-    played = Playback(world, now, span, estimate)
+def forecast(
+    world: World, now: float, span: Span, estimate: Callable[[Job], Estimate], past: Past = NO_PAST
+) -> Forecast:
+    played = Playback(world, now, span, estimate, past)
     played.play()
     return _Telling(world, now, span, played).forecast(estimate)
 
@@ -55,6 +59,7 @@ class _Telling:
 
     def __init__(self, world: World, now: float, span: Span, played: Playback) -> None:
         self._world, self._now, self._span, self._played = world, now, span, played
+        self._times: dict[float, datetime] = {}
         running = [run.job_id for run in world.runs if run.job_id in world.jobs]
         yet_to_add = [job_id for job_id in played.jobs if job_id < 0]
         ids = dict.fromkeys([*running, *(job.id for job in world.queue), *yet_to_add])
@@ -82,7 +87,10 @@ class _Telling:
         )
 
     def _time(self, moment: float) -> datetime:
-        return datetime.fromtimestamp(round(moment), self._world.zone)
+        """Most moments are told three times: as a Run's end, a finish and the next start."""
+        if (told := self._times.get(moment)) is None:
+            told = self._times[moment] = datetime.fromtimestamp(round(moment), self._world.zone)
+        return told
 
     def _at(self, moment: float) -> str:
         return describe_time(moment, self._span.leave_at, self._world.zone)
@@ -141,19 +149,23 @@ class _Telling:
         runs = [work.run for work in played.open.values()]
         last_plan = plan(replace(played.world, runs=runs), played.now)
         groups = defaultdict(list)
-        shared: dict[tuple[int, int], tuple[str, str]] = {}  # by Project and Account
-        for job in [job for job in self._jobs if job.state is not JobState.REVIEW]:
-            pair = job.project_id, job.account_id
-            why = self._own_reason(job, last_plan) or shared.get(pair)
+        shared: dict[Line, tuple[str, str]] = {}
+        pending, review = JobState.PENDING, JobState.REVIEW
+        for job in [job for job in self._jobs if job.state is not review]:
+            pair = line_of(job)
+            own = (
+                self._own_reason(job, last_plan)
+                if job.state is pending
+                else (job.state, self._fate(job))
+            )
+            why = own or shared.get(pair)
             if why is None:
                 why = shared[pair] = _shared_reason(job, last_plan)
             groups[why].append(self._names[job.id])
         return tuple(Leftover(code, text, tuple(names)) for (code, text), names in groups.items())
 
     def _own_reason(self, job: Job, last_plan: Plan) -> tuple[str, str] | None:
-        if job.state is not JobState.PENDING:
-            return job.state, self._fate(job)
-        if parent := last_plan.gates.awaited_parent(job):
+        if job.waits_for_parent and (parent := last_plan.gates.awaited_parent(job)):
             fate = "does not finish" if parent.holds_position else "is not in the queue"
             return ReasonCode.WAITS_FOR_JOB, f"Comes after a Job that {fate}"
         if job.ready_at > last_plan.now:
@@ -167,6 +179,8 @@ class _Telling:
             return f"Still running when you are back, with about {more} to go"
         if job.state is JobState.EXHAUSTED:
             return "Uses up its last Run before it is done; extend it"
+        if lifecycle.is_orphan(job):
+            return job.detail
         return f"{job.detail}, and uses up its retries"
 
 

@@ -3,25 +3,29 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
+from math import inf
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from owl_desktop.core import idleness, lifecycle
+from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
-from owl_desktop.core.automation import Routine, adds_job, fill_template, rules_fired_by
-from owl_desktop.core.jobs import Job, JobState, Origin
+from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import Plan, Start, plan
-from owl_desktop.core.runs import Cause, Ending, Phase, Run
-from owl_desktop.core.text import first_line
-from owl_desktop.core.world import World
+from owl_desktop.core.queue_index import IndexedQueue
+from owl_desktop.core.runs import Cause, Ending, Execution, Phase, Run
+from owl_desktop.core.world import Mode, World
 from owl_desktop.simulator.estimates import Estimate
-from owl_desktop.simulator.front import Front
 from owl_desktop.simulator.meter import Meter
+from owl_desktop.simulator.past import NO_PAST, Past, keys_in
 from owl_desktop.simulator.span import Span
 from owl_desktop.simulator.waits import Waits
-from owl_desktop.simulator.work import Work
+from owl_desktop.simulator.work import Timed, Work, other_work
+
+_ENDS_AT, _TURNS_AT = attrgetter("ends_at"), attrgetter("turns_at")
 
 
 class Ended(NamedTuple):
@@ -37,16 +41,21 @@ class Playback:
     """
 
     def __init__(
-        self, world: World, now: float, span: Span, estimate: Callable[[Job], Estimate]
+        self,
+        world: World,
+        now: float,
+        span: Span,
+        estimate: Callable[[Job], Estimate],
+        past: Past = NO_PAST,
     ) -> None:
         self.now = now
-        self.jobs = dict(world.jobs)
+        self._queue = IndexedQueue(world.queue, world.jobs)
+        self.jobs = self._queue.by_id
         self.open: dict[int, Work] = {}  # by Run
         self.ended: list[Ended] = []
         self._span = span
         self._estimate = estimate
-        self._front = Front(world, now)
-        self.waits = Waits(span, self._front)
+        self.waits = Waits(span, self._queue)
         self._statuses = {key: _probed(each) for key, each in world.account_status.items()}
         self._in_review = {key: list(world.in_review.get(key, ())) for key in world.projects}
         self._runs: list[Run] = []
@@ -54,19 +63,22 @@ class Playback:
         self._stale_meters = set(world.accounts)
         self._done: dict[int, float] = defaultdict(float)  # seconds, by Job
         self._made_up_ids = count(-1, -1)
-        self._ranks = count(world.queue[-1].rank + 1 if world.queue else 0)
-        self._fired = {(job.origin, job.parent_id) for job in world.jobs.values() if job.origin}
+        self._last_rank = world.queue[-1].rank if world.queue else 0
+        self._keys = {*past.keys, *keys_in(world)} if world.rules else set()
+        self._dropped = past.dropped
         self._machine_once_left = _left_alone(world, now, span.leave_at)
         self._has_left = False
         self.world = replace(
             world,
             serving=True,
             jobs=self.jobs,
-            queue=self._front.jobs,
+            queue=self._queue,
             account_status=self._statuses,
             in_review=self._in_review,
             runs=self._runs,
         )
+        self._other: list[Timed[Execution]] = []
+        self._keep_other([other_work(each, now) for each in world.other_work if not each.stopping])
         for run in world.runs:
             self._adopt(run)
 
@@ -74,18 +86,21 @@ class Playback:
         """Goes on until the user is back."""
         while True:
             if not self._has_left and self.now >= self._span.leave_at:
-                self.world = replace(self.world, machine=self._machine_once_left)
+                self._change_world(machine=self._machine_once_left)
                 self._has_left = True
-            for work in [work for work in self.open.values() if work.ends_at <= self.now]:
-                self._end(work, work.cause)
-            self._front.reopen(self.now)
+            for work in list(self.open.values()):
+                if work.ends_at <= self.now:
+                    self._end(work, work.cause)
+            if self._other:
+                self._keep_other([each for each in self._other if each.ends_at > self.now])
+            self._queue.reopen(self.now)
             if self.now >= self._span.back_at:
                 return
             decided = self._decide()
             if self._has_left:
                 self.waits.note(decided, self._runs)
-            if self._has_left and not self.world.mode.shifts:  # a Shift may watch the whole queue
-                self._front.shut_out(decided.gates)
+            if closed := decided.gates.found_closed():
+                self._queue.close(closed)
             self._advance(decided.wake_at)
 
     def _adopt(self, run: Run) -> None:
@@ -103,83 +118,86 @@ class Playback:
             if not (decided.stops or decided.due_routines or decided.shifts_over):
                 break
             for run_id, stop in decided.stops.items():
-                self._end(self.open[run_id], stop.cause)
+                if work := self.open.get(run_id):
+                    self._end(work, stop.cause)
+            self._keep_other([each for each in self._other if each.run.id not in decided.stops])
             for routine in decided.due_routines:
                 self._fire_routine(routine)
             if decided.shifts_over:
-                shifts = [
-                    each for each in self.world.mode.shifts if each not in decided.shifts_over
-                ]
-                self._set_mode(shifts=tuple(shifts))
+                self._set_mode(carrying_out.without_shifts(self.world.mode, decided.shifts_over))
                 self.waits.forget_all()
-        self._freeze_and_thaw(decided)
+        if self.open or self._other:
+            self._freeze_and_thaw(decided)
         for start in decided.starts:
             self._start(start)
         return decided
 
-    def _set_mode(self, **changes: object) -> None:
-        self.world = replace(self.world, mode=replace(self.world.mode, **changes))
+    def _set_mode(self, mode: Mode) -> None:
+        if mode is not self.world.mode:
+            self._change_world(mode=mode)
+
+    def _change_world(self, **changes: object) -> None:
+        self.world = replace(self.world, **changes)
+        self._queue.reopen(inf)  # the change may have lifted a reason
+
+    def _keep_other(self, other: list[Timed[Execution]]) -> None:
+        self._other = other
+        self.world = replace(self.world, other_work=[each.run for each in other])
 
     def _freeze_and_thaw(self, decided: Plan) -> None:
-        for run_id, work in self.open.items():
-            freeze = decided.freezes.get(run_id)
+        timed: list[Timed[Any]] = [*self.open.values(), *self._other]
+        for work in timed:
+            freeze = decided.freezes.get(work.run.id)
             if freeze == work.run.freeze:
                 continue
-            self._stale_meters.add(work.run.account_id)
+            if work.run.account_id is not None:
+                self._stale_meters.add(work.run.account_id)
             if freeze:
                 work.freeze(freeze)
             else:
                 work.thaw(self.now)
 
     def _fire_routine(self, routine: Routine) -> None:
-        """Nobody accepts its Job tonight, so a routine's later times would add none."""
-        others = [each for each in self.world.routines if each != routine]
-        self.world = replace(self.world, routines=others)
-        if adds_job(routine, self.jobs):
-            origin = Origin("routine", routine.id, routine.name)
-            self._add_job(routine.project_id, routine.prompt, origin)
+        routines, added = [each for each in self.world.routines if each != routine], None
+        if adds_job(routine, self.jobs) and new_jobs.has_room(len(self.jobs)):
+            added = self._add(self._drafter(routine.project_id).job_of_routine(routine))
+        routine = new_jobs.after_firing(routine, added, self.now, self.world.zone)
+        if adds_job(routine, self.jobs):  # or it adds none tonight, since nobody accepts a Job
+            routines.append(routine)
+        self.world = replace(self.world, routines=routines)
 
     def _fire_rules(self, job: Job) -> None:
         for rule in rules_fired_by(job, self.world.rules):
-            origin = Origin("rule", rule.id, str(rule.id))
-            if (origin, job.id) not in self._fired:
-                prompt = fill_template(rule.prompt, job, **_not_yet_known(job))
-                self._add_job(rule.project_id, prompt, origin)
+            key = rule.project_id, new_jobs.rule_key(rule.id, job.id)
+            if key not in self._keys and new_jobs.has_room(len(self.jobs)):
+                self._keys.add(key)
+                drafter = self._drafter(rule.project_id)
+                draft, _ = drafter.job_of_rule(rule, job, **_not_yet_known(job))
+                self._add(draft)
 
-    def _add_job(self, project_id: int, prompt: str, origin: Origin) -> None:
-        settings = self.world.settings
-        job = Job(
-            id=next(self._made_up_ids),
-            title=first_line(prompt),
-            project_id=project_id,
-            account_id=self.world.projects[project_id].account_id,
-            rank=next(self._ranks),
-            ttl=settings.ttl,
-            ttl_granted=settings.ttl,
-            policy=settings.policy,
-            origin=origin,
-        )
-        self.jobs[job.id] = job
-        self._front.add(job)
+    def _drafter(self, project_id: int) -> new_jobs.Drafter:
+        project = self.world.projects[project_id]
+        return new_jobs.Drafter(project, self.world.settings, self._last_rank, self.now)
+
+    def _add(self, draft: Job) -> Job:
+        job = replace(draft, id=next(self._made_up_ids))
+        self._last_rank = job.rank
+        self._queue.put(job)
         self.waits.forget(job.account_id)
+        return job
+
+    def _change(self, job: Job) -> Job:
+        old, parent_dropped = self.jobs[job.id], job.parent_id in self._dropped
+        job = lifecycle.settle(old, job, self.now, parent_dropped=parent_dropped)
+        self._queue.put(job)
+        if self.world.rules and job.state is not old.state:
+            self._fire_rules(job)
+        return job
 
     def _start(self, start: Start) -> None:
-        job = lifecycle.begin_run(start.job)
-        run = Run(
-            id=next(self._made_up_ids),
-            job_id=job.id,
-            project_id=job.project_id,
-            account_id=job.account_id,
-            number=job.runs_ended + 1,
-            launch=start.launch,
-            started_at=self.now,
-            ahead_of=start.ahead_of,
-            phase=Phase.AGENT,
-        )
-        self._save(job)
-        self._runs.append(self._open(run, job).run)
-        if self.world.mode.after_short_break:
-            self._set_mode(after_short_break=False)
+        job, run = carrying_out.begin(start, self.now, next(self._made_up_ids), Phase.AGENT)
+        self._runs.append(self._open(run, self._change(job)).run)
+        self._set_mode(carrying_out.mode_after_start(self.world.mode, run.launch))
 
     def _open(self, run: Run, job: Job) -> Work:
         self._stale_meters.add(run.account_id)
@@ -191,23 +209,15 @@ class Playback:
         worked = run.worked_seconds(self.now)
         detail = "It takes longer than its timeout" if cause is Cause.TIMEOUT else ""
         ending = Ending(cause, detail, worked_seconds=worked)
-        job = lifecycle.after_run(work.job, ending, self.now)
-        self._save(job)
+        job = self._change(lifecycle.after_run(work.job, ending, self.now))
         self.ended.append(Ended(run, self.now, cause))
         self._stale_meters.add(run.account_id)
         self.waits.forget(run.account_id)
-        self._fire_rules(job)
         if job.state is JobState.REVIEW:
             self._in_review[job.project_id].append(job)
         elif not work.job.needs_plan:
             self._done[job.id] += worked
-        if idleness.was_short_break(ending):
-            self._set_mode(after_short_break=True)
-
-    def _save(self, job: Job) -> None:
-        self.jobs[job.id] = job
-        if not job.manual:
-            self._front.update(job)
+        self._set_mode(carrying_out.mode_after_ending(self.world.mode, ending))
 
     def _advance(self, wake_at: float | None) -> None:
         """Moves the clock to the next moment at which anything can change."""
@@ -217,9 +227,9 @@ class Playback:
         self.now = min(
             self._span.back_at if self._has_left else self._span.leave_at,
             wake_at or self._span.back_at,
-            self._front.reopens_at,
-            *[work.ends_at for work in self.open.values()],
-            *[meter.turns_at for meter in self._meters.values()],
+            self._queue.reopens_at,
+            *map(_ENDS_AT, (*self.open.values(), *self._other)),
+            *map(_TURNS_AT, self._meters.values()),
         )
         for account_id, meter in self._meters.items():
             self._statuses[account_id] = meter.status_at(self.now)

@@ -1,16 +1,16 @@
 """Notes, as a forecast plays, the times in which an Account has Jobs and can start none."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 from owl_desktop.core.gates import Gates
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import Job, queue_order
 from owl_desktop.core.plan import Plan
+from owl_desktop.core.queue_index import IndexedQueue
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.runs import Run
-from owl_desktop.simulator.front import Front
 from owl_desktop.simulator.span import Span
 
 
@@ -21,10 +21,10 @@ class Wait(NamedTuple):
 
 
 class Waits:
-    def __init__(self, span: Span, front: Front) -> None:
+    def __init__(self, span: Span, front: IndexedQueue) -> None:
         self.by_account: dict[int, list[Wait]] = defaultdict(list)
         self._span = span
-        self._front = front
+        self._queue = front
         self._known_until: dict[int, float] = {}  # by Account; looking at every step is slow
 
     def forget(self, account_id: int) -> None:
@@ -50,7 +50,7 @@ class Waits:
             waits[-1] = waits[-1]._replace(ends_at=now)
 
     def _look(self, plan: Plan, account_id: int) -> None:
-        reason = _soonest_to_lift(plan.gates, self._front, account_id)
+        reason = _soonest_to_lift(plan.gates, self._queue, account_id)
         until = self._known_until[account_id] = (reason.until or inf) if reason else inf
         if not reason or reason.code is ReasonCode.MACHINE_IN_USE:
             return
@@ -60,12 +60,22 @@ class Waits:
             waits.append(Wait(plan.now, min(until, self._span.back_at), reason))
 
 
-def _soonest_to_lift(gates: Gates, front: Front, account_id: int) -> Reason | None:
+def _soonest_to_lift(gates: Gates, queue: IndexedQueue, account_id: int) -> Reason | None:
     """None if the Account has no Job, or one that only its own state or a cap holds back."""
     firsts = []
-    for job in front.with_shut_out():
-        if job.account_id == account_id and job.state is JobState.PENDING:
-            if not (reasons := gates.shared_reasons(job)):
-                return None
-            firsts.append(reasons[0])
-    return min(firsts, key=lambda reason: reason.until or inf, default=None)
+    for job in _next_up(gates, queue, account_id):
+        if not (reasons := gates.shared_reasons(job)):
+            return None
+        firsts.append((reasons[0].until or inf, queue_order(job), reasons[0]))
+    return min(firsts)[-1] if firsts else None
+
+
+def _next_up(gates: Gates, queue: IndexedQueue, account_id: int) -> Iterator[Job]:
+    """The Account's pending Jobs, without those that come after another of its own."""
+    for job in queue.first_candidates():
+        if job.account_id == account_id:
+            yield job
+    for job in queue.awaiting_parents():
+        parent = gates.awaited_parent(job) if job.account_id == account_id else None
+        if parent and not (parent.holds_position and parent.account_id == account_id):
+            yield job

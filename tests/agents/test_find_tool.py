@@ -57,8 +57,7 @@ def test_an_unusable_claude_sandbox_stops_only_projects_that_want_it(bench, bubb
 
     assert (found.problem, found.sandboxed) == (None, False)
     assert words in found.sandbox_problem
-    assert "--no-sandbox" in found.sandbox_problem
-    assert "on the Projects page" in found.sandbox_problem
+    assert "turn the sandbox off" in found.sandbox_problem
 
 
 def test_an_unusable_codex_sandbox_stops_only_projects_that_want_it(bench):

@@ -41,7 +41,9 @@ def test_an_active_job_cannot_be_edited(gui):
     table = gui.open("Queue").table
     table.select(job_id)
 
-    disabled = {each.text() for each in table.actions() if not each.isEnabled()}
+    disabled = {
+        each.text() for each in table.actions() if each.isVisible() and not each.isEnabled()
+    }
 
     assert disabled == {"Edit…", "Start now", "Move to the Backlog"}
     offered = offered_in_detail(gui, job_id)

@@ -183,4 +183,4 @@ def test_a_missing_project_has_a_button_that_leads_to_the_remedy(gui):
     gui.leave()
     gui.open("Queue")
     gui.click("Fix Project api")
-    assert gui.window.page_name == "Projects"
+    assert "api" in gui.dialog().windowTitle()

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from owl_desktop.core import lifecycle
+from owl_desktop.core import carrying_out
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.plan import Start, Stop
 from owl_desktop.core.runs import Cause, Ending, Freeze, Launch, Run
@@ -35,23 +35,11 @@ class RunControl:
 
     def start(self, decision: Start) -> Run:
         ctx, ledger = self._ctx, self._ctx.ledger
-        job = lifecycle.begin_run(decision.job)
-        run = ledger.add_run(
-            Run(
-                id=0,
-                job_id=job.id,
-                project_id=job.project_id,
-                account_id=job.account_id,
-                number=job.last_run_number,
-                launch=decision.launch,
-                started_at=ctx.now(),
-                ahead_of=decision.ahead_of,
-            )
-        )
+        job, run = carrying_out.begin(decision, ctx.now())
+        run = ledger.add_run(run)
         focus = f", put ahead of #{run.ahead_of} by Focus" if run.ahead_of else ""
         change_job(ctx, job, f"Run {run.number} started{_STARTED_BY[run.launch]}{focus}")
-        if run.launch is Launch.IDLE:
-            ledger.set_mode(replace(ledger.mode, after_short_break=False))
+        ledger.set_mode(carrying_out.mode_after_start(ledger.mode, run.launch))
         ctx.steps.after_commit(partial(self._launch, order_for(ctx, run)))
         return run
 
@@ -66,9 +54,7 @@ class RunControl:
         """Freezes or thaws. The processes are told first, so that neither waits for the disk."""
         if handle := self._handles.get(run.id):
             (handle.freeze if freeze else handle.thaw)()
-        frozen_for = self._ctx.now() - run.freeze.since if run.freeze and not freeze else 0
-        frozen_seconds = run.frozen_seconds + frozen_for
-        self._ctx.ledger.save_run(replace(run, freeze=freeze, frozen_seconds=frozen_seconds))
+        self._ctx.ledger.save_run(carrying_out.with_freeze(run, freeze, self._ctx.now()))
 
     def stop(self, run: Run, decision: Stop) -> None:
         if handle := self._handles.get(run.id):

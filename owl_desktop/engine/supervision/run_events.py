@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from owl_desktop.control.app import Notice
-from owl_desktop.core import idleness, lifecycle, usage
+from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause, Ending, Phase, Run, with_result
@@ -113,9 +113,8 @@ class RunRecorder:
     def _learn_from(self, run: Run, ending: Ending) -> None:
         """Keeps the next Job from running into the same thing."""
         ledger = self._ledger
-        if idleness.was_short_break(ending):
-            ledger.set_mode(replace(ledger.mode, after_short_break=True))
-        elif ending.cause is Cause.SETUP_FAILED:
+        ledger.set_mode(carrying_out.mode_after_ending(ledger.mode, ending))
+        if ending.cause is Cause.SETUP_FAILED:
             project = ledger.project_status[run.project_id]
             failed_for = tuple({*project.setup_failed_for, run.job_id})
             project = replace(project, setup_failed_for=failed_for, setup_failure=ending.detail)

@@ -30,7 +30,7 @@ class Toast(QFrame):
         self.label = Label(wrap=True)
         self._undo_button = Button("Undo", self.undo, keys="Ctrl+Z")
         self._remedy = RemedyButton(context)
-        self._remedy.clicked.connect(self.hide)
+        self._remedy.chosen.connect(self.hide)
         dismiss = Button("Dismiss", self.hide, kind="quiet", icon="close", icon_only=True)
         line = row(self._glyph, self.label, self._undo_button, self._remedy, dismiss, gap=10)
         line.setContentsMargins(14, 8, 8, 8)

@@ -1,0 +1,24 @@
+"""What a forecast must know of finished Jobs, which a World leaves out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from owl_desktop.core.new_jobs import rule_key
+from owl_desktop.core.world import World
+
+
+class Past(NamedTuple):
+    dropped: frozenset[int] = frozenset()  # the dropped Jobs that active ones build on
+    keys: frozenset[tuple[int, str]] = frozenset()  # of rules that have fired, with the Project
+
+
+NO_PAST = Past()
+
+
+def keys_in(world: World) -> Iterator[tuple[int, str]]:
+    """The keys that unfinished Jobs hold, each with its Project."""
+    for job in world.jobs.values():
+        if job.key:
+            yield job.project_id, job.key
+        elif job.origin and job.origin.kind == "rule" and job.parent_id:
+            yield job.project_id, rule_key(job.origin.id, job.parent_id)
