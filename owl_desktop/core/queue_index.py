@@ -65,6 +65,7 @@ class IndexedQueue(Sequence[Job]):
         self._orders = list(map(queue_order, self.jobs))
         self._lines: dict[Line, list[tuple[_Order, Job]]] = defaultdict(list)  # the candidates
         self._children: dict[int, dict[int, Job]] = defaultdict(dict)  # by the parent they await
+        self._parents: set[int | None] = set()  # of the Jobs that were filed as coming after one
         self._heads: list[_Entry] = []  # the first of each line that is not closed, sorted
         self._closed: dict[Line, float] = {}  # until when
         self._reopens_at = inf
@@ -121,9 +122,8 @@ class IndexedQueue(Sequence[Job]):
                 self._file(job, order)
         elif was_queued:
             del self._orders[index], self.jobs[index]
-        if job.id in self._children and not _is_awaited(job):
-            for child in self._children.pop(job.id).values():
-                self._file(child, queue_order(child))
+        if job.id in self._parents:
+            self._refile_children(old, job)
 
     @property
     def reopens_at(self) -> float:
@@ -147,10 +147,20 @@ class IndexedQueue(Sequence[Job]):
                 self._add_head(line)
             self._reopens_at = min(self._closed.values(), default=inf)
 
+    def _refile_children(self, old: Job | None, parent: Job) -> None:
+        if not _is_awaited(parent):
+            for child in self._children.pop(parent.id, {}).values():
+                self._file(child, queue_order(child))
+        elif not (old and _is_awaited(old)):  # restored, or sent back from review
+            for child in [each for each in self.jobs if each.parent_id == parent.id]:
+                self.put(child)
+
     def _file(self, job: Job, order: _Order) -> None:
-        if job.waits_for_parent and (parent := awaited_parent(job, self.by_id)):
-            self._children[parent.id][job.id] = job
-            return
+        if job.waits_for_parent:
+            self._parents.add(job.parent_id)
+            if parent := awaited_parent(job, self.by_id):
+                self._children[parent.id][job.id] = job
+                return
         jobs = self._lines[line := line_of(job)]
         if jobs and jobs[-1][0] < order:
             jobs.append((order, job))
