@@ -39,6 +39,11 @@ class Assignment(Record, frozen=True, kw_only=True):
     effort: str | None = None
     budget_usd: float | None = None
 
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """The worktree, and each folder on the way down to the one where the Agent starts."""
+        return tuple(self.worktree / folder for folder in self.project.folders_from_top)
+
 
 class Invocation(Record, frozen=True):
     """A process to start. Only `env` may hold a secret."""
@@ -124,7 +129,7 @@ class Driver(Protocol):
     sign_ins: tuple[SignIn, ...]
     efforts: tuple[str, ...]  # empty if any value is passed on
     credential_variables: frozenset[str]  # refused among an Account's or Project's variables
-    placeholders: tuple[str, ...]  # left in the top of a worktree by its sandbox, when killed
+    placeholders: tuple[str, ...]  # left in each of an Assignment's folders by a killed sandbox
 
     def check_account(self, account: Account) -> None:
         """Raises `OwlError` for an Account that this Driver cannot operate."""
@@ -139,7 +144,7 @@ class Driver(Protocol):
         """Bounded in time, and leaves no process. Raises `OwlError` if cancelled or toolless."""
 
     def invocation(self, assignment: Assignment) -> Invocation:
-        """To start in the worktree. Raises `OwlError` if the program or the secret is missing."""
+        """To start in the Project's folder. Raises `OwlError` if it lacks a program or a secret."""
 
     def reader(self, assignment: Assignment) -> Reader: ...
 

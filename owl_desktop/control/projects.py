@@ -17,6 +17,7 @@ class ProjectView(Record, frozen=True, kw_only=True):
     path: str
     account: str
     base: str
+    folder: str = ""
     checks: tuple[str, ...]
     setup: tuple[str, ...]
     copy: tuple[str, ...]
@@ -43,6 +44,7 @@ class ProjectOptions(Record, frozen=True, kw_only=True):
     path: str | UnsetType = UNSET  # absolute
     account: str | UnsetType = UNSET
     base: str | UnsetType = UNSET
+    folder: str | UnsetType | None = UNSET
     checks: tuple[str, ...] | UnsetType = UNSET
 
 
@@ -76,12 +78,14 @@ class Suggestion(Record, frozen=True, kw_only=True):
     setup: tuple[str, ...]
     checks: tuple[str, ...]
     copy: tuple[str, ...]
+    folder: str = ""  # where those commands are meant to start
 
 
 class SuggestProject(Query[Suggestion], frozen=True):
     """What a repository's lock and build files suggest. Owl applies none of it by itself."""
 
     path: str
+    folder: str | None = None  # by default, the package that `path` lies in, or else the top
 
 
 class Trial(Record, frozen=True, kw_only=True):

@@ -61,6 +61,16 @@ class RepositoryPath(Text):
         return super().checked(value)
 
 
+class RepositoryFolder(RepositoryPath):
+    """A folder within the repository, stored as git writes it. The top is the empty text."""
+
+    def checked(self, value: str) -> str:
+        parts = PurePath(super().checked(value.strip())).parts
+        if value.startswith("~"):
+            raise OwlError(f"“{value}” is outside the repository. Give a path from its top.")
+        return "/".join(parts)
+
+
 class AccountName(Kind):
     """An Account. People give its name, and the record holds its id, which outlasts a rename."""
 

@@ -1,5 +1,7 @@
 """A Project as the user set it up, and what Owl has learned about it since."""
 
+import posixpath
+from collections.abc import Collection
 from enum import StrEnum
 
 from owl_desktop.core import option_kinds as kinds
@@ -31,6 +33,7 @@ class Project(Record, frozen=True, kw_only=True):
     path: str
     account_id: int
     base: str
+    folder: str = ""  # where the Agent, setup and checks start, from the top of a worktree
     checks: tuple[str, ...] = ()
     setup: tuple[str, ...] = ()
     copy: tuple[str, ...] = ()  # globs of untracked files, relative to `path`
@@ -39,6 +42,21 @@ class Project(Record, frozen=True, kw_only=True):
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
     removed: bool = False  # the record stays, since finished Jobs name it
+
+    @property
+    def folders_from_top(self) -> tuple[str, ...]:
+        """The top, as the empty text, and each folder on the way down to `folder`."""
+        return folders_down_to(self.folder)
+
+
+def at_each_level(names: Collection[str], folder: str) -> list[str]:
+    """The paths of these names at the top, and in each folder on the way down to `folder`."""
+    return [posixpath.join(each, name) for each in folders_down_to(folder) for name in names]
+
+
+def folders_down_to(folder: str) -> tuple[str, ...]:
+    parts = folder.split("/") if folder else []
+    return tuple("/".join(parts[:depth]) for depth in range(len(parts) + 1))
 
 
 class ProjectSection(StrEnum):
@@ -57,6 +75,17 @@ PROJECT_OPTIONS = OptionTable(
         about="The Account that its Jobs use.",
         hint="",
         flag="-a --account",
+    ),
+    Option(
+        "folder",
+        kinds.RepositoryFolder("FOLDER"),
+        ProjectSection.REPOSITORY,
+        label="Start in",
+        about="Where the Agent, setup and checks start, from the repository's top.",
+        hint="",
+        example="The top, or in a monorepo such as: apps/web",
+        title="Starts in",
+        flag="--in",
     ),
     Option(
         "setup",

@@ -10,6 +10,7 @@ class Workspace(Record, frozen=True, kw_only=True):
     path: str  # the worktree
     refs: str  # the prefix of this Job's hidden refs, unique even among several Owls
     base: str  # the branch that the work is meant for
+    folder: str = ""  # where its last Agent started, and a sandbox may have left files
     copied: tuple[str, ...] = ()  # untracked files brought over, which are never committed
     set_up_for: str | None = None  # identifies the base and commands whose setup succeeded
     freed: bool = False  # the worktree is gone

@@ -71,10 +71,12 @@ class LocalWorkshop:
         with _in_words():
             self._tools.identities.forget(account)
 
-    def describe_repository(self, path: str, base: str | None) -> Repository:
+    def describe_repository(
+        self, path: str, base: str | None, folder: str | None = None
+    ) -> Repository:
         with _in_words():
-            folder = Path(path).expanduser().absolute()
-            return repositories.describe(git_at(folder, self._closed.is_set), base)
+            named = Path(path).expanduser().absolute()
+            return repositories.describe(git_at(named, self._closed.is_set), base, folder)
 
     def project_problem(self, project: Project) -> str | None:
         return self._inspector.problem(project)

@@ -19,6 +19,7 @@ class Repository(Record, frozen=True, kw_only=True):
 
     path: str  # the top of the checkout
     base: str
+    folder: str = ""  # the one that the suggestions are for
     setup: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
     copy: tuple[str, ...] = ()
@@ -65,8 +66,10 @@ class Workshop(Protocol):
     def forget_sign_in(self, account: Account) -> None:
         """Deletes the Account's secret and its separate login."""
 
-    def describe_repository(self, path: str, base: str | None) -> Repository:
-        """Refuses a folder that is no repository, has no commit, or lacks that base."""
+    def describe_repository(
+        self, path: str, base: str | None, folder: str | None = None
+    ) -> Repository:
+        """Refuses a path that is no repository, has no commit, or lacks that base or folder."""
 
     def project_problem(self, project: Project) -> str | None:
         """Starts no process while all is well: every safety pass calls it."""

@@ -179,8 +179,8 @@ class ScriptedWorkshop:
     def forget_sign_in(self, account):
         pass
 
-    def describe_repository(self, path, base):
-        return Repository(path=path, base=base or "main")
+    def describe_repository(self, path, base, folder=None):
+        return Repository(path=path, base=base or "main", folder=folder or "")
 
     def project_problem(self, project):
         return f"{project.path} is gone" if project.name in self.missing_projects else None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from owl_desktop.core import option_kinds as kinds
 
 OTHER_ACCOUNT = "other"
+FOLDER = "apps/web"  # the repository must have it
 
 
 class Sample(NamedTuple):
@@ -29,6 +30,8 @@ def sample(table, option):
             return Sample(member, [flag, member], kind.words[member])
         case kinds.AccountName():
             value = OTHER_ACCOUNT
+        case kinds.RepositoryFolder():
+            value = FOLDER
         case kinds.Count():
             value = kind.most if default == kind.least else kind.least
         case kinds.Percent() | kinds.Money():
@@ -48,6 +51,8 @@ def awkward(table, option):
             return {"A": " b\nc "}
         case kinds.Percent() | kinds.Money():
             return 100 / 3
+        case kinds.RepositoryFolder():
+            return value
         case kinds.Text():
             return f"{value}\nend "
     return value

@@ -91,7 +91,7 @@ class ClaudeDriver:
             f"--tools={','.join(permissions.TOOLS)}",
             f"--settings={_write(scratch / 'settings.json', json.dumps(settings))}",
             f"--append-system-prompt-file={_write(scratch / 'instructions.md', instructions)}",
-            f"--add-dir={assignment.worktree}",
+            *(f"--add-dir={folder}" for folder in assignment.folders),
             *_choices(assignment),
         )
         # An added folder gives its CLAUDE.md, with imports and rules, but not its settings.

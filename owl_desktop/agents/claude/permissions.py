@@ -33,6 +33,11 @@ _UNSANDBOXED_COMMANDS = (
     *("go build", "go test", "go vet", "gofmt"),
     *("dotnet build", "dotnet test", "mvn test", "./gradlew test", "./gradlew build"),
 )
+# Below the top, only the folders that a commit needs are open, and that lock is beside them.
+_ABOUT_PACKED_REFS = (
+    "Git cannot make packed-refs.lock here, which does no harm. If a finished rebase leaves a "
+    "cherry-pick under way, delete the file that `git rev-parse --git-path CHERRY_PICK_HEAD` names."
+)
 
 
 def settings(assignment: Assignment, variables: Sequence[str], login: Path) -> dict[str, object]:
@@ -47,7 +52,7 @@ def settings(assignment: Assignment, variables: Sequence[str], login: Path) -> d
         "allowUnsandboxedCommands": False,
         "excludedCommands": [_with_arguments(each) for each in project.sandbox.commands],
         "network": {"allowedDomains": project.sandbox.hosts},
-        "filesystem": {"allowWrite": folders, "denyRead": [str(login)]},
+        "filesystem": {**_writing(assignment, folders), "denyRead": [str(login)]},
         "credentials": {"envVars": [{"name": name, "mode": "deny"} for name in variables]},
     }
     return {
@@ -57,10 +62,19 @@ def settings(assignment: Assignment, variables: Sequence[str], login: Path) -> d
     }
 
 
+def _writing(assignment: Assignment, folders: list[str]) -> dict[str, list[str]]:
+    """Claude Code opens a worktree's git folder by itself, but only when it starts at the top."""
+    if not assignment.project.folder:
+        return {"allowWrite": folders}
+    links = [assignment.git_folders[0] / name for name in ("commondir", "gitdir")]
+    opened = [*folders, *map(str, assignment.git_folders)]
+    return {"allowWrite": opened, "denyWrite": [*map(str, links)]}
+
+
 def describe(project: Project) -> str:
     """Tells the Agent its limits, so that it does not spend the night finding them."""
     if HAS_SANDBOX and project.sandbox.enabled:
-        return ""
+        return _ABOUT_PACKED_REFS if project.folder else ""
     return (
         "Besides commands that only read, or change files in the worktree, you may run only "
         f"these, with any arguments: {'; '.join(_allowed_commands(project))}"

@@ -77,7 +77,7 @@ class CodexDriver:
         program = str(_PROGRAM.locate(assignment.identity.account))
         env = _VARIABLES.for_agent(assignment)
         argv = (program, *options.for_agent(assignment, _VARIABLES.credentials))
-        told = _repository_instructions(assignment.worktree) + assignment.prompt
+        told = _repository_instructions(assignment) + assignment.prompt
         return Invocation(argv, env, told.encode(errors="replace"))
 
     def reader(self, assignment: Assignment) -> Reader:
@@ -104,11 +104,16 @@ def _home(env: Mapping[str, str]) -> Path:
     return Path(env.get("CODEX_HOME") or Path.home() / ".codex")
 
 
-def _repository_instructions(worktree: Path) -> str:
+def _repository_instructions(assignment: Assignment) -> str:
     """Codex reads none from a repository that it does not trust."""
-    for path in (worktree / name for name in _INSTRUCTION_FILES):
+    told = "".join(_instructions_in(each, assignment.worktree) for each in assignment.folders)
+    return told and f"{told}# The task\n\n"
+
+
+def _instructions_in(folder: Path, worktree: Path) -> str:
+    for path in (folder / name for name in _INSTRUCTION_FILES):
         if path.is_file():
             with path.open("rb") as file:
                 text = decode_file(file.read(_MAX_INSTRUCTION_BYTES))
-            return f"# The repository's {path.name}\n\n{text}\n\n# The task\n\n"
+            return f"# The repository's {path.relative_to(worktree).as_posix()}\n\n{text}\n\n"
     return ""

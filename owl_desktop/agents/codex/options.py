@@ -51,13 +51,11 @@ def for_cheap_turn(account: Account, instructions: Path) -> list[str]:
 
 def for_agent(assignment: Assignment, hidden: Iterable[str]) -> list[str]:
     sandbox = assignment.project.sandbox
-    worktree = assignment.worktree
+    places = (*assignment.folders, *(folder.resolve() for folder in assignment.folders))
     config = _common(assignment.identity.account) | {
         "developer_instructions": assignment.instructions + (_ABOUT_GIT if sandbox.enabled else ""),
         # A worktree inherits the trust of its repository, whose own config would then apply.
-        "projects": {
-            str(at): {"trust_level": "untrusted"} for at in (worktree, worktree.resolve())
-        },
+        "projects": {str(at): {"trust_level": "untrusted"} for at in places},
         "allow_login_shell": False,  # it would replace the PATH
         "shell_environment_policy.inherit": "all",
         # The default drops every name with KEY in it, and so GIT_CONFIG_KEY_0.
@@ -66,7 +64,8 @@ def for_agent(assignment: Assignment, hidden: Iterable[str]) -> list[str]:
         "shell_environment_policy.exclude": sorted(hidden),
     }
     if sandbox.enabled:
-        config |= _sandbox(sandbox, assignment.git_folders)
+        top = (assignment.worktree,) if assignment.project.folder else ()
+        config |= _sandbox(sandbox, (*top, *assignment.git_folders))
     if assignment.effort:
         config["model_reasoning_effort"] = assignment.effort.casefold()
     mode = "workspace-write" if sandbox.enabled else "danger-full-access"

@@ -33,9 +33,11 @@ from owl_desktop.control.projects import (
     EditProject,
     ListProjects,
     ProjectOptions,
+    ProjectView,
     RemoveProject,
     ShowProject,
     StopTrial,
+    Suggestion,
     SuggestProject,
     TryProject,
 )
@@ -62,6 +64,7 @@ def project() -> None:
     epilog=examples(
         "owl project add . --account work --check 'make test'",
         "owl project add ~/code/web --setup 'npm ci' --copy .env --check 'npm test'",
+        "owl project add ~/code/mono --in apps/web --check 'pnpm test'",
     )
 )
 @click.argument("path", type=FILE)
@@ -78,8 +81,16 @@ def add(path: str, as_json: bool, **options: Any) -> None:
         values["account"] = _only_account()
     added = send(AddProject(ProjectOptions(path=absolute(path), **values)))
     answer(added, as_json, show_project)
-    if not added.checks and not as_json:
-        mention_suggestion(added, send(SuggestProject(added.path)))
+    is_below_top = os.path.realpath(absolute(path)) != added.path
+    if not as_json and (is_below_top or not added.checks):
+        mention_suggestion(added, _suggestion_for(added, absolute(path)))
+
+
+def _suggestion_for(added: ProjectView, path: str) -> Suggestion:
+    try:
+        return send(SuggestProject(path, added.folder or None))
+    except OwlError:  # its folder is only on its own base, and suggestions are from the main one
+        return Suggestion(name="", path=path, base=added.base, setup=(), checks=(), copy=())
 
 
 def _only_account() -> str:
@@ -108,10 +119,11 @@ def show(project_name: str, as_json: bool) -> None:
 
 @project.command(epilog=examples("owl project suggest ~/code/api"))
 @click.argument("path", type=FILE, default=".")
+@click.option("--in", "folder", metavar="FOLDER", help="By default, the package that PATH is in.")
 @json_option
-def suggest(path: str, as_json: bool) -> None:
+def suggest(path: str, folder: str | None, as_json: bool) -> None:
     """Suggest setup commands, checks and files to copy, from what a repository holds."""
-    answer(send(SuggestProject(absolute(path))), as_json, show_suggestion)
+    answer(send(SuggestProject(absolute(path), folder)), as_json, show_suggestion)
 
 
 @project.command("try", epilog=examples("owl project try api"))

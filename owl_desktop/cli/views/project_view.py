@@ -67,16 +67,27 @@ def show_suggestion(suggestion: Suggestion) -> None:
     print_fields(
         [
             ("Base", suggestion.base),
+            ("Starts in", suggestion.folder or None),
             *listed("Setup", suggestion.setup),
             *listed("Checks", suggestion.checks),
             *listed("Copied files", suggestion.copy),
         ]
     )
-    say("\nAdd it so with:\n  ", _command("add", suggestion.path, *options))
+    say("\nAdd it so with:\n  ", _command("add", suggestion.path, *_in(suggestion), *options))
 
 
 def mention_suggestion(project: ProjectView, suggestion: Suggestion) -> None:
-    """For a Project with no checks. What the user did set is left as it is."""
+    """For a Project that was added from a package within it, or with no checks."""
+    moves = () if project.folder else _in(suggestion)
+    if moves:
+        say("\nIts Agents, setup and checks start at the top of the repository. To change that:")
+        say("  ", _command("set", project.name, *moves))
+    if not project.checks:
+        _mention_checks(project, suggestion, moves)
+
+
+def _mention_checks(project: ProjectView, suggestion: Suggestion, moves: Sequence[str]) -> None:
+    """What the user did set is left as it is."""
     say()
     print_wrapped("It has no checks, so nothing will test an Agent's work before you see it.")
     options = _as_options(
@@ -84,10 +95,15 @@ def mention_suggestion(project: ProjectView, suggestion: Suggestion) -> None:
         check=suggestion.checks,
         copy=() if project.copy else suggestion.copy,
     )
+    options = [*moves, *options]
     if suggestion.checks:
         say("Its files suggest:\n  ", _command("set", project.name, *options))
     else:
         say("Add one with:\n  ", _command("set", project.name, *options, "--check", "COMMAND"))
+
+
+def _in(suggestion: Suggestion) -> tuple[str, ...]:
+    return ("--in", suggestion.folder) if suggestion.folder else ()
 
 
 def _as_options(**lists: Sequence[str]) -> list[str]:

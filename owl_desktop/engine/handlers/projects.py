@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from owl_desktop.control.command import Done
@@ -39,17 +39,17 @@ async def add_project(ctx: Context, command: AddProject) -> ProjectView:
         raise OwlError("Say which Account the Project works on.", field="account")
     ledger.account_named(options.account)
     project = _with_options(ctx, await _located(ctx, _BLANK, options), options)
-    name = options.name or Path(project.path).name
-    twin = next((each for each in ledger.live_projects if each.path == project.path), None)
+    name = options.name or _place(project).name
+    twin = next((each for each in ledger.live_projects if _place(each) == _place(project)), None)
     if twin and name.casefold() == twin.name.casefold():
         raise OwlError(
-            f"{project.path} is the Project “{twin.name}” already. Edit that one, or give a "
+            f"{_place(project)} is the Project “{twin.name}” already. Edit that one, or give a "
             "second Project of this repository another name.",
             field="path",
         )
     project = replace(project, name=inputs.checked_name("Project", name, ledger.live_projects))
     # Adding a Project back makes its dropped Jobs restorable again.
-    same = (p for p in ledger.projects.values() if p.removed and p.path == project.path)
+    same = (p for p in ledger.projects.values() if p.removed and _place(p) == _place(project))
     if former := next(same, None):
         project = replace(project, id=former.id)
         ledger.save_project(project)
@@ -57,6 +57,10 @@ async def add_project(ctx: Context, command: AddProject) -> ProjectView:
     else:
         project = ledger.add_project(project)
     return ctx.glance().project(project)
+
+
+def _place(project: Project) -> Path:
+    return Path(project.path, project.folder)
 
 
 @handler
@@ -82,15 +86,21 @@ def _lift_hold(ctx: Context, project_id: int) -> None:
 
 
 async def _located(ctx: Context, project: Project, options: ProjectOptions) -> Project:
-    """With the path and base that the options give, once git has confirmed them."""
+    """With the path and base that the options give, once git has confirmed them and the folder."""
     path = options.path or project.path
     base = inputs.checked_word(options.base or None, "base") or project.base
     if not path:
         raise OwlError("Say which folder holds the repository.", field="path")
-    if (path, base) == (project.path, project.base):
+    folder = _checked_folder(ctx, project, options.folder)
+    if (path, base, folder) == (project.path, project.base, project.folder):
         return project
-    found = await ctx.steps.elsewhere(partial(ctx.workshop.describe_repository, path, base or None))
+    describe = partial(ctx.workshop.describe_repository, path, base or None, folder)
+    found = await ctx.steps.elsewhere(describe)
     return replace(project, path=found.path, base=found.base)
+
+
+def _checked_folder(ctx: Context, project: Project, folder: str | UnsetType | None) -> str:
+    return _with_options(ctx, project, ProjectOptions(folder=folder)).folder
 
 
 def _with_options(ctx: Context, project: Project, options: ProjectOptions) -> Project:
@@ -127,8 +137,10 @@ async def show_project(ctx: Context, command: ShowProject) -> ProjectView:
 
 @handler
 async def suggest_project(ctx: Context, command: SuggestProject) -> Suggestion:
-    found = await ctx.steps.elsewhere(partial(ctx.workshop.describe_repository, command.path, None))
-    return Suggestion(name=Path(found.path).name, **asdict(found))
+    folder = command.folder and _checked_folder(ctx, _BLANK, command.folder)
+    describe = partial(ctx.workshop.describe_repository, command.path, None, folder)
+    found = await ctx.steps.elsewhere(describe)
+    return Suggestion(name=Path(found.path, found.folder).name, **asdict(found))
 
 
 @handler

@@ -12,7 +12,7 @@ from owl_desktop.gui.setup.inputs import FolderEdit
 from owl_desktop.gui.setup.option_form import OptionForm
 
 _LOOK_AFTER_MS = 500
-_SUGGESTED = ("setup", "checks", "copy")
+_SUGGESTED = ("folder", "setup", "checks", "copy")
 _ABOUT_FOLDER = "Owl works in worktrees of its own, and leaves this checkout alone."
 
 
@@ -25,7 +25,7 @@ class RepositoryForm(OptionForm):
         super().__init__(context, PROJECT_OPTIONS)
         self._known_path = self._asked_path = ""
         self._reports_errors = False
-        self._suggested: dict[str, tuple[str, ...]] = {}
+        self._suggested: dict[str, object] = {}
         self._then: Callable[[], object] | None = None
         self.folder = self.add("path", "Folder", FolderEdit("Folder"), _ABOUT_FOLDER)
         self.add_section(ProjectSection.REPOSITORY, but="account")
@@ -62,7 +62,13 @@ class RepositoryForm(OptionForm):
         if self.folder.path() and not self._asked_path:
             self._asked_path = self.folder.path()
             self.set_hint("path", "Reading the repository…")
-            self._context.link.send(SuggestProject(self._asked_path), self._answer, self._answer)
+            question = SuggestProject(self._asked_path, self._typed_start())
+            self._context.link.send(question, self._answer, self._answer)
+
+    def _typed_start(self) -> str | None:
+        """The folder to start in, unless it is empty or is only Owl's last suggestion."""
+        typed = self.value("folder")
+        return typed if typed and typed != self._suggested.get("folder") else None
 
     def _answer(self, answer: Suggestion | OwlError) -> None:
         path, self._asked_path = self._asked_path, ""
@@ -72,7 +78,8 @@ class RepositoryForm(OptionForm):
         elif isinstance(answer, Suggestion):
             self._take(path, answer)
         elif self._reports_errors:
-            self.show_error(OwlError(answer.message, field="path"))
+            field = "folder" if answer.field == "folder" else "path"
+            self.show_error(OwlError(answer.message, field=field))
 
     def _take(self, path: str, found: Suggestion) -> None:
         self._known_path, then, self._then = path, self._then, None
@@ -85,11 +92,11 @@ class RepositoryForm(OptionForm):
     def _suggest(self, found: Suggestion) -> bool:
         has_news = False
         for field in _SUGGESTED:
-            lines: tuple[str, ...] = getattr(found, field)
-            if (typed := self.value(field)) in ((), self._suggested.get(field)) and typed != lines:
-                self.set_value(field, lines)
-                has_news = has_news or bool(lines)
-            self._suggested[field] = lines
+            value, typed = getattr(found, field), self.value(field)
+            if typed in ((), "", self._suggested.get(field)) and typed != value:
+                self.set_value(field, value)
+                self._suggested[field] = value
+                has_news = has_news or bool(value)
         return has_news
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from owl_desktop.agents.registry import DRIVERS
+from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.work import Changes, Workspace
 from owl_desktop.git import submodules
 from owl_desktop.git.changes import Entry, entries_between, summarise
@@ -34,6 +35,7 @@ class Checkpointer:
         self.branch = JobBranch(repo, workspace)
         self.worktree = Worktree(repo, Path(workspace.path))
         self.withheld = (*workspace.copied, *OWN_FILES)
+        self._start_folder = workspace.folder
         self.unfinished: str | None = None  # the rebase or merge that the last save abandoned
         self.conflicts: list[str] = []  # the paths that it had left unresolved
         self.set_aside: str | None = None  # the ref that holds what the branch could not take
@@ -206,6 +208,7 @@ class Checkpointer:
     def _without_placeholders(self, status: Status) -> Status:
         """Deletes the empty files that a killed sandbox left."""
         names = [name for driver in DRIVERS for name in driver.placeholders]
+        names = at_each_level(names, self._start_folder)
         files = [self.worktree.path / path for path in status.untracked if is_within(path, names)]
         empty = [file for file in files if file.is_file() and not file.stat().st_size]
         for file in empty:

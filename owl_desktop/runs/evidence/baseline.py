@@ -51,7 +51,8 @@ class Baselines:
 
     def _file(self, project: Project, fork: str, command: str) -> Path:
         place = self._scratch.root  # a build can fail in one folder and pass in another
-        inputs = (project.id, project.setup, project.copy, project.env, place, fork, command)
+        settings = (project.id, project.folder, project.setup, project.copy, project.env)
+        inputs = (*settings, place, fork, command)
         return self._folder / f"{hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]}.json"
 
 

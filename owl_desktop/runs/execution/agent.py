@@ -16,6 +16,7 @@ from owl_desktop.core.units import describe_duration
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.lines import Lines
+from owl_desktop.runs.execution.start_folder import start_folder
 from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
 
 _SECONDS_TO_EXIT = 5  # after its final result
@@ -69,7 +70,7 @@ class Agent:
         try:
             return self._commands.run(
                 invocation.argv,
-                cwd=self._assignment.worktree,
+                cwd=start_folder(self._assignment.worktree, self._assignment.project.folder),
                 env=invocation.env,
                 log=self._commands.logs / log_name,
                 stdin=stdin,

@@ -3,6 +3,7 @@
 from owl_desktop.agents.driver import Assignment, Driver, Failed
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.judging import AgentResult
+from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.runs import Phase
 from owl_desktop.git.guard import guard_agent
 from owl_desktop.runs.branches import handoff
@@ -33,14 +34,14 @@ def _assignment(attempt: Attempt, driver: Driver, conflict: Conflict | None) -> 
     checkpointer = attempt.checkpointer()
     worktree, branch = checkpointer.worktree, checkpointer.branch.name
     left = without_secret(handoff.read(worktree.path, handoff.HANDOFF), identity.secret)
-    briefing = brief(order, branch, left, conflict)
+    briefing = brief(order, branch, left, conflict, worktree.path)
     attempt.tools.paths.briefing(order.job.id, order.run.number).write_bytes(briefing.text.encode())
     guard = guard_agent(
         worktree,
         scratch / "guard",
         branch=branch,
         withheld=attempt.workspace.copied,
-        ignored=[*checkpointer.ignored, *driver.placeholders],
+        ignored=[*checkpointer.ignored, *at_each_level(driver.placeholders, order.project.folder)],
         search_path=(identity.env | order.project.env | order.account.env)["PATH"],
     )
     (scratch / "driver").mkdir()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
@@ -11,20 +12,24 @@ from owl_desktop.runs.branches.branch import Conflict
 from owl_desktop.runs.branches.handoff import HANDOFF, QUESTION
 from owl_desktop.runs.orders import RunOrder
 
-_INSTRUCTIONS = f"""\
-You are working unattended, in a git worktree of your own, on the branch {{branch}}.
+_INSTRUCTIONS = """\
+You are working unattended, in a git worktree of your own, on the branch {branch}.
 
 - Nobody can answer a question. Make the most reasonable assumption, and write it down.
 - You may be interrupted at any moment, so commit as you go.
-- Keep {HANDOFF} current: what is done, what is left, and what you assumed. Whoever
+- Keep {handoff} current: what is done, what is left, and what you assumed. Whoever
   continues starts a fresh conversation and has only that file and your commits.
-- If you truly cannot go on without a person, write why in {QUESTION} and stop.
+- If you truly cannot go on without a person, write why in {question} and stop.
 - Do nothing that cannot be undone. Stay on your branch: do not push, stash, or change other
   branches, tags or anything outside the worktree.
 - End with a short summary, for the person who will review your work."""
 
-_PLANNING = f"""\
-This Run is for planning only. Study the code, and write a plan for the task in {HANDOFF}:
+_IN_A_FOLDER = """\
+You start in the folder {folder}, and the checks run there. You may change any file in the
+worktree, whose top is {top}."""
+
+_PLANNING = """\
+This Run is for planning only. Study the code, and write a plan for the task in {handoff}:
 the steps, the files that each touches, the risks, and how to test it. Change no other file.
 The next Run carries the plan out."""
 
@@ -47,10 +52,18 @@ def fenced(text: str) -> str:
     return f"{fence}\n{text.rstrip()}\n{fence}"
 
 
-def brief(order: RunOrder, branch: str, handoff: str, conflict: Conflict | None) -> Briefing:
-    instructions = [_INSTRUCTIONS.format(branch=branch)]
+def brief(
+    order: RunOrder, branch: str, handoff: str, conflict: Conflict | None, top: Path
+) -> Briefing:
+    folder = order.project.folder
+    # In full, since an Agent would look for them in the folder where it starts.
+    files = {"handoff": HANDOFF, "question": QUESTION}
+    files = {key: (top / name).as_posix() if folder else name for key, name in files.items()}
+    instructions = [_INSTRUCTIONS.format(branch=branch, **files)]
+    if folder:
+        instructions.append(_IN_A_FOLDER.format(folder=folder, top=top.as_posix()))
     if order.job.needs_plan:
-        instructions.append(_PLANNING)
+        instructions.append(_PLANNING.format(**files))
     elif checks := order.project.checks:
         listed = fenced("\n".join(checks))
         instructions.append(f"When you finish, Owl runs these checks. All must pass:\n{listed}")

@@ -13,6 +13,7 @@ from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
 from owl_desktop.runs.execution.control import Control, EndedError
 from owl_desktop.runs.execution.output import Output, capture, excerpt
+from owl_desktop.runs.execution.start_folder import start_folder
 from owl_desktop.system.processes import Warden
 
 _LOOK_SECONDS = 0.1
@@ -35,6 +36,7 @@ class Commands:
     logs: Path
     step_env: Mapping[str, str] = field(repr=False)  # for setup and checks, so without the secret
     step_seconds: float
+    folder: str = ""  # where setup and checks start, within the worktree that they are given
     secret: str | None = field(default=None, repr=False)
 
     def run(
@@ -91,6 +93,7 @@ class Commands:
 
     def step(self, command: str, cwd: Path, name: str) -> StepResult:
         """Runs one setup command or check, keeping its whole output as `name`.log."""
+        cwd = start_folder(cwd, self.folder)
         log = self.logs / f"{name}.log"
         began = self.control.worked_seconds
         status = self.run(

@@ -75,7 +75,8 @@ class Preparation:
         It need not if they have succeeded for this base in this worktree.
         """
         setup = self._order.project.setup
-        wanted = hashlib.sha256(repr((position.fork, setup)).encode()).hexdigest()[:16]
+        inputs = (position.fork, setup, *self._order.project.folders_from_top[1:])
+        wanted = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
         if not setup or self._recorded.set_up_for == wanted:
             return False
         self._reporter.tell(PhaseBegan(Phase.SETUP))
@@ -162,7 +163,7 @@ class Preparation:
     def _copy_files(self, checkpointer: Checkpointer) -> None:
         project = self._order.project
         copied = copying.to_copy(project, checkpointer.worktree, self._recorded.copied)
-        self._change(copied=copied, freed=False)
+        self._change(copied=copied, folder=project.folder, freed=False)
         checkpointer = Checkpointer(checkpointer.branch.repo, self._recorded)
         checkpointer.worktree.exclude(checkpointer.ignored)
         copying.copy_in(project, checkpointer.worktree, copied)

@@ -73,6 +73,7 @@ class LocalRun(Worker):
                     warden=warden,
                     scratch=scratch,
                     logs=logs,
+                    folder=order.project.folder,
                     step_env=step_env(order.project, repo, scratch),
                     step_seconds=order.check_timeout_seconds,
                     secret=identity.secret,

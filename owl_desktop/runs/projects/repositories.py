@@ -5,18 +5,19 @@ from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
+from owl_desktop.core.text import first_line
 from owl_desktop.git.repo import HEADS, Repo, common_folder, git_folder, refs_fingerprint
 from owl_desktop.git.runner import Git
 from owl_desktop.git.version import checked_version
 from owl_desktop.runs.branches import bases
-from owl_desktop.runs.projects.suggestions import suggest
+from owl_desktop.runs.projects.suggestions import nearest_package, suggest
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Repository
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 
 
-def describe(git: Git, base: str | None) -> Repository:
+def describe(git: Git, base: str | None, folder: str | None = None) -> Repository:
     """`git` runs in the folder that the user named, which may lie deep in the repository."""
     if not git.folder.is_dir():
         raise OwlError(f"There is no folder {git.folder}.", field="path")
@@ -29,8 +30,29 @@ def describe(git: Git, base: str | None) -> Repository:
     base = base or _likely_base(repo, branches)
     if base not in branches:
         raise bases.missing_base(repo, base)
-    setup, checks, copy = suggest(repo, base)
-    return Repository(path=str(repo.path), base=base, setup=setup, checks=checks, copy=copy)
+    if folder is None:
+        folder = nearest_package(repo, base, _within(repo.path, git.folder.resolve()))
+    elif folder:
+        _require_folder(repo, base, folder)
+    setup, checks, copy = suggest(repo, base, folder)
+    return Repository(
+        path=str(repo.path), base=base, folder=folder, setup=setup, checks=checks, copy=copy
+    )
+
+
+def _within(top: Path, named: Path) -> str:
+    return "/".join(named.relative_to(top).parts) if named.is_relative_to(top) else ""
+
+
+def _require_folder(repo: Repo, base: str, folder: str) -> None:
+    """Asks the base, which need not be what is checked out. A link is no folder to git."""
+    kind = repo.git.attempt("cat-file", "-t", f"{HEADS}{base}:{folder}").out.strip()
+    if kind != "tree":
+        raise OwlError(
+            f"The branch {base} has no folder “{first_line(folder, 200)}”. Give a committed "
+            f"folder, not a link or a submodule, by its path from {repo.path}.",
+            field="folder",
+        )
 
 
 def _top(git: Git) -> Path:

@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import posixpath
 import re
 import sys
 import tomllib
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from owl_desktop.agents.text import decode_file
+from owl_desktop.core.projects import folders_down_to
 from owl_desktop.git.repo import HEADS, Repo
 
 _SETTINGS_FILE = re.compile(r"(^|/)(\.env(\.[\w.-]+)?|\.dev\.vars|local\.properties)$")
@@ -61,33 +63,69 @@ _BY_FILE: tuple[dict[str, Suggestion], ...] = (
 
 
 class _Files:
-    """The files at the top of the base, which need not be what is checked out."""
+    """The files in one folder of the base, which need not be what is checked out."""
 
-    def __init__(self, repo: Repo, base: str) -> None:
-        self._repo = repo
-        self._ref = HEADS + base
-        self.names = set(repo.git("ls-tree", "-z", "--name-only", self._ref).split("\0"))
+    def __init__(self, repo: Repo, base: str, folder: str) -> None:
+        self._repo, self._base, self._folder = repo, base, folder
+        self._tree = f"{HEADS}{base}:{folder}/" if folder else f"{HEADS}{base}:"
+        self.names = set(
+            repo.git.attempt("ls-tree", "-z", "--name-only", self._tree).out.split("\0")
+        )
 
     def text(self, *names: str) -> str:
         present = [name for name in names if name in self.names]
-        blobs = (self._repo.git.attempt("cat-file", "blob", f"{self._ref}:{n}") for n in present)
+        blobs = (self._repo.git.attempt("cat-file", "blob", self._tree + n) for n in present)
         return "\n".join(decode_file(os.fsencode(blob.out)) for blob in blobs)
 
+    def above(self) -> Iterator["_Files"]:
+        """The folders that hold this one, nearest first."""
+        for folder in reversed(folders_down_to(self._folder)[:-1]):
+            yield _Files(self._repo, self._base, folder)
 
-def suggest(repo: Repo, base: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
-    """The setup commands, the checks and the files to copy."""
-    files = _Files(repo, base)
+
+def nearest_package(repo: Repo, base: str, folder: str) -> str:
+    """The nearest folder, from this one up, whose files suggest a command. Else the top."""
+    candidates = reversed(folders_down_to(folder)[1:])
+    return next((each for each in candidates if any(_commands(_Files(repo, base, each)))), "")
+
+
+def suggest(
+    repo: Repo, base: str, folder: str = ""
+) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """The setup commands and checks to run in a folder, and the files to copy."""
+    setup, checks = _commands(_Files(repo, base, folder))
+    return setup, checks, _files_to_copy(repo, folder)
+
+
+def _commands(files: _Files) -> Suggestion:
     found = [_node(files), _python(files), *_others(files)]
     checks = tuple(check for each in found for check in each.checks) or _make(files)
-    return tuple(step for each in found for step in each.setup), checks, _files_to_copy(repo)
+    return Suggestion(tuple(step for each in found for step in each.setup), checks)
+
+
+def _node_workspace(files: _Files) -> _Files:
+    """The folder with the package's lock file, which in a workspace lies above it."""
+    if not files.names & _NODE_INSTALLS.keys():
+        for each in files.above():
+            if "pnpm-workspace.yaml" in each.names or '"workspaces"' in each.text("package.json"):
+                return each
+    return files
+
+
+def _is_in_uv_workspace(files: _Files) -> bool:
+    return "pyproject.toml" in files.names and any(
+        "uv.lock" in each.names and "tool.uv.workspace" in each.text("pyproject.toml")
+        for each in files.above()
+    )
 
 
 def _node(files: _Files) -> Suggestion:
     if "package.json" not in files.names:
         return Suggestion()
-    locked = (choice for name, choice in _NODE_INSTALLS.items() if name in files.names)
+    at_root = _node_workspace(files).names
+    locked = (choice for name, choice in _NODE_INSTALLS.items() if name in at_root)
     tool, install = next(locked, ("npm", "npm install --no-package-lock"))
-    if tool == "yarn" and ".yarnrc.yml" in files.names:
+    if tool == "yarn" and ".yarnrc.yml" in at_root:
         install = "yarn install --immutable"
     try:
         scripts = dict(json.loads(files.text("package.json"))["scripts"])
@@ -100,7 +138,8 @@ def _node(files: _Files) -> Suggestion:
 
 def _python(files: _Files) -> Suggestion:
     locked = (choice for name, choice in _PYTHON_INSTALLS.items() if name in files.names)
-    if choice := next(locked, None):
+    shared = _PYTHON_INSTALLS["uv.lock"] if _is_in_uv_workspace(files) else None
+    if choice := next(locked, shared):
         setup, prefix = tuple(choice[:1]), choice[1]
     elif setup := _pip(files):
         prefix = ".venv\\Scripts\\" if sys.platform == "win32" else ".venv/bin/"
@@ -146,10 +185,16 @@ def _make(files: _Files) -> tuple[str, ...]:
     return ()
 
 
-def _files_to_copy(repo: Repo) -> tuple[str, ...]:
+def _files_to_copy(repo: Repo, folder: str) -> tuple[str, ...]:
     """Untracked settings and instructions for Agents, as globs that match only themselves."""
     wanted = (path for path in _untracked(repo) if _is_settings(path) or _is_instructions(path))
-    return tuple(glob.escape(path.removesuffix("/")) for path in wanted)
+    return tuple(glob.escape(path.removesuffix("/")) for path in wanted if _serves(path, folder))
+
+
+def _serves(path: str, folder: str) -> bool:
+    """Whether a file lies in the folder or on the way to it, and not in another package."""
+    owner = posixpath.dirname(path.partition(".claude/")[0])
+    return folder in folders_down_to(owner) or owner in folders_down_to(folder)
 
 
 def _untracked(repo: Repo) -> Iterator[str]:

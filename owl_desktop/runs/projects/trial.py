@@ -27,6 +27,7 @@ def try_project(
             warden=warden,
             scratch=scratch,
             logs=scratch,
+            folder=project.folder,
             step_env=step_env(project, repo, scratch),
             step_seconds=step_seconds,
         )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.repositories import make_repository
+from tests.support.repositories import commit, make_repository
 
 
 def test_every_option_of_a_project_is_kept_and_shown(owl, fresh_home):
@@ -66,6 +66,45 @@ def test_a_new_project_refuses_an_empty_check_and_takes_no_empty_path_for_here(c
     added = closed.json("project", "add", web, "--setup", "", "--allow-write", "")
     assert (added["setup"], added["allow_write"]) == ([], [])
     assert closed.json("project", "set", "web", "--path", "")["path"] == str(web)
+
+
+@pytest.fixture
+def monorepo(tmp_path):
+    top = make_repository(tmp_path / "mono", {"apps/web/Makefile": "test:", "apps/cli/a.go": ""})
+    (top / "out").symlink_to(tmp_path)
+    commit(top, {"b.txt": ""})
+    (top / "untracked").mkdir()
+    return top
+
+
+def test_each_folder_of_a_monorepo_can_be_a_project_named_after_it(closed, monorepo):
+    for folder in ("./apps/web/", "apps/cli"):
+        closed("project", "add", monorepo, "--in", folder)
+
+    web = closed.json("project", "show", "web")
+    assert (web["path"], web["folder"]) == (str(monorepo), "apps/web")
+    assert "Starts in apps/cli" in closed("project", "show", "cli").words
+    assert "already" in closed("project", "add", monorepo, "--in", "apps/web", status=1).err
+
+
+def test_a_folder_to_start_in_must_be_committed_and_within_the_repository(closed, monorepo):
+    closed("project", "add", monorepo, "--in", "apps/web")
+    outside = (monorepo / "apps/cli", "../api", "apps/../..", "~/code")
+    refusals = dict.fromkeys(outside, "outside the repository")
+    refusals |= dict.fromkeys(("apps/wbe", "untracked", "out", "b.txt"), "has no folder")
+
+    for folder, words in refusals.items():
+        assert words in closed("project", "set", "web", "--in", folder, status=1).err
+
+    assert "has no folder" in closed("project", "set", "web", "--path", "api", status=1).err
+
+
+def test_from_within_a_package_its_folder_is_offered_but_not_assumed(closed, monorepo, monkeypatch):
+    monkeypatch.chdir(monorepo / "apps/web")
+
+    assert f"{monorepo} --in apps/web --check 'make test'" in closed("project", "suggest").out
+    assert "set mono --in apps/web" in closed("project", "add", ".", "--check", "true").out
+    assert closed.json("project", "show", "mono")["folder"] == ""
 
 
 def test_a_project_without_checks_is_offered_those_that_its_files_suggest(owl, tmp_path):

@@ -1,15 +1,18 @@
 """Every row of the tables of options, through the command and through the form."""
 
+from pathlib import Path
+
 import msgspec
 import pytest
 
 from owl_desktop.control.accounts import AccountOptions, AddAccount, EditAccount
-from owl_desktop.control.projects import EditProject, ProjectOptions
+from owl_desktop.control.projects import EditProject, ProjectOptions, ShowProject
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS
 from owl_desktop.core.projects import PROJECT_OPTIONS, Delivery
 from tests.support.cli import Cli
 from tests.support.forms import answer, input_named, see
-from tests.support.options import OTHER_ACCOUNT, awkward, driver_for, sample
+from tests.support.options import FOLDER, OTHER_ACCOUNT, awkward, driver_for, sample
+from tests.support.repositories import commit
 
 ROWS = [
     pytest.param(noun, table, option, id=f"{noun} {option.key}")
@@ -28,6 +31,7 @@ def add_subject(gui, noun, option):
     """Adds a Project or an Account named "it", which its page selects."""
     if noun == "project":
         gui.add_project("it")
+        commit(Path(gui.send(ShowProject("it")).path), {f"{FOLDER}/index.js": ""})
     else:
         driver, options = driver_for(option)
         gui.send(AddAccount("it", driver, AccountOptions(**options)))

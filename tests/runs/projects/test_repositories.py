@@ -102,6 +102,36 @@ def test_a_folder_within_a_repository_stands_for_its_top_and_its_main_branch(des
         assert (found.path, found.base, found.checks) == (str(repo), "main", ())
 
 
+@pytest.mark.parametrize(
+    ("files", "setup"),
+    [
+        ({"pnpm-workspace.yaml": "", "pnpm-lock.yaml": ""}, "pnpm install --frozen-lockfile"),
+        ({"package.json": '{"workspaces": ["apps/*"]}', "package-lock.json": ""}, "npm ci"),
+        ({"package.json": "{}", "package-lock.json": ""}, "npm install --no-package-lock"),
+        ({"pnpm-workspace.yaml": "", "apps/web/yarn.lock": ""}, "yarn install --frozen-lockfile"),
+    ],
+)
+def test_a_package_is_suggested_with_its_workspaces_tool(describe, repo, files, setup):
+    commit(repo, {"apps/web/package.json": SCRIPTS, "apps/web/src/a.js": "", "apps/api/a.go": ""})
+    commit(repo, files)
+    write(repo, dict.fromkeys((".env", "apps/api/.env", "apps/web/.env", "apps/AGENTS.md"), "x"))
+
+    found = describe(repo / "apps/web/src")
+
+    assert (found.path, found.folder, found.setup) == (str(repo), "apps/web", (setup,))
+    assert set(found.copy) == {".env", "apps/web/.env", "apps/AGENTS.md"}
+
+
+def test_a_member_of_a_uv_workspace_is_suggested_with_uv(describe, repo):
+    workspace = {"uv.lock": "", "pyproject.toml": "[tool.uv.workspace]"}
+    commit(repo, {**workspace, "libs/a/pyproject.toml": "[project]", "docs/index.md": ""})
+
+    found = [describe(repo / folder) for folder in ("libs/a", "docs")]
+
+    assert [each.folder for each in found] == ["libs/a", ""]
+    assert found[0].setup == ("uv sync --locked",)
+
+
 def test_the_remotes_default_branch_is_the_base(describe, repo, tmp_path):
     git(repo, "switch", "-c", "develop")
     checkout = clone(repo, tmp_path / "clone")
