@@ -49,6 +49,8 @@ class RunView(Record, frozen=True, kw_only=True):
     five_hour_percent: float
     log: str  # the file with the Agent's output; it may not exist yet, or any more
     briefing: str  # the file with what the Agent was told
+    ports: tuple[int, ...] = ()  # those that it listens on, while it is frozen
+    remedy: Remedy | None = None  # frees those ports
 
 
 class ChangesView(Record, frozen=True, kw_only=True):

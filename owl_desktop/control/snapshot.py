@@ -9,7 +9,7 @@ from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
 from owl_desktop.control.jobs import ChangesView, JobView, ReasonView, RunView
 from owl_desktop.control.projects import ProjectView
-from owl_desktop.core import idleness, usage
+from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
 from owl_desktop.core.actions import allowed_actions
 from owl_desktop.core.headline import Headline, headline, headline_remedy
@@ -121,6 +121,7 @@ class Snapshot:
 
     def run(self, run: Run) -> RunView:
         ending = run.ending or Ending(Cause.PASSED)  # an open Run has only its empty fields
+        ports = run.freeze.ports if run.freeze else ()
         return RunView(
             id=run.id,
             number=run.number,
@@ -142,6 +143,8 @@ class Snapshot:
             five_hour_percent=run.five_hour_percent,
             log=str(self.paths.agent_log(run.job_id, run.number)),
             briefing=str(self.paths.briefing(run.job_id, run.number)),
+            ports=ports,
+            remedy=remedies.stop_job(run.job_id) if ports else None,
         )
 
     def accounts(self) -> tuple[AccountView, ...]:

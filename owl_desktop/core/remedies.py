@@ -64,6 +64,10 @@ def start_job(job_id: int) -> Remedy:
     return _on_job(RemedyCode.START_JOB, "Start now", ("start",), job_id)
 
 
+def stop_job(job_id: int) -> Remedy:
+    return _on_job(RemedyCode.STOP_JOB, f"Stop #{job_id}", ("stop",), job_id)
+
+
 def end_frozen_run(job_id: int) -> Remedy:
     """`job_id` is the Job to start in its place."""
     label = f"End it and start #{job_id}"

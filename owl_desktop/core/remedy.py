@@ -23,6 +23,7 @@ class RemedyCode(StrEnum):
     REVIEW_JOBS = "review_jobs"
     SHOW_JOB = "show_job"
     START_JOB = "start_job"
+    STOP_JOB = "stop_job"
     END_FROZEN_RUN = "end_frozen_run"
     EXTEND_JOB = "extend_job"
     RETRY_JOB = "retry_job"

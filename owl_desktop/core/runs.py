@@ -121,6 +121,7 @@ class ProcessMark(Record, frozen=True):
 class Freeze(Record, frozen=True):
     cause: Cause  # how the Run will end if the grace runs out
     since: float
+    ports: tuple[int, ...] = ()  # it listens on these, so the user's programs cannot
 
 
 class Execution(Record, frozen=True, kw_only=True):

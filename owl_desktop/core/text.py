@@ -66,6 +66,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def name_ports(ports: Sequence[int]) -> str:
+    return f"port{'s' * (len(ports) > 1)} {name_paths([str(port) for port in ports])}"
+
+
 def name_paths(paths: Sequence[str]) -> str:
     """The first few paths, and how many more there are. Bytes that are not text are replaced."""
     more = f" and {len(paths) - _PATHS_NAMED:,} more" if len(paths) > _PATHS_NAMED else ""

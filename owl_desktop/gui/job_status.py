@@ -8,7 +8,7 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.core.runs import Phase
-from owl_desktop.core.text import counted, first_line, joined
+from owl_desktop.core.text import counted, first_line, joined, name_ports
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.pills import Badge
@@ -67,6 +67,8 @@ def status_of(job: JobView, snapshot: Snapshot) -> Status:
 def _of_run(job: JobView, run: RunView) -> Status:
     name = "Frozen" if run.frozen else _PHASES[run.phase or Phase.AGENT]
     text = f"Run {run.number} has worked {describe_duration(run.worked_seconds)}"
+    if run.ports:
+        text = f"Holds {name_ports(run.ports)}. {text}"
     if job.changes and job.changes.commits:
         text += f", after {counted(job.changes.commits, 'commit')}"
     if run.ahead_of is not None:

@@ -52,13 +52,27 @@ class UsageSeen(Record, frozen=True):
     usd: float | None = None  # the Run's cost so far
 
 
+class PortsHeld(Record, frozen=True):
+    """What a Run listens on, after a freeze. After the thaw, none."""
+
+    ports: tuple[int, ...]
+
+
 class RunEnded(Record, frozen=True):
     """Always the last event, sent once, when no process of the Run is left."""
 
     ending: Ending
 
 
-RunEvent = WorkspaceChanged | ProcessesStarted | PhaseBegan | StageFinished | UsageSeen | RunEnded
+RunEvent = (
+    WorkspaceChanged
+    | ProcessesStarted
+    | PhaseBegan
+    | StageFinished
+    | UsageSeen
+    | PortsHeld
+    | RunEnded
+)
 
 
 class Reporter(Protocol):

@@ -3,14 +3,15 @@ from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import Pause
-from owl_desktop.control.jobs import DropJob, RetryJob
+from owl_desktop.control.jobs import DropJob, RetryJob, StartJob
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.remedies import RemedyButton
-from tests.support.gui import FAILS
+from tests.support.gui import FAILS, rows
+from tests.support.ports import SERVES, is_free, port_in
 
 NO_BUTTON = (remedies.OPEN_APP, remedies.QUIT_APP, remedies.LIST_JOBS, remedies.LIST_RULES)
 LOGIN = Remedy(RemedyCode.SIGN_IN, "Sign in", ("owl",), account="personal")
@@ -31,7 +32,7 @@ FIELDS = {
 STARTS = (remedies.start_job(1), remedies.end_frozen_run(1))
 TESTED_SINGLY = {
     *(RemedyCode.RESUME, RemedyCode.START_SHIFT, RemedyCode.REVIEW_JOBS),
-    *(RemedyCode.SHOW_JOB, RemedyCode.RESTORE_JOB),
+    *(RemedyCode.SHOW_JOB, RemedyCode.RESTORE_JOB, RemedyCode.STOP_JOB),
 }
 
 
@@ -104,6 +105,19 @@ def test_a_shift_starts_only_once_its_length_is_chosen(gui, press):
 
     gui.wait_until(lambda: gui.link.snapshot.shifts(), "a Shift")
     assert QApplication.activePopupWidget() is None
+
+
+def test_the_port_of_a_frozen_run_is_shown_beside_a_button_that_frees_it(gui, tmp_path):
+    gui.send(StartJob(gui.add_job(does=f"{SERVES} {tmp_path}/port")))
+    port = port_in(tmp_path / "port")
+    page = gui.open("Queue")
+
+    gui.send(Pause())
+
+    gui.wait_for_text(f"#1 is frozen and holds port {port}.")
+    gui.wait_until(lambda: f"Holds port {port}" in str(rows(page.table)), "its row to say so")
+    gui.click("Stop #1")
+    gui.wait_until(lambda: is_free(port) and page.ports.isHidden(), "the port to be free")
 
 
 def test_remedies_resume_and_restore(gui, press):

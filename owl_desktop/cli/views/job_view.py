@@ -60,7 +60,7 @@ def _show_facts(job: JobDetail) -> None:
             ("State", coloured(job.state)),
             ("Position", "the Backlog" if job.manual else str(job.position or "")),
             ("Waiting", job.reason.text if job.reason else None),
-            remedy_of(job),
+            remedy_of(job) if job.reason else None,  # that of a Run is below, with the Run
             ("Project", job.project + (" (the Focus)" if job.focus else "")),
             ("Account", f"{job.account} ({job.driver})"),
             ("Work", evidence(job)),
@@ -90,6 +90,7 @@ def _show_run(run: RunView) -> None:
     print_fields(
         [
             ("Now", None if run.outcome else run_progress(run)),
+            run.remedy,
             ("Started", f"{when(run.started_at)} by {_LAUNCHES[run.launch]}"),
             ("Focus", f"put it ahead of #{run.ahead_of}" if run.ahead_of else None),
             ("Ended", when(run.ended_at) if run.ended_at else None),

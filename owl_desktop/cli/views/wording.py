@@ -11,7 +11,7 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
-from owl_desktop.core.text import counted, first_line, joined
+from owl_desktop.core.text import counted, first_line, joined, name_ports
 from owl_desktop.core.units import describe_duration, describe_time
 
 if TYPE_CHECKING:
@@ -55,7 +55,9 @@ def shift_span(shift: "ShiftView") -> str:
 def run_progress(run: RunView) -> str:
     doing = "frozen" if run.frozen else _PHASES[run.phase or Phase.PREPARING]
     focus = f" Focus put it ahead of #{run.ahead_of}." if run.ahead_of else ""
-    return f"Run {run.number}: {doing}, {describe_duration(run.worked_seconds)} so far.{focus}"
+    ports = f" It holds {name_ports(run.ports)}." if run.ports else ""
+    worked = describe_duration(run.worked_seconds)
+    return f"Run {run.number}: {doing}, {worked} so far.{ports}{focus}"
 
 
 def evidence(job: JobView) -> str:
@@ -91,7 +93,9 @@ def place(job: JobView) -> str:
 
 def remedy_of(job: JobView) -> Remedy | None:
     """For what `standing` says."""
-    return job.reason.remedy if job.reason else None
+    if job.reason:
+        return job.reason.remedy
+    return job.run.remedy if job.run else None
 
 
 def next_step(job: JobView, lead: str = "") -> Hint | None:

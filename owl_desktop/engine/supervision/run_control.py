@@ -54,6 +54,7 @@ class RunControl:
         """Freezes or thaws. The processes are told first, so that neither waits for the disk."""
         if handle := self._handles.get(run.id):
             (handle.freeze if freeze else handle.thaw)()
+        freeze = self._recorder.with_ports(run.id, freeze)
         self._ctx.ledger.save_run(carrying_out.with_freeze(run, freeze, self._ctx.now()))
 
     def stop(self, run: Run, decision: Stop) -> None:

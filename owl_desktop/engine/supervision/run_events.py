@@ -10,13 +10,14 @@ from owl_desktop.control.app import Notice
 from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.runs import Cause, Ending, Phase, Run, with_result
+from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.runs.orders import (
     PhaseBegan,
+    PortsHeld,
     ProcessesStarted,
     RunEnded,
     RunEvent,
@@ -57,6 +58,11 @@ class RunRecorder:
         self._ctx = ctx
         self._ledger = ctx.ledger
         self._health = health
+        # The idle source's thread freezes a Run, so its ports can come before its freeze is stored.
+        self._ports: dict[int, tuple[int, ...]] = {}
+
+    def with_ports(self, run_id: int, freeze: Freeze | None) -> Freeze | None:
+        return freeze and replace(freeze, ports=self._ports.get(run_id, ()))
 
     def apply(self, run_id: int, event: RunEvent) -> None:
         run = self._ledger.runs[run_id]
@@ -71,7 +77,11 @@ class RunRecorder:
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
             case UsageSeen():
                 self._count_usage(run, event)
+            case PortsHeld(ports):
+                self._ports[run_id] = ports
+                self._ledger.save_run(replace(run, freeze=self.with_ports(run_id, run.freeze)))
             case RunEnded(ending):
+                self._ports.pop(run_id, None)
                 self._end(run, ending)
 
     def _begin_phase(self, run: Run, phase: Phase) -> None:

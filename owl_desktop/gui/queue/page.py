@@ -10,7 +10,7 @@ from owl_desktop.core.headline import Activity
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted, first_line, name_ports
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.queue.ordering import QueueTable
 from owl_desktop.gui.queue.table import JobTable
@@ -44,6 +44,8 @@ class QueuePage(Page):
         self._add_header()
         self.remedy = RemedyButton(context)
         self.state = Banner("", Tone.ACCENT, "moon", self.remedy)
+        self.free_ports = RemedyButton(context)
+        self.ports = Banner("", Tone.WARNING, "warning", self.free_ports)
         self.problems = Banner()
         self._tonight = holder(column(TonightStrip(context)))
         self.filter_note = Label(tone=Tone.MUTED, scale=SMALL)
@@ -53,7 +55,7 @@ class QueuePage(Page):
         self.backlog_heading.toggled.connect(self._on_backlog_toggled)
         self.backlog = JobTable(context, "Backlog", manual=True)
         self.backlog.horizontalHeader().hide()
-        for widget in (self.state, self.problems, self._tonight, self.filter_note):
+        for widget in (self.state, self.ports, self.problems, self._tonight, self.filter_note):
             self.body.addWidget(widget)
         lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=8)
         for widget, share in ((self.table, 3), (self.empty, 3), (self.backlog, 2)):
@@ -86,6 +88,7 @@ class QueuePage(Page):
 
     def refresh(self, snapshot: Snapshot) -> None:
         self._show_state(snapshot)
+        self._show_ports(snapshot)
         words = self.filter.text().casefold().split()
         self._show_queue(snapshot, words)
         self._show_backlog(snapshot, words)
@@ -102,6 +105,16 @@ class QueuePage(Page):
         until = end_of_shifts(snapshot)
         about = "A Shift lets Owl work while you use the machine"
         self.work_for.set_label(f"Shift until {until}" if until else "Work for…", about)
+
+    def _show_ports(self, snapshot: Snapshot) -> None:
+        """The button stops the first of these Runs, and then the next."""
+        runs = [run for run in snapshot.world.runs if run.freeze and run.freeze.ports]
+        held = [(run.job_id, snapshot.run(run)) for run in runs]
+        lines = [f"#{job_id} is frozen and holds {name_ports(run.ports)}." for job_id, run in held]
+        text = " ".join([*lines, "Stopping a Run frees its ports and keeps its work."])
+        self.ports.set(text, Tone.WARNING, "warning")
+        self.free_ports.set_remedy(held[0][1].remedy if held else None)
+        self.ports.setVisible(bool(held))
 
     def _refresh_now(self) -> None:
         self.refresh(self.context.link.snapshot)

@@ -1,6 +1,7 @@
 """One attempt at a Job: goes through the stages, and saves the work however they end."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from owl_desktop.runs.execution.briefing import last_handoff
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import Control
 from owl_desktop.runs.execution.pipeline import Pipeline
+from owl_desktop.runs.execution.ports import reporting_ports
 from owl_desktop.runs.execution.preparation import Preparation
 from owl_desktop.runs.execution.stages import AGENT, CHECKPOINT, STAGES, checks_of
 from owl_desktop.runs.execution.worker import Worker
@@ -79,7 +81,10 @@ class LocalRun(Worker):
                     secret=identity.secret,
                 ),
             )
-            ending = self._pipeline.run(STAGES, attempt)
+            warden.mind_locks_in(repo.common)
+            ports = partial(reporting_ports, warden, self._reporter, order.account.driver)
+            with control.during_freezes(ports):
+                ending = self._pipeline.run(STAGES, attempt)
         ending = ending or judging.judge_checks(checks_of(attempt), attempt.workspace.base)
         saved = self._pipeline.result(CHECKPOINT)
         # As it was before the checks, since one of them may have deleted it.

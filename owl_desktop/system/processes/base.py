@@ -88,6 +88,13 @@ class BaseWarden(ABC):
     def thaw(self) -> None:
         self._set_frozen(False)
 
+    def mind_locks_in(self, git_folder: Path) -> None:  # noqa: B027 (Windows has no way yet)
+        """From now on, a freeze lets git finish with a lock on that folder's refs or config."""
+
+    @abstractmethod
+    def pids(self) -> list[int]:
+        """Every process of the Run."""
+
     @abstractmethod
     def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         """Thaws every process, asks it to end, and kills what is left after `patience` seconds.

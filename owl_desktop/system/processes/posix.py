@@ -55,6 +55,12 @@ class Warden(BaseWarden):
             os.read(self._woken, 65536)
         return self._status
 
+    def mind_locks_in(self, git_folder: Path) -> None:
+        self._order(wire.MIND_LOCKS, str(git_folder.absolute()))
+
+    def pids(self) -> list[int]:
+        return marked_processes(self.mark)
+
     def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         self._order(wire.END, patience)
         while not self._lost:

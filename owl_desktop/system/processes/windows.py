@@ -44,6 +44,10 @@ class Warden(BaseWarden):
                 self._woken = False
             return self._status
 
+    def pids(self) -> list[int]:
+        with self._using_job:
+            return list(self._job.pids())
+
     def end_processes(self, patience: float = PATIENCE_SECONDS) -> None:
         """Windows has no way to ask a program with no window or console to end, so it kills."""
         with self._using_job:

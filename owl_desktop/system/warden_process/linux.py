@@ -54,6 +54,16 @@ def descendants(roots: "Iterable[int]") -> "Iterator[int]":
                 yield member
 
 
+def parent_and_argv(pid: int) -> tuple[int, list[str]]:
+    """No arguments if the process is gone."""
+    try:
+        with open(f"/proc/{pid}/cmdline", "rb") as file:  # noqa: PTH123
+            argv = os.fsdecode(file.read(4096)).split("\0")
+        return int(stat_fields(pid)[_PARENT_FIELD]), argv
+    except (OSError, IndexError):
+        return 0, []
+
+
 def all_pids() -> set[int]:
     return {int(name) for name in os.listdir("/proc") if name.isdigit()}  # noqa: PTH208
 

@@ -87,6 +87,15 @@ class Tree:
             return False
 
 
+def parent_and_argv(pid: int) -> tuple[int, list[str]]:
+    """No arguments if the process is gone."""
+    try:
+        process = psutil.Process(pid)
+        return process.ppid(), process.cmdline()
+    except (psutil.Error, OSError):
+        return 0, []
+
+
 def _sight(pid: int) -> _Sighting | None:
     try:
         process = psutil.Process(pid)

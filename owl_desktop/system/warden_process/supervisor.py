@@ -5,7 +5,7 @@ import select
 import sys
 import time
 
-from owl_desktop.system.warden_process import launch, wire
+from owl_desktop.system.warden_process import git_locks, launch, wire
 
 assert sys.platform != "win32"
 
@@ -17,14 +17,15 @@ else:
     import _signal as signal
 
 if sys.platform == "linux":
-    from owl_desktop.system.warden_process.linux import Tree
+    from owl_desktop.system.warden_process.linux import Tree, parent_and_argv
 else:
-    from owl_desktop.system.warden_process.macos import Tree
+    from owl_desktop.system.warden_process.macos import Tree, parent_and_argv
 
 _SWITCHES, _CHANNEL = 0, 1
 # A process that was forking when it was stopped has a child a moment later.
 _SECOND_LOOKS_SECONDS = (0.004, 0.02, 0.1, 1.0)
 _POLL_SECONDS = 0.02
+_COARSEST_FILE_TIME_SECONDS = 2
 # A process that is stuck in the kernel, or has become another user's, cannot be killed.
 _KILL_PATIENCE_SECONDS = 2.0
 
@@ -59,6 +60,9 @@ class _Supervisor:
         self._held: tuple[list[str], str, dict[str, str], str, str] | None = None
         self._frozen = False
         self._second_looks: list[float] = []
+        self._git_folder = ""
+        self._started_at = 0.0  # the command, by the clock that dates files
+        self._spare_git_until = 0.0
         self._kill_at: float | None = None
         self._signals, wakeup = os.pipe()
         os.set_blocking(wakeup, False)
@@ -78,8 +82,7 @@ class _Supervisor:
                 os.read(self._signals, 4096)
                 self._report_exit()
             elif self._second_looks:
-                del self._second_looks[0]
-                _signal_all(self._tree.walk(), signal.SIGSTOP)
+                self._look_again()
             if self._kill_at is not None:
                 self._go_on_ending(self._kill_at)
 
@@ -116,12 +119,15 @@ class _Supervisor:
             self._held = details
             if not self._frozen:
                 self._start_held()
+        elif kind == wire.MIND_LOCKS:
+            (self._git_folder,) = details
         else:
             self._begin_ending(*details)
 
     def _start_held(self) -> None:
         held, self._held = self._held, None
         if held:
+            self._started_at = time.time() - _COARSEST_FILE_TIME_SECONDS
             try:
                 self._command = launch.launch(*held)
             except OSError:
@@ -135,6 +141,22 @@ class _Supervisor:
             _signal_all([-self._command], signal.SIGSTOP)
         _signal_all(self._tree.walk(), signal.SIGSTOP)
         self._second_looks = list(_SECOND_LOOKS_SECONDS)
+        self._spare_git_until = time.monotonic() + git_locks.PATIENCE_SECONDS
+
+    def _look_again(self) -> None:
+        """Stops what is new, and lets git go on to the next look if a shared lock is held.
+
+        Git is stopped too while the locks are read, so that it cannot take one unseen.
+        """
+        del self._second_looks[0]
+        members = list(self._tree.walk())
+        _signal_all(members, signal.SIGSTOP)
+        may_spare = members and self._git_folder and time.monotonic() < self._spare_git_until
+        if not (may_spare and git_locks.is_locked(self._git_folder, self._started_at)):
+            return
+        if spared := git_locks.needed_by_git(members, parent_and_argv):
+            _signal_all(reversed(spared), signal.SIGCONT)
+            self._second_looks = list(_SECOND_LOOKS_SECONDS)
 
     def _continue_all(self) -> None:
         self._second_looks = []

@@ -10,6 +10,7 @@ THAW = b"T"
 
 START = "start"  # with the arguments of `launch`
 END = "end"  # with the seconds that processes get between being asked and being killed
+MIND_LOCKS = "mind locks"  # with the git folder that the Run shares with the user
 EXITED = "exited"  # with the command's exit status
 ENDED = "ended"
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.cli import AGENT, KEEPS_WORKING
+from tests.support.ports import SERVES, port_in
 
 
 @pytest.mark.parametrize(
@@ -98,3 +99,19 @@ def test_status_points_out_a_broken_settings_file(closed):
     closed.paths.config_file.write_text("grace = \n")
 
     assert "config.toml" in closed("status").out
+
+
+def test_the_port_of_a_frozen_run_is_shown_with_the_command_that_frees_it(owl, tmp_path):
+    (tmp_path / "serve").write_text(f"{SERVES} {tmp_path}/port")
+    job_id = owl.add("Serve", does=f"sh {tmp_path}/serve")
+    owl("start", job_id)
+    port = port_in(tmp_path / "port")
+
+    owl("pause")
+
+    owl.wait_for(job_id, lambda job: job["run"]["ports"] == [port])
+    assert owl.json("status")["jobs"][0]["run"]["remedy"]["command"] == ["owl", "stop", "1"]
+    for words in (owl("status").words, owl("jobs", "show", job_id).words):
+        assert f"It holds port {port}. Stop #1: owl stop 1" in words
+    owl("resume")
+    owl.wait_for(job_id, lambda job: job["run"]["ports"] == [] and not job["run"]["remedy"])
