@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import threading
+from collections.abc import Mapping
 
 from owl_desktop.agents.driver import (
     Assignment,
@@ -21,8 +22,8 @@ from owl_desktop.agents.programs import search_path, trial
 from owl_desktop.agents.sign_in import Variables
 from owl_desktop.agents.tally import Tally
 from owl_desktop.agents.transcripts import EventTranscript, Telling
-from owl_desktop.core import remedies
-from owl_desktop.core.accounts import Account, Probe, SignIn, Tool, Window
+from owl_desktop.core import remedies, usage
+from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool, Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.system.environment import shell_argv
 
@@ -64,6 +65,14 @@ class CommandDriver:
     def login(self, identity: Identity) -> Invocation:
         raise OwlError(f"Account “{identity.account.name}” runs a command, which has no login.")
 
+    def log_out(self, identity: Identity) -> None:
+        """A command has no login."""
+
+    def billing(
+        self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+    ) -> Billing:
+        return usage.billing_of(identity.account, Billing.UNKNOWN)
+
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
         return Probe()
 
@@ -82,7 +91,7 @@ class CommandDriver:
         return Invocation(tuple(argv), env, told.encode(errors="replace"))
 
     def reader(self, assignment: Assignment) -> Reader:
-        return _CommandReader(assignment.identity.account)
+        return _CommandReader(assignment.identity.account, assignment.billing)
 
     def transcript(self) -> Transcript:
         return EventTranscript("owl", _tell)
@@ -97,8 +106,8 @@ def _missing_program(command: str, env: dict[str, str]) -> str | None:
 
 
 class _CommandReader:
-    def __init__(self, account: Account) -> None:
-        self._tally = Tally(account)
+    def __init__(self, account: Account, billing: Billing) -> None:
+        self._tally = Tally(account, billing)
 
     def feed(self, line: bytes) -> None:
         event = parse(line) if b'"owl"' in line else Node()

@@ -1,11 +1,12 @@
 """What Owl asks of a Driver. A Driver describes an Agent's process and reads its output."""
 
 import threading
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from owl_desktop.core.accounts import Account, Fault, Probe, Reading, SignIn, Tool
+from owl_desktop.core.accounts import Account, Billing, Fault, Probe, Reading, SignIn, Tool
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
 
@@ -38,11 +39,20 @@ class Assignment(Record, frozen=True, kw_only=True):
     model: str | None = None
     effort: str | None = None
     budget_usd: float | None = None
+    billing: Billing = Billing.SUBSCRIPTION
+    own_words: tuple[str, ...] = ()  # the user's parts of the prompt; only they may name a file
+    private: tuple[Path, ...] = ()  # Owl's own files, to hide with the well-known secrets
 
     @property
     def folders(self) -> tuple[Path, ...]:
         """The worktree, and each folder on the way down to the one where the Agent starts."""
         return tuple(self.worktree / folder for folder in self.project.folders_from_top)
+
+    @property
+    def copies(self) -> tuple[tuple[Path, Path], ...]:
+        """Each of `folders`, with the same folder in the user's checkout."""
+        checkout = Path(self.project.path)
+        return tuple((self.worktree / at, checkout / at) for at in self.project.folders_from_top)
 
 
 class Invocation(Record, frozen=True):
@@ -60,7 +70,7 @@ class Progress(Record, frozen=True):
     """What is known so far. It compares equal until there is news."""
 
     readings: tuple[Reading, ...] = ()  # the latest for each window
-    usd: float | None = None  # None unless the Account pays by use
+    usd: float | None = None  # None for a subscription with no ceiling in money
     fault: Fault | None = None  # the Agent would carry on, but must be ended at once
     answered: bool = False  # its final result has come and nothing is pending: it should exit
 
@@ -122,7 +132,10 @@ class Transcript(Protocol):
 
 
 class Driver(Protocol):
-    """Operates one coding tool. Any thread may call it; only `find_tool` and `probe` may block."""
+    """Operates one coding tool. Any thread may call it.
+
+    Only `find_tool`, `log_out`, `billing` and `probe` may block.
+    """
 
     name: str
     title: str  # the tool's name, for people
@@ -139,6 +152,14 @@ class Driver(Protocol):
 
     def login(self, identity: Identity) -> Invocation:
         """The tool's own login, to run in the user's terminal. Raises `OwlError` if it has none."""
+
+    def log_out(self, identity: Identity) -> None:
+        """Ends the login in the Account's own folder, and never the user's. Raises `OwlError`."""
+
+    def billing(
+        self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+    ) -> Billing:
+        """Asks the tool about its credential, with no request to a model. Raises as `probe`."""
 
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
         """Bounded in time, and leaves no process. Raises `OwlError` if cancelled or toolless."""

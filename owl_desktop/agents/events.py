@@ -27,6 +27,20 @@ class Node:
     def __iter__(self) -> Iterator["Node"]:
         return map(Node, self._value if isinstance(self._value, list) else ())
 
+    def items(self) -> Iterator[tuple[str, "Node"]]:
+        pairs = self._value.items() if isinstance(self._value, dict) else ()
+        return ((key, Node(value)) for key, value in pairs)
+
+    @property
+    def texts(self) -> list[str]:
+        """Those of a list's members that are text."""
+        return [member.text for member in self if member.text]
+
+    @property
+    def is_false(self) -> bool:
+        """As opposed to missing."""
+        return self._value is False
+
     @property
     def text(self) -> str:
         return self._value if isinstance(self._value, str) else ""

@@ -2,10 +2,13 @@
 
 import math
 import os
+import re
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from owl_desktop.agents.driver import Invocation
 from owl_desktop.agents.short_process import run_errand
@@ -20,6 +23,7 @@ from owl_desktop.system.environment import find_program
 TURN_SANDBOX_OFF = "turn the sandbox off for the Project."
 _TRIAL_SECONDS = 30
 _RETRY_SECONDS = 20
+_VERSION = re.compile(r"\d+\.\d+[\w.+-]{0,40}")
 
 
 class Program(Record, frozen=True, kw_only=True):
@@ -46,6 +50,15 @@ class Program(Record, frozen=True, kw_only=True):
             raise OwlError(f"{path} does not start ({failure}). Install {self.title} again.")
         return path
 
+    def version(self, path: Path, env: Mapping[str, str]) -> str | None:
+        """Starts no process after `locate_working`."""
+        found = _VERSION.search(_remembered((str(path), "--version"), env).last_line)
+        return found[0] if found else None
+
+    def log_out(self, account: Account, arguments: Sequence[str], env: dict[str, str]) -> None:
+        if failure := _try(Invocation((str(self.locate(account)), *arguments), env)).failure:
+            raise OwlError(f"{self.title} could not log out ({failure}).")
+
     def check_account(self, account: Account) -> None:
         if account.command:
             raise OwlError(
@@ -61,7 +74,8 @@ def search_path(env: Mapping[str, str]) -> str:
 
 class _Trial(Record, frozen=True):
     failure: str | None
-    stands_until: float
+    last_line: str = ""
+    stands_until: float = math.inf
 
 
 _trials: dict[object, _Trial] = {}
@@ -69,19 +83,24 @@ _trials: dict[object, _Trial] = {}
 
 def trial(argv: Sequence[str], env: Mapping[str, str]) -> str | None:
     """Says why a command fails, if it does. A success stands until its program changes."""
+    return _remembered(argv, env).failure
+
+
+def _remembered(argv: Sequence[str], env: Mapping[str, str]) -> _Trial:
     try:
         key = (*argv, Path(argv[0]).stat().st_mtime_ns, search_path(env))
     except OSError as error:
-        return error.strerror
+        return _Trial(error.strerror)
     known = _trials.get(key)
     if known is None or time.monotonic() >= known.stands_until:
-        failure = _try(Invocation(tuple(argv), dict(env)))
-        lifetime = _RETRY_SECONDS if failure else math.inf
-        known = _trials[key] = _Trial(failure, time.monotonic() + lifetime)
-    return known.failure
+        known = _try(Invocation(tuple(argv), dict(env)))
+        if known.failure:
+            known = replace(known, stands_until=time.monotonic() + _RETRY_SECONDS)
+        _trials[key] = known
+    return known
 
 
-def _try(invocation: Invocation) -> str | None:
+def _try(invocation: Invocation) -> _Trial:
     last_line = ""
 
     def keep(line: bytes) -> bool:
@@ -92,7 +111,7 @@ def _try(invocation: Invocation) -> str | None:
     try:
         status = run_errand(invocation, keep, _TRIAL_SECONDS, threading.Event())
     except OwlError as error:
-        return error.message
+        return _Trial(error.message)
     if status is None:
-        return f"no answer in {_TRIAL_SECONDS} seconds"
-    return (last_line or f"exit status {status}") if status else None
+        return _Trial(f"no answer in {_TRIAL_SECONDS} seconds")
+    return _Trial((last_line or f"exit status {status}") if status else None, last_line)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from owl_desktop.agents.driver import Assignment, Identity
 from owl_desktop.core import remedies
 from owl_desktop.core.accounts import SignIn
@@ -35,11 +37,17 @@ class Variables(Record, frozen=True, kw_only=True):
         credentials = self.credentials
         return {name: value for name, value in env.items() if name.upper() not in credentials}
 
-    def at_home(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+    def with_own_folder(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+        """Names the folder of a separate login, without making it."""
         env = self.signed_out(identity, project_env)
         if identity.account.sign_in is SignIn.SEPARATE and self.home:
-            env[self.home] = _own_folder(identity)
+            env[self.home] = str(identity.folder)
         return env
+
+    def at_home(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
+        if identity.account.sign_in is SignIn.SEPARATE and self.home:
+            _make_own_folder(identity)
+        return self.with_own_folder(identity, project_env)
 
     def signed_in(self, identity: Identity, project_env: Mapping[str, str]) -> dict[str, str]:
         env = self.at_home(identity, project_env)
@@ -49,6 +57,11 @@ class Variables(Record, frozen=True, kw_only=True):
 
     def for_agent(self, assignment: Assignment) -> dict[str, str]:
         return self.signed_in(assignment.identity, assignment.project.env) | assignment.git_env
+
+    def for_logout(self, identity: Identity) -> dict[str, str]:
+        """Names the Account's own folder, however it signs in now."""
+        separate = replace(identity.account, sign_in=SignIn.SEPARATE)
+        return self.at_home(replace(identity, account=separate), {})
 
     def for_login(self, identity: Identity) -> dict[str, str]:
         account = identity.account
@@ -71,9 +84,8 @@ def _secret(identity: Identity) -> str:
     return identity.secret
 
 
-def _own_folder(identity: Identity) -> str:
+def _make_own_folder(identity: Identity) -> None:
     try:
         make_private_folder(identity.folder)
     except OSError as error:
         raise OwlError(f"Cannot make the folder {identity.folder}: {error.strerror}.") from error
-    return str(identity.folder)

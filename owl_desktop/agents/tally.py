@@ -1,12 +1,14 @@
 """What every Reader keeps, all of it bounded."""
 
+import re
 import time
 from collections import deque
 
 from owl_desktop.agents.driver import Failed, Progress
 from owl_desktop.agents.events import Node
 from owl_desktop.agents.text import decode_line, plain
-from owl_desktop.core.accounts import Account, Fault, FaultKind, Reading, SignIn, Window
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Reading, Window
 from owl_desktop.core.text import first_line
 
 _MAX_DENIALS = 20
@@ -17,8 +19,8 @@ _LONGEST_WAIT_SECONDS = 366 * 86_400
 
 
 class Tally:
-    def __init__(self, account: Account) -> None:
-        self._counts_money = account.sign_in is SignIn.API_KEY or account.daily_usd is not None
+    def __init__(self, account: Account, billing: Billing = Billing.SUBSCRIPTION) -> None:
+        self._counts_money = usage.counts_money(account, billing)
         self._readings: dict[Window, Reading] = {}
         self._last_lines: deque[str] = deque(maxlen=_LAST_LINES)
         self.denials: tuple[str, ...] = ()
@@ -54,6 +56,11 @@ class Tally:
         usd = self.usd if self._counts_money else None
         return Progress(self.readings, usd, self.fault, self.answered)
 
+    def rejection(self, pattern: re.Pattern[str]) -> Fault | None:
+        """The fault, if the tool's plain output says that it does not take Owl's options."""
+        found = pattern.search(self.last_lines)
+        return Fault(FaultKind.INCOMPATIBLE, found[0]) if found else None
+
     def unfinished(self, who: str, exit_status: int | None) -> Failed:
         if exit_status is None:
             how = "was ended before it finished"
@@ -70,7 +77,7 @@ def reset_time(node: Node) -> float | None:
     return seconds if seconds and seconds < time.time() + _LONGEST_WAIT_SECONDS else None
 
 
-def limit_fault(detail: str, resets_at: float | None) -> Fault:
-    """A limit with no reset can only be waited out and probed, as an outage is."""
-    kind = FaultKind.OUTAGE if resets_at is None else FaultKind.USAGE_LIMIT
-    return Fault(kind, detail, resets_at)
+def limit_fault(detail: str, resets_at: float | None, model: str | None = None) -> Fault:
+    """An Account's limit with no reset can only be waited out and probed, as an outage is."""
+    kind = FaultKind.OUTAGE if resets_at is None and model is None else FaultKind.USAGE_LIMIT
+    return Fault(kind, detail, resets_at, model)

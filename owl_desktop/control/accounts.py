@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.control.jobs import ReasonView
-from owl_desktop.core.accounts import ACCOUNT_OPTIONS, SignIn, Window
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Billing, SignIn, Window
 from owl_desktop.core.record import Record
 
 
@@ -40,6 +40,15 @@ class AccountView(Record, frozen=True, kw_only=True):
     reason: ReasonView | None  # what keeps all of its Jobs from starting
     focus: str | None
     shift_until: datetime | None
+    billing: Billing = Billing.UNKNOWN
+    version: str | None = None  # of its tool
+    model: str | None = None  # for Jobs that name none; None leaves it to the tool
+    effort: str | None = None
+
+    @property
+    def model_words(self) -> str:
+        model = self.model or "the tool’s default model"
+        return f"{model}, at {self.effort} effort" if self.effort else model
 
 
 @ACCOUNT_OPTIONS.add_to_changes

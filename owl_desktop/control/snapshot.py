@@ -165,6 +165,10 @@ class Snapshot:
             reason=self._reason(self.plan.gates.account_reason(account)),
             focus=None if focus is None else world.projects[focus].name,
             shift_until=self.time(shift.until) if shift else None,
+            billing=usage.billing_of(account, status.billing),
+            version=status.tool.version,
+            model=status.tool.model,
+            effort=status.tool.effort,
             **ACCOUNT_OPTIONS.shown(account, self._account_name),
         )
 

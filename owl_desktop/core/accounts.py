@@ -20,6 +20,19 @@ class SignIn(StrEnum):
         return self in (SignIn.TOKEN, SignIn.API_KEY)
 
 
+class Billing(StrEnum):
+    """How an Account pays, as its tool reports the credential."""
+
+    SUBSCRIPTION = "subscription"
+    BY_USE = "by_use"
+    UNKNOWN = "unknown"
+
+    @property
+    def words(self) -> str:
+        known = {Billing.SUBSCRIPTION: "by subscription", Billing.BY_USE: "by use"}
+        return known.get(self, "in an unknown way")
+
+
 class Account(Record, frozen=True, kw_only=True):
     id: int
     name: str
@@ -95,7 +108,7 @@ ACCOUNT_OPTIONS = OptionTable(
         AccountSection.CEILINGS,
         label="Money a day",
         about="The ceiling in money, from local midnight.",
-        hint="In US dollars, from midnight. An API key must have one.",
+        hint="In US dollars, from midnight. An Account that pays by use must have one.",
         example="No limit",
     ),
     Option(
@@ -148,6 +161,7 @@ class FaultKind(StrEnum):
     USAGE_LIMIT = "usage_limit"  # paid overage too
     OUTAGE = "outage"
     SIGN_IN = "sign_in"
+    INCOMPATIBLE = "incompatible"  # the tool rejects Owl's options
 
 
 class Fault(Record, frozen=True):
@@ -156,6 +170,7 @@ class Fault(Record, frozen=True):
     kind: FaultKind
     detail: str
     resets_at: float | None = None
+    model: str | None = None  # for a usage limit on one model: its name or family, or "" for none
 
 
 class Hold(Record, frozen=True):
@@ -164,6 +179,21 @@ class Hold(Record, frozen=True):
     kind: FaultKind
     detail: str
     until: float  # a usage limit's reset; for the other kinds, the time of the next probe
+    version: str | None = None  # of a tool that passed its probe, and then rejected a Run's options
+
+
+class ModelHold(Record, frozen=True):
+    """A usage limit on one model. It holds only the Jobs that want that model."""
+
+    limited: str  # as `Fault.model`
+    wanted: str | None  # what the Job that met it asked for, which may be an alias or nothing
+    since: float
+    until: float
+
+    def covers(self, wanted: str | None) -> bool:
+        name = (wanted or "").casefold()
+        is_named = bool(self.limited) and self.limited.casefold() in name
+        return is_named or name == (self.wanted or "").casefold()
 
 
 class Probe(Record, frozen=True):
@@ -172,6 +202,7 @@ class Probe(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     fault: Fault | None = None
     usd: float = 0
+    billing: Billing | None = None  # None if the tool was not asked
 
 
 class Tool(Record, frozen=True):
@@ -183,13 +214,18 @@ class Tool(Record, frozen=True):
     sandbox_problem: str | None = None  # stops only the Projects that want the sandbox
     can_probe: bool = False
     remedy: Remedy | None = None  # for `problem`
+    version: str | None = None
+    model: str | None = None  # the user's choices in the tool's settings, for Jobs that make none
+    effort: str | None = None
 
 
 class AccountStatus(Record, frozen=True, kw_only=True):
     tool: Tool = Tool()
     readings: tuple[Reading, ...] = ()
     probed_at: float | None = None  # the last probe that got through
+    billing: Billing = Billing.UNKNOWN
     hold: Hold | None = None
+    model_holds: tuple[ModelHold, ...] = ()
     faults_in_a_row: int = 0  # since a Run last got through; it makes the hold's wait grow
     spent_usd: float = 0
     spent_until: float = 0  # the local midnight at which `spent_usd` lapses

@@ -45,9 +45,15 @@ class Gates:
         """The shared reasons that have been worked out so far, by Project and Account."""
         return {line: reasons for line, reasons in self._shared.items() if reasons}
 
+    def ready_at(self, job: Job) -> float:
+        """When its backoff and any limit on its model are over."""
+        status = self._world.account_status[job.account_id]
+        hold = usage.model_hold(status, job, self._now) if status.model_holds else None
+        return max(job.ready_at, hold.until) if hold else job.ready_at
+
     def is_open(self, job: Job) -> bool:
         return not (
-            self.awaited_parent(job) or job.ready_at > self._now or self.shared_reasons(job)
+            self.awaited_parent(job) or self.ready_at(job) > self._now or self.shared_reasons(job)
         )
 
     def reason(self, job: Job) -> Reason | None:
@@ -98,6 +104,11 @@ class Gates:
             retry = f"retry {job.failures} of {job.policy.retries}" if job.failures else "starts"
             text = f"{cause}; {retry} at {self._at(job.ready_at)}"
             yield Reason(ReasonCode.BACKOFF, text, job.ready_at, remedies.start_job(job.id))
+        if hold := usage.model_hold(self._world.account_status[job.account_id], job, self._now):
+            name = self._world.accounts[job.account_id].name
+            model = hold.limited or hold.wanted or "its default model"
+            text = f"{name} has hit its usage limit for {model}; resets {self._at(hold.until)}"
+            yield Reason(ReasonCode.MODEL_LIMIT, text, hold.until)
 
     def project_reasons(self, project: Project) -> Iterator[Reason]:
         status = self._world.project_status[project.id]
@@ -131,10 +142,22 @@ class Gates:
         world, now, name = self._world, self._now, account.name
         status = world.account_status[account.id]
         hold = status.hold and usage.hold_in_force(status, now)
+        if hold and hold.kind is FaultKind.INCOMPATIBLE:
+            text = usage.describe_incompatible(account, status.tool, hold)
+            remedy = remedies.edit_account(
+                name, "program", "--program", "PATH", label="Use another version"
+            )
+            until = None if status.tool.can_probe else hold.until
+            yield Reason(ReasonCode.INCOMPATIBLE, text, until, remedy)
         if hold and hold.kind is FaultKind.SIGN_IN:
             text = f"{name} needs you to sign in again ({first_line(hold.detail, 120)})"
             until = None if status.tool.can_probe else hold.until
             yield Reason(ReasonCode.SIGN_IN, text, until, remedies.sign_in(account))
+        if usage.lacks_money_ceiling(account, status.billing):
+            text = f"{name} pays by use, so it needs a daily ceiling in money"
+            option = ("daily_usd", "--daily-usd", "USD")
+            remedy = remedies.edit_account(name, *option, label="Set a ceiling")
+            yield Reason(ReasonCode.NEEDS_CEILING, text, remedy=remedy)
         if ceiling := usage.ceiling_reached(world, account, launch, now, usage.START_MARGIN_POINTS):
             yield ceiling
         if hold and hold.kind is FaultKind.USAGE_LIMIT:

@@ -13,7 +13,7 @@ from owl_desktop.core.text import as_sentence, counted
 from owl_desktop.core.units import describe_duration, describe_time
 
 _JOBS_CONSULTED = 200
-_OWN_REASONS = (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF)
+_OWN_REASONS = (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF, ReasonCode.MODEL_LIMIT)
 
 
 class Activity(StrEnum):

@@ -129,9 +129,9 @@ def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
     # rest of its line, they are all refused.
     refused: set[Line] = set()
     for job in _scan_order(result.world, queue, refused):
-        if job.ready_at > result.now:
-            result.look_again_at(job.ready_at)
-            if not result.work_ahead and result.is_tonight(job.ready_at):
+        if (ready_at := result.gates.ready_at(job)) > result.now:
+            result.look_again_at(ready_at)
+            if not result.work_ahead and result.is_tonight(ready_at):
                 result.work_ahead = _clears_tonight(result, job)
         elif not _offer_slot(result, job, queue):
             refused.add(line_of(job))
@@ -190,7 +190,7 @@ def _overtaken(result: Plan, job: Job, queue: Sequence[Job]) -> int | None:
     for older in candidates(queue, world.jobs, refused):
         if older is job:
             break
-        if older.ready_at > result.now or line_of(older) == line_of(job):
+        if result.gates.ready_at(older) > result.now or line_of(older) == line_of(job):
             continue
         is_candidate = not world.is_focused(older) and result.gates.is_open(older)
         if is_candidate and not result.slots.binding_cap(older):

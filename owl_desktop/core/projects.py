@@ -25,6 +25,8 @@ class Sandbox(Record, frozen=True, kw_only=True):
     hosts: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    local_ports: bool = False
 
 
 class Project(Record, frozen=True, kw_only=True):
@@ -183,6 +185,17 @@ PROJECT_OPTIONS = OptionTable(
         field="sandbox.writable",
     ),
     Option(
+        "allow_read",
+        kinds.Many(kinds.LocalPath("DIR"), rows=1),
+        ProjectSection.SANDBOX,
+        label="Secrets",
+        about="A folder or file that it may read, though Owl hides it.",
+        hint="Owl hides well-known secrets. An Agent may read these.",
+        example="Such as: ~/.aws",
+        title="May read",
+        field="sandbox.readable",
+    ),
+    Option(
         "allow_commands",
         kinds.Many(kinds.Text("COMMAND")),
         ProjectSection.SANDBOX,
@@ -193,6 +206,16 @@ PROJECT_OPTIONS = OptionTable(
         title="May run",
         flag="--allow",
         field="sandbox.commands",
+    ),
+    Option(
+        "local_ports",
+        kinds.Switch(),
+        ProjectSection.SANDBOX,
+        label="Let Agents use local ports",
+        about="Let the Agent listen on localhost, or not. This can open your local services to it.",
+        hint="For tests that start a server. This can open your local services too.",
+        title="Local ports",
+        field="sandbox.local_ports",
     ),
 )
 

@@ -10,10 +10,13 @@ class ReasonCode(StrEnum):
     MANUAL = "manual"
     WAITS_FOR_JOB = "waits_for_job"
     BACKOFF = "backoff"
+    MODEL_LIMIT = "model_limit"
     PROJECT_MISSING = "project_missing"
     PROJECT_HELD = "project_held"
     AGENT_MISSING = "agent_missing"
+    INCOMPATIBLE = "incompatible"
     SIGN_IN = "sign_in"
+    NEEDS_CEILING = "needs_ceiling"
     CEILING = "ceiling"
     ACCOUNT_HELD = "account_held"
     REVIEW_LIMIT = "review_limit"
@@ -35,12 +38,14 @@ LIFTED_BY_SHIFT = frozenset(
 LIFTED_BY_START = LIFTED_BY_SHIFT | {
     ReasonCode.MANUAL,
     ReasonCode.BACKOFF,
+    ReasonCode.MODEL_LIMIT,
     ReasonCode.REVIEW_LIMIT,
     ReasonCode.ON_BATTERY,
     ReasonCode.APP_STOPPED,
 }
 CAPS = frozenset({ReasonCode.PROJECT_CAP, ReasonCode.ACCOUNT_CAP, ReasonCode.GLOBAL_CAP})
-HOLDS = frozenset({ReasonCode.SIGN_IN, ReasonCode.ACCOUNT_HELD})  # a probe can lift these
+# A probe can lift these.
+HOLDS = frozenset({ReasonCode.INCOMPATIBLE, ReasonCode.SIGN_IN, ReasonCode.ACCOUNT_HELD})
 
 
 class Reason(Record, frozen=True):

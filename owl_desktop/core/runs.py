@@ -42,6 +42,7 @@ class Cause(StrEnum):
     SIGN_IN = "sign_in"
     OUTAGE = "outage"
     AGENT_MISSING = "agent_missing"
+    INCOMPATIBLE = "incompatible"  # the tool rejected Owl's options
     DISK_FULL = "disk_full"
     STOPPED = "stopped"
     QUIT = "quit"
@@ -108,6 +109,7 @@ class Ending(Record, frozen=True):
     resets_at: float | None = None  # for a usage limit
     worked_seconds: float = 0  # neither frozen nor asleep
     stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
+    limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
 
 
 class ProcessMark(Record, frozen=True):

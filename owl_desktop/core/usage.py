@@ -9,16 +9,22 @@ from owl_desktop.core import remedies
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
+    Billing,
     Fault,
     FaultKind,
     Hold,
+    ModelHold,
     Probe,
     Reading,
+    SignIn,
+    Tool,
     Window,
 )
 from owl_desktop.core.daily import next_midnight, next_occurrence
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
-from owl_desktop.core.runs import Cause, Ending, Launch, Run
+from owl_desktop.core.runs import SUCCESSES, Cause, Ending, Launch, Run
+from owl_desktop.core.text import first_line
 from owl_desktop.core.units import describe_time
 from owl_desktop.core.world import World
 
@@ -35,7 +41,34 @@ _FAULTS = {
     Cause.USAGE_LIMIT: FaultKind.USAGE_LIMIT,
     Cause.SIGN_IN: FaultKind.SIGN_IN,
     Cause.OUTAGE: FaultKind.OUTAGE,
+    Cause.INCOMPATIBLE: FaultKind.INCOMPATIBLE,
 }
+
+
+def billing_of(account: Account, reported: Billing) -> Billing:
+    """An API key pays by use, whatever has been reported so far."""
+    return Billing.BY_USE if account.sign_in is SignIn.API_KEY else reported
+
+
+def lacks_money_ceiling(account: Account, billing: Billing) -> bool:
+    """Whether the Account may make no request at all, since nothing would bound the cost."""
+    return account.daily_usd is None and billing_of(account, billing) is Billing.BY_USE
+
+
+def counts_money(account: Account, billing: Billing) -> bool:
+    """A subscription's dollars are notional, so they count only against a ceiling that is set."""
+    return account.daily_usd is not None or billing_of(account, billing) is not Billing.SUBSCRIPTION
+
+
+def wanted_model(job: Job, status: AccountStatus) -> str | None:
+    return job.model or status.tool.model
+
+
+def model_hold(status: AccountStatus, job: Job, now: float) -> ModelHold | None:
+    """Of the limits on the Job's model, the one that lifts last."""
+    wanted = wanted_model(job, status)
+    holds = (hold for hold in status.model_holds if hold.until > now and hold.covers(wanted))
+    return max(holds, key=lambda hold: hold.until, default=None)
 
 
 def live_readings(status: AccountStatus, now: float) -> list[Reading]:
@@ -115,8 +148,21 @@ def hold_in_force(status: AccountStatus, now: float) -> Hold | None:
     return hold if status.tool.can_probe and hold.kind is not FaultKind.USAGE_LIMIT else None
 
 
+def describe_incompatible(account: Account, tool: Tool, hold: Hold) -> str:
+    return (
+        f"{account.name} runs {account.driver} {tool.version or 'of an unknown version'}, which "
+        f"does not start with Owl's options ({first_line(hold.detail, 120)}); "
+        "update the tool or Owl, then check the Account"
+    )
+
+
+def _awaits_another_version(status: AccountStatus) -> bool:
+    """The probe missed this fault once, so its success would only cost another attempt."""
+    return bool(status.hold and status.hold.version == (status.tool.version or ""))
+
+
 def needs_probe(status: AccountStatus, now: float) -> bool:
-    if not status.tool.can_probe:
+    if not status.tool.can_probe or _awaits_another_version(status):
         return False
     if status.hold:
         return status.hold.until <= now
@@ -147,7 +193,7 @@ def after_fault(status: AccountStatus, fault: Fault, now: float) -> AccountStatu
     if fault.kind is FaultKind.USAGE_LIMIT and fault.resets_at and fault.resets_at > now:
         hold = Hold(fault.kind, fault.detail, fault.resets_at)
     else:
-        kind = FaultKind.SIGN_IN if fault.kind is FaultKind.SIGN_IN else FaultKind.OUTAGE
+        kind = FaultKind.OUTAGE if fault.kind is FaultKind.USAGE_LIMIT else fault.kind
         wait = min(FIRST_HOLD_SECONDS * 2 ** min(faults - 1, 16), LONGEST_HOLD_SECONDS)
         hold = Hold(kind, fault.detail, now + wait)
     return replace(status, hold=hold, faults_in_a_row=faults)
@@ -155,13 +201,42 @@ def after_fault(status: AccountStatus, fault: Fault, now: float) -> AccountStatu
 
 def after_probe(status: AccountStatus, probe: Probe, now: float, zone: tzinfo) -> AccountStatus:
     status = with_spending(with_readings(status, probe.readings), probe.usd, now, zone)
-    if probe.fault:
+    # A tool that is failing may be unable to say how it pays.
+    if probe.billing and not (probe.fault and probe.billing is Billing.UNKNOWN):
+        status = replace(status, billing=probe.billing)
+    if _awaits_another_version(status):
+        return status
+    # A limit on the probe's own model says nothing of the Account.
+    if probe.fault and probe.fault.model is None:
         return after_fault(status, probe.fault, now)
     return replace(status, hold=None, probed_at=now)
+
+
+def before_check(status: AccountStatus) -> AccountStatus:
+    """The user has asked for a probe, so its result counts even for a tool that has not changed."""
+    return replace(status, hold=replace(status.hold, version=None)) if status.hold else status
+
+
+def after_run(
+    status: AccountStatus, job: Job, run: Run, ending: Ending, now: float
+) -> AccountStatus:
+    """As `after_ending`, but a limit on one model holds only that model."""
+    wanted = wanted_model(job, status)
+    holds = [hold for hold in status.model_holds if hold.until > now]
+    if ending.limited_model is not None:
+        until = ending.resets_at if ending.resets_at and ending.resets_at > now else None
+        hold = ModelHold(ending.limited_model, wanted, now, until or now + LONGEST_HOLD_SECONDS)
+        return replace(status, model_holds=(*holds, hold))
+    if ending.cause in SUCCESSES:  # started by the user in spite of a limit, which is then gone
+        holds = [h for h in holds if not (h.covers(wanted) and h.since <= run.started_at)]
+    return after_ending(replace(status, model_holds=tuple(holds)), ending, now)
 
 
 def after_ending(status: AccountStatus, ending: Ending, now: float) -> AccountStatus:
     """A Run can put a hold on its Account, but never lifts one."""
     if kind := _FAULTS.get(ending.cause):
-        return after_fault(status, Fault(kind, ending.detail, ending.resets_at), now)
+        status = after_fault(status, Fault(kind, ending.detail, ending.resets_at), now)
+        if status.hold and kind is FaultKind.INCOMPATIBLE:
+            return replace(status, hold=replace(status.hold, version=status.tool.version or ""))
+        return status
     return status if status.hold else replace(status, faults_in_a_row=0)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from owl_desktop.agents.driver import Identity
+from owl_desktop.agents.registry import driver_named
 from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
@@ -46,9 +47,14 @@ class Identities:
 
     def forget(self, account: Account) -> None:
         self._secrets.pop(account.id, None)
-        delete_folder(self._paths.account_folder(account.id))
-        if account.sign_in.has_secret:
-            self._keyring.delete(_entry(account))
+        folder = self._paths.account_folder(account.id)
+        try:
+            if folder.exists():  # a login may be in the system's keyring, where only its tool looks
+                driver_named(account.driver).log_out(self.without_secret(account))
+        finally:
+            delete_folder(folder)
+            if account.sign_in.has_secret:
+                self._keyring.delete(_entry(account))
 
     def _identity(self, account: Account, secret: str | None) -> Identity:
         folder = self._paths.account_folder(account.id)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from owl_desktop.agents.registry import driver_named
-from owl_desktop.core.accounts import Account, Fault, FaultKind, Probe, Tool
+from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.runs import Ending
@@ -60,6 +60,11 @@ class LocalWorkshop:
             return Probe(fault=Fault(FaultKind.SIGN_IN, error.message))
         with _in_words():
             return driver_named(account.driver).probe(identity, self._closed)
+
+    def read_billing(self, account: Account) -> Billing:
+        identity = self._tools.identities.signed_in(account, self._closed.is_set)
+        with _in_words():
+            return driver_named(account.driver).billing(identity, {}, self._closed)
 
     def load_secret(self, account: Account) -> None:
         self._tools.identities.signed_in(account, self._closed.is_set)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from owl_desktop.core.accounts import Account, Reading
+from owl_desktop.core.accounts import Account, Billing, Reading
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
@@ -50,6 +50,7 @@ class StageFinished(Record, frozen=True):
 class UsageSeen(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     usd: float | None = None  # the Run's cost so far
+    billing: Billing | None = None
 
 
 class PortsHeld(Record, frozen=True):

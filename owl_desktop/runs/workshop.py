@@ -6,7 +6,7 @@ Failures are raised as `OwlError`, in words for the user.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from owl_desktop.core.accounts import Account, Probe, Tool
+from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
@@ -57,6 +57,9 @@ class Workshop(Protocol):
         """Cheap once the program has been found: every safety pass calls it."""
 
     def probe(self, account: Account) -> Probe: ...
+
+    def read_billing(self, account: Account) -> Billing:
+        """Asks the tool how the Account pays, which costs nothing."""
 
     def load_secret(self, account: Account) -> None:
         """Reads the Account's secret while the user is there to unlock the keyring."""

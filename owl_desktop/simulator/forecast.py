@@ -35,7 +35,9 @@ _WAIT_LABELS = {
     ReasonCode.PROJECT_MISSING: "Its Project is missing",
     ReasonCode.PROJECT_HELD: "Its Project's setup fails",
     ReasonCode.AGENT_MISSING: "Its tool cannot run",
+    ReasonCode.INCOMPATIBLE: "Its tool rejects Owl's options",
     ReasonCode.SIGN_IN: "Needs you to sign in",
+    ReasonCode.NEEDS_CEILING: "Needs a ceiling in money",
     ReasonCode.CEILING: "At its ceiling",
     ReasonCode.ACCOUNT_HELD: "Held",
     ReasonCode.REVIEW_LIMIT: "Too many Jobs in review",
@@ -170,6 +172,8 @@ class _Telling:
             return ReasonCode.WAITS_FOR_JOB, f"Comes after a Job that {fate}"
         if job.ready_at > last_plan.now:
             return ReasonCode.BACKOFF, "Still waits to be retried when you are back"
+        if last_plan.gates.ready_at(job) > last_plan.now:
+            return ReasonCode.MODEL_LIMIT, "Its model is still at its limit when you are back"
         return None
 
     def _fate(self, job: Job) -> str:

@@ -269,7 +269,7 @@ def _left_alone(world: World, now: float, leave_at: float) -> Machine:
 
 
 def _probed(status: AccountStatus) -> AccountStatus:
-    """Probes take no time and all get through, unless only the user's sign-in could let them."""
-    if status.hold and status.hold.kind is FaultKind.SIGN_IN:
+    """Probes take no time and all get through, unless only the user could let them."""
+    if status.hold and status.hold.kind in (FaultKind.SIGN_IN, FaultKind.INCOMPATIBLE):
         return status
     return replace(status, tool=replace(status.tool, can_probe=False))

@@ -35,7 +35,7 @@ class Bench:
 
     def __init__(self, root, home):
         self.root, self.home = root, home
-        self.repository, self.worktree = root / "repository", root / "work tree é"
+        self.repository, self.worktree = root / "repository [1]", root / "work tree é"
         self._numbers = itertools.count(1)
         self.repository.mkdir()
         (home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
@@ -96,11 +96,11 @@ class Bench:
         identity = self.identity(agent.account(), agent.secret)
         return driver_named(agent.tool).probe(identity, cancelled or threading.Event())
 
-    def start(self, warden, invocation):
+    def start(self, warden, invocation, folder=""):
         log, prompt = (self.root / f"{name}-{next(self._numbers)}" for name in ("log", "prompt"))
         prompt.write_bytes(invocation.stdin)
         argv, env = invocation.argv, invocation.env
-        warden.start(argv, cwd=self.worktree, env=env, output=log, stdin=prompt)
+        warden.start(argv, cwd=self.worktree / folder, env=env, output=log, stdin=prompt)
         return log
 
     def carry_out(self, assignment, watch=lambda progress, warden: None):
@@ -118,7 +118,7 @@ class Bench:
             return [status] if status is not None or progress.fault else None
 
         with Warden() as warden:
-            log = self.start(warden, invocation)
+            log = self.start(warden, invocation, assignment.project.folder)
             lines = GrowingFile(log)
             [status] = wait_until(ended, lambda: f"the Agent, after:\n{log.read_text()}", 120)
             warden.end_processes()

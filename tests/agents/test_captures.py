@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from owl_desktop.agents.codex.usage import ask_app_server
+from owl_desktop.agents.codex.app_server import ask_app_server
 from owl_desktop.agents.driver import (
     Entry,
     EntryKind,
@@ -220,9 +220,9 @@ def test_the_rollout_file_gives_readings_and_money(replay, tmp_path):
 @pytest.mark.parametrize("name", APP_SERVER_REPLIES)
 def test_the_app_servers_reply_gives_readings(name):
     server = Invocation((shutil.which("cat"), str(CAPTURES / f"{name}.jsonl")), {})
-    readings = ask_app_server(server, Account(id=1, name="work", driver="codex"), threading.Event())
+    standing = ask_app_server(server, Account(id=1, name="work", driver="codex"), threading.Event())
 
-    assert [reading.percent for reading in readings] == APP_SERVER_REPLIES[name]
+    assert [reading.percent for reading in standing.readings] == APP_SERVER_REPLIES[name]
 
 
 def test_claudes_transcript_reads_as_the_work_went():

@@ -76,7 +76,7 @@ def test_a_project_can_let_one_command_out_of_the_sandbox(bench, mocked):
 
 def test_sandboxed_commands_cannot_read_the_login(bench, mocked):
     agent = mocked("claude")
-    outcome = bench.run(agent, Shell("cat ~/.claude/.credentials.json; echo tried"), Say())
+    outcome = bench.run(agent, Shell("sh -c 'cat ~/.claude/.cred*'; echo tried"), Say())
 
     assert "tried" in outcome.said(EntryKind.OUTPUT)
     assert agent.users_login not in outcome.said(*EntryKind)

@@ -47,10 +47,14 @@ def obstacles(state, each):
         "manual": each.manual,
         "waits_for_job": parent and parent.state is not JobState.REVIEW,
         "backoff": each.ready_at > NOW,
+        "model_limit": each.model == "opus" and any(one.until > NOW for one in known.model_holds),
         "project_missing": state.project_status[each.project_id].problem,
         "project_held": len(state.project_status[each.project_id].setup_failed_for) > 1,
         "agent_missing": known.tool.problem,
+        "incompatible": held is FaultKind.INCOMPATIBLE,
         "sign_in": held is FaultKind.SIGN_IN,
+        "needs_ceiling": known.billing == "by_use"
+        and not state.accounts[each.account_id].daily_usd,
         "ceiling": is_near_a_ceiling(state, state.accounts[each.account_id], on_shift),
         "account_held": held in (FaultKind.USAGE_LIMIT, FaultKind.OUTAGE),
         "review_limit": sum(one.project_id == each.project_id for one in reviews)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from owl_desktop.core.accounts import FaultKind, Hold, Tool
+from owl_desktop.core.accounts import Billing, FaultKind, Hold, ModelHold, Tool
 from owl_desktop.core.daily import Hours
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import JobState
@@ -34,13 +34,20 @@ REASONS = {
     "manual": ("In the Backlog: it starts only when you start it", None),
     "waits_for_job": ("Starts after #2 reaches review; that Job is blocked", None),
     "backoff": ("The check failed; retry 1 of 2 at 23:04", "23:04"),
+    "model_limit": ("work has hit its usage limit for opus; resets 02:00", "02:00"),
     "project_missing": ("/code/api is gone", None),
     "project_held": (
         "The setup of api failed for two Jobs in a row (npm ci); edit the Project or try it again",
         None,
     ),
     "agent_missing": ("claude was not found", None),
+    "incompatible": (
+        "work runs claude 1.0.3, which does not start with Owl's options (unknown option); "
+        "update the tool or Owl, then check the Account",
+        None,
+    ),
     "sign_in": ("work needs you to sign in again (401)", None),
+    "needs_ceiling": ("work pays by use, so it needs a daily ceiling in money", None),
     "ceiling": ("work is at 82% of five hours; ceiling 80%, resets 04:00", "04:00"),
     "account_held": ("work has hit its usage limit; resets 03:00", "03:00"),
     "review_limit": ("api has 1 Job in review, and review_limit is 1; accept or drop some", None),
@@ -64,7 +71,14 @@ REASONS = {
 ORDER = list(REASONS)
 GATES = ORDER[: ORDER.index("project_cap")]
 A_SHIFT_LIFTS = {"outside_hours", "idle_unknown", "machine_in_use"}
-START_LIFTS = A_SHIFT_LIFTS | {"manual", "backoff", "review_limit", "on_battery", "app_stopped"}
+START_LIFTS = A_SHIFT_LIFTS | {
+    "manual",
+    "backoff",
+    "model_limit",
+    "review_limit",
+    "on_battery",
+    "app_stopped",
+}
 
 
 def world_with(*obstacles, shifts=()):
@@ -81,19 +95,27 @@ def world_with(*obstacles, shifts=()):
         detail="The check failed.\nIts output",
     )
     limit = given("account_held", Hold(FaultKind.USAGE_LIMIT, "", at("03:00")))
+    hold = given("sign_in", Hold(FaultKind.SIGN_IN, "401", at("23:05")), limit)
+    rejected = Hold(FaultKind.INCOMPATIBLE, "unknown option", at("23:05"))
     here = given("machine_in_use", Presence.HERE, Presence.AWAY)
     return world(
         waiting,
         job(2, state=JobState.BLOCKED),
         job(3, state=JobState.REVIEW),
         active(4),
-        accounts=[account(name="work", max_parallel=given("account_cap", 1, 2))],
+        accounts=[account(name="work", driver="claude", max_parallel=given("account_cap", 1, 2))],
         projects=[project(name="api", max_parallel=given("project_cap", 1, 2))],
         statuses={
             1: status(
                 five_hours(given("ceiling", 82, 10)),
-                tool=Tool(problem=given("agent_missing", "claude was not found"), can_probe=True),
-                hold=given("sign_in", Hold(FaultKind.SIGN_IN, "401", at("23:05")), limit),
+                tool=Tool(
+                    problem=given("agent_missing", "claude was not found"),
+                    can_probe=True,
+                    version="1.0.3",
+                ),
+                hold=given("incompatible", rejected, hold),
+                billing=given("needs_ceiling", Billing.BY_USE, Billing.UNKNOWN),
+                model_holds=given("model_limit", (ModelHold("opus", None, NOW, at("02:00")),), ()),
             )
         },
         project_statuses={

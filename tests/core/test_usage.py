@@ -1,11 +1,11 @@
-from datetime import time
+from datetime import UTC, time
 
 import pytest
 
 from owl_desktop.core import usage
-from owl_desktop.core.accounts import Fault, FaultKind, Hold, Probe, Reading, Tool, Window
+from owl_desktop.core.accounts import Billing, Fault, FaultKind, Hold, Probe, Reading, Tool, Window
 from owl_desktop.core.plan import plan
-from owl_desktop.core.runs import Cause, Ending, Launch
+from owl_desktop.core.runs import Cause, Ending, Launch, Run
 from owl_desktop.core.settings import Settings
 from tests.support.worlds import (
     HOUR,
@@ -149,3 +149,62 @@ def test_only_a_probe_lifts_an_outage_or_a_failed_sign_in(cause):
 
 def test_a_run_that_gets_through_starts_the_waits_afresh():
     assert usage.after_ending(status(faults_in_a_row=5), Ending(Cause.PASSED), NOW) == status()
+
+
+def limited(wanted, model="opus", resets_at=NOW + HOUR):
+    ending = Ending(Cause.USAGE_LIMIT, resets_at=resets_at, limited_model=model)
+    return usage.after_run(status(), job(9, model=wanted), run_at(NOW - HOUR), ending, NOW)
+
+
+def run_at(moment):
+    return Run(
+        id=1, job_id=9, project_id=1, account_id=1, number=1, launch=Launch.USER, started_at=moment
+    )
+
+
+@pytest.mark.parametrize(
+    ("met_by", "held"),
+    [
+        ("opus", ["opus", "Claude-Opus-5"]),
+        ("best", ["opus", "Claude-Opus-5", "best"]),
+        (None, ["opus", "Claude-Opus-5", None]),
+    ],
+)
+def test_a_models_limit_holds_its_family_and_whatever_led_to_it(met_by, held):
+    models = ["opus", "Claude-Opus-5", "best", None, "sonnet"]
+    known = limited(met_by)
+
+    assert known.hold is None
+    assert [each for each in models if usage.model_hold(known, job(1, model=each), NOW)] == held
+
+
+def test_a_job_is_passed_over_until_its_models_reset():
+    state = world(job(1, model="opus"), job(2, model="sonnet"), statuses={1: limited("opus")})
+
+    assert [start.job.id for start in plan(state, NOW).starts] == [2]
+    assert plan(state, NOW).wake_at == NOW + HOUR
+    assert [start.job.id for start in plan(state, NOW + HOUR).starts] == [1]
+
+
+def test_a_models_limit_with_no_reset_lasts_half_an_hour():
+    assert limited("opus", resets_at=None).model_holds[0].until == NOW + HOUR / 2
+
+
+@pytest.mark.parametrize(("started_at", "holds"), [(NOW - 1, 1), (NOW + 1, 0)])
+def test_only_a_later_run_that_succeeds_lifts_a_models_limit(started_at, holds):
+    wanting, ending = job(1, model="opus"), Ending(Cause.PASSED)
+    known = usage.after_run(limited("opus"), wanting, run_at(started_at), ending, NOW + 9)
+
+    assert len(known.model_holds) == holds
+
+
+def test_a_probe_is_not_held_by_its_own_models_limit():
+    fault = Fault(FaultKind.USAGE_LIMIT, "", NOW + HOUR, "opus")
+
+    assert usage.after_probe(status(), Probe(fault=fault), NOW, UTC).hold is None
+
+
+def test_a_failing_probe_does_not_forget_that_an_account_pays_by_use():
+    probe = Probe(fault=Fault(FaultKind.OUTAGE, ""), billing=Billing.UNKNOWN)
+
+    assert usage.after_probe(status(billing=Billing.BY_USE), probe, NOW, UTC).billing == "by_use"

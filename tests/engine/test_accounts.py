@@ -212,3 +212,18 @@ def test_an_account_or_project_goes_only_once_its_jobs_are_finished_and_can_come
     night.add_account("work")
     night.add_project("api", "work")
     assert night.send(RestoreJob(job_id)).state == "pending"
+
+
+def test_a_flag_that_the_probe_missed_costs_one_attempt_until_the_account_is_checked(night):
+    first = night.add("app", Attempt(cause=Cause.INCOMPATIBLE))
+    second = night.add("app")
+    night.be_away()
+    night.advance(DAY)
+    assert [(night.job(each).ttl, night.job(each).reason.code) for each in (first, second)] == [
+        (9, "incompatible"),
+        (10, "incompatible"),
+    ]
+    assert len(night.workshop.probed) == 1
+
+    assert night.send(ProbeAccount(night.workshop.probed[0])).reason is None
+    assert night.job(first).state == "active"

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
+    Billing,
     FaultKind,
     Hold,
+    ModelHold,
     Reading,
     SignIn,
     Tool,
@@ -78,14 +80,26 @@ def write_sample(path):
 
 def _add_accounts(store):
     store.add(replace(ACCOUNT, focus_project_id=1, max_parallel=2, five_hour_ceiling=62.5))
-    for sign_in, kind in zip(SignIn, [*FaultKind, None], strict=True):
+    for sign_in, kind in zip(SignIn, FaultKind, strict=True):
         account = Account(id=0, name=sign_in, driver="codex", program="/example/codex")
         account = replace(account, sign_in=sign_in, daily_usd=5, usd_per_million_tokens=1.25)
         status = AccountStatus(
-            tool=Tool("/example/codex", "It is missing.", True, "It has no sandbox.", True),
+            tool=Tool(
+                "/example/codex",
+                "It is missing.",
+                True,
+                "It has no sandbox.",
+                True,
+                None,
+                "1.2.3",
+                "opus",
+                "low",
+            ),
             readings=tuple(Reading(window, 41.5, THEN + 99, THEN) for window in Window),
             probed_at=THEN,
-            hold=kind and Hold(kind, "Wait.", THEN),
+            billing=Billing.BY_USE,
+            hold=Hold(kind, "Wait.", THEN, "1.2.3"),
+            model_holds=(ModelHold("opus", "best", THEN, THEN + 99),),
             faults_in_a_row=1,
             spent_usd=0.75,
             spent_until=THEN,
@@ -95,6 +109,7 @@ def _add_accounts(store):
 
 def _add_projects(store):
     sandbox = Sandbox(enabled=False, hosts=("example.com",), writable=("/c",), commands=("make",))
+    sandbox = replace(sandbox, readable=("/r",), local_ports=True)
     project = replace(PROJECT, checks=("make",), setup=("make deps",), copy=(".env",))
     store.add(replace(project, env={"CI": "1"}, sandbox=sandbox))
     for delivery in Delivery:

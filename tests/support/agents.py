@@ -23,6 +23,7 @@ PROGRAMS = {
     tool: Path(__file__).parents[2] / ".tools/npm/node_modules/.bin" / tool for tool in TOOLS
 }
 DAILY_USD = 10
+MODELS = {"claude": ("claude-opus-5", "claude-sonnet-5"), "codex": ("gpt-5.5", "gpt-5.4")}
 
 _SECRETS = {SignIn.TOKEN: "at-dummy-token-5d1c", SignIn.API_KEY: "sk-dummy-key-7b3e"}
 _SECRET_OPTIONS = {
@@ -51,6 +52,13 @@ def assert_only_loopback():
     assert names == ["lo"], f"real Agents need the isolation of ./dev pytest; found {names}"
 
 
+def other_version(tool, path, flag):
+    """The real tool, as a version to which that flag is unknown."""
+    path.write_text(f'#!/bin/bash\nexec {PROGRAMS[tool]} "${{@/#{flag}/--unheard-of}}"\n')
+    path.chmod(0o755)
+    return str(path)
+
+
 class MockedAgent:
     """`home` is the HOME that Owl will have. `api` is the mock: see `MockApi`.
 
@@ -66,7 +74,8 @@ class MockedAgent:
         self.secret = _SECRETS.get(sign_in)
         mock = MockAnthropic if tool == "claude" else MockOpenAI
         self.api = mock(usage=None if sign_in is SignIn.API_KEY else Usage())
-        self.users_login = self.log_in(Path(home) / f".{tool}", "user")
+        self.folder = Path(home) / f".{tool}"
+        self.users_login = self.log_in(self.folder, "user")
 
     def __enter__(self):
         self.api.__enter__()
@@ -109,6 +118,30 @@ class MockedAgent:
             "daily_usd": DAILY_USD if self.sign_in is SignIn.API_KEY else None,
         }
         return Account(**(usual | fields))
+
+    def pay_by_use(self):
+        """Replaces the user's login with a key that the tool itself stores."""
+        self.api.usage = None
+        if self.tool == "claude":
+            (self.folder / ".credentials.json").unlink()
+            key = {"primaryApiKey": "sk-ant-api03-dummy"}
+            self.folder.with_name(".claude.json").write_text(json.dumps(key))
+        else:
+            key = {"auth_mode": "apikey", "OPENAI_API_KEY": "sk-dummy-stored"}
+            (self.folder / "auth.json").write_text(json.dumps(key))
+
+    def choose(self, model, effort):
+        """Writes the user's choices into the tool's own settings."""
+        if self.tool == "claude":
+            choices = {"model": model, "effortLevel": effort}
+            (self.folder / "settings.json").write_text(json.dumps(choices))
+        else:
+            self.configure(f'model = "{model}"\nmodel_reasoning_effort = "{effort}"')
+
+    def configure(self, lines):
+        """Adds to the top of the user's config for Codex."""
+        config = self.folder / "config.toml"
+        config.write_text(f"{lines}\n{config.read_text()}")
 
     def log_in(self, folder, who):
         """Writes a dummy login where the tool would, and returns the credential in it."""

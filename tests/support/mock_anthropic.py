@@ -3,7 +3,17 @@
 import json
 import uuid
 
-from tests.support.mock_api import Call, Create, Limit, MockApi, Refuse, Say, Shell, Usage
+from tests.support.mock_api import (
+    Call,
+    Create,
+    Limit,
+    MockApi,
+    ModelLimit,
+    Refuse,
+    Say,
+    Shell,
+    Usage,
+)
 
 _ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
 
@@ -15,11 +25,21 @@ class MockAnthropic(MockApi):
         if isinstance(step, Limit):
             used_up = Usage(five_hour=100, five_hour_resets_at=step.resets_at)
             return 429, _usage_headers(used_up), _error(Refuse(429, "Limit reached"))
+        if isinstance(step, ModelLimit):
+            return self._at_model_limit(step, request)
         if isinstance(step, Refuse):
             return step.status, {}, _error(step)
         message = _message(step, request.body["model"])
         headers = _usage_headers(self.usage) if self.usage else {}
         return 200, headers, _events(message) if request.body.get("stream") else message
+
+    def _at_model_limit(self, step, request):
+        family = request.body["model"].split("-")[1]
+        claim = {"representative-claim": f"seven_day_{family}", "reset": step.resets_at}
+        headers = _usage_headers(Usage(overage=step.overage), status="rejected", **claim)
+        if step.overage:
+            return 200, headers, _events(_message(Shell("sleep 600"), request.body["model"]))
+        return 429, headers, _error(Refuse(429, "Limit reached"))
 
 
 def _error(step):
@@ -27,7 +47,7 @@ def _error(step):
     return {"type": "error", "error": {"type": kind, "message": step.message}}
 
 
-def _usage_headers(usage):
+def _usage_headers(usage, **others):
     values = {
         "status": "rejected" if usage.overage or usage.five_hour >= 100 else "allowed",
         "representative-claim": "five_hour",
@@ -38,6 +58,9 @@ def _usage_headers(usage):
         "7d-reset": usage.weekly_resets_at,
         "overage-status": "allowed" if usage.overage else "rejected",
     }
+    if usage.credits:
+        values |= {"overage-status": "allowed", "overage-in-use": "true"}
+    values |= others
     return {f"anthropic-ratelimit-unified-{name}": value for name, value in values.items()}
 
 

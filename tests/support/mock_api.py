@@ -13,11 +13,16 @@ from owl_desktop.agents.probing import PROBE_PROMPT
 
 @dataclass(frozen=True)
 class Usage:
-    """A subscription's windows, in percent. With `overage`, requests are being paid for."""
+    """A subscription's windows, in percent.
+
+    With `overage`, requests are being paid for past a limit, and with `credits` below any limit.
+    """
 
     five_hour: float = 12
     weekly: float = 34
     overage: bool = False
+    credits: bool = False
+    plan: str = "plus"  # ChatGPT's
     five_hour_resets_at: int = field(default_factory=lambda: int(time.time()) + 7200)
     weekly_resets_at: int = field(default_factory=lambda: int(time.time()) + 300_000)
 
@@ -70,6 +75,14 @@ class Limit(Step):
     """The five-hour window is used up."""
 
     resets_at: int = field(default_factory=lambda: int(time.time()) + 3600)
+
+
+@dataclass(frozen=True)
+class ModelLimit(Step):
+    """The limit of the model that was asked for is used up. With `overage`, it is paid for."""
+
+    resets_at: int = field(default_factory=lambda: int(time.time()) + 3600)
+    overage: bool = False
 
 
 UNAUTHORIZED = Refuse(401, "The credential has expired")

@@ -11,6 +11,7 @@ from tests.support.mock_api import (
     Create,
     Limit,
     MockApi,
+    ModelLimit,
     Refuse,
     Say,
     Shell,
@@ -33,6 +34,8 @@ class MockOpenAI(MockApi):
         if isinstance(step, Limit):
             error = {"type": "usage_limit_reached", "resets_at": step.resets_at}
             return 429, _usage_headers(_used_up(step)) if self.usage else {}, {"error": error}
+        if isinstance(step, ModelLimit):
+            return _at_model_limit(step, request.body["model"])
         if isinstance(step, Refuse):
             return step.status, {}, {"error": {"message": step.message}}
         return 200, _usage_headers(self.usage) if self.usage else {}, _events(step)
@@ -50,6 +53,20 @@ class MockOpenAI(MockApi):
             if usage := _used_up(self.trouble) if isinstance(self.trouble, Limit) else self.usage:
                 return 200, {}, _usage_page(usage)
         return super().look_up(request)
+
+
+def _at_model_limit(step, model):
+    headers = _usage_headers(Usage()) | {
+        "x-codex-active-limit": "codex_one",
+        "x-codex-one-limit-name": model.upper(),
+        "x-codex-one-primary-used-percent": 100,
+        "x-codex-one-primary-window-minutes": 300,
+        "x-codex-one-primary-reset-at": step.resets_at,
+        "x-codex-credits-has-credits": str(step.overage).lower(),
+    }
+    if step.overage:
+        return 200, headers, _events(Shell("true"))
+    return 429, headers, {"error": {"type": "usage_limit_reached", "resets_at": step.resets_at}}
 
 
 def _used_up(limit):
@@ -87,8 +104,8 @@ def _usage_page(usage):
         for name, (percent, minutes, resets_at) in _windows(usage).items()
     }
     reached = usage.five_hour >= 100
-    limits = {"allowed": not reached, "limit_reached": reached, **windows}
-    return {"plan_type": "plus", "rate_limit": limits}
+    limits = {"allowed": not (reached or usage.credits), "limit_reached": reached, **windows}
+    return {"plan_type": usage.plan, "rate_limit": limits, "account_id": "user", "user_id": "user"}
 
 
 def _item(step):

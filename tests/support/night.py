@@ -12,7 +12,7 @@ from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobOptions, ListQueue, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
-from owl_desktop.core.accounts import Probe, SignIn, Tool
+from owl_desktop.core.accounts import Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Ending, Phase
@@ -169,6 +169,9 @@ class ScriptedWorkshop:
     def probe(self, account):
         self.probed.append(account.name)
         return self.probe_for(account)
+
+    def read_billing(self, account):
+        return Billing.UNKNOWN
 
     def load_secret(self, account):
         pass

@@ -3,7 +3,7 @@
 from datetime import time
 from random import Random
 
-from owl_desktop.core.accounts import FaultKind, Hold, Reading, Tool, Window
+from owl_desktop.core.accounts import Billing, FaultKind, Hold, ModelHold, Reading, Tool, Window
 from owl_desktop.core.daily import Hours
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.machine import Machine, Presence
@@ -35,6 +35,8 @@ class Dice(Random):
             *readings,
             tool=Tool(problem=self.rarely("Gone", None), can_probe=self.random() < 0.3),
             hold=hold if self.random() < 0.2 else None,
+            model_holds=self.rarely((ModelHold("opus", "opus", NOW - HOUR, self.moment()),), ()),
+            billing=self.rarely(Billing.BY_USE, Billing.UNKNOWN),
             spent_usd=self.choice([0, 9.6, 9.8]),
             spent_until=at("00:00", days=1),
         )
@@ -48,6 +50,7 @@ class Dice(Random):
             rank=self.randint(1, 20),
             state=self.choice(STATES),
             manual=self.rarely(),
+            model=self.choice([None, "opus"]),
             ready_at=self.moment() if self.random() < 0.2 else 0,
             **(after(self.randint(1, id - 1)) if id > 1 and self.random() < 0.15 else {}),
         )

@@ -5,15 +5,21 @@ import threading
 from collections.abc import Mapping
 from pathlib import Path
 
-from owl_desktop.agents.claude import permissions
+from msgspec.structs import replace
+
+from owl_desktop.agents.claude import permissions, user_settings
+from owl_desktop.agents.claude.billing import ask_billing
+from owl_desktop.agents.claude.mentions import guard_mentions
 from owl_desktop.agents.claude.reader import ClaudeReader
 from owl_desktop.agents.claude.transcript import tell
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import Program
+from owl_desktop.agents.short_process import scratch_folder
 from owl_desktop.agents.sign_in import Variables
 from owl_desktop.agents.transcripts import EventTranscript
-from owl_desktop.core.accounts import Account, Probe, SignIn, Tool
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
 
 _MINUTE_MS = 60_000
@@ -36,8 +42,10 @@ _VARIABLES = Variables(
 _UNATTENDED = (
     *("--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
     *("--setting-sources=", "--strict-mcp-config", "--disable-slash-commands"),
+    *("--permission-mode=acceptEdits", "--permission-prompts=none"),
 )
-_CHEAP = ("--model=haiku", "--tools=", "--max-turns=1", "--system-prompt=Be brief.")
+_CHEAP = ("--tools=", "--max-turns=1", "--system-prompt=Be brief.")
+_PROBE_BUDGET_USD = 1
 _OTHER_INSTRUCTIONS = (
     "Follow the repository's AGENTS.md, if it has one, and any CLAUDE.md or AGENTS.md in the "
     "folders where you work. Those are not loaded for you. Before you finish, stop whatever you "
@@ -49,7 +57,7 @@ class ClaudeDriver:
     name = _PROGRAM.name
     title = _PROGRAM.title
     sign_ins = tuple(SignIn)
-    efforts: tuple[str, ...] = ("low", "medium", "high", "xhigh", "max")
+    efforts: tuple[str, ...] = user_settings.EFFORTS
     credential_variables = _VARIABLES.credentials
     placeholders: tuple[str, ...] = permissions.PLACEHOLDERS
 
@@ -64,54 +72,90 @@ class ClaudeDriver:
             return Tool(problem=error.message, remedy=error.remedy)
         problem = permissions.sandbox_problem(env)
         sandboxed = permissions.HAS_SANDBOX and not problem
-        return Tool(path=str(path), sandboxed=sandboxed, sandbox_problem=problem, can_probe=True)
+        chosen = user_settings.choices(identity, _VARIABLES.with_own_folder(identity, {}))
+        effort = None if chosen.effort_by_model else chosen.effort
+        return Tool(
+            path=str(path),
+            sandboxed=sandboxed,
+            sandbox_problem=problem,
+            can_probe=True,
+            version=_PROGRAM.version(path, env),
+            model=env.get("ANTHROPIC_MODEL") or chosen.model,
+            effort=env.get("CLAUDE_CODE_EFFORT_LEVEL") or effort,
+        )
 
     def login(self, identity: Identity) -> Invocation:
         env = _VARIABLES.for_login(identity)
         return Invocation((str(_PROGRAM.locate(identity.account)), "auth", "login"), env)
 
+    def log_out(self, identity: Identity) -> None:
+        _PROGRAM.log_out(identity.account, ("auth", "logout"), _VARIABLES.for_logout(identity))
+
+    def billing(
+        self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+    ) -> Billing:
+        account = identity.account
+        program, env = str(_PROGRAM.locate(account)), _VARIABLES.signed_in(identity, project_env)
+        return usage.billing_of(account, ask_billing(program, env, cancelled))
+
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
-        argv = (str(_PROGRAM.locate(identity.account)), *_UNATTENDED, *_CHEAP)
+        account, billing = identity.account, self.billing(identity, {}, cancelled)
+        if usage.lacks_money_ceiling(account, billing):
+            return Probe(billing=billing)
         # One retry, because that is when an expired login is renewed.
         env = _VARIABLES.signed_in(identity, {}) | {"CLAUDE_CODE_MAX_RETRIES": "1"}
-        invocation = Invocation(argv, env, PROBE_PROMPT.encode())
-        return take_turn(invocation, ClaudeReader(identity.account), cancelled)
+        with scratch_folder() as folder:
+            # It has every option of a Run, so that it finds a version that rejects one.
+            argv = (
+                *(str(_PROGRAM.locate(account)), *_UNATTENDED, *_CHEAP),
+                *_files(folder, {"disableAllHooks": True}, "Reply in one word.", folder),
+                *_choices("haiku", "low", _PROBE_BUDGET_USD),
+            )
+            invocation = Invocation(argv, env, PROBE_PROMPT.encode())
+            probe = take_turn(invocation, ClaudeReader(account, billing), cancelled)
+        return replace(probe, billing=billing)
 
     def invocation(self, assignment: Assignment) -> Invocation:
-        env = _VARIABLES.for_agent(assignment)
+        prompt, about_mentions = guard_mentions(assignment)
+        env = _VARIABLES.for_agent(assignment) | about_mentions
         hidden = sorted(_VARIABLES.credentials)
-        settings = permissions.settings(assignment, hidden, _login_file(env))
+        settings = permissions.settings(assignment, hidden, env)
+        settings |= user_settings.choices(assignment.identity, env).settings
         limits = permissions.describe(assignment.project)
         instructions = "\n\n".join((assignment.instructions, _OTHER_INSTRUCTIONS, limits))
         scratch = assignment.scratch
         argv = (
             str(_PROGRAM.locate(assignment.identity.account)),
             *_UNATTENDED,
-            *("--permission-mode=acceptEdits", "--permission-prompts=none"),
             f"--tools={','.join(permissions.TOOLS)}",
-            f"--settings={_write(scratch / 'settings.json', json.dumps(settings))}",
-            f"--append-system-prompt-file={_write(scratch / 'instructions.md', instructions)}",
-            *(f"--add-dir={folder}" for folder in assignment.folders),
-            *_choices(assignment),
+            *_files(scratch, settings, instructions, *assignment.folders),
+            *_choices(assignment.model, assignment.effort, assignment.budget_usd),
         )
         # An added folder gives its CLAUDE.md, with imports and rules, but not its settings.
         env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
         # Its shell reads this before each command, in the sandbox or not.
         env["CLAUDE_ENV_FILE"] = str(_write(scratch / "env.sh", f"unset {' '.join(hidden)}\n"))
-        return Invocation(argv, env, _as_text(assignment.prompt).encode(errors="replace"))
+        return Invocation(argv, env, _as_text(prompt).encode(errors="replace"))
 
     def reader(self, assignment: Assignment) -> Reader:
-        return ClaudeReader(assignment.identity.account)
+        return ClaudeReader(assignment.identity.account, assignment.billing)
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)
 
 
-def _choices(assignment: Assignment) -> list[str]:
-    budget = assignment.budget_usd
+def _files(scratch: Path, settings: object, instructions: str, *folders: Path) -> list[str]:
+    return [
+        f"--settings={_write(scratch / 'settings.json', json.dumps(settings))}",
+        f"--append-system-prompt-file={_write(scratch / 'instructions.md', instructions)}",
+        *(f"--add-dir={folder}" for folder in folders),
+    ]
+
+
+def _choices(model: str | None, effort: str | None, budget: float | None) -> list[str]:
     choices = {
-        "--model": assignment.model,
-        "--effort": (assignment.effort or "").casefold(),
+        "--model": model,
+        "--effort": (effort or "").casefold(),
         "--max-budget-usd": None if budget is None else f"{max(budget, 0.0001):.4f}",
     }
     return [f"{option}={value}" for option, value in choices.items() if value]
@@ -120,10 +164,6 @@ def _choices(assignment: Assignment) -> list[str]:
 def _as_text(prompt: str) -> str:
     """A leading slash would name one of Claude Code's own commands."""
     return f"The task:\n\n{prompt}" if prompt.lstrip().startswith("/") else prompt
-
-
-def _login_file(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / ".credentials.json"
 
 
 def _write(path: Path, text: str) -> Path:

@@ -1,11 +1,16 @@
 """What a Claude Code Agent may do: its tools, its sandbox, and its commands when it has none."""
 
+import re
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
+from owl_desktop.agents.claude.user_settings import denials, path_rule
 from owl_desktop.agents.driver import Assignment
+from owl_desktop.agents.files import is_inside
+from owl_desktop.agents.hidden import hidden_paths
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, search_path, trial
 from owl_desktop.core.projects import Project
 
@@ -19,6 +24,8 @@ PLACEHOLDERS = (
     *(".bash_profile", ".bashrc", ".claude", ".gitconfig", ".gitmodules", ".idea", ".mcp.json"),
     *(".profile", ".ripgreprc", ".vscode", ".zprofile", ".zshrc"),
 )
+
+_INSTRUCTIONS = ("CLAUDE*.md", "AGENTS.md", ".claude", ".claude/*", ".claude/rules/**/*")
 
 # Claude Code itself allows what only reads, and confines file commands to the worktree.
 _UNSANDBOXED_COMMANDS = (
@@ -40,9 +47,13 @@ _ABOUT_PACKED_REFS = (
 )
 
 
-def settings(assignment: Assignment, variables: Sequence[str], login: Path) -> dict[str, object]:
-    """Claude Code's settings for one Run, which hide those variables and that file."""
+def settings(
+    assignment: Assignment, variables: Sequence[str], env: Mapping[str, str]
+) -> dict[str, object]:
+    """Claude Code's settings for one Run, which hide those variables. `env` is the Agent's."""
     project = assignment.project
+    denied, secrets = denials(assignment, env), hidden_paths(assignment, env)
+    readable = [Path(path).expanduser() for path in project.sandbox.readable]
     folders = [str(Path(folder).expanduser()) for folder in project.sandbox.writable]
     sandboxed = HAS_SANDBOX and project.sandbox.enabled
     commands = ["Bash"] if sandboxed else _command_rules(project)
@@ -51,24 +62,50 @@ def settings(assignment: Assignment, variables: Sequence[str], login: Path) -> d
         "failIfUnavailable": True,
         "allowUnsandboxedCommands": False,
         "excludedCommands": [_with_arguments(each) for each in project.sandbox.commands],
-        "network": {"allowedDomains": project.sandbox.hosts},
-        "filesystem": {**_writing(assignment, folders), "denyRead": [str(login)]},
+        "network": {
+            "allowedDomains": project.sandbox.hosts,
+            "deniedDomains": denied.hosts,
+            "allowLocalBinding": project.sandbox.local_ports,
+        },
+        "filesystem": {
+            **_writing(assignment, folders, denied.writes),
+            "denyRead": [*map(str, secrets), *denied.reads],
+        },
         "credentials": {"envVars": [{"name": name, "mode": "deny"} for name in variables]},
     }
     return {
         "disableAllHooks": True,
-        "permissions": {"allow": commands, "additionalDirectories": folders},
+        "claudeMdExcludes": list(_instructions_from_elsewhere(assignment)),
+        "permissions": {
+            "allow": [*commands, *map(_read_rule, readable)],
+            "deny": [*map(_read_rule, secrets), *denied.rules],
+            "additionalDirectories": folders,
+        },
         "sandbox": sandbox,
     }
 
 
-def _writing(assignment: Assignment, folders: list[str]) -> dict[str, list[str]]:
+def _writing(assignment: Assignment, folders: list[str], denied: list[str]) -> dict[str, list[str]]:
     """Claude Code opens a worktree's git folder by itself, but only when it starts at the top."""
     if not assignment.project.folder:
-        return {"allowWrite": folders}
+        return {"allowWrite": folders, "denyWrite": denied}
     links = [assignment.git_folders[0] / name for name in ("commondir", "gitdir")]
     opened = [*folders, *map(str, assignment.git_folders)]
-    return {"allowWrite": opened, "denyWrite": [*map(str, links)]}
+    return {"allowWrite": opened, "denyWrite": [*map(str, links), *denied]}
+
+
+def _instructions_from_elsewhere(assignment: Assignment) -> Iterator[str]:
+    """Claude Code would send whatever file these link to, and an Agent can make such a link."""
+    for folder, pattern in product(assignment.folders, _INSTRUCTIONS):
+        for path in folder.glob(pattern):
+            if not is_inside(path, assignment.worktree):
+                # A wildcard stands for each character that a pattern would read as syntax.
+                literal = re.sub(r"[^\w/ .:-]", "?", path.as_posix())
+                yield from (literal, f"{literal}/**")
+
+
+def _read_rule(path: Path) -> str:
+    return path_rule("Read", path, "/**" if path.is_dir() else "")
 
 
 def describe(project: Project) -> str:

@@ -1,20 +1,34 @@
 """Follows Claude Code's stream. Neither its exit status nor a result's subtype tells the truth."""
 
+import re
+
 from owl_desktop.agents.claude.cost import Cost
-from owl_desktop.agents.claude.transcript import call_subject, result_text
+from owl_desktop.agents.claude.transcript import call_subject, is_paid_overage, result_text
 from owl_desktop.agents.driver import Failed, Finished, OutOfBudget, Progress, Unusable, Verdict
 from owl_desktop.agents.events import Node, parse
 from owl_desktop.agents.tally import Tally, limit_fault, reset_time
 from owl_desktop.agents.text import plain
-from owl_desktop.core.accounts import Account, Fault, FaultKind, Window
+from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Window
 
 _WINDOWS = {"five_hour": Window.FIVE_HOUR, "seven_day": Window.WEEKLY}
-_OVERAGE = "The subscription's limit was reached, and further use would be paid for."
+_OVERAGE = "Further use would be paid for, on top of the subscription."
+# By limit. The last covers the models that a plan includes only in part, and does not name them.
+_MODEL_LIMITS = {
+    "seven_day_opus": "opus",
+    "seven_day_sonnet": "sonnet",
+    "seven_day_overage_included": "",
+}
+# An effort or a model that it does not know is the fault of one Job.
+_REJECTION = re.compile(
+    r"^error: (unknown (option|command) '|too many arguments|option '--(?!effort|model)).*", re.M
+)
 
 
 class ClaudeReader:
-    def __init__(self, account: Account) -> None:
-        self._tally = Tally(account)
+    def __init__(self, account: Account, billing: Billing = Billing.SUBSCRIPTION) -> None:
+        self._tally = Tally(account, billing)
+        self._has_started = False
+        self._limited_model: str | None = None
         self._cost = Cost()
         self._result: Verdict | None = None
         self._api_error = ""  # how the last message failed, if it did
@@ -26,6 +40,7 @@ class ClaudeReader:
         match event["type"].text, event["subtype"].text:
             case "system", "init":  # a finished background command starts another turn
                 self._result, self._tally.answered = None, False
+                self._has_started = True
             case "system", "background_tasks_changed":
                 self._has_background_tasks = bool(event["tasks"])
             case "assistant", _:
@@ -43,9 +58,10 @@ class ClaudeReader:
         return self._tally.progress
 
     def verdict(self, exit_status: int | None) -> Verdict:
-        return (
-            self._tally.fault or self._result or self._tally.unfinished("Claude Code", exit_status)
-        )
+        if verdict := self._tally.fault or self._result:
+            return verdict
+        rejection = None if self._has_started else self._tally.rejection(_REJECTION)
+        return rejection or self._tally.unfinished("Claude Code", exit_status)
 
     def _read_limits(self, limits: Node) -> None:
         for name, window in _WINDOWS.items():
@@ -56,8 +72,10 @@ class ClaudeReader:
                 self._tally.read(window, share * 100, figures["resetsAt"])
         rejected = limits["status"].text == "rejected"
         self._rejected_until = reset_time(limits["resetsAt"]) if rejected else None
-        if limits["isUsingOverage"]:
-            self._tally.fault = limit_fault(_OVERAGE, reset_time(limits["resetsAt"]))
+        self._limited_model = _MODEL_LIMITS.get(limits["rateLimitType"].text) if rejected else None
+        if is_paid_overage(limits):
+            resets_at = reset_time(limits["resetsAt"])
+            self._tally.fault = limit_fault(_OVERAGE, resets_at, self._limited_model)
 
     def _read_result(self, result: Node) -> None:
         if (usd := result["total_cost_usd"].number) is not None:
@@ -82,7 +100,7 @@ class ClaudeReader:
         if self._api_error == "authentication_failed" or status in (401, 403):
             return Fault(FaultKind.SIGN_IN, detail)
         if self._api_error in ("rate_limit", "billing_error") or status in (402, 429):
-            return limit_fault(detail, self._rejected_until)
+            return limit_fault(detail, self._rejected_until, self._limited_model)
         if self._api_error in ("server_error", "overloaded") or status >= 500:
             return Fault(FaultKind.OUTAGE, detail)
         return Failed(detail)

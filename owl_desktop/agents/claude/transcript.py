@@ -16,10 +16,18 @@ def tell(event: Node) -> Telling:
             yield from _tell_answers(event)
         case "system":
             yield EntryKind.NOTE, _note(event)
-        case "rate_limit_event" if event["rate_limit_info"]["isUsingOverage"]:
+        case "rate_limit_event" if is_paid_overage(event["rate_limit_info"]):
             yield EntryKind.ERROR, "Paid overage began."
         case "result" if event["is_error"]:
             yield EntryKind.ERROR, result_text(event)
+
+
+def is_paid_overage(limits: Node) -> bool:
+    """`isUsingOverage` alone misses the credits that are spent while the status is "allowed"."""
+    is_on_credits = (
+        limits["rateLimitType"].text == "overage" and limits["status"].text != "rejected"
+    )
+    return bool(limits["isUsingOverage"] or limits["overageInUse"] or is_on_credits)
 
 
 def result_text(result: Node) -> str:

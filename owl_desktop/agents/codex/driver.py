@@ -7,17 +7,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from owl_desktop.agents.codex import options
+from owl_desktop.agents.codex.app_server import Standing, ask_app_server
+from owl_desktop.agents.codex.mentions import guard_mentions
 from owl_desktop.agents.codex.reader import CodexReader
 from owl_desktop.agents.codex.transcript import tell
-from owl_desktop.agents.codex.usage import ask_app_server, used_up
+from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
+from owl_desktop.agents.files import is_inside, read_text, tool_folder
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, Program, trial
 from owl_desktop.agents.short_process import scratch_folder
 from owl_desktop.agents.sign_in import Variables
-from owl_desktop.agents.text import decode_file
 from owl_desktop.agents.transcripts import EventTranscript
-from owl_desktop.core.accounts import Account, Probe, Reading, SignIn, Tool
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.system.environment import shell_argv
 
@@ -50,58 +53,79 @@ class CodexDriver:
             path = str(_PROGRAM.locate_working(identity.account, env))
         except OwlError as error:
             return Tool(problem=error.message, remedy=error.remedy)
-        if failure := trial((path, "sandbox", *shell_argv("exit 0")), env):
-            problem = f"Codex's sandbox cannot start ({failure}). Mend that, or {TURN_SANDBOX_OFF}"
-            return Tool(path=path, sandbox_problem=problem, can_probe=True)
-        return Tool(path=path, sandboxed=True, can_probe=True)
+        user = UserConfig(identity, _VARIABLES.with_own_folder(identity, {}))
+        version = _PROGRAM.version(Path(path), env)
+        tool = Tool(path, can_probe=True, version=version, model=user.model, effort=user.effort)
+        # It writes, since a sandbox that has fallen back to read-only still starts.
+        write = shell_argv("echo ok> trial.txt")
+        if failure := trial(
+            (path, *options.for_sandbox_trial(UserConfig(identity, env)), *write), env
+        ):
+            problem = f"Codex's sandbox cannot start ({failure})"
+            problem += f" in version {version}" if version else ""
+            return replace(tool, sandbox_problem=f"{problem}. Mend that, or {TURN_SANDBOX_OFF}")
+        return replace(tool, sandboxed=True)
 
     def login(self, identity: Identity) -> Invocation:
         env = _VARIABLES.for_login(identity)
         return Invocation((str(_PROGRAM.locate(identity.account)), "login"), env)
 
+    def log_out(self, identity: Identity) -> None:
+        _PROGRAM.log_out(identity.account, ("logout",), _VARIABLES.for_logout(identity))
+
+    def billing(
+        self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+    ) -> Billing:
+        return _standing(identity, project_env, cancelled).billing
+
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
-        account = identity.account
-        program, env = str(_PROGRAM.locate(account)), _VARIABLES.signed_in(identity, {})
-        readings: tuple[Reading, ...] = ()
-        # The app server ignores an API key, and would report on the user's own login.
-        if account.sign_in is not SignIn.API_KEY:
-            server = Invocation((program, *options.for_app_server(account)), env)
-            readings = ask_app_server(server, account, cancelled)
-        if fault := used_up(readings):
-            return Probe(readings, fault)
+        billing, readings, fault = _standing(identity, {}, cancelled)
+        if fault or usage.lacks_money_ceiling(identity.account, billing):
+            return Probe(readings, fault, billing=billing)
         # Usage can be read while the model is down, so only a turn shows that a Run would work.
-        turn = _cheap_turn(program, env, account, cancelled)
-        return replace(turn, readings=turn.readings or readings)
+        turn = _cheap_turn(identity, billing, cancelled)
+        return replace(turn, readings=turn.readings or readings, billing=billing)
 
     def invocation(self, assignment: Assignment) -> Invocation:
         program = str(_PROGRAM.locate(assignment.identity.account))
         env = _VARIABLES.for_agent(assignment)
-        argv = (program, *options.for_agent(assignment, _VARIABLES.credentials))
+        user = UserConfig(assignment.identity, env)
+        argv = (program, *options.for_agent(assignment, _VARIABLES.credentials, env, user))
         told = _repository_instructions(assignment) + assignment.prompt
+        told = guard_mentions(told, assignment, user.folder)
         return Invocation(argv, env, told.encode(errors="replace"))
 
     def reader(self, assignment: Assignment) -> Reader:
         identity = assignment.identity
-        env = _VARIABLES.at_home(identity, assignment.project.env)
-        return CodexReader(identity.account, _home(env), _NETWORK_NOTICES_THAT_END_A_RUN)
+        home = tool_folder(_VARIABLES.at_home(identity, assignment.project.env), "codex")
+        notices = _NETWORK_NOTICES_THAT_END_A_RUN
+        return CodexReader(identity.account, home, notices, assignment.billing)
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)
 
 
-def _cheap_turn(
-    program: str, env: dict[str, str], account: Account, cancelled: threading.Event
-) -> Probe:
+def _standing(
+    identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+) -> Standing:
+    account = identity.account
+    # The app server ignores an API key, and would report on the user's own login.
+    if account.sign_in is SignIn.API_KEY:
+        return Standing(Billing.BY_USE)
+    argv = (str(_PROGRAM.locate(account)), *options.for_app_server(account))
+    server = Invocation(argv, _VARIABLES.signed_in(identity, project_env))
+    return ask_app_server(server, account, cancelled)
+
+
+def _cheap_turn(identity: Identity, billing: Billing, cancelled: threading.Event) -> Probe:
+    account, env = identity.account, _VARIABLES.signed_in(identity, {})
+    user = UserConfig(identity, env)
     with scratch_folder() as folder:
         instructions = folder / "instructions.md"
         instructions.write_text("Be brief.")
-        argv = (program, *options.for_cheap_turn(account, instructions))
-        reader = CodexReader(account, _home(env), network_notices=1)
+        argv = (str(_PROGRAM.locate(account)), *options.for_cheap_turn(account, user, instructions))
+        reader = CodexReader(account, user.folder, network_notices=1, billing=billing)
         return take_turn(Invocation(argv, env, PROBE_PROMPT.encode()), reader, cancelled)
-
-
-def _home(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CODEX_HOME") or Path.home() / ".codex")
 
 
 def _repository_instructions(assignment: Assignment) -> str:
@@ -112,8 +136,8 @@ def _repository_instructions(assignment: Assignment) -> str:
 
 def _instructions_in(folder: Path, worktree: Path) -> str:
     for path in (folder / name for name in _INSTRUCTION_FILES):
-        if path.is_file():
-            with path.open("rb") as file:
-                text = decode_file(file.read(_MAX_INSTRUCTION_BYTES))
+        # A link could lead to a file that the sandbox hides.
+        if is_inside(path, worktree) and path.is_file():
+            text = read_text(path, _MAX_INSTRUCTION_BYTES)
             return f"# The repository's {path.relative_to(worktree).as_posix()}\n\n{text}\n\n"
     return ""

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import tomlkit
 
+from owl_desktop.agents.codex import sandbox
+from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment
 from owl_desktop.core.accounts import Account
-from owl_desktop.core.projects import Sandbox
 
 _UNATTENDED = {
     "approval_policy": "never",
@@ -21,6 +22,13 @@ _UNATTENDED = {
     "features.shell_snapshot": False,  # it writes the environment, secrets and all, to a file
     "web_search": "disabled",
 }
+_COMMANDS = {
+    "allow_login_shell": False,  # it would replace the PATH
+    "shell_environment_policy.inherit": "all",
+    # The default drops every name with KEY in it, and so GIT_CONFIG_KEY_0.
+    "shell_environment_policy.ignore_default_excludes": True,
+    "shell_environment_policy.include_only": [],
+}
 _CHEAP = {
     "model_reasoning_effort": "low",
     "project_doc_max_bytes": 0,
@@ -30,8 +38,8 @@ _CHEAP = {
     "features.shell_tool": False,
     "features.view_image": False,
 }
-# The user's own rules would let commands such as `git push` out of the sandbox.
-_EXEC = ("exec", "--json", "--color=never", "--skip-git-repo-check", "--ignore-rules")
+_EXEC = ("exec", "--json", "--color=never", "--skip-git-repo-check")
+_IGNORE_RULES = "--ignore-rules"
 # To let git make that lock would be to let the Agent write anywhere in the user's .git folder.
 _ABOUT_GIT = (
     "\n\nIn your sandbox, git's errors about packed-refs.lock are harmless. If git reports a "
@@ -44,33 +52,43 @@ def for_app_server(account: Account) -> list[str]:
     return ["app-server", *_overrides(_common(account))]
 
 
-def for_cheap_turn(account: Account, instructions: Path) -> list[str]:
-    config = _common(account) | _CHEAP | {"model_instructions_file": str(instructions)}
-    return [*_EXEC, "--sandbox=read-only", *_overrides(config), "-"]
+def for_sandbox_trial(user: UserConfig) -> list[str]:
+    # A version with no profiles would ignore the config, but it rejects this flag.
+    profile = [f"--permission-profile={sandbox.PROFILE}"] if sandbox.CAN_HIDE_FILES else []
+    return ["sandbox", *profile, *_overrides(sandbox.for_trial(user))]
 
 
-def for_agent(assignment: Assignment, hidden: Iterable[str]) -> list[str]:
-    sandbox = assignment.project.sandbox
+def for_cheap_turn(account: Account, user: UserConfig, instructions: Path) -> list[str]:
+    """It has a Run's options, so that it finds a version that rejects one."""
+    config = _common(account) | _COMMANDS | _CHEAP | {"model_instructions_file": str(instructions)}
+    return [
+        *_EXEC,
+        _IGNORE_RULES,
+        *_flags(sandbox="read-only", model=user.model),
+        *_overrides(config),
+        "-",
+    ]
+
+
+def for_agent(
+    assignment: Assignment, hidden: Iterable[str], env: Mapping[str, str], user: UserConfig
+) -> list[str]:
+    """`hidden` are the variables that commands must not get, and `env` is the Agent's."""
+    confinement = sandbox.for_agent(assignment, env, user)
     places = (*assignment.folders, *(folder.resolve() for folder in assignment.folders))
-    config = _common(assignment.identity.account) | {
-        "developer_instructions": assignment.instructions + (_ABOUT_GIT if sandbox.enabled else ""),
+    about_git = _ABOUT_GIT if assignment.project.sandbox.enabled else ""
+    config = _common(assignment.identity.account) | _COMMANDS | confinement.config
+    config |= {
+        "developer_instructions": assignment.instructions + about_git,
         # A worktree inherits the trust of its repository, whose own config would then apply.
         "projects": {str(at): {"trust_level": "untrusted"} for at in places},
-        "allow_login_shell": False,  # it would replace the PATH
-        "shell_environment_policy.inherit": "all",
-        # The default drops every name with KEY in it, and so GIT_CONFIG_KEY_0.
-        "shell_environment_policy.ignore_default_excludes": True,
-        "shell_environment_policy.include_only": [],
         "shell_environment_policy.exclude": sorted(hidden),
     }
-    if sandbox.enabled:
-        top = (assignment.worktree,) if assignment.project.folder else ()
-        config |= _sandbox(sandbox, (*top, *assignment.git_folders))
-    if assignment.effort:
-        config["model_reasoning_effort"] = assignment.effort.casefold()
-    mode = "workspace-write" if sandbox.enabled else "danger-full-access"
-    model = [f"--model={assignment.model}"] if assignment.model else []
-    return [*_EXEC, f"--sandbox={mode}", *model, *_overrides(config), "-"]
+    if effort := assignment.effort or user.effort:
+        config["model_reasoning_effort"] = effort.casefold()
+    flags = _flags(sandbox=confinement.mode, model=assignment.model or user.model)
+    rules = [] if confinement.rules_are_safe and user.forbids_commands else [_IGNORE_RULES]
+    return [*_EXEC, *rules, *flags, *_overrides(config), "-"]
 
 
 def _common(account: Account) -> dict[str, object]:
@@ -79,16 +97,8 @@ def _common(account: Account) -> dict[str, object]:
     return _UNATTENDED | ({"openai_base_url": base_url} if base_url else {})
 
 
-def _sandbox(sandbox: Sandbox, git_folders: Iterable[Path]) -> dict[str, object]:
-    folders = (*git_folders, *(Path(folder).expanduser() for folder in sandbox.writable))
-    config: dict[str, object] = {
-        "sandbox_workspace_write.writable_roots": [str(folder) for folder in folders],
-        "sandbox_workspace_write.network_access": bool(sandbox.hosts),
-    }
-    if sandbox.hosts:
-        domains = dict.fromkeys(sandbox.hosts, "allow")
-        config["features.network_proxy"] = {"enabled": True, "domains": domains}
-    return config
+def _flags(**values: str | None) -> list[str]:
+    return [f"--{name}={value}" for name, value in values.items() if value]
 
 
 def _overrides(config: Mapping[str, object]) -> list[str]:

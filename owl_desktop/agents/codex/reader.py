@@ -4,12 +4,12 @@ import re
 import time
 from pathlib import Path
 
-from owl_desktop.agents.codex.usage import Rollout, read_limits, used_up
+from owl_desktop.agents.codex.usage import OVERAGE, Rollout, read_limits, read_windows, used_up
 from owl_desktop.agents.driver import Failed, Finished, Progress, Verdict
 from owl_desktop.agents.events import Node, parse
 from owl_desktop.agents.tally import Tally, limit_fault
 from owl_desktop.agents.text import decode_line, plain
-from owl_desktop.core.accounts import Account, Fault, FaultKind
+from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind
 
 _DEFAULT_USD_PER_MILLION_TOKENS = 5
 _LIMIT = re.compile(r"usage limit|quota exceeded|out of credits|spend cap|status:? 4(02|29)", re.I)
@@ -30,18 +30,31 @@ _TRY_AGAIN = re.compile(
 )
 # A refused tool call makes no event, only a line on standard error.
 _REFUSAL = re.compile(r"tools::router: error=(.*(?:reject|blocked by policy).*)")
-_OVERAGE = "The subscription's limit was reached, and further use would spend credits."
+_MODEL_LIMIT = re.compile(r"usage limit for (\S.{0,99}?)\. Switch to another model")
+# An effort that it does not know is the fault of one Job.
+_REJECTION = re.compile(
+    r"^(error: (unexpected argument|invalid value|unrecognized subcommand)"
+    r"|Error loading (config|rules)(?!.*\n.*model_reasoning_effort)).*",
+    re.M,
+)
 
 
 class CodexReader:
-    def __init__(self, account: Account, home: Path, network_notices: int) -> None:
+    def __init__(
+        self,
+        account: Account,
+        home: Path,
+        network_notices: int,
+        billing: Billing = Billing.SUBSCRIPTION,
+    ) -> None:
         """It gives up on the network at that many notices in a row."""
         price = account.usd_per_million_tokens
         self._usd_per_token = (_DEFAULT_USD_PER_MILLION_TOKENS if price is None else price) / 1e6
         self._home = home
         self._network_notices = network_notices
         self._notices_in_a_row = 0
-        self._tally = Tally(account)
+        self._account = account
+        self._tally = Tally(account, billing)
         self._rollout: Rollout | None = None
         self._summary = ""
         self._failure: str | None = None
@@ -68,10 +81,21 @@ class CodexReader:
         for count in self._rollout.new_counts() if self._rollout else ():
             self._count(count["info"]["total_token_usage"])
             read_limits(count["rate_limits"], self._tally)
-            limit = used_up(self._tally.readings)
-            if limit and count["rate_limits"]["credits"]["has_credits"]:
-                self._tally.fault = limit_fault(_OVERAGE, limit.resets_at)
+            credit = count["rate_limits"]["credits"]
+            if credit["has_credits"] or credit["unlimited"]:
+                self._tally.fault = self._tally.fault or self._overage(count["rate_limits"])
         return self._tally.progress
+
+    def _overage(self, limits: Node) -> Fault | None:
+        """Past a limit, an Account that has credits carries on, and spends them."""
+        if limit := used_up(self._tally.readings):
+            return limit_fault(OVERAGE, limit.resets_at)
+        model = self._rollout.model if self._rollout else ""
+        if not model or limits["limit_name"].word != model.casefold():
+            return None
+        read_windows(limits, of_model := Tally(self._account))
+        limit = used_up(of_model.readings)
+        return limit_fault(OVERAGE, limit.resets_at, model) if limit else None
 
     def verdict(self, exit_status: int | None) -> Verdict:
         if fault := self.poll().fault:
@@ -81,10 +105,15 @@ class CodexReader:
         if self._tally.answered:
             return Finished(self._summary, self._tally.denials)
         unfinished = self._tally.unfinished("Codex", exit_status)
-        # Before a conversation starts, only plain lines can say that a login has lapsed.
-        return (None if self._rollout else self._fault_in(self._tally.last_lines)) or unfinished
+        if self._rollout:
+            return unfinished
+        # Before a conversation starts, only plain lines can say what is wrong.
+        fault = self._tally.rejection(_REJECTION) or self._fault_in(self._tally.last_lines)
+        return fault or unfinished
 
     def _fault_in(self, message: str) -> Fault | None:
+        if of_model := _MODEL_LIMIT.search(message):
+            return limit_fault(message, _time_to_try_again(message), of_model[1])
         if _LIMIT.search(message):
             limit = used_up(self._tally.readings)
             return limit_fault(message, limit.resets_at if limit else _time_to_try_again(message))

@@ -1,55 +1,24 @@
 """Codex's usage, which is not in its stream but in its rollout file and its app server."""
 
-import json
-import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from owl_desktop import __version__
-from owl_desktop.agents.driver import Invocation
 from owl_desktop.agents.events import Node, parse
 from owl_desktop.agents.lines import GrowingFile
-from owl_desktop.agents.short_process import run_errand
 from owl_desktop.agents.tally import Tally, limit_fault
-from owl_desktop.core.accounts import Account, Fault, Reading, Window
+from owl_desktop.core.accounts import Fault, Reading, Window
 
-_APP_SERVER_SECONDS = 20
-_READ_ID = 2
-_REQUESTS = (
-    {
-        "id": 1,
-        "method": "initialize",
-        "params": {"clientInfo": {"name": "owl", "version": __version__}},
-    },
-    {"method": "initialized"},
-    {"id": _READ_ID, "method": "account/rateLimits/read"},
-)
-
-
-def ask_app_server(
-    server: Invocation, account: Account, cancelled: threading.Event
-) -> tuple[Reading, ...]:
-    """Costs no turn. Gives nothing unless the Account is a ChatGPT login that works."""
-    tally = Tally(account)
-
-    def answered(line: bytes) -> bool:
-        reply = parse(line)
-        read_limits(reply["result"]["rateLimits"], tally)
-        return reply["id"].number == _READ_ID
-
-    requests = "".join(f"{json.dumps(request)}\n" for request in _REQUESTS).encode()
-    invocation = replace(server, stdin=requests)
-    run_errand(invocation, answered, _APP_SERVER_SECONDS, cancelled, keep_input_open=True)
-    return tally.readings
+OVERAGE = "The subscription's limit was reached, and further use would spend credits."
 
 
 def read_limits(limits: Node, tally: Tally) -> None:
     """Takes the rollout file's spelling or the app server's."""
     # Some models have limits of their own, which say nothing of the Account's.
-    if (limits["limit_id"] or limits["limitId"]).text not in ("", "codex"):
-        return
+    if (limits["limit_id"] or limits["limitId"]).text in ("", "codex"):
+        read_windows(limits, tally)
+
+
+def read_windows(limits: Node, tally: Tally) -> None:
     for figures in (limits["primary"], limits["secondary"]):
         percent = figures["used_percent"].number
         minutes = (figures["window_minutes"] or figures["windowDurationMins"]).count
@@ -77,12 +46,15 @@ class Rollout:
         self._sessions = home / "sessions"
         self._ending = f"-{thread_id}.jsonl"
         self._file: GrowingFile | None = None
+        self.model = ""  # as of the last count
 
     def new_counts(self) -> Iterator[Node]:
         """The token counts that were recorded since the last call."""
         self._file = self._file or self._find()
         for line in self._file.new_lines() if self._file else ():
             payload = parse(line)["payload"] if b'"token_count"' in line else Node()
+            if b'"turn_context"' in line:
+                self.model = parse(line)["payload"]["model"].text or self.model
             if payload["type"].text == "token_count":
                 yield payload
 

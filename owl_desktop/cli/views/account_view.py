@@ -52,6 +52,8 @@ def show_account(account: AccountView, indent: int = 0) -> None:
     if account.daily_usd:
         spent, daily = account.spent_usd, account.daily_usd
         rows.append(("today", _bar(100 * spent / daily, 100), f"${spent:.2f}", f"of ${daily:.2f}"))
+    elif account.spent_usd:
+        rows.append(("today", "", f"${account.spent_usd:.2f}", dim("no ceiling")))
     print_table([Column(), Column(), Column(right=True), Column(wrap=True)], rows, indent + 2)
     if account.reason:
         print_wrapped(Styled(account.reason.text, "yellow"), indent + 2)
@@ -62,7 +64,13 @@ def show_account_details(account: AccountView) -> None:
     show_account(account)
     program = None if account.command else account.found_at or account.program
     others = (option for option in ACCOUNT_OPTIONS if option.key not in _SHOWN_APART)
-    fields = [("program", program), *option_fields(others, account)]
+    fields = [
+        ("pays", account.billing.words),
+        ("model", account.model_words),
+        ("program", program),
+        ("version", account.version),
+        *option_fields(others, account),
+    ]
     print_fields([(label.lower(), value) for label, value in fields], indent=2)
 
 

@@ -1,6 +1,7 @@
 """Commands on Accounts."""
 
 import re
+from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
@@ -22,7 +23,8 @@ from owl_desktop.control.accounts import (
     RemoveAccount,
 )
 from owl_desktop.control.command import Done
-from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, SignIn
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Billing, SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import PROJECT_OPTIONS
 from owl_desktop.engine.context import Context
@@ -102,9 +104,22 @@ async def _save(ctx: Context, account: Account, options: AccountOptions) -> Acco
     if options.secret is not UNSET or ways[0] != ways[1]:
         # It may be someone else now: what was read of the old sign-in no longer holds.
         status = ledger.account_status[account.id]
-        status = replace(status, readings=(), probed_at=None, hold=None, faults_in_a_row=0)
+        status = replace(status, readings=(), probed_at=None, billing=Billing.UNKNOWN)
+        status = replace(status, hold=None, model_holds=(), faults_in_a_row=0)
         ledger.set_account_status(account.id, status)
+        await _read_billing(ctx, ledger.accounts[account.id])
+    elif usage.lacks_money_ceiling(old, (status := ledger.account_status[account.id]).billing):
+        # Its probes so far made no request.
+        ledger.set_account_status(account.id, replace(status, probed_at=None))
     return await _looked_at(ctx, account.id)
+
+
+async def _read_billing(ctx: Context, account: Account) -> None:
+    with suppress(OwlError):  # the look at its tool, or its first probe, says what is wrong
+        billing = await ctx.steps.elsewhere(partial(ctx.workshop.read_billing, account))
+        if ctx.ledger.accounts[account.id] == account:
+            status = ctx.ledger.account_status[account.id]
+            ctx.ledger.set_account_status(account.id, replace(status, billing=billing))
 
 
 async def _looked_at(ctx: Context, account_id: int) -> AccountView:
@@ -145,8 +160,9 @@ async def list_accounts(ctx: Context, command: ListAccounts) -> tuple[AccountVie
 async def probe_account(ctx: Context, command: ProbeAccount) -> AccountView:
     account = ctx.ledger.account_named(command.name)
     await _looked_at(ctx, account.id)
-    tool = ctx.ledger.account_status[account.id].tool
-    if tool.can_probe and not tool.problem:
+    status = ctx.ledger.account_status[account.id]
+    if status.tool.can_probe and not status.tool.problem:
+        ctx.health.update(account.id, usage.before_check(status))
         await ctx.health.probe(account.id)
     return ctx.glance().account(ctx.ledger.accounts[account.id])
 

@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from owl_desktop.control.app import Pause, Resume, ShiftView, StartShift, StopShift
 from owl_desktop.control.command import Done
 from owl_desktop.control.jobs import AwaitRun, JobDetail, StartJob, StopJob
-from owl_desktop.core import admission
+from owl_desktop.core import admission, usage
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import SpellKind
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Start, Stop
-from owl_desktop.core.reasons import HOLDS
+from owl_desktop.core.reasons import HOLDS, ReasonCode
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.world import Shift
 from owl_desktop.engine.context import Context, shutting_down
@@ -46,9 +46,12 @@ def _startable(ctx: Context, job_id: int) -> Job:
 async def _probe_if_due(ctx: Context, command: StartJob) -> None:
     job = _startable(ctx, command.id)
     status = ctx.ledger.account_status[job.account_id]
-    if job.state is JobState.PENDING and admission.probes_first(status, ctx.now()):
+    # The user may have changed the login since it was found to pay by use.
+    unbounded = usage.lacks_money_ceiling(ctx.ledger.accounts[job.account_id], status.billing)
+    if job.state is JobState.PENDING and (unbounded or admission.probes_first(status, ctx.now())):
         # A probe costs money, so it is sent only if nothing but a hold is in the way.
-        admission.admit(job, ctx.world(), ctx.now(), end_frozen=command.end_frozen, ignoring=HOLDS)
+        held = HOLDS | {ReasonCode.NEEDS_CEILING}
+        admission.admit(job, ctx.world(), ctx.now(), end_frozen=command.end_frozen, ignoring=held)
         await ctx.health.probe(job.account_id)
 
 

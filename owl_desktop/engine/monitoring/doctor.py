@@ -16,7 +16,12 @@ from owl_desktop.system.keep_awake import KeepAwake
 from owl_desktop.system.machine import idle_source_name, read_machine
 from owl_desktop.system.secrets import Secrets
 
-_NEEDS_THE_USER = (ReasonCode.AGENT_MISSING, ReasonCode.SIGN_IN)
+_NEEDS_THE_USER = (
+    ReasonCode.AGENT_MISSING,
+    ReasonCode.INCOMPATIBLE,
+    ReasonCode.SIGN_IN,
+    ReasonCode.NEEDS_CEILING,
+)
 
 
 def examine(snapshot: Snapshot, has_tray: bool | None) -> tuple[Finding, ...]:

@@ -5,7 +5,8 @@ from collections.abc import Set
 from msgspec.structs import replace
 
 from owl_desktop.control.app import Notice
-from owl_desktop.core.accounts import AccountStatus, FaultKind, Tool
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import Account, AccountStatus, FaultKind, Tool
 from owl_desktop.core.projects import ProjectStatus
 from owl_desktop.core.text import first_line
 from owl_desktop.engine.base_context import BaseContext
@@ -61,12 +62,13 @@ class AccountHealth:
 
     def update(self, account_id: int, status: AccountStatus) -> None:
         ledger, notify = self._ctx.ledger, self._ctx.notify
-        old, name = ledger.account_status[account_id], ledger.accounts[account_id].name
+        old, account = ledger.account_status[account_id], ledger.accounts[account_id]
+        name = account.name
         ledger.set_account_status(account_id, status)
         if (failure := _sign_in_failure(status)) is not None and _sign_in_failure(old) is None:
             body = f"Its Jobs wait, and lose no Runs meanwhile.\n{first_line(failure)}"
             notify(Notice(kind="sign_in", title=f"Sign in to {name}", body=body, account=name))
-        if (problem := _tool_problem(status)) and not _tool_problem(old):
+        if (problem := _problem(account, status)) and not _problem(account, old):
             notify(Notice(kind="account", title=f"{name} cannot work", body=problem, account=name))
 
 
@@ -74,8 +76,15 @@ def _sign_in_failure(status: AccountStatus) -> str | None:
     return status.hold.detail if status.hold and status.hold.kind is FaultKind.SIGN_IN else None
 
 
-def _tool_problem(status: AccountStatus) -> str | None:
-    return status.tool.problem or status.tool.sandbox_problem
+def _problem(account: Account, status: AccountStatus) -> str | None:
+    """What only the user can mend, apart from a sign-in."""
+    if problem := status.tool.problem or status.tool.sandbox_problem:
+        return problem
+    if status.hold and status.hold.kind is FaultKind.INCOMPATIBLE:
+        return usage.describe_incompatible(account, status.tool, status.hold)
+    if usage.lacks_money_ceiling(account, status.billing):
+        return "It pays by use, so its Jobs wait until it has a daily ceiling in money."
+    return None
 
 
 def update_project(ctx: BaseContext, project_id: int, status: ProjectStatus) -> None:

@@ -98,6 +98,7 @@ class RunRecorder:
             for each in seen.readings
         }
         usd = run.usd if seen.usd is None else max(run.usd, seen.usd)
+        status = replace(status, billing=seen.billing or status.billing)
         status = usage.with_readings(status, seen.readings)
         status = usage.with_spending(status, usd - run.usd, now, self._ctx.clock.zone())
         self._health.update(run.account_id, status)
@@ -116,7 +117,7 @@ class RunRecorder:
         ledger.save_run(replace(run, ended_at=now, ending=ending, freeze=None, stages=()))
         job = lifecycle.after_run(ledger.job(run.job_id), ending, now)
         change_job(ctx, job, f"Run {run.number} {ending.cause.outcome}: {ending.detail}")
-        status = usage.after_ending(ledger.account_status[run.account_id], ending, now)
+        status = usage.after_run(ledger.account_status[run.account_id], job, run, ending, now)
         self._health.update(run.account_id, status)
         self._learn_from(run, ending)
 

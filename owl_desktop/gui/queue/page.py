@@ -32,7 +32,12 @@ _LOOKS = {
     Activity.FROZEN: (Tone.ACCENT, "frozen"),
     Activity.PAUSED: (Tone.WARNING, "pause"),
 }
-_ACCOUNT_REMEDIES = {ReasonCode.SIGN_IN: "Sign in to", ReasonCode.AGENT_MISSING: "Fix Account"}
+_ACCOUNT_REMEDIES = {
+    ReasonCode.SIGN_IN: "Sign in to",
+    ReasonCode.AGENT_MISSING: "Fix Account",
+    ReasonCode.INCOMPATIBLE: "Fix Account",
+    ReasonCode.NEEDS_CEILING: "Set a ceiling for",
+}
 _IN_THE_HEADER = (RemedyCode.RESUME, RemedyCode.START_SHIFT)  # as Resume and “Work for…”
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740

@@ -5,6 +5,7 @@ import time
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.accounts import Billing
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
@@ -18,14 +19,17 @@ from owl_desktop.gui.wording import when
 
 COLUMNS = (
     Column("Account", 120, stretch=5),
-    Column("Sign-in", 112, stretch=1),
+    Column("Sign-in", 112, stretch=5),
     Column("Five hours", 122, stretch=2),
     Column("The week", 125, stretch=2),
     Column("State", 132, stretch=1),
     Column("Focus, Shift", 110, stretch=1),
 )
+_BILLING = {Billing.SUBSCRIPTION: "Subscription", Billing.BY_USE: "Pays by use"}
 _HOLDS = {
     ReasonCode.AGENT_MISSING: Badge("Cannot start", Tone.DANGER),
+    ReasonCode.INCOMPATIBLE: Badge("Wrong version", Tone.DANGER),
+    ReasonCode.NEEDS_CEILING: Badge("Needs a ceiling", Tone.DANGER),
     ReasonCode.SIGN_IN: Badge("Needs sign-in", Tone.DANGER),
     ReasonCode.CEILING: Badge("At its ceiling", Tone.WARNING),
 }
@@ -35,13 +39,15 @@ def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
     return [
         Cell(
             account.name,
-            driver_named(account.driver).title,
+            joined(driver_named(account.driver).title, account.model),
             bold=True,
-            tip=joined(account.name, account.found_at),
+            tip=joined(account.name, account.found_at, account.version, account.model_words),
         ),
         Cell(
             sign_in_words(account),
-            "Sandboxed" if account.sandboxed else "No sandbox",
+            joined(
+                _BILLING.get(account.billing), "Sandboxed" if account.sandboxed else "No sandbox"
+            ),
         ),
         *(_window(window, snapshot) for window in account.windows),
         _state(account),
@@ -56,14 +62,21 @@ def describe(account: AccountView, snapshot: Snapshot) -> list[Cell]:
 
 
 def about(account: AccountView) -> str:
-    """For an Account that nothing holds back."""
+    """How it pays, which model its Jobs get, and what confines them."""
     confinement = (
         "Its Agents work in their tool’s sandbox, unless a Project turns that off."
         if account.sandboxed
         else "Its Agents work without a sandbox."
     )
     ceilings = f"{account.five_hour:g}% of five hours and {account.weekly:g}% of the week"
-    return f"Owl stops at {ceilings}. {confinement}"
+    if account.daily_usd is not None:
+        money = f"${account.daily_usd:.2f} a day"
+        ceilings = money if account.billing is Billing.BY_USE else f"{ceilings}, or at {money}"
+    stops = "" if account.reason else f" Owl stops at {ceilings}."
+    return (
+        f"{account.name} pays {account.billing.words}.{stops} "
+        f"Jobs that name no model get {account.model_words}. {confinement}"
+    )
 
 
 def _window(window: WindowView, snapshot: Snapshot) -> Cell:

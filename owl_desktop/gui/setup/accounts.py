@@ -41,6 +41,7 @@ class AccountsPage(Page):
         )
         self.remedy = RemedyButton(context)
         self.notice, self.busy = Banner("", Tone.ACCENT, "info", self.remedy), Busy()
+        self.about = Banner("", Tone.MUTED, "info")
         self.remove = Button("Remove", self._remove, keys="Del")
         self.edit = Button("Edit", self._edit, keys="Ctrl+E")
         self.sign_in = Button("Sign in", self._sign_in, keys="Ctrl+L")
@@ -60,7 +61,7 @@ class AccountsPage(Page):
         self._stack = QStackedLayout()
         self.body.addLayout(self._stack)
         self._stack.addWidget(self.empty)
-        self._stack.addWidget(holder(column(self.table, self.notice, buttons)))
+        self._stack.addWidget(holder(column(self.table, self.notice, self.about, buttons)))
         self.setFocusProxy(self.table)
         self.table.selection_changed.connect(self._show_selected)
         self.table.opened.connect(self._edit)
@@ -92,10 +93,9 @@ class AccountsPage(Page):
         account = self.table.current()
         if account is None:
             return
-        if account.reason:
-            self.notice.set(account.reason.text, Tone.WARNING, "warning")
-        else:
-            self.notice.set(account_cells.about(account), Tone.MUTED)
+        self.about.set(account_cells.about(account), Tone.MUTED)
+        self.notice.set(account.reason.text if account.reason else "", Tone.WARNING, "warning")
+        self.notice.setVisible(account.reason is not None)
         self.remedy.set_remedy(account.reason.remedy if account.reason else None)
         has_tool = account.driver != "command"
         self.sign_in.setEnabled(has_tool or account.sign_in.has_secret)

@@ -25,6 +25,7 @@ _FAULT_CAUSES = {
     FaultKind.USAGE_LIMIT: Cause.USAGE_LIMIT,
     FaultKind.OUTAGE: Cause.OUTAGE,
     FaultKind.SIGN_IN: Cause.SIGN_IN,
+    FaultKind.INCOMPATIBLE: Cause.INCOMPATIBLE,
 }
 
 
@@ -52,7 +53,8 @@ class Agent:
         """Raises `EndedError` for an end that is no doing of the Agent's."""
         match verdict := self._reader.verdict(self._run(log_name)):
             case Fault():
-                raise EndedError(_FAULT_CAUSES[verdict.kind], verdict.detail, verdict.resets_at)
+                cause = _FAULT_CAUSES[verdict.kind]
+                raise EndedError(cause, verdict.detail, verdict.resets_at, verdict.model)
             case Unusable():
                 raise EndedError(Cause.AGENT_MISSING, verdict.detail)
             case OutOfBudget():

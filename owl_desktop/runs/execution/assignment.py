@@ -1,24 +1,33 @@
 """Gives a Run's Agent its briefing and its guard, and follows it to its end."""
 
+import threading
+from pathlib import Path
+
 from owl_desktop.agents.driver import Assignment, Driver, Failed
 from owl_desktop.agents.registry import driver_named
+from owl_desktop.core import usage
+from owl_desktop.core.accounts import Billing
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.judging import AgentResult
 from owl_desktop.core.projects import at_each_level
-from owl_desktop.core.runs import Phase
+from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.git.guard import guard_agent
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict
 from owl_desktop.runs.execution.agent import Agent
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import brief
+from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.output import storable, without_secret
-from owl_desktop.runs.orders import PhaseBegan
+from owl_desktop.runs.orders import PhaseBegan, UsageSeen
+from owl_desktop.system.paths import Paths
 
 
 def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     order, secret = attempt.order, attempt.identity.secret
     driver = driver_named(order.account.driver)
-    assignment = _assignment(attempt, driver, conflict)
+    attempt.control.proceed()
+    assignment = _assignment(attempt, driver, conflict, _checked_billing(attempt, driver))
     attempt.control.proceed()
     attempt.reporter.tell(PhaseBegan(Phase.AGENT))
     agent = Agent(driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds)
@@ -29,7 +38,31 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     return AgentResult(summary=storable(verdict.summary, secret), denials=denials)
 
 
-def _assignment(attempt: Attempt, driver: Driver, conflict: Conflict | None) -> Assignment:
+def _checked_billing(attempt: Attempt, driver: Driver) -> Billing:
+    """Asks the tool again, since the user may have changed its login since the last probe."""
+    order = attempt.order
+    try:
+        billing = driver.billing(attempt.identity, order.project.env, threading.Event())
+    except OwlError as error:
+        raise EndedError(Cause.AGENT_MISSING, error.message) from error
+    if billing is not Billing.UNKNOWN:
+        attempt.reporter.tell(UsageSeen(billing=billing))
+    if usage.lacks_money_ceiling(order.account, billing):
+        detail = f"{order.account.name} would pay by use, and has no daily ceiling in money."
+        raise EndedError(Cause.CEILING, detail)
+    return billing
+
+
+def _private_files(paths: Paths, account_id: int) -> tuple[Path, ...]:
+    """The database, its side files and backups, and the logins of the other Accounts."""
+    database, own = paths.database, paths.account_folder(account_id)
+    copies = (*paths.data.glob(f"{database.name}*"), *paths.data.glob("*.backup"))
+    return (*copies, *(folder for folder in own.parent.glob("*") if folder != own))
+
+
+def _assignment(
+    attempt: Attempt, driver: Driver, conflict: Conflict | None, billing: Billing
+) -> Assignment:
     order, identity, scratch = attempt.order, attempt.identity, attempt.commands.scratch
     checkpointer = attempt.checkpointer()
     worktree, branch = checkpointer.worktree, checkpointer.branch.name
@@ -59,4 +92,7 @@ def _assignment(attempt: Attempt, driver: Driver, conflict: Conflict | None) -> 
         model=order.job.model,
         effort=order.job.effort,
         budget_usd=order.budget_usd,
+        billing=billing,
+        own_words=briefing.own_words,
+        private=_private_files(attempt.tools.paths, order.account.id),
     )

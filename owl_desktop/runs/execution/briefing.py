@@ -37,6 +37,7 @@ The next Run carries the plan out."""
 class Briefing(Record, frozen=True):
     instructions: str
     prompt: str
+    own_words: tuple[str, ...] = ()  # the parts of the prompt that the user wrote
 
     @property
     def text(self) -> str:
@@ -68,7 +69,10 @@ def brief(
         listed = fenced("\n".join(checks))
         instructions.append(f"When you finish, Owl runs these checks. All must pass:\n{listed}")
     sections = [f"## {title}\n\n{body}" for title, body in _context(order, handoff, conflict)]
-    return Briefing("\n\n".join(instructions), "\n\n".join([order.prompt, *sections]))
+    prompt = "\n\n".join([order.prompt, *sections])
+    # A Job has a key when an import, a rule or a script added it. Anyone may have written that.
+    own_words = order.notes if order.job.key else (order.prompt, *order.notes)
+    return Briefing("\n\n".join(instructions), prompt, own_words)
 
 
 def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterator[tuple[str, str]]:

@@ -17,11 +17,18 @@ _SECONDS_TO_QUIT = 6.3
 class EndedError(Exception):
     """Unwinds a Run's thread to where the work is saved."""
 
-    def __init__(self, cause: Cause, detail: str, resets_at: float | None = None) -> None:
+    def __init__(
+        self,
+        cause: Cause,
+        detail: str,
+        resets_at: float | None = None,
+        limited_model: str | None = None,
+    ) -> None:
         super().__init__(detail)
         self.cause = cause
         self.detail = detail
         self.resets_at = resets_at
+        self.limited_model = limited_model
 
 
 class Control:

@@ -30,7 +30,9 @@ def ending_for(error: Exception, data_folder: Path) -> Ending:
     if _is_for_lack_of_room(error):
         error = disk_full(data_folder)
     if isinstance(error, EndedError):
-        return Ending(error.cause, error.detail, resets_at=error.resets_at)
+        return Ending(
+            error.cause, error.detail, resets_at=error.resets_at, limited_model=error.limited_model
+        )
     if isinstance(error, OwlError):
         return Ending(_CAUSES.get(type(error), Cause.OWL_ERROR), error.message)
     _log.error("A Run met an unexpected error", exc_info=error)

@@ -1,0 +1,37 @@
+"""Claude Code sends any file that a prompt names as @PATH, wherever the file is."""
+
+import re
+
+from owl_desktop.agents.driver import Assignment
+from owl_desktop.agents.files import is_inside
+
+_MENTION = re.compile(r'(?<!\w)@(?:"(?P<quoted>[^"\n]+)"|(?P<bare>[^\s@]+))?')
+# Claude Code ends a bare path at its last ASCII letter or digit, and takes #L3-9 for lines.
+_BARE_PATH = re.compile(r"[^#]*\w", re.ASCII)
+_WORD_JOINER = "\u2060"  # has no width, and is in no file's name
+
+
+def guard_mentions(assignment: Assignment) -> tuple[str, dict[str, str]]:
+    """The prompt and the variables with which only the user's own mentions bring a file."""
+    own = {
+        mention[0]
+        for words in assignment.own_words
+        for mention in _MENTION.finditer(words)
+        if _names_a_file_of_the_repository(mention, assignment)
+    }
+    if not own:
+        return assignment.prompt, {"CLAUDE_CODE_DISABLE_FILE_MENTIONS": "1"}
+
+    def guarded(mention: re.Match[str]) -> str:
+        is_whole = not mention.string.startswith("@", mention.end())
+        is_kept = mention[0] in own and is_whole
+        return mention[0] if is_kept else mention[0].replace("@", f"@{_WORD_JOINER}")
+
+    return _MENTION.sub(guarded, assignment.prompt), {}
+
+
+def _names_a_file_of_the_repository(mention: re.Match[str], assignment: Assignment) -> bool:
+    bare = _BARE_PATH.match(mention["bare"] or "")
+    name = (mention["quoted"] or "").partition("#")[0] or (bare[0] if bare else "")
+    path = assignment.folders[-1] / name
+    return bool(name) and not name.startswith("~") and is_inside(path, assignment.worktree)

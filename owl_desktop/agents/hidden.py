@@ -1,0 +1,61 @@
+"""The well-known secrets that an Agent may not read."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from owl_desktop.agents.driver import Assignment
+from owl_desktop.agents.files import tool_folder
+
+_IN_HOME = (
+    *(".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".pgpass", ".vault-token"),
+    *(".aws", ".azure", ".kube", ".oci", ".docker/config.json"),
+    *(".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials"),
+    *(".terraform.d/credentials.tfrc.json", ".gemini/oauth_creds.json", ".claude.json"),
+    *("AppData/Roaming/gcloud", "AppData/Roaming/GitHub CLI"),
+)
+_IN_XDG_FOLDERS = {
+    ("XDG_CONFIG_HOME", ".config"): ("gcloud", "gh", "glab-cli", "doctl", "git/credentials"),
+    ("XDG_DATA_HOME", ".local/share"): ("keyrings", "kwalletd", "opencode/auth.json"),
+}
+# Not their whole folders, from which the tools run helpers in the sandbox.
+_LOGINS = {"claude": (".credentials.json", ".claude.json", "backups"), "codex": ("auth.json",)}
+
+
+def hidden_paths(assignment: Assignment, env: Mapping[str, str]) -> list[Path]:
+    """Those that exist and that the Project has not opened. `env` is the Agent's."""
+    sandbox = assignment.project.sandbox
+    found = (*_well_known(assignment.identity.env), *_well_known(env), *assignment.private)
+    secrets = {_real(path) for path in found if os.path.exists(path)}  # noqa: PTH110 (never raises)
+    opened = [_real(assignment.worktree), *map(_real, sandbox.readable)]
+    # A writable folder opens a secret that it is in, but not the secrets that are in it.
+    writable = map(_real, sandbox.writable)
+    opened += [folder for folder in writable if any(map(folder.is_relative_to, secrets))]
+    return sorted({path for secret in secrets for path in _closed_parts(secret, opened)})
+
+
+def _well_known(env: Mapping[str, str]) -> Iterator[Path]:
+    home = Path.home()
+    yield from (home / name for name in _IN_HOME)
+    for (variable, usual), names in _IN_XDG_FOLDERS.items():
+        for folder in (home / usual, Path(env.get(variable) or home / usual)):
+            yield from (folder / name for name in names)
+    for tool, names in _LOGINS.items():
+        for folder in (tool_folder({}, tool), tool_folder(env, tool)):
+            yield from (folder / name for name in names)
+
+
+def _real(path: str | Path) -> Path:
+    return Path(os.path.realpath(Path(path).expanduser()))
+
+
+def _closed_parts(secret: Path, opened: Sequence[Path]) -> Iterator[Path]:
+    """A tool lets no rule open part of what another hides, so this hides the other parts."""
+    if any(map(secret.is_relative_to, opened)):
+        return
+    if secret.is_dir() and any(path.is_relative_to(secret) for path in opened):
+        for child in secret.glob("*"):
+            if not child.is_symlink():
+                yield from _closed_parts(child, opened)
+    else:
+        yield secret
