@@ -39,6 +39,7 @@ programs = [
     EXE(
         modules,
         launcher,
+        [("X utf8=1", None, "OPTION")] if sys.platform == "linux" else [],  # whatever the locale
         name=name,
         console=console,
         icon=icon,

@@ -28,6 +28,7 @@ from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
+from owl_desktop.system.encoding import path_on_disk, readable
 from owl_desktop.system.paths import Paths
 
 
@@ -80,7 +81,7 @@ class LocalWorkshop:
         self, path: str, base: str | None, folder: str | None = None
     ) -> Repository:
         with _in_words():
-            named = Path(path).expanduser().absolute()
+            named = Path(path_on_disk(path)).expanduser().absolute()
             return repositories.describe(git_at(named, self._closed.is_set), base, folder)
 
     def project_problem(self, project: Project) -> str | None:
@@ -156,4 +157,7 @@ def _in_words() -> Iterator[None]:
         yield
     except OSError as error:
         place = f" {error.filename}" if error.filename else " a file"
-        raise OwlError(f"Owl cannot use{place}: {error.strerror or error}.") from error
+        raise OwlError(readable(f"Owl cannot use{place}: {error.strerror or error}.")) from error
+    except OwlError as error:
+        error.message = readable(error.message)
+        raise

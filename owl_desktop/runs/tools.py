@@ -12,6 +12,7 @@ from owl_desktop.runs.identities import Identities
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.system import environment
 from owl_desktop.system.clock import Clock
+from owl_desktop.system.encoding import path_on_disk
 from owl_desktop.system.paths import Paths
 
 
@@ -25,7 +26,7 @@ class Tools:
 
 
 def open_repo(project: Project, cancelled: Callable[[], bool]) -> Repo:
-    return Repo(git_at(Path(project.path), cancelled))
+    return Repo(git_at(Path(path_on_disk(project.path)), cancelled))
 
 
 def step_env(project: Project, repo: Repo, scratch: Path) -> dict[str, str]:

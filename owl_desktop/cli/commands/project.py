@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from owl_desktop.cli.connection import answer, carry_out, client, send
-from owl_desktop.cli.params.inputs import FILE, absolute, absolute_unless_blank
+from owl_desktop.cli.params.inputs import FILE, absolute, absolute_as_text, absolute_unless_blank
 from owl_desktop.cli.params.names import PROJECT
 from owl_desktop.cli.params.options import (
     Group,
@@ -44,6 +44,7 @@ from owl_desktop.control.projects import (
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import PROJECT_OPTIONS
+from owl_desktop.system.encoding import path_as_text
 
 _name_argument = click.argument("project_name", metavar="NAME", type=PROJECT)
 _project_options = together(
@@ -79,11 +80,11 @@ def add(path: str, as_json: bool, **options: Any) -> None:
     values = with_variables(given(options))
     if "account" not in values:
         values["account"] = _only_account()
-    added = send(AddProject(ProjectOptions(path=absolute(path), **values)))
+    added = send(AddProject(ProjectOptions(path=absolute_as_text(path), **values)))
     answer(added, as_json, show_project)
-    is_below_top = os.path.realpath(absolute(path)) != added.path
+    is_below_top = path_as_text(os.path.realpath(absolute(path))) != added.path
     if not as_json and (is_below_top or not added.checks):
-        mention_suggestion(added, _suggestion_for(added, absolute(path)))
+        mention_suggestion(added, _suggestion_for(added, absolute_as_text(path)))
 
 
 def _suggestion_for(added: ProjectView, path: str) -> Suggestion:
@@ -123,7 +124,7 @@ def show(project_name: str, as_json: bool) -> None:
 @json_option
 def suggest(path: str, folder: str | None, as_json: bool) -> None:
     """Suggest setup commands, checks and files to copy, from what a repository holds."""
-    answer(send(SuggestProject(absolute(path), folder)), as_json, show_suggestion)
+    answer(send(SuggestProject(absolute_as_text(path), folder)), as_json, show_suggestion)
 
 
 @project.command("try", epilog=examples("owl project try api"))

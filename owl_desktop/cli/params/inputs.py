@@ -10,6 +10,7 @@ from owl_desktop.cli.terminal.output import can_ask, remark
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_PROMPT_BYTES, MIB
 from owl_desktop.core.text import decode
+from owl_desktop.system.encoding import path_as_text, path_on_disk
 
 _LONGEST_SECRET_BYTES = 64 * 1024
 _WIDEST_ENCODING = 4  # bytes of UTF-32 for one of UTF-8
@@ -20,12 +21,18 @@ FILE = click.Path(readable=False, allow_dash=True)
 
 def absolute(path: str) -> str:
     """The app has another working folder, and a quoted ~ gets past the shell."""
-    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (Path keeps "..")
+    expanded = path_on_disk(os.path.expanduser(path))  # noqa: PTH111
+    return os.path.abspath(expanded)  # noqa: PTH100 (Path keeps "..")
+
+
+def absolute_as_text(path: str) -> str:
+    """For a repository, which the app finds again even if its name is not UTF-8."""
+    return path_as_text(absolute(path))
 
 
 def absolute_unless_blank(path: str) -> str:
     """An unset shell variable must not come to mean the current folder."""
-    return absolute(path) if path.strip() else ""
+    return absolute_as_text(path) if path.strip() else ""
 
 
 def read_source(source: str, limit: int) -> tuple[bytes, str]:

@@ -7,6 +7,7 @@ import click
 
 from owl_desktop.cli.connection import send
 from owl_desktop.cli.params.options import Parsed
+from owl_desktop.system.encoding import path_as_text
 
 
 def _accounts() -> list[str]:
@@ -33,6 +34,8 @@ project_filter = click.option("-p", "--project", type=PROJECT, help="Only this P
 def project_or_here(project: str | None) -> dict[str, Any]:
     """The arguments that say which Project a command is for."""
     try:
-        return {"cwd": os.getcwd()} if project is None else {"project": project}  # noqa: PTH109
+        if project is not None:
+            return {"project": project}
+        return {"cwd": path_as_text(os.getcwd())}  # noqa: PTH109
     except FileNotFoundError:  # the folder was deleted under the shell
         return {}

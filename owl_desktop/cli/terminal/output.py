@@ -14,6 +14,7 @@ import msgspec
 from owl_desktop.cli.terminal.fitting import width_of, wrap
 from owl_desktop.cli.terminal.hints import Hint
 from owl_desktop.core.text import printable
+from owl_desktop.system.encoding import legacy_encoding
 
 # JSON escapes the ASCII control characters, but not these, which a terminal also acts on.
 _UNSAFE_IN_JSON = "[\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -47,7 +48,8 @@ def prepare_streams() -> None:
         if stream is None:  # it was closed, or this is a program without a console
             setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "utf-8", "replace"))
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            encoding = legacy_encoding() if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def is_terminal() -> bool:

@@ -95,7 +95,8 @@ def project_for(ctx: Context, name: str | None, cwd: str | None) -> Project:
     if not projects:
         raise OwlError("There is no Project yet.", field="project", remedy=remedies.ADD_PROJECT)
     for folder in (Path(cwd), *Path(cwd).parents) if cwd else ():
-        if here := [project for project in projects if Path(project.path) == folder]:
+        starting_here = [each for each in projects if Path(each.path, each.folder) == folder]
+        if here := starting_here or [each for each in projects if Path(each.path) == folder]:
             if len(here) == 1:
                 return here[0]
             break

@@ -12,7 +12,7 @@ from owl_desktop.system.folders import delete_folder, long_path
 
 def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -> tuple[str, ...]:
     """What the globs match, with what was copied `earlier`, less what the worktree tracks."""
-    source = Path(project.path)
+    source = worktree.repo.path
     found = {*earlier, *(path for pattern in project.copy for path in _matches(source, pattern))}
     if not found:
         return ()
@@ -48,7 +48,7 @@ def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> None:
     """Copies a file afresh for each Run, and a folder once."""
     top = worktree.path.resolve()
     for path in paths:
-        source, target = Path(project.path, path), top / path
+        source, target = worktree.repo.path / path, top / path
         if not source.exists() or not target.parent.resolve().is_relative_to(top):
             continue
         target.parent.mkdir(parents=True, exist_ok=True)

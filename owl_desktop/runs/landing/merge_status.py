@@ -13,6 +13,7 @@ from owl_desktop.runs.branches import bases
 from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Work
+from owl_desktop.system.encoding import path_on_disk
 
 
 class _Judgement(NamedTuple):
@@ -53,7 +54,7 @@ class Standings:
 
 
 def _evidence(work: Work, refs: tuple[str, ...]) -> object:
-    moves = refs_fingerprint(common_folder(Path(work.project.path)), refs)
+    moves = refs_fingerprint(common_folder(Path(path_on_disk(work.project.path))), refs)
     return moves, work.workspace, work.changes, work.parent
 
 

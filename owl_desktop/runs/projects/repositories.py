@@ -13,6 +13,7 @@ from owl_desktop.runs.branches import bases
 from owl_desktop.runs.projects.suggestions import nearest_package, suggest
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Repository
+from owl_desktop.system.encoding import path_as_text, path_on_disk, readable
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 
@@ -36,7 +37,12 @@ def describe(git: Git, base: str | None, folder: str | None = None) -> Repositor
         _require_folder(repo, base, folder)
     setup, checks, copy = suggest(repo, base, folder)
     return Repository(
-        path=str(repo.path), base=base, folder=folder, setup=setup, checks=checks, copy=copy
+        path=path_as_text(str(repo.path)),
+        base=base,
+        folder=folder,
+        setup=setup,
+        checks=checks,
+        copy=copy,
     )
 
 
@@ -86,7 +92,7 @@ class Inspector:
 
     def problem(self, project: Project) -> str | None:
         try:
-            common = common_folder(Path(project.path))
+            common = common_folder(Path(path_on_disk(project.path)))
             if (common / HEADS / project.base).is_file():
                 return None
             evidence = common, project.base, refs_fingerprint(common, [HEADS + project.base])
@@ -94,7 +100,7 @@ class Inspector:
                 bases.local_base(open_repo(project, self._cancelled), project.base)
                 self._sound[project.id] = evidence
         except OwlError as error:
-            return error.message
+            return readable(error.message)
         except OSError as error:
             return f"Owl cannot read {project.path}: {error.strerror}."
         return None

@@ -87,6 +87,17 @@ def test_each_folder_of_a_monorepo_can_be_a_project_named_after_it(closed, monor
     assert "already" in closed("project", "add", monorepo, "--in", "apps/web", status=1).err
 
 
+def test_a_job_goes_to_the_project_of_the_package_that_you_are_in(closed, monorepo, monkeypatch):
+    closed("project", "add", monorepo, "--in", "apps/web")
+    monkeypatch.chdir(monorepo / "apps/cli")
+    assert closed.json("add", "The only one")["project"] == "web"
+
+    closed("project", "add", monorepo, "--in", "apps/cli")
+    assert closed.json("add", "The nearest")["project"] == "cli"
+    monkeypatch.chdir(monorepo)
+    assert "Say which Project" in closed("add", "Either", status=1).err
+
+
 def test_a_folder_to_start_in_must_be_committed_and_within_the_repository(closed, monorepo):
     closed("project", "add", monorepo, "--in", "apps/web")
     outside = (monorepo / "apps/cli", "../api", "apps/../..", "~/code")
