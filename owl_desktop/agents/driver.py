@@ -9,6 +9,15 @@ from typing import Protocol
 from owl_desktop.core.accounts import Account, Billing, Fault, Probe, Reading, SignIn, Tool
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
+from owl_desktop.system.encoding import path_on_disk
+
+# For a sandbox that opens only `git_folders`. To let git make that lock would be to let the Agent
+# write anywhere in the user's .git folder.
+ABOUT_GIT_IN_A_SANDBOX = (
+    "In your sandbox, git's errors about packed-refs.lock are harmless. If git reports a "
+    "cherry-pick after a rebase has finished, delete CHERRY_PICK_HEAD from the worktree's git "
+    "folder."
+)
 
 
 class Identity(Record, frozen=True, kw_only=True):
@@ -51,7 +60,7 @@ class Assignment(Record, frozen=True, kw_only=True):
     @property
     def copies(self) -> tuple[tuple[Path, Path], ...]:
         """Each of `folders`, with the same folder in the user's checkout."""
-        checkout = Path(self.project.path)
+        checkout = Path(path_on_disk(self.project.path))
         return tuple((self.worktree / at, checkout / at) for at in self.project.folders_from_top)
 
 

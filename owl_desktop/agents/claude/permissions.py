@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from owl_desktop.agents.claude.user_settings import denials, path_rule
-from owl_desktop.agents.driver import Assignment
+from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.agents.files import is_inside
 from owl_desktop.agents.hidden import hidden_paths
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, search_path, trial
@@ -39,11 +39,6 @@ _UNSANDBOXED_COMMANDS = (
     *("cargo build", "cargo check", "cargo test", "cargo clippy", "cargo fmt"),
     *("go build", "go test", "go vet", "gofmt"),
     *("dotnet build", "dotnet test", "mvn test", "./gradlew test", "./gradlew build"),
-)
-# Below the top, only the folders that a commit needs are open, and that lock is beside them.
-_ABOUT_PACKED_REFS = (
-    "Git cannot make packed-refs.lock here, which does no harm. If a finished rebase leaves a "
-    "cherry-pick under way, delete the file that `git rev-parse --git-path CHERRY_PICK_HEAD` names."
 )
 
 
@@ -111,7 +106,7 @@ def _read_rule(path: Path) -> str:
 def describe(project: Project) -> str:
     """Tells the Agent its limits, so that it does not spend the night finding them."""
     if HAS_SANDBOX and project.sandbox.enabled:
-        return _ABOUT_PACKED_REFS if project.folder else ""
+        return ABOUT_GIT_IN_A_SANDBOX if project.folder else ""
     return (
         "Besides commands that only read, or change files in the worktree, you may run only "
         f"these, with any arguments: {'; '.join(_allowed_commands(project))}"

@@ -7,7 +7,7 @@ import tomlkit
 
 from owl_desktop.agents.codex import sandbox
 from owl_desktop.agents.codex.user_config import UserConfig
-from owl_desktop.agents.driver import Assignment
+from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.core.accounts import Account
 
 _UNATTENDED = {
@@ -40,12 +40,6 @@ _CHEAP = {
 }
 _EXEC = ("exec", "--json", "--color=never", "--skip-git-repo-check")
 _IGNORE_RULES = "--ignore-rules"
-# To let git make that lock would be to let the Agent write anywhere in the user's .git folder.
-_ABOUT_GIT = (
-    "\n\nIn your sandbox, git's errors about packed-refs.lock are harmless. If git reports a "
-    "cherry-pick after a rebase has finished, delete CHERRY_PICK_HEAD from the worktree's git "
-    "folder."
-)
 
 
 def for_app_server(account: Account) -> list[str]:
@@ -76,7 +70,7 @@ def for_agent(
     """`hidden` are the variables that commands must not get, and `env` is the Agent's."""
     confinement = sandbox.for_agent(assignment, env, user)
     places = (*assignment.folders, *(folder.resolve() for folder in assignment.folders))
-    about_git = _ABOUT_GIT if assignment.project.sandbox.enabled else ""
+    about_git = f"\n\n{ABOUT_GIT_IN_A_SANDBOX}" if assignment.project.sandbox.enabled else ""
     config = _common(assignment.identity.account) | _COMMANDS | confinement.config
     config |= {
         "developer_instructions": assignment.instructions + about_git,
