@@ -62,6 +62,16 @@ def test_a_job_goes_from_added_to_merged_across_locales(under, tmp_path, name, a
     assert git(repository, "show", "main:ä 夜.txt") == TITLE
 
 
+def test_the_app_under_latin_1_runs_what_a_utf_8_terminal_added(under, tmp_path):
+    owl = under["utf-8"]
+    owl.run("project", "add", repository_at(tmp_path / "größe"), "--copy", ".env")
+    owl.run("add", TITLE, "--project", "größe")
+
+    with under["latin-1"] as app:
+        app.start_app("--hidden")
+        assert owl.json("start", 1, "--wait")["state"] == "review"
+
+
 def test_a_latin_1_terminal_is_read_and_written_in_latin_1(under, tmp_path):
     owl = under["latin-1"]
     owl.run("project", "add", repository_at(tmp_path / "api"))

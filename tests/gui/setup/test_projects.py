@@ -39,6 +39,22 @@ def test_a_suggestion_is_shown_before_it_is_used_and_replaces_nothing_typed(gui,
     assert gui.link.snapshot.projects()[0].checks == ("true",)
 
 
+def test_a_dropped_package_of_a_monorepo_is_offered_as_the_folder_to_start_in(gui, tmp_path):
+    top = make_repository(tmp_path / "mono", {f"apps/web/{name}": NODE[name] for name in NODE})
+    gui.add_account()
+    gui.open("Projects").add_folder(str(top / "apps/web"))
+    dialog = gui.dialog()
+    see(gui, "npm ci")
+
+    fill(gui, {"Start in": "apps/wbe"})
+    gui.press("Ctrl+Return")
+    assert "no folder" in gui.wait_until(lambda: dialog.repository.error("folder"))
+    answer(gui, {"Start in": "apps/web"})
+
+    [project] = gui.link.snapshot.projects()
+    assert (project.name, project.path, project.folder) == ("web", str(top), "apps/web")
+
+
 def test_with_no_account_one_is_asked_for_first(gui, tmp_path):
     gui.open("Projects").add_folder(str(make_repository(tmp_path / "shop")))
     answer(gui, {"Driver": "Any command", "Command": "true"})
