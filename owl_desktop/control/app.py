@@ -150,20 +150,28 @@ class Collected(Record, frozen=True, kw_only=True):
     logs: int
     expired: int  # finished Jobs whose hidden refs were deleted
     problems: tuple[str, ...]
+    pruned: int = 0  # worktrees whose folders were gone, and that git has now forgotten
+    branches: int = 0
+    staying: tuple[int, ...] = ()  # accepted Jobs whose worktrees await the user's word
 
     @property
     def summary(self) -> str:
         removed = {
             counted(self.worktrees, "worktree"): self.worktrees,
+            f"git's record of {counted(self.pruned, 'deleted worktree')}": self.pruned,
+            f"{self.branches:,} merged branch{'es' * (self.branches > 1)}": self.branches,
             f"the logs of {counted(self.logs, 'Job')}": self.logs,
             f"the hidden refs of {counted(self.expired, 'Job')}": self.expired,
         }
         listed = ", ".join(words for words, number in removed.items() if number)
-        return f"Removed {listed}." if listed else "There was nothing to remove."
+        done = f"Removed {listed}." if listed else "There was nothing to remove."
+        if jobs := ", ".join(f"#{job_id}" for job_id in self.staying):
+            return f"{done} Worktrees with too much to keep stay until you remove them: {jobs}."
+        return done
 
 
 class CollectGarbage(Query[Collected], frozen=True):
-    pass
+    branches: bool = False  # also delete the branches of accepted Jobs that are merged
 
 
 class Notice(Record, frozen=True, kw_only=True):

@@ -9,13 +9,14 @@ from owl_desktop.core import errors
 from owl_desktop.core.actions import Action
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
 from owl_desktop.core.labels import Label
+from owl_desktop.core.omissions import explain
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Launch, Outcome, Phase
 from owl_desktop.core.task_list import Task
-from owl_desktop.core.work import FileDiff, StepResult
+from owl_desktop.core.work import FileDiff, LeftOut, StepResult
 
 # The code of the error that refuses a start which `StartJob.end_frozen` would allow.
 FROZEN_RUN_HOLDS_SLOT = errors.FROZEN_RUN_HOLDS_SLOT
@@ -117,6 +118,28 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     history: tuple[EventView, ...]
     existed: bool = False  # only in the reply to adding a Job whose key was there already
     url: str | None = None  # only in the reply to accepting with a pull request
+    left_out: tuple[LeftOut, ...] = ()  # what its last Run left in the worktree and in no commit
+    history_only: tuple[str, ...] = ()  # paths that its commits hold and its diff lacks
+    set_aside: tuple[str, ...] = ()  # refs that hold what the branch could not take
+    kept: str | None = None  # the folder with the files that no commit holds
+    worktree_remark: str = ""  # what became of those files when it was accepted or dropped
+    unfetched: str = ""  # why its base could not be fetched for the last Run
+
+    @property
+    def omissions(self) -> list[tuple[str, list[str]]]:
+        """For people: what the diff does not show, as headings with their lines."""
+        left_out = [f"{each.path}: {explain(each)}" for each in self.left_out]
+        sections = [
+            ("Left out of the commit", left_out),
+            (
+                "Only in the branch's history, which a merge or a push takes along",
+                self.history_only,
+            ),
+            ("Set aside under hidden refs", self.set_aside),
+            ("The worktree", self.worktree_remark.splitlines()),
+            (f"{self.base} could not be fetched, so it may be behind", self.unfetched.splitlines()),
+        ]
+        return [(heading, list(lines)) for heading, lines in sections if lines]
 
 
 class JobOptions(Record, frozen=True, kw_only=True):
@@ -229,6 +252,12 @@ class AcceptJob(Command[JobDetail], frozen=True):
 
 
 class DropJob(Command[JobDetail], frozen=True):
+    id: int
+
+
+class FreeJob(Command[JobDetail], frozen=True):
+    """Removes the worktree of an accepted Job, with what is too large to keep."""
+
     id: int
 
 

@@ -24,6 +24,7 @@ class Action(StrEnum):
     PULL_REQUEST = "pr"
     DROP = "drop"
     RESTORE = "restore"
+    FREE = "free"  # removes the worktree that an accepted Job was left with
 
 
 STATES: Mapping[Action, Collection[JobState]] = {
@@ -38,6 +39,7 @@ STATES: Mapping[Action, Collection[JobState]] = {
     Action.PULL_REQUEST: AWAITING_DECISION,
     Action.DROP: UNFINISHED,
     Action.RESTORE: (JobState.CANCELLED,),
+    Action.FREE: (JobState.DONE,),
 }
 _VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
 
@@ -81,6 +83,8 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
             return OwlError(f"#{job.id} never had a branch, so there is nothing to merge or push.")
         case Action.PULL_REQUEST if not (job.changes and job.changes.files):
             return OwlError(f"#{job.id} has no changes to offer. Accept it without a pull request.")
+        case Action.FREE if job.workspace is None or job.workspace.freed:
+            return OwlError(f"#{job.id} has no worktree.")
         case Action.RESTORE:
             return _obstacle_to_restoring(job, world)
     return None

@@ -1,12 +1,13 @@
 """What Owl can say about a Job in review from its own evidence, not from the Agent's word."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.record import Record
+from owl_desktop.core.text import first_line
 from owl_desktop.core.work import Changes, FileChange, Standing
 from owl_desktop.core.world import World
 
@@ -19,6 +20,10 @@ class LabelCode(StrEnum):
     BRANCH_MOVED = "branch_moved"
     BRANCH_MISSING = "branch_missing"
     OVERLAPS = "overlaps"
+    FILES_LEFT_OUT = "files_left_out"
+    FILES_IN_HISTORY = "files_in_history"
+    WORK_SET_ASIDE = "work_set_aside"
+    BASE_NOT_FETCHED = "base_not_fetched"
 
 
 class Level(StrEnum):
@@ -36,6 +41,7 @@ NO_CHANGES = "no changes"
 NO_CHECKS = "no checks"
 
 _MOST_OVERLAPS_NAMED = 5
+_LONGEST_PATH_CHARS = 60
 _TEST = re.compile(
     r"""
     (^|/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)/
@@ -68,7 +74,7 @@ def labels_of(job: Job, world: World) -> list[Label]:
     if job.state is not JobState.REVIEW or changes is None:
         return []
     if not changes.files:
-        return [Label(LabelCode.NO_CHANGES, Level.NOTE, NO_CHANGES)]
+        return [Label(LabelCode.NO_CHANGES, Level.NOTE, NO_CHANGES), *_unseen(job, changes)]
     standing = world.standings.get(job.id, Standing())
     edits_tests = _edits_tests(changes, world, job)
     cautions = [
@@ -80,7 +86,30 @@ def labels_of(job: Job, world: World) -> list[Label]:
     ]
     overlapping = islice(_overlapping(job, changes, world), _MOST_OVERLAPS_NAMED)
     cautions += [(True, LabelCode.OVERLAPS, f"overlaps #{other.id}") for other in overlapping]
-    return [Label(code, Level.CAUTION, text) for holds, code, text in cautions if holds]
+    return [*_cautions(cautions), *_unseen(job, changes)]
+
+
+def _cautions(candidates: Iterable[tuple[object, LabelCode, str]]) -> list[Label]:
+    return [Label(code, Level.CAUTION, text) for holds, code, text in candidates if holds]
+
+
+def _unseen(job: Job, changes: Changes) -> list[Label]:
+    """What the diff cannot show."""
+    left_out, history = [each.path for each in changes.left_out], changes.history_only
+    unfetched = job.workspace and job.workspace.unfetched
+    return _cautions(
+        [
+            (left_out, LabelCode.FILES_LEFT_OUT, f"left out: {_first(left_out)}"),
+            (history, LabelCode.FILES_IN_HISTORY, f"only in its history: {_first(history)}"),
+            (changes.set_aside, LabelCode.WORK_SET_ASIDE, "work set aside"),
+            (unfetched, LabelCode.BASE_NOT_FETCHED, "base could not be fetched"),
+        ]
+    )
+
+
+def _first(paths: Sequence[str]) -> str:
+    more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+    return first_line(paths[0], _LONGEST_PATH_CHARS) + more if paths else ""
 
 
 def review_labels(job: Job, world: World) -> list[str]:

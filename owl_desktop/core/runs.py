@@ -32,6 +32,7 @@ class Cause(StrEnum):
     CONFLICT = "conflict"
     BASE_FAILS = "base_fails"
     REPOSITORY_UNFIT = "repository_unfit"  # such as a base branch that is gone
+    FILLED_DISK = "filled_disk"  # where DISK_FULL is the doing of something else
 
     USER_RETURNED = "user_returned"
     POWER_LOST = "power_lost"
@@ -69,7 +70,14 @@ WORTH_RETRYING = frozenset(
     }
 )
 NEED_A_PERSON = frozenset(
-    {Cause.ASKED, Cause.DENIED, Cause.CONFLICT, Cause.BASE_FAILS, Cause.REPOSITORY_UNFIT}
+    {
+        Cause.ASKED,
+        Cause.DENIED,
+        Cause.CONFLICT,
+        Cause.BASE_FAILS,
+        Cause.REPOSITORY_UNFIT,
+        Cause.FILLED_DISK,
+    }
 )
 
 

@@ -1,5 +1,8 @@
 """Where a Job's work lives in git, and the evidence that Owl has about it."""
 
+from enum import StrEnum
+from pathlib import PurePath
+
 from owl_desktop.core.record import Record
 
 
@@ -14,6 +17,17 @@ class Workspace(Record, frozen=True, kw_only=True):
     copied: tuple[str, ...] = ()  # untracked files brought over, which are never committed
     set_up_for: str | None = None  # identifies the base and commands whose setup succeeded
     freed: bool = False  # the worktree is gone
+    freed_at: float = 0
+    stays: bool = False  # of a finished Job: it is too large to keep, and awaits the user's word
+    remark: str = ""  # for a person: what became of the worktree's files
+    unfetched: str = ""  # why the base's upstream could not be fetched for the last Run
+    kept_in: str | None = None  # set when `path` moves away from it
+
+    @property
+    def kept(self) -> str:
+        """The folder for the files that no commit holds. It outlives the worktree."""
+        name = self.refs.rpartition("/")[2]
+        return self.kept_in or str(PurePath(self.path).parents[1] / "kept" / name)
 
 
 class FileChange(Record, frozen=True, kw_only=True):
@@ -25,6 +39,28 @@ class FileChange(Record, frozen=True, kw_only=True):
     binary: bool = False
 
 
+class Omission(StrEnum):
+    """Why no commit holds a file."""
+
+    IGNORED = "ignored"
+    EDITED_COPY = "edited_copy"  # a copied file, or one that setup made
+    HIDDEN_EDIT = "hidden_edit"  # marked assume-unchanged or skip-worktree
+    REPOSITORY = "repository"  # the git folder of a repository made in the worktree
+    SECRET = "secret"
+    OUTSIDE_LINK = "outside_link"
+    TOO_LARGE = "too_large"
+    FILLED_DISK = "filled_disk"
+
+
+class LeftOut(Record, frozen=True, kw_only=True):
+    """A file, or a folder of them, that is in the worktree and in no commit."""
+
+    path: str  # a folder's ends in a slash
+    why: Omission
+    size: int  # in bytes
+    files: int = 1
+
+
 class Changes(Record, frozen=True, kw_only=True):
     """The Job's own work: from where it forked, to the commit at which its last Run ended."""
 
@@ -32,6 +68,9 @@ class Changes(Record, frozen=True, kw_only=True):
     head: str
     commits: int = 0
     files: tuple[FileChange, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    history_only: tuple[str, ...] = ()  # paths that its commits write, and `files` lacks
+    set_aside: tuple[str, ...] = ()  # the refs that hold what the branch could not take
 
 
 class FileDiff(Record, frozen=True):

@@ -1,5 +1,7 @@
 """What the Scheduler and the handlers work on: the base, and the owner of each kind of state."""
 
+from pathlib import Path
+
 from msgspec.structs import asdict, replace
 
 from owl_desktop.control.jobs import EventView, JobDetail
@@ -62,8 +64,16 @@ class Context(BaseContext):
 
     def detail(self, job_id: int) -> JobDetail:
         snapshot, store = self.glance(), self.store
+        job = self.ledger.job(job_id)
+        workspace, changes = job.workspace, None if job.expired else job.changes
         return JobDetail(
-            **asdict(snapshot.job(self.ledger.job(job_id))),
+            **asdict(snapshot.job(job)),
+            left_out=changes.left_out if changes else (),
+            history_only=changes.history_only if changes else (),
+            set_aside=changes.set_aside if changes else (),
+            kept=workspace.kept if workspace and Path(workspace.kept).is_dir() else None,
+            worktree_remark=workspace.remark if workspace and not job.expired else "",
+            unfetched=workspace.unfetched if workspace else "",
             prompt=store.prompt(job_id),
             runs=tuple(snapshot.run(run) for run in store.runs_of(job_id)),
             notes=store.notes(job_id),

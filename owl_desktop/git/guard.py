@@ -6,15 +6,16 @@ force by environment variables. It applies to this repository only, not to those
 
 import os
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from shlex import join, quote
 
+from owl_desktop.git import private_stash
+from owl_desktop.git.config_files import Settings, config_text
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.worktree import Worktree, literal
 from owl_desktop.system.windows import git_stand_in
 
-_Settings = Iterable[tuple[str, str]]
 _NO_PUSH = "owl-lets-no-agent-push::"
 
 _REFERENCE_TRANSACTION = """\
@@ -36,10 +37,23 @@ END
 printf '%s\\n' "$updates" | "$own" "$@"
 """
 
+# Git puts its own folder first on a hook's PATH, which would hide the stand-in.
+_HOOK = """\
+OWL_IN_HOOK=1 PATH=$(cd "${0%/*}/../bin" && pwd):$PATH exec "$own" "$@"
+"""
+
 # For the commands that change the user's things without asking any hook.
 _STAND_IN = """\
 place=. skip= verb= words=0 writes=
 for word; do
+  [ "$verb$skip" = -C ] && place=$word
+  case $verb:$skip:$word in
+    ::stash | rev-parse::stash* | show::stash* | diff::stash@* | checkout::stash@*)
+      [ -z "$OWL_IN_HOOK" ] || with_private_stash "$@" ;;
+    rev-parse::hooks | rev-parse::hooks/*)
+      [ -n "$hooks" ] && "$git" -C "$place" config owl.guarded >/dev/null 2>&1 &&
+        exec "$git" -c "core.hooksPath=$hooks" "$@" ;;
+  esac
   if [ -n "$verb" ]; then
     case $verb:$word in
       stash:list | stash:show | config:--get* | config:get | config:list) exec "$git" "$@" ;;
@@ -52,14 +66,14 @@ for word; do
       config:[!-]*) words=$((words + 1)) ;;
     esac
   elif [ -n "$skip" ]; then
-    [ "$skip" = -C ] && place=$word
     skip=
   else
     case $word in
       -C | -c | --git-dir | --work-tree) skip=$word ;;
       -*) ;;
       stash) verb=$word writes=1 ;;
-      config | branch | remote | worktree | reflog) verb=$word ;;
+      config | branch | remote | worktree | reflog | rev-parse | show | diff | checkout)
+        verb=$word ;;
       *) exec "$git" "$@" ;;
     esac
   fi
@@ -108,33 +122,38 @@ def guard_agent(
         (f"url.{_NO_PUSH}.pushInsteadOf", ""),
         *((f"url.{_NO_PUSH}.insteadOf", url) for url in addresses),
     ]
-    return _install(repo, folder, search_path, settings.items(), in_submodules_too)
+    private_stash.prepare(worktree, [folder / "config"])
+    stash = private_stash.folder_of(worktree).as_posix()
+    return _install(repo, folder, search_path, settings.items(), in_submodules_too, stash=stash)
 
 
 def guard_steps(repo: Repo, folder: Path, search_path: str) -> dict[str, str]:
     """Only the stand-in, for setup and checks. Installing husky, for one, runs `git config`."""
-    return _install(repo, folder, search_path)
+    (folder / "hooks").mkdir(parents=True)  # takes the hooks that they install
+    return _install(repo, folder, search_path, hooks=(folder / "hooks").as_posix())
 
 
 def _install(
     repo: Repo,
     folder: Path,
     search_path: str,
-    settings: _Settings = (),
-    in_submodules_too: _Settings = (),
+    settings: Settings = (),
+    in_submodules_too: Settings = (),
+    **places: str,
 ) -> dict[str, str]:
     (folder / "bin").mkdir(parents=True)
     diverted = (folder / "diverted.config").as_posix()  # takes what is set with `git config`
     home = Path(repo.git.env.get("HOME") or Path.home()).as_posix()
-    _write_script(folder / "bin/git", _STAND_IN, git=repo.git.program, diverted=diverted, home=home)
+    known = {"git": repo.git.program, "diverted": diverted, "home": home, "hooks": "", "stash": ""}
+    _write_script(folder / "bin/git", private_stash.SCRIPT + _STAND_IN, **known | places)
     inner, outer = folder / "inner.config", folder / "config"
-    _write_config(inner, [("core.longpaths", "true"), *in_submodules_too])
+    inner.write_bytes(config_text([("core.longpaths", "true"), *in_submodules_too]))
     own = [("include.path", inner.as_posix()), ("include.path", diverted), ("owl.guarded", "true")]
-    _write_config(outer, [*own, *settings])
+    outer.write_bytes(config_text([*own, *settings]))
     common = literal(repo.common.as_posix())
-    places = {common: outer, f"{common}/worktrees/*": outer, f"{common}/**/modules/": inner}
-    env = {"GIT_CONFIG_COUNT": str(len(places))}
-    for index, (place, config) in enumerate(places.items()):
+    scopes = {common: outer, f"{common}/worktrees/*": outer, f"{common}/**/modules/": inner}
+    env = {"GIT_CONFIG_COUNT": str(len(scopes))}
+    for index, (place, config) in enumerate(scopes.items()):
         env[f"GIT_CONFIG_KEY_{index}"] = f"includeIf.gitdir:{place}.path"
         env[f"GIT_CONFIG_VALUE_{index}"] = config.as_posix()
     if sys.platform == "win32":
@@ -148,7 +167,7 @@ def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collect
     own = own or worktree.repo.common / "hooks"
     for hook in own.iterdir() if own.is_dir() else ():
         if "." not in hook.name and hook.is_file() and os.access(hook, os.X_OK):
-            _write_script(hooks / hook.name, 'exec "$own" "$@"\n', own=hook.as_posix())
+            _write_script(hooks / hook.name, _HOOK, own=hook.as_posix())
     git = quote(worktree.repo.git.program)
     listing = f'{git} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '
     function = f"withheld_in() {{ {listing + join(withheld) if withheld else ':'}; }}\n"
@@ -167,15 +186,3 @@ def _write_script(file: Path, body: str, **variables: str) -> None:
 
 def _assignments(variables: Mapping[str, str]) -> str:
     return "".join(f"{name}={quote(value)}\n" for name, value in variables.items())
-
-
-def _write_config(file: Path, settings: _Settings) -> None:
-    file.write_bytes(os.fsencode("".join(_config_entry(*pair) for pair in settings)))
-
-
-def _config_entry(key: str, value: str) -> str:
-    section, _, name = key.rpartition(".")
-    section, _, subsection = section.partition(".")
-    header = f'{section} "{subsection}"' if subsection else section
-    escaped = value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return f'[{header}]\n{name} = "{escaped}"\n'

@@ -6,6 +6,8 @@ from contextlib import suppress
 from urllib.parse import quote, urlencode, urlsplit
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.text import first_line
+from owl_desktop.git.changes import as_text
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import GitError
 
@@ -13,6 +15,7 @@ _FETCH_SECONDS = 60
 _PUSH_SECONDS = 600
 _HOST_SECONDS = 60
 _MAX_QUERY_CHARS = 6000  # hosts refuse addresses of about 8,000
+_CREDENTIALS = re.compile("//[^/@ ]+@")
 _SCP_LIKE = re.compile(r"(?:[^@/]+@)?(?P<host>[^:/\\]{2,}):(?P<path>(?!//).+)")
 
 
@@ -23,17 +26,31 @@ def upstream_of(repo: Repo, branch: str) -> tuple[str, str] | None:
     return (remote, name) if name and remote != "." else None
 
 
-def fetch_upstream(repo: Repo, branch: str, into: str) -> None:
-    """Moves no ref but `into`, not even a remote-tracking one. A failure is no error."""
+def fetch_upstream(repo: Repo, branch: str, into: str) -> str:
+    """Moves no ref but `into`, not even a remote-tracking one. Returns why it failed, if it did."""
     if upstream := upstream_of(repo, branch):
         remote, name = upstream
-        with suppress(GitError):
+        try:
             repo.git(
                 *("fetch", "--quiet", "--refmap=", "--no-tags", "--no-prune"),
                 *("--no-write-fetch-head", "--no-recurse-submodules"),
                 *("--", remote, f"+{name}:{into}"),
                 seconds=_FETCH_SECONDS,
             )
+        except GitError as error:
+            said = first_line(as_text(error.output)) or error.message
+            return _CREDENTIALS.sub("//", said.removeprefix("fatal: "))
+    return ""
+
+
+def branches_on(repo: Repo, remote: str) -> dict[str, str]:
+    """The commit of each branch, by its name, where a push to `remote` would go."""
+    git = repo.git.as_configured()
+    address = git("remote", "get-url", "--push", "--", remote)
+    place = remote if address == git("remote", "get-url", "--", remote) else address
+    listed = git("ls-remote", "--heads", "--", place, seconds=_HOST_SECONDS)
+    rows = (line.split("\t") for line in listed.splitlines())
+    return {ref.removeprefix(HEADS): commit for commit, ref in rows}
 
 
 def push_remote(repo: Repo, base: str) -> str:

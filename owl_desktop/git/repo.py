@@ -105,13 +105,26 @@ class Repo:
         answer = self.git.attempt("rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}")
         return None if answer.status else answer.out.strip()
 
-    def set_refs(self, commits: Mapping[str, str | None]) -> None:
-        """Moves them all or none. `None` deletes a ref."""
+    def set_refs(
+        self,
+        commits: Mapping[str, str | None],
+        *,
+        expecting: Mapping[str, str | None] | None = None,
+        reason: str = "owl",
+    ) -> None:
+        """Moves them all or none. `None` deletes a ref; in `expecting`, the ref must not exist."""
+        old = {name: f" {commit or ''}" for name, commit in (expecting or {}).items()}
         lines = [
-            f"update {name} {commit}\n" if commit else f"delete {name}\n"
+            (f"update {name} {commit}" if commit else f"delete {name}") + f"{old.get(name, '')}\n"
             for name, commit in commits.items()
         ]
-        self.git("update-ref", "--no-deref", "-m", "owl", "--stdin", stdin="".join(lines))
+        git = self.git.using({"core.logAllRefUpdates": "true"})  # a bare one keeps no reflog
+        git("update-ref", "--no-deref", "-m", reason, "--stdin", stdin="".join(lines))
+
+    def reflog(self, ref: str) -> list[str]:
+        """Why a ref was moved each time, newest first."""
+        walk = ("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", ref, "--")
+        return self.git.attempt(*walk).out.splitlines()
 
     def clear_ref_locks(self, *names: str) -> None:
         """For refs, or folders of them, that only Owl moves: a lock there is a dead process's."""

@@ -7,22 +7,47 @@ from owl_desktop.git.repo import git_folder
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
 from owl_desktop.git.status import Status
 
+_PATHS_FROM_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
+
 
 def is_within(path: str, places: Collection[str]) -> bool:
     """Whether a path is one of `places`, or lies in a folder that is."""
     return any(path == place or path.startswith(f"{place.rstrip('/')}/") for place in places)
 
 
-def stage_everything(git: Git, status: Status, withheld: Collection[str] = ()) -> None:
-    """Stages every file but the ignored and the withheld."""
+def stage_everything(
+    git: Git, status: Status, withheld: Collection[str] = (), unread: Collection[str] = ()
+) -> None:
+    """Stages every file but the ignored and the withheld.
+
+    The paths in `unread` stay as the last commit has them, and git stores nothing of theirs.
+    """
     # Git would stage only the commit id of a repository made within the worktree, or refuse.
     nested = [path for path in status.untracked if path.endswith("/")]
-    if nested:
-        files = [file for folder in nested for file in _files_of(git, folder)]
+    if files := [file for file in nested_files(git, status) if not is_within(file, unread)]:
         git("update-index", "--add", "-z", "--stdin", stdin=_joined(files))
-    skipped = [f":(exclude,literal){folder}" for folder in nested]
-    git("add", "--all", "--sparse", "--", ".", *skipped, seconds=LONG_DEADLINE_SECONDS)
+    # Git refuses to name an ignored path, even to exclude it.
+    seen = [path for path in status.changed + status.untracked if is_within(path, unread)]
+    skipped = [f":(exclude,literal){path}" for path in (*nested, *seen)]
+    add = ("add", "--all", "--sparse", *_PATHS_FROM_INPUT)
+    git(*add, stdin=_joined([".", *skipped]), seconds=LONG_DEADLINE_SECONDS)
+    if staged := [path for path in status.changed if is_within(path, unread)]:
+        git("--literal-pathspecs", "reset", "--quiet", *_PATHS_FROM_INPUT, stdin=_joined(staged))
     unstage(git, [path for path in status.changed + status.untracked if is_within(path, withheld)])
+
+
+def nested_files(git: Git, status: Status) -> list[str]:
+    """The files of the untracked repositories within a checkout."""
+    nested = [path for path in status.untracked if path.endswith("/")]
+    return [file for folder in nested for file in _files_of(git, folder)]
+
+
+def restore_paths(git: Git, commit: str, paths: Collection[str]) -> None:
+    """Makes these tracked or staged paths as they are in `commit`."""
+    if paths:
+        restore = ("restore", "--quiet", f"--source={commit}", "--staged", "--worktree")
+        literal = (*restore, *_PATHS_FROM_INPUT)
+        git("--literal-pathspecs", *literal, stdin=_joined(paths), seconds=LONG_DEADLINE_SECONDS)
 
 
 def unstage(git: Git, paths: Collection[str]) -> None:

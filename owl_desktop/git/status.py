@@ -1,5 +1,6 @@
 """What is uncommitted in a checkout."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
@@ -14,6 +15,8 @@ class Status(NamedTuple):
     conflicts: list[str]  # among the changed
     submodules: list[str]  # among the changed
     untracked: list[str]  # a repository within the checkout is one entry, ending in a slash
+    added: Sequence[str] = ()  # among the changed: staged, and not in the last commit
+    deleted_blobs: Sequence[str] = ()  # what the deleted files held
 
     @property
     def clean(self) -> bool:
@@ -47,4 +50,6 @@ def read_status(git: Git) -> Status:
         conflicts=[fields[-1] for fields in tracked if fields[0] == "u"],
         submodules=[fields[-1] for fields in tracked if fields[2].startswith("S")],
         untracked=[entry[2:] for entry in entries if entry.startswith("? ")],
+        added=[fields[-1] for fields in tracked if fields[0] == "1" and "A" in fields[1]],
+        deleted_blobs=[fields[6] for fields in tracked if fields[0] == "1" and "D" in fields[1]],
     )

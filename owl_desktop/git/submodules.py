@@ -76,6 +76,16 @@ def keep_commits(worktree: Worktree, paths: Iterable[str], refs: str) -> None:
             )
 
 
+def uncommitted(git: Git, paths: Iterable[str]) -> list[str]:
+    """The changed and untracked files in these submodules, by their paths in the parent."""
+    found = []
+    for inner in _populated(git, paths):
+        status, folder = read_status(inner), inner.folder.relative_to(git.folder).as_posix()
+        within = [*status.changed, *status.untracked, *uncommitted(inner, status.submodules)]
+        found += [f"{folder}/{path}" for path in within]
+    return found
+
+
 def discard_within(git: Git, paths: Iterable[str]) -> None:
     """Puts these submodules back at the commits that their parent records."""
     for inner in _populated(git, paths):

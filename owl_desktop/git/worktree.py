@@ -8,18 +8,23 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from owl_desktop.git import filter_keys
+from owl_desktop.git.config_files import config_text
 from owl_desktop.git.repo import HEADS, Repo, UnfitError, git_folder, linked_path
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git, GitError
 from owl_desktop.git.status import Status, read_status
 from owl_desktop.system.folders import delete_folder
 
-_OPERATIONS = {
+# Git has no command that reports these folders. The refs are files only in some repositories.
+_OPERATION_FOLDERS = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
+    "sequencer": "cherry-pick",
+}
+_OPERATION_REFS = {
     "MERGE_HEAD": "merge",
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
-    "sequencer": "cherry-pick",
 }
 _DAMAGED_INDEX = re.compile("index file (corrupt|smaller than expected)")
 _LFS = re.compile("git-lfs|filter lfs")
@@ -27,7 +32,7 @@ _LFS_ADVICE = (
     "Git LFS could not provide this repository's files. "
     "Install git-lfs and run “git lfs fetch”, then retry the Job.\n"
 )
-_PENDING = ("MERGE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash")
+_AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash")
 
 
 class Worktree:
@@ -64,13 +69,28 @@ class Worktree:
         self.private.mkdir(parents=True)
         self._incomplete.touch()
         options = ["--detach"] if detached else []
-        add = ("worktree", "add", "--quiet", *options, "--", str(self.path), start)
-        answer = self.repo.git.attempt(*add, seconds=LONG_DEADLINE_SECONDS)
-        if answer.status:
-            error = self.repo.git.failure("worktree add", answer)
-            raise UnfitError(_LFS_ADVICE + error.message) if _LFS.search(answer.error) else error
+        keys_first = filter_keys.may_need_keys(self.repo)
+        options += ["--no-checkout"] if keys_first else []
+        _check_out(
+            self.repo.git, "worktree", "add", "--quiet", *options, "--", str(self.path), start
+        )
+        self._equip()
+        if keys_first:
+            _check_out(self.git, "reset", "--quiet", "--hard")
         self.settle()
         self._incomplete.unlink()
+
+    def _equip(self) -> None:
+        """Gives the worktree what the user's checkout has and git does not pass on."""
+        if filter_keys.may_need_keys(self.repo):
+            filter_keys.copy_keys(self.repo, self.admin)
+        # With this extension, a shared core.worktree would send git to the user's checkout.
+        if b"worktreeconfig" in (self.repo.common / "config").read_bytes().lower():
+            file = self.admin / "config.worktree"
+            own = config_text([("core.bare", "false"), ("core.worktree", self.path.as_posix())])
+            held = file.read_bytes() if file.exists() else b""
+            if own not in held:
+                file.write_bytes(held + b"\n" + own)
 
     def settle(self) -> None:
         """Has git trust the files that it has just checked out.
@@ -109,16 +129,14 @@ class Worktree:
     def repair(self, branch: str) -> None:
         """Mends the ties to the repository, and clears the locks that killed processes left."""
         self.private.mkdir(parents=True, exist_ok=True)
-        link = self.path / ".git"
-        if link.is_dir():  # `git init` was run over it; the files are what matters
-            delete_folder(link)
         head = self.admin / "HEAD"
         if head.exists() and not head.stat().st_size:  # as a power cut leaves it
             head.unlink()
+        for lock in (*self.admin.glob("*.lock"), *self.admin.glob("reftable/*.lock")):
+            lock.unlink(missing_ok=True)
         if git_folder(self.path) != self.admin:
             self._register(branch)
-        for lock in self.admin.glob("*.lock"):
-            lock.unlink(missing_ok=True)
+        self._equip()
         if not (self.admin / "index").exists():
             self._rebuild_index()
 
@@ -130,10 +148,16 @@ class Worktree:
         self.admin.mkdir(parents=True, exist_ok=True)
         (self.admin / "commondir").write_bytes(b"../..\n")
         (self.admin / "gitdir").write_bytes(os.fsencode(f"{(self.path / '.git').as_posix()}\n"))
-        if not (self.admin / "HEAD").exists():
-            (self.admin / "HEAD").write_bytes(os.fsencode(f"ref: {HEADS}{branch}\n"))
+        is_new = not (self.admin / "HEAD").exists()
+        in_reftable = self.repo.config.get("extensions.refstorage") == "reftable"
+        if is_new:
+            head = ".invalid" if in_reftable else branch  # a reftable's HEAD file is only a mark
+            (self.admin / "HEAD").write_bytes(os.fsencode(f"ref: {HEADS}{head}\n"))
         (self.path / ".git").unlink(missing_ok=True)
         (self.path / ".git").write_bytes(os.fsencode(f"gitdir: {self.admin.as_posix()}\n"))
+        if is_new and in_reftable:
+            (self.admin / "reftable").mkdir(exist_ok=True)
+            self.git("symbolic-ref", "HEAD", HEADS + branch)
 
     def _registration(self) -> Path | None:
         link = self.path.resolve() / ".git"
@@ -170,34 +194,45 @@ class Worktree:
     @property
     def operation(self) -> str | None:
         """The rebase, merge or the like that is unfinished."""
-        return next(
-            (verb for name, verb in _OPERATIONS.items() if (self.admin / name).exists()), None
-        )
+        verbs = [_OPERATION_REFS[name] for name in self._marks(*_OPERATION_REFS)]
+        verbs += [verb for name, verb in _OPERATION_FOLDERS.items() if (self.admin / name).is_dir()]
+        return "rebase" if "rebase" in verbs else next(iter(verbs), None)
+
+    def _marks(self, *names: str) -> dict[str, str]:
+        """The commit of each of these refs that exists."""
+        query = ("cat-file", "--batch-check=%(objectname)")
+        answers = self.git(*query, stdin="\n".join(names) + "\n").split("\n")
+        return {name: id for name, id in zip(names, answers, strict=True) if " " not in id}
 
     def forget_last_pick(self) -> None:
         """Codex's sandbox keeps git from deleting this mark when a rebase has finished."""
-        if self.operation == "cherry-pick":
-            (self.admin / "CHERRY_PICK_HEAD").unlink(missing_ok=True)
+        self.git("update-ref", "--no-deref", "-d", "CHERRY_PICK_HEAD")
 
     def pending_commits(self) -> list[str]:
         """Those that an unfinished operation holds: what it merges, and what it has stashed."""
-        files = [self.admin / name for name in _PENDING]
-        return [commit for file in files if file.is_file() for commit in file.read_text().split()]
+        files = [self.admin / name for name in _AUTOSTASHES]
+        stashed = [file.read_text().strip() for file in files if file.is_file()]
+        return [*self._marks(*_OPERATION_REFS, "MERGE_AUTOSTASH").values(), *filter(None, stashed)]
 
     def attach(self, branch: str) -> None:
         """Forgets what was unfinished and returns to the branch, leaving every file as it is."""
-        for name in _OPERATIONS:
-            if (self.admin / name).is_dir():
-                delete_folder(self.admin / name)
-        (self.admin / "MERGE_AUTOSTASH").unlink(missing_ok=True)  # else it joins the user's stash
+        for name in _OPERATION_FOLDERS:
+            delete_folder(self.admin / name)
+        if self._marks("MERGE_AUTOSTASH"):  # else it joins the user's stash
+            self.git("update-ref", "--no-deref", "-d", "MERGE_AUTOSTASH")
         self.git("symbolic-ref", "HEAD", HEADS + branch)
 
     def reset(self, branch: str, commit: str) -> None:
-        """Puts the branch and every file back as they were at `commit`, but for ignored ones."""
+        """Puts the branch and every tracked or staged file back as they were at `commit`."""
         self.attach(branch)
         self.git("reset", "--quiet", "--hard", commit, seconds=LONG_DEADLINE_SECONDS)
-        self.git("clean", "--quiet", "-ffd", seconds=LONG_DEADLINE_SECONDS)
         self.settle()
+
+    @property
+    def git_last_used_at(self) -> float:
+        """When a git command last moved HEAD here, or began or ended an operation."""
+        names = ("HEAD", "logs/HEAD", "reftable", *_OPERATION_FOLDERS, *_OPERATION_REFS)
+        return max(path.stat().st_mtime for name in names if (path := self.admin / name).exists())
 
     def exclude(self, paths: Iterable[str]) -> None:
         """Has Owl's git ignore these, besides what the user's does."""
@@ -209,6 +244,13 @@ class Worktree:
         usual = self.repo.path_setting("core.excludesfile", self.path) or Path(home, "git/ignore")
         inherited = usual.read_bytes() if usual.is_file() else b""
         return inherited + os.fsencode("".join(f"\n/{literal(path)}" for path in paths) + "\n")
+
+
+def _check_out(git: Git, *command: str) -> None:
+    answer = git.attempt(*command, seconds=LONG_DEADLINE_SECONDS)
+    if answer.status:
+        error = git.failure("worktree add", answer)
+        raise UnfitError(_LFS_ADVICE + error.message) if _LFS.search(answer.error) else error
 
 
 def literal(path: str) -> str:

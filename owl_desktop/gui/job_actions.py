@@ -13,12 +13,15 @@ from owl_desktop.control.jobs import (
     DropJob,
     EditJob,
     ExtendJob,
+    FreeJob,
+    JobDetail,
     JobOptions,
     RestoreJob,
     ShowJob,
     StartJob,
     StopJob,
 )
+from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
@@ -96,3 +99,20 @@ def _in_turn(
             on_done()
 
     send_next()
+
+
+def fate(job: JobDetail) -> str:
+    """What became of a finished Job's worktree, if the user should look."""
+    if Action.FREE in job.actions:
+        return "Its worktree stays; see History"
+    return "History says where its uncommitted files went" if job.worktree_remark else ""
+
+
+def offer_to_free(
+    context: Context, parent: QWidget, job_id: int, then: Callable[[JobDetail], object]
+) -> None:
+    def ask(job: JobDetail) -> None:
+        title, free = f"Remove the worktree of #{job_id}?", FreeJob(job_id)
+        confirm(parent, title, job.worktree_remark, "Remove", lambda: context.link.send(free, then))
+
+    context.link.send(ShowJob(job_id), ask)

@@ -11,7 +11,7 @@ from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe,
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.runs import Ending
-from owl_desktop.core.work import FileDiff, Standing, StepResult
+from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
 from owl_desktop.git import changes
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
@@ -126,13 +126,23 @@ class LocalWorkshop:
             with self._merging:
                 return deliveries.merge(repo, work)
 
-    def free(self, work: Work, *, drop_branch: bool) -> None:
+    def free(self, work: Work, *, drop_branch: bool) -> str:
         with self._repo(work) as repo:
-            cleanup.free(repo, work, drop_branch=drop_branch)
+            return cleanup.free(repo, work, drop_branch=drop_branch)
 
-    def restore(self, work: Work) -> None:
+    def restore(self, work: Work) -> Workspace:
         with self._repo(work) as repo:
-            cleanup.restore(repo, work)
+            return cleanup.restore(repo, work)
+
+    def prune(self, work: Work) -> bool:
+        if Path(work.workspace.path).exists():
+            return False
+        with self._repo(work) as repo:
+            return cleanup.prune(repo, work)
+
+    def delete_if_merged(self, work: Work) -> bool:
+        with self._repo(work) as repo:
+            return cleanup.delete_if_merged(repo, work)
 
     def forget(self, work: Work) -> None:
         with self._repo(work) as repo:

@@ -29,6 +29,7 @@ class RunOrder(Record, frozen=True, kw_only=True):
     budget_usd: float | None = None  # what is left of the Account's money for today
     stall_seconds: float = 900
     check_timeout_seconds: float = 1800
+    min_free_bytes: int = 0
 
 
 class WorkspaceChanged(Record, frozen=True):

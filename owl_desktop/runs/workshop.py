@@ -36,6 +36,7 @@ class Work(Record, frozen=True, kw_only=True):
     parent: Parent | None = None
     summary: str = ""
     checks: tuple[StepResult, ...] = ()
+    discard: bool = False  # the user has confirmed that what is too large to keep may go
 
 
 class Delivered(Record, frozen=True):
@@ -97,14 +98,20 @@ class Workshop(Protocol):
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""
 
-    def free(self, work: Work, *, drop_branch: bool) -> None:
-        """Saves what is uncommitted, then removes the worktree. Safe to repeat."""
+    def free(self, work: Work, *, drop_branch: bool) -> str | None:
+        """Saves the work, removes the worktree, and says what it kept. Safe to repeat."""
 
-    def restore(self, work: Work) -> None:
-        """Brings back a dropped branch; the next Run makes the worktree again."""
+    def restore(self, work: Work) -> Workspace | None:
+        """Brings back a dropped branch, perhaps under a new name. The next Run makes a worktree."""
+
+    def prune(self, work: Work) -> bool:
+        """Has git forget the worktree if its folder is gone. Says whether it did."""
+
+    def delete_if_merged(self, work: Work) -> bool:
+        """Deletes a finished Job's branch if its base has all of it. Says whether it did."""
 
     def forget(self, work: Work) -> None:
-        """Deletes the hidden refs of a Job that was finished long ago."""
+        """Deletes the hidden refs and the kept files of a Job that was finished long ago."""
 
     def sweep(self) -> None:
         """Removes the scratch worktrees and files that a dead Owl left."""

@@ -212,6 +212,9 @@ class ScriptedWorkshop:
     def restore(self, work):
         pass
 
+    def prune(self, work):
+        return False
+
     def forget(self, work):
         self.forgotten.append(work.job_id)
 

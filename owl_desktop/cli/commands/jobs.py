@@ -21,7 +21,7 @@ from owl_desktop.cli.params.options import (
     json_option,
 )
 from owl_desktop.cli.terminal.hints import hint
-from owl_desktop.cli.terminal.output import progress, say
+from owl_desktop.cli.terminal.output import can_ask, progress, remark, say
 from owl_desktop.cli.terminal.table import print_wrapped
 from owl_desktop.cli.views.diff_view import show_diff, show_files
 from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
@@ -32,6 +32,7 @@ from owl_desktop.control.jobs import (
     DropJob,
     EditJob,
     ExtendJob,
+    FreeJob,
     GetDiff,
     JobDetail,
     JobOptions,
@@ -41,6 +42,8 @@ from owl_desktop.control.jobs import (
     RetryJob,
     ShowJob,
 )
+from owl_desktop.core.actions import Action
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS, MAX_TTL
 from owl_desktop.core.projects import Delivery
@@ -170,6 +173,30 @@ def _show_accepted(job: JobDetail) -> None:
     print_wrapped(f"Accepted {named(job)}. {job.detail}")
     if job.url:
         say(job.url)
+    _show_worktree(job)
+
+
+def _show_worktree(job: JobDetail) -> None:
+    for line in job.worktree_remark.splitlines():
+        print_wrapped(line)
+    if Action.FREE in job.actions:
+        print_wrapped(hint(f"It is in {job.worktree}. Remove it with", "jobs", "free", job.id))
+
+
+@jobs.command(epilog=examples("owl jobs free 7"))
+@_job_argument
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@json_option
+def free(job_id: int, yes: bool, as_json: bool) -> None:
+    """Remove the worktree that an accepted Job was left with, and what is too large to keep."""
+    if can_ask() and not yes and Action.FREE in (job := send(ShowJob(job_id))).actions:
+        remark(job.worktree_remark)
+        if not click.confirm("Delete it?", err=True):
+            raise OwlError(f"The worktree of #{job_id} stays.")
+    job = send(FreeJob(job_id))
+    acknowledge(job, as_json, f"Removed the worktree of {named(job)}.")
+    if not as_json:
+        _show_worktree(job)
 
 
 @jobs.command(epilog=examples("owl jobs drop 7"))
@@ -180,6 +207,8 @@ def drop(job_id: int, as_json: bool) -> None:
     undo = f"For {describe_duration(KEEP_DROPPED_SECONDS)}, undo it with"
     job = send(DropJob(job_id))
     acknowledge(job, as_json, hint(f"Dropped {named(job)}. {undo}", "jobs", "restore", job.id))
+    if not as_json:
+        _show_worktree(job)
 
 
 @jobs.command(epilog=examples("owl jobs restore 7"))

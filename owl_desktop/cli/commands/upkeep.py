@@ -44,12 +44,13 @@ def _show_findings(findings: Sequence[Finding]) -> None:
     print_table([Column(), Column(), Column(wrap=True)], rows)
 
 
-@click.command(epilog=examples("owl gc"))
+@click.command(epilog=examples("owl gc", "owl gc --branches"))
+@click.option("--branches", is_flag=True, help="Also delete Owl's branches that are merged.")
 @json_option
-def gc(as_json: bool) -> None:
+def gc(branches: bool, as_json: bool) -> None:
     """Free the disk space that finished Jobs no longer need."""
     with progress("Clearing up after finished Jobs"):
-        collected = send(CollectGarbage())
+        collected = send(CollectGarbage(branches))
     acknowledge(collected, as_json, collected.summary)
     if collected.problems:
         raise OwlError("\n  ".join(["Some of it could not be removed:", *collected.problems]))

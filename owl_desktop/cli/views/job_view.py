@@ -35,6 +35,8 @@ def show_job(job: JobDetail) -> None:
     _show_facts(job)
     if job.cause is not JobCause.RUN_ENDED:  # or else its Run says so, below
         _section("Why", job.detail)
+    for heading, lines in job.omissions:
+        _section(heading, "\n".join(lines))
     _section("Prompt", job.prompt)
     _section("Your notes", "\n\n".join(job.notes))
     for run in job.runs:
@@ -68,6 +70,7 @@ def _show_facts(job: JobDetail) -> None:
             ("Branch", job.branch),
             ("Base", job.base),
             ("Worktree", job.worktree),
+            ("Kept files", job.kept),
             ("TTL", f"{job.ttl} of {counted(job.ttl_granted, 'Run')} left"),
             ("Retries", f"{job.retries}, {job.backoff} backoff from {delay}"),
             ("Failures", f"{job.failures} in a row" if job.failures else None),

@@ -116,4 +116,6 @@ def _decision(job: JobView) -> tuple[Action | None, tuple[tuple[str, ...], ...]]
             return Action.RETRY, (("retry", "--note", "TEXT"),)
         case JobState.EXHAUSTED:
             return Action.EXTEND, (("extend",),)
+        case JobState.DONE:
+            return Action.FREE, (("free",),)
     return None, ()

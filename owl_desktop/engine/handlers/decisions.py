@@ -4,7 +4,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from owl_desktop.control.jobs import AcceptJob, DropJob, ExtendJob, JobDetail, RestoreJob, RetryJob
+from owl_desktop.control.jobs import (
+    AcceptJob,
+    DropJob,
+    ExtendJob,
+    FreeJob,
+    JobDetail,
+    RestoreJob,
+    RetryJob,
+)
 from owl_desktop.core import lifecycle, remedies
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
@@ -109,11 +117,20 @@ async def _freed(ctx: Context, job_id: int) -> JobDetail:
 
 
 @handler
+async def free_job(ctx: Context, command: FreeJob) -> JobDetail:
+    with ctx.holding(command.id) as job:
+        ctx.require(Action.FREE, job)
+        await cleanup.free_worktree(ctx, job.id, discard=True)
+        return ctx.detail(job.id)
+
+
+@handler
 async def restore_job(ctx: Context, command: RestoreJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         ctx.require(Action.RESTORE, job)
         if work := work_of(ctx, job):
-            await ctx.steps.elsewhere(partial(ctx.workshop.restore, work))
+            workspace = await ctx.steps.elsewhere(partial(ctx.workshop.restore, work))
+            job = replace(job, workspace=replace(workspace or work.workspace, remark=""))
         ctx.require(Action.RESTORE, job)
         change_job(ctx, lifecycle.restore(job), "Restored")
         return ctx.detail(job.id)

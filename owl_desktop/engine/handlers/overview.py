@@ -50,7 +50,7 @@ async def run_doctor(ctx: Context, command: RunDoctor) -> tuple[Finding, ...]:
 @handler
 async def collect_garbage(ctx: Context, command: CollectGarbage) -> Collected:
     await ctx.survey.look_at_branches()
-    return await cleanup.collect(ctx)
+    return await cleanup.collect_on_request(ctx, branches=command.branches)
 
 
 @handler

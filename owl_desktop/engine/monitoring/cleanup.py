@@ -1,38 +1,49 @@
 """Gives back the space that finished Jobs no longer need."""
 
 import shutil
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
 from owl_desktop.control.app import Collected
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core.errors import TOO_MUCH_TO_KEEP, OwlError
 from owl_desktop.core.jobs import FINISHED, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.transitions import change_job
+from owl_desktop.runs.workshop import Work
 from owl_desktop.system.paths import Paths
 
 _KEEP_RECEIPTS_SECONDS = 3600
 
 
-async def free_worktree(ctx: BaseContext, job_id: int) -> bool:
-    """For a finished Job that the caller is holding. Says whether it had a worktree."""
+async def free_worktree(ctx: BaseContext, job_id: int, *, discard: bool = False) -> bool:
+    """For a finished Job that the caller is holding. Says whether it removed a worktree."""
     job = ctx.ledger.job(job_id)
     work = work_of(ctx, job)
-    if work is None or work.workspace.freed:
+    if work is None or work.workspace.freed or (work.workspace.stays and not discard):
         return False
     dropped = job.state is JobState.CANCELLED
-    await ctx.steps.elsewhere(partial(ctx.workshop.free, work, drop_branch=dropped))
-    change_job(ctx, replace(job, workspace=replace(work.workspace, freed=True)))
-    return True
+    free = partial(ctx.workshop.free, replace(work, discard=discard), drop_branch=dropped)
+    try:
+        remark = await ctx.steps.elsewhere(free) or ""
+        workspace = replace(work.workspace, freed=True, freed_at=ctx.now(), stays=False)
+    except OwlError as error:
+        if error.code != TOO_MUCH_TO_KEEP:
+            raise
+        remark, workspace = error.message, replace(work.workspace, stays=True)
+    change_job(ctx, replace(job, workspace=replace(workspace, remark=remark)), remark or None)
+    return workspace.freed
 
 
 async def _expire(ctx: BaseContext, job_id: int) -> bool:
     job = ctx.ledger.job(job_id)
     work = work_of(ctx, job)
-    if work is None or job.expired or job.changed_at >= ctx.now() - KEEP_DROPPED_SECONDS:
+    if work is None or job.expired or not work.workspace.freed:
+        return False
+    if max(job.changed_at, work.workspace.freed_at) >= ctx.now() - KEEP_DROPPED_SECONDS:
         return False
     if any(child.parent_id == job_id for child in ctx.ledger.jobs.ranked):
         return False
@@ -47,19 +58,14 @@ async def tidy_job(ctx: BaseContext, job_id: int) -> tuple[bool, bool]:
     if not is_finished or ctx.is_busy(job_id) or ctx.closing:
         return False, False
     with ctx.holding(job_id):
-        # What was saved from a worktree only now is not deleted in the same breath.
-        return (
-            (True, False)
-            if await free_worktree(ctx, job_id)
-            else (False, await _expire(ctx, job_id))
-        )
+        return await free_worktree(ctx, job_id), await _expire(ctx, job_id)
 
 
 async def collect(ctx: BaseContext) -> Collected:
     now, store = ctx.now(), ctx.store
     store.prune(now - _KEEP_RECEIPTS_SECONDS, now - ctx.settings.keep_logs)
     tidied, problems = [], []
-    for job in store.jobs_to_tidy(now - KEEP_DROPPED_SECONDS):
+    for job in (untidy := store.jobs_to_tidy(now - KEEP_DROPPED_SECONDS)):
         try:
             tidied.append(await tidy_job(ctx, job.id))
         except OwlError as error:
@@ -70,7 +76,35 @@ async def collect(ctx: BaseContext) -> Collected:
         expired=sum(expired for _, expired in tidied),
         logs=await ctx.steps.elsewhere(partial(_delete_logs, ctx.paths, old_jobs)),
         problems=tuple(problems),
+        staying=tuple(job.id for job in untidy if job.workspace and job.workspace.stays),
     )
+
+
+async def collect_on_request(ctx: BaseContext, *, branches: bool) -> Collected:
+    """Also does what Owl leaves until the user asks."""
+    collected = await collect(ctx)
+    problems = list(collected.problems)
+    unfinished = [job.id for job in ctx.ledger.jobs.ranked if job.workspace]
+    pruned = await _count(ctx, ctx.workshop.prune, [*unfinished, *collected.staying], problems)
+    accepted = [job.id for job in ctx.store.find_jobs([JobState.DONE])] if branches else []
+    deleted = await _count(ctx, ctx.workshop.delete_if_merged, accepted, problems)
+    return replace(collected, pruned=pruned, branches=deleted, problems=tuple(problems))
+
+
+async def _count(
+    ctx: BaseContext, tidy: Callable[[Work], bool], job_ids: list[int], problems: list[str]
+) -> int:
+    count = 0
+    for job_id in job_ids:
+        work = work_of(ctx, ctx.ledger.job(job_id))
+        if work is None or work.project.removed or ctx.ledger.run_of(job_id) or ctx.is_busy(job_id):
+            continue
+        with ctx.holding(job_id):
+            try:
+                count += await ctx.steps.elsewhere(partial(tidy, work))
+            except OwlError as error:
+                problems.append(f"#{job_id}: {error.message}")
+    return count
 
 
 def _delete_logs(paths: Paths, job_ids: set[int]) -> int:

@@ -23,4 +23,5 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         budget_usd=None if account.daily_usd is None else account.daily_usd - spent,
         stall_seconds=ctx.settings.stall,
         check_timeout_seconds=ctx.settings.check_timeout,
+        min_free_bytes=ctx.settings.min_free_disk,
     )

@@ -23,6 +23,7 @@ _OBSTACLES = {
     Cause.CHECK_FAILED: "Check failed",
     Cause.BASE_FAILS: "Fails on the base too",
     Cause.SETUP_FAILED: "Setup failed",
+    Cause.FILLED_DISK: "Filled the disk",
     Cause.TIMEOUT: "Timed out",
     Cause.STALL: "Stalled",
     Cause.AGENT_ERROR: "Agent error",

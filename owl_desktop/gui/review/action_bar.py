@@ -21,7 +21,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery
-from owl_desktop.core.text import first_line
+from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.remedies import RemedyButton
@@ -40,6 +40,7 @@ _LONGEST_ERROR_CHARS = 600
 
 class ActionBar(QWidget):
     restored = Signal(int)
+    freed = Signal(JobDetail)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -112,6 +113,9 @@ class ActionBar(QWidget):
                 job.id, DropJob(job.id), "Dropping…", self._dropped
             ),
             Choice.RESTORE: lambda job: self._restore(job.id),
+            Choice.FREE: lambda job: job_actions.offer_to_free(
+                context, self.window(), job.id, self.freed.emit
+            ),
             Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
             Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
             Choice.COPY_BRANCH: self._copy_branch,
@@ -211,12 +215,15 @@ class ActionBar(QWidget):
         self._send(job.id, AcceptJob(job.id, delivery), doing, self._accepted)
 
     def _accepted(self, job: JobDetail) -> None:
-        self._context.toast(f"#{job.id}: {first_line(job.detail)}")
+        self._context.toast(joined(f"#{job.id}: {first_line(job.detail)}", job_actions.fate(job)))
         if job.url:
             open_place(self._context, job.url)
 
     def _dropped(self, job: JobDetail) -> None:
-        self._context.toast(f"Dropped #{job.id} {job.title}", partial(self._restore, job.id))
+        self._context.toast(
+            joined(f"Dropped #{job.id} {job.title}", job_actions.fate(job)),
+            partial(self._restore, job.id),
+        )
 
     def _restore(self, job_id: int) -> None:
         self._send(job_id, RestoreJob(job_id), "Restoring…", lambda job: self.restored.emit(job.id))

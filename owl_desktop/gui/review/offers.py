@@ -25,6 +25,7 @@ class Choice(Enum):
     EDIT = "Edit", "Ctrl+E"
     DROP = "Drop", "Del"
     RESTORE = "Restore", "Ctrl+R"
+    FREE = "Remove worktree", "Del"
     ADD_AGAIN = "Add again", "Ctrl+D"
     OPEN_FOLDER = "Open folder", "Ctrl+O"
     COPY_BRANCH = "Copy the branch’s name", "Ctrl+B"
@@ -57,6 +58,7 @@ _ACTIONS = {
     Choice.EDIT: Action.EDIT,
     Choice.DROP: Action.DROP,
     Choice.RESTORE: Action.RESTORE,
+    Choice.FREE: Action.FREE,
 }
 _DELIVERIES = {
     Delivery.MERGE: Offer(
@@ -120,4 +122,4 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START)
         case JobState.CANCELLED:
             return Offer((Choice.ADD_AGAIN,), Choice.RESTORE)
-    return Offer((Choice.ADD_AGAIN,))
+    return Offer((Choice.FREE, Choice.ADD_AGAIN))

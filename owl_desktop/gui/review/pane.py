@@ -19,7 +19,7 @@ from owl_desktop.gui.review.action_bar import ActionBar
 from owl_desktop.gui.review.changes_tab import ChangesTab
 from owl_desktop.gui.review.summary import SummaryCard
 from owl_desktop.gui.review.tab import JobTab
-from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab, RunsTab
+from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, LeftOutTab, PromptTab, RunsTab
 from owl_desktop.gui.review.transcript_tab import TranscriptTab
 from owl_desktop.gui.theme import HEADING, SMALL, Tone
 from owl_desktop.gui.widgets.labels import ElidedLabel
@@ -27,7 +27,7 @@ from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
 from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.widgets.tabs import Tabs
 
-_TABS = (ChangesTab, ChecksTab, TranscriptTab, HandoffTab, RunsTab, PromptTab)
+_TABS = (ChangesTab, ChecksTab, LeftOutTab, TranscriptTab, HandoffTab, RunsTab, PromptTab)
 _Tab = TypeVar("_Tab", bound=JobTab)
 _SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
 
@@ -45,6 +45,7 @@ class JobPane(LiveWidget):
         self._built: dict[type[JobTab], JobTab] = {}
         self.tabs = Tabs("The Job’s work", {kind.title: partial(self.tab, kind) for kind in _TABS})
         self.bar = ActionBar(context)
+        self.bar.freed.connect(self._take_detail)
         names = column(self.title, self.facts, gap=6)
         header = row(*before_title, names, *self.bar.header_buttons, gap=4)
         header.setStretchFactor(names, 1)
@@ -126,6 +127,8 @@ def _most_telling_tab(job: JobDetail) -> type[JobTab]:
         return PromptTab
     if any(not check.passed for check in wording.latest_checks(job)):
         return ChecksTab
+    if job.worktree_remark or (job.left_out and not job.has_changes):
+        return LeftOutTab
     if job.state is JobState.EXHAUSTED:
         return RunsTab
     return ChangesTab if job.has_changes and job.run is None else TranscriptTab

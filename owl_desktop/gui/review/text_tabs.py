@@ -1,4 +1,4 @@
-"""The tabs that show what is stored with a Job: checks, handoff, Runs and prompt."""
+"""The tabs that show what is stored with a Job: checks, omissions, handoff, Runs and prompt."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +13,9 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.tab import Chooser, JobTab
 from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.layout import STRETCH, row
+from owl_desktop.gui.widgets.opening import open_place
 from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 from owl_desktop.gui.widgets.step_results import StepResults
 from owl_desktop.gui.wording import when
@@ -49,6 +51,32 @@ class _ReadingTab(JobTab):
         super().__init__(context)
         self.reading = Reading(self.title)
         self.body.addWidget(self.reading)
+
+
+class LeftOutTab(_ReadingTab):
+    title = "Left out"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.open_kept = Button("Open kept files", self._open_kept)
+        self.body.addLayout(row(self.open_kept, STRETCH))
+
+    def show_job(self, job: JobDetail) -> None:
+        passages = []
+        for heading, lines in job.omissions:
+            passages += [Passage(Style.HEADING, heading), Passage(Style.NOTE, "\n".join(lines))]
+        if job.kept:
+            passages.append(_note(f"Owl keeps files that no commit holds in {job.kept}"))
+        self.open_kept.setVisible(job.kept is not None)
+        if passages:
+            self.reading.show_passages(passages)
+            self.show_body()
+        else:
+            self.say("Owl knows of nothing that the diff leaves out.")
+
+    def _open_kept(self) -> None:
+        if self.job and self.job.kept:
+            open_place(self.context, Path(self.job.kept))
 
 
 class HandoffTab(_ReadingTab):

@@ -32,11 +32,13 @@ class HealthTab(QWidget):
         self.examine = Button("Check again", self._examine, keys="Ctrl+R")
         about = "Remove the worktrees, old logs and expired work of finished Jobs"
         self.tidy = Button("Free disk space", self._tidy, keys="Ctrl+G", tip=about)
+        about = "Also delete the branches of accepted Jobs, if their base has all of the work"
+        self.tidy_branches = Button("Delete merged branches", lambda: self._tidy(True), tip=about)
         logs = Button("Open logs", lambda: open_place(context, context.paths.logs), keys="Ctrl+O")
         self.findings = scrolling(QWidget())
         self.findings.setAccessibleName("Findings")
         self.findings.setFocusPolicy(self.examine.focusPolicy())
-        buttons = row(self.busy, STRETCH, logs, self.tidy, self.examine)
+        buttons = row(self.busy, STRETCH, logs, self.tidy_branches, self.tidy, self.examine)
         self.setLayout(column(self.findings, self.outcome, buttons))
         self.outcome.hide()
 
@@ -65,9 +67,9 @@ class HealthTab(QWidget):
         self.findings.setWidget(content)
         content.setAutoFillBackground(False)
 
-    def _tidy(self) -> None:
+    def _tidy(self, branches: bool = False) -> None:
         if self._begin("Freeing disk space…"):
-            self._context.link.send(CollectGarbage(), self._show_collected, self._fail)
+            self._context.link.send(CollectGarbage(branches), self._show_collected, self._fail)
 
     def _show_collected(self, collected: Collected) -> None:
         lines = [collected.summary, *collected.problems]

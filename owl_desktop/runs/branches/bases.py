@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from owl_desktop.git.merging import is_merged
 from owl_desktop.git.repo import HEADS, Ref, Repo, UnfitError
+from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.orders import Parent
 
 
@@ -47,5 +48,5 @@ def unmerged_tip(repo: Repo, parent: Parent | None, base: str) -> str | None:
     if parent is None or parent.changes is None:
         return None
     fork, head = parent.changes.fork, parent.changes.head
-    tip = repo.commit_at(HEADS + parent.workspace.branch) or repo.commit_at(head)
+    tip = JobBranch(repo, parent.workspace).tip() or repo.commit_at(head)
     return None if tip is None or is_merged(repo, fork, tip, base) else tip

@@ -1,5 +1,6 @@
 """A Job's branch, and the hidden refs that say where it forked and keep its commits."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from owl_desktop.core.work import Changes, Workspace
@@ -39,6 +40,11 @@ class JobBranch:
         self.fork_ref = f"{workspace.refs}/fork"
         self.head_ref = f"{workspace.refs}/head"  # outlives a branch that is dropped or deleted
         self.upstream_ref = f"{workspace.refs}/upstream"
+        self.checkpoint_ref = f"{workspace.refs}/checkpoint"  # the last commit that Owl made
+        self.is_foreign = False  # at the last look, the name belonged to someone else's branch
+        self.saved: tuple[str, ...] = ()  # the refs that `keep` has made
+        self._worktree = Path(workspace.path)
+        self._signature = f"owl {workspace.refs}"  # in the reflog, which dies with its branch
         self._onto_ref = f"{workspace.refs}/onto"  # where a rebase, Owl's or the Agent's, is bound
         self._base_ref = HEADS + workspace.base
         self._recorded: Position | None = None  # what the hidden refs were last seen to hold
@@ -51,9 +57,28 @@ class JobBranch:
         recorded = refs[self.fork_ref].commit
         if self.head_ref in refs:
             self._recorded = Position(recorded, refs[self.head_ref].commit)
-        head = (refs.get(self.ref) or refs.get(self.head_ref) or refs[self.fork_ref]).commit
+        head = (refs.get(self.head_ref) or refs[self.fork_ref]).commit
+        self.saved = tuple(name for name in refs if name.startswith(f"{self.hidden}/saved-"))
+        tip = refs[self.ref].commit if self.ref in refs else None
+        self.is_foreign = tip is not None and not self.is_own(tip, Position(recorded, head))
+        head = tip if tip and not self.is_foreign else head
         bases = [refs[name].commit for name in (self._onto_ref, self._base_ref) if name in refs]
         return Position(self._fork_of(head, recorded, bases), head)
+
+    def is_own(self, tip: str, last: Position) -> bool:
+        """Whether the branch at `tip` is the one that was last seen at `last`."""
+        has_work = last.head != last.fork
+        if has_work and tip == last.head:
+            return True
+        if signatures := [why for why in self.repo.reflog(self.ref) if why.startswith("owl refs/")]:
+            return signatures[-1] == self._signature
+        is_in_worktree = self._worktree.resolve() in self.repo.checkouts_of(self.name)
+        return is_in_worktree or (has_work and self.repo.contains(tip, last.head))
+
+    def tip(self) -> str | None:
+        """`None` if the branch is gone, or someone else's has its name."""
+        commit = self.repo.commit_at(self.ref)
+        return None if commit and self.position() and self.is_foreign else commit
 
     def _fork_of(self, head: str, recorded: str, bases: list[str]) -> str:
         """The recorded fork is out of date once anyone has rebased the branch or merged into it."""
@@ -70,26 +95,51 @@ class JobBranch:
         self.record(Position(fork, head))
         return Position(fork, head)
 
-    def record(self, position: Position) -> None:
-        if position != self._recorded:
-            self.repo.set_refs({self.fork_ref: position.fork, self.head_ref: position.head})
+    def record(self, position: Position, *, is_checkpoint: bool = False) -> None:
+        if position != self._recorded or is_checkpoint:
+            refs = {self.fork_ref: position.fork, self.head_ref: position.head}
+            self.repo.set_refs(
+                refs | ({self.checkpoint_ref: position.head} if is_checkpoint else {})
+            )
             self._recorded = position
 
-    def create(self, position: Position) -> None:
+    def create(self, position: Position, *, is_new: bool = False) -> None:
+        """Fails if someone else's branch has the name."""
         # The fork comes first, since it is what shows that the branch is Owl's.
         fork, head = position
-        self.repo.set_refs({self.fork_ref: fork, self.head_ref: head, self.ref: head})
+        refs = {self.fork_ref: fork, self.head_ref: head, self.ref: head}
+        expecting = {self.ref: None if is_new else self.tip()}
+        self.repo.set_refs(refs, expecting=expecting, reason=self._signature)
+
+    def move(self, commit: str) -> None:
+        self.repo.set_refs({self.ref: commit}, reason=self._signature)
+
+    def delete(self, tip: str) -> None:
+        self.repo.set_refs({self.ref: None}, expecting={self.ref: tip})
+
+    def keep(self, commit: str) -> str:
+        """Gives a commit that the branch cannot take a ref of its own, and returns that."""
+        ref = f"{self.hidden}/saved-{commit[:12]}"
+        self.repo.set_refs({ref: commit})
+        return ref
 
     @property
     def exists(self) -> bool:
         return self.repo.commit_at(self.ref) is not None
 
-    def is_checked_out_beside(self, worktree: Worktree) -> bool:
-        """If so it is the user's to move, not Owl's."""
-        return any(path != worktree.path.resolve() for path in self.repo.checkouts_of(self.name))
+    def is_taken(self) -> bool:
+        """Whether it is not Owl's to move: someone else's, or checked out by the user.
+
+        Call `position` first.
+        """
+        own = self._worktree.resolve()
+        return self.is_foreign or any(path != own for path in self.repo.checkouts_of(self.name))
 
     def clear_locks(self) -> None:
-        self.repo.clear_ref_locks(self.ref, self.hidden)
+        self.repo.clear_ref_locks(self.hidden)
+        if (self.repo.common / f"{self.ref}.lock").exists():
+            self.position()
+            self.repo.clear_ref_locks(*([] if self.is_foreign else [self.ref]))
 
     def unresolved(self, conflict: Conflict, changes: Changes) -> list[str]:
         """The paths of a conflict that an Agent was handed, and has not resolved."""
@@ -100,7 +150,7 @@ class JobBranch:
         return [entry.partition(":")[2] for entry in marked if entry]
 
     def rebase(self, worktree: Worktree, position: Position, onto: str) -> Conflict | None:
-        """Moves the Job's own commits onto a new base, or else changes nothing."""
+        """Moves the Job's own commits onto a new base. If that fails, the caller cleans up."""
         self.repo.set_refs({self._onto_ref: onto})
         git = worktree.committer.using(_REBASE_SETTINGS)
         rebase = ("rebase", "--quiet", "--onto", onto, position.fork)
@@ -110,7 +160,6 @@ class JobBranch:
             worktree.settle()
             return None
         paths = worktree.status().conflicts
-        worktree.reset(self.name, position.head)
         if not paths:
             raise git.failure("rebase", answer)
         return Conflict(position.fork, onto, paths)

@@ -1,177 +1,135 @@
 """Saves what is in a Job's worktree, and keeps out of its branch what is not the Job's work."""
 
-from enum import StrEnum
-from pathlib import Path
+from owl_desktop.core.projects import at_each_level
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from owl_desktop.agents.registry import DRIVERS
-from owl_desktop.core.projects import at_each_level
-from owl_desktop.core.work import Changes, Workspace
+from owl_desktop.core.work import Changes, LeftOut, Omission, Workspace
 from owl_desktop.git import submodules
 from owl_desktop.git.changes import Entry, entries_between, summarise
-from owl_desktop.git.repo import Repo, UnfitError, git_folder
-from owl_desktop.git.staging import is_within, stage_everything, unstage
+from owl_desktop.git.repo import Repo, git_folder
+from owl_desktop.git.staging import is_within, unstage
 from owl_desktop.git.status import Status
-from owl_desktop.git.worktree import Worktree
-from owl_desktop.runs.branches.branch import JobBranch, Position
-from owl_desktop.runs.branches.handoff import OWN_FILES
-from owl_desktop.runs.branches.setup_files import Leftovers
+from owl_desktop.runs.branches import history
+from owl_desktop.runs.branches.branch import Position
+from owl_desktop.runs.branches.job_tree import JobTree
+from owl_desktop.runs.branches.loans import Borrower, IsUsers, Loan
+from owl_desktop.runs.branches.loose_files import Files
+from owl_desktop.runs.branches.shelter import Shelter
 
-_COMMITS_THAT_WRITE = (
-    *("log", "--stdin", "--full-history", "--diff-merges=first-parent", "--no-renames"),
-    *("--diff-filter=AM", "--no-patch", "--no-show-signature", "--format=%H"),
-)
-
-
-class Borrower(StrEnum):
-    """Something other than the Agent that writes in the worktree."""
-
-    UPDATE = "update"  # Owl's own rebase, or its checkout of submodules
-    SETUP = "setup"
-    CHECKS = "checks"
+__all__ = ["Borrower", "Checkpointer"]
 
 
-class Checkpointer:
-    def __init__(self, repo: Repo, workspace: Workspace) -> None:
-        self.branch = JobBranch(repo, workspace)
-        self.worktree = Worktree(repo, Path(workspace.path))
-        self.withheld = (*workspace.copied, *OWN_FILES)
-        self._start_folder = workspace.folder
+class Checkpointer(JobTree):
+    def __init__(
+        self, repo: Repo, workspace: Workspace, title: str = "", is_users: IsUsers | None = None
+    ) -> None:
+        super().__init__(repo, workspace, title)
+        self.loan = Loan(self, is_users)
         self.unfinished: str | None = None  # the rebase or merge that the last save abandoned
         self.conflicts: list[str] = []  # the paths that it had left unresolved
-        self.set_aside: str | None = None  # the ref that holds what the branch could not take
-        self._repo = repo
-        self._message = f"Save the work on {workspace.branch}\n\nOwl committed what was left over."
-        self._copied = workspace.copied
-        self._loan = self.worktree.private / "loan"
-        self._leftovers = Leftovers(self.worktree)
+        self.loose_files: Files = {}  # as the last save found them
+        self.has_committed = False
+        self._start_folder = workspace.folder
+        self._replaceable: str | None = None
 
-    @property
-    def ignored(self) -> list[str]:
-        """The files that were copied in, those that setup left, and Owl's own."""
-        return [*self.withheld, *self._leftovers.paths]
+    def save(self, *, replacing: str | None = None) -> Changes | None:
+        """Commits what is uncommitted, and measures the branch. `None` if it was never made.
 
-    def position(self) -> Position | None:
-        """`None` if the branch was never made."""
-        position = self.branch.position()
-        if position or not self.worktree.exists:
-            return position
-        if self.worktree.is_registered and (position := self.branch.rediscover()):
-            return position
-        raise UnfitError(
-            f"{self._repo.path} no longer has this Job's commits, as if it had been cloned "
-            f"afresh. Take what you need from {self.worktree.path}, then delete that folder."
-        )
-
-    def lend(self, borrower: Borrower, head: str) -> None:
-        """Until `take_back`, what changes is not the Job's work. This holds across a crash."""
-        self._loan.write_text(f"{borrower} {head}")
-
-    def take_back(self, *, keep_copy: bool = False) -> None:
-        """Undoes what the borrower changed. New files from setup stay, but are ignored."""
-        borrower, head = self._loan.read_text().split()
-        if borrower == Borrower.SETUP:
-            self._leftovers.add_untracked()
-            self.worktree.exclude(self.ignored)
-        elif borrower == Borrower.UPDATE:
-            head = self._repo.commit_at(self.branch.ref) or head
-        status = self.worktree.status()
-        if not status.clean or status.head != head or self._is_adrift(status):
-            if keep_copy:
-                self._set_aside(status)
-            self._reset(status, head)
-        self._loan.unlink()
-
-    def save(self) -> Changes | None:
-        """Commits what is uncommitted, and measures the branch. `None` if it was never made."""
+        If the branch is still at the checkpoint `replacing`, the new commit takes its place.
+        """
+        self._replaceable, self.has_committed = replacing, False
         self.branch.clear_locks()
-        present = self._mend()
+        present = self.mend()
         if present:
             self._save_files()
         position = self.position()
         if position is None:
             return None
-        entries = entries_between(self._repo, *position)
-        if present and any([self._correct(entries), self._expunge_copies(position)]):
+        if not present:
+            position = history.restore_checkpoint(self.branch, position)
+        entries = entries_between(self.repo, *position)
+        if present and self._correct(entries):
             position = position._replace(head=self.worktree.git("rev-parse", "HEAD"))
-            entries = entries_between(self._repo, *position)
-        self.branch.record(position)
-        return summarise(self._repo, *position, entries)
+            entries = entries_between(self.repo, *position)
+        changes = self._measure(position, entries, may_squash=present)
+        self.branch.record(Position(changes.fork, changes.head), is_checkpoint=self.has_committed)
+        left_out = self._note_loose_files() if present else ()
+        return replace(changes, left_out=left_out, set_aside=self.branch.saved)
 
     def vacate(self) -> None:
         """Saves the worktree's files under a hidden ref, leaving the branch alone."""
-        if self._mend():
-            self._set_aside(self.worktree.status())
-        self.worktree.remove()
+        if not self.mend():
+            return
+        self._end_loan()
+        status = self.worktree.status()
+        ref = self.set_aside(status)
+        if not status.clean:
+            self.remarks.add(f"The worktree's uncommitted changes are saved as {ref}")
+        self._note_loose_files()
 
-    def _mend(self) -> bool:
-        if not self.worktree.exists:
-            return False
-        if not self.worktree.is_registered:
-            self.position()  # refuses to tie the worktree to a repository that never had it
-        self.worktree.repair(self.branch.name)
-        self.worktree.exclude(self.ignored)
-        return True
+    def _end_loan(self) -> None:
+        if self.loan.is_open:
+            self.loan.end()
+        Shelter(self).empty()
+        self.keep_stashes()
+        # The files are judged afresh, but what filled the disk stays out while it is there.
+        withheld = self.withholding.paths.items()
+        self.withholding.record(
+            {
+                path: why
+                for path, why in withheld
+                if why is Omission.FILLED_DISK and (self.worktree.path / path).exists()
+            }
+        )
+        self.exclude()
 
     def _save_files(self) -> None:
-        if self._loan.exists() and self._loan.stat().st_size:
-            self.take_back(keep_copy=True)  # the user may have been there too by now
-            self.set_aside = None
-            return
+        self._end_loan()
         status = self._without_placeholders(self.worktree.status())
-        if not status.conflicts:
+        operation = self.worktree.operation
+        if operation == "cherry-pick" and not status.conflicts:
             self.worktree.forget_last_pick()
-        if self._is_adrift(status) and not self._return_to_branch(status):
+            operation = self.worktree.operation
+        is_adrift = operation or status.branch != self.branch.name or not status.head
+        if is_adrift and not self._return_to_branch(status, operation):
             return
         if not status.clean:
             self._commit(status)
 
-    def _is_adrift(self, status: Status) -> bool:
-        return bool(self.worktree.operation or status.branch != self.branch.name or not status.head)
-
-    def _return_to_branch(self, status: Status) -> bool:
+    def _return_to_branch(self, status: Status, operation: str | None) -> bool:
         """Whether the files came along. If not, they are under a hidden ref."""
         position = self.position()
         assert position, "a worktree is made only after its branch"
-        self.unfinished, self.conflicts = self.worktree.operation, status.conflicts
+        self.unfinished, self.conflicts = operation, status.conflicts
+        is_taken = self.branch.is_taken()
         deleted = status.branch == self.branch.name and not status.head
-        if not deleted:
-            self._set_aside(status, position.head)
-        if self.branch.is_checked_out_beside(self.worktree):
-            return False
-        ahead = status.head and self._repo.contains(status.head, position.head)
-        if self.unfinished or not (ahead or deleted):
-            self._reset(status, position.head)
-            return False
-        self._repo.set_refs({self.branch.ref: status.head or position.head})
-        self.worktree.attach(self.branch.name)
-        self.set_aside = None
-        return True
-
-    def _reset(self, status: Status, head: str) -> None:
-        self.worktree.reset(self.branch.name, head)
-        submodules.discard_within(self.worktree.git, status.submodules)
-
-    def _stage(self, status: Status) -> None:
-        submodules.commit_within(self.worktree.committer, status.submodules, self._message)
-        submodules.keep_commits(self.worktree, status.submodules, self.branch.hidden)
-        stage_everything(self.worktree.git, status, self.withheld)
+        ahead = status.head and self.repo.contains(status.head, position.head)
+        if not (operation or is_taken) and (ahead or deleted):
+            self.branch.move(status.head or position.head)
+            self.worktree.attach(self.branch.name)
+            return True
+        what = f"An unfinished {operation}" if operation else "What the branch could not take"
+        self.remarks.add(f"{what} is saved as {self.set_aside(status, position.head)}")
+        if not is_taken:
+            with Shelter(self).holding():
+                self.reset(status, position.head)
+        return False
 
     def _commit(self, status: Status) -> None:
-        self._stage(status)
+        self.stage(status)
         git = self.worktree.committer
-        answer = git.attempt(
-            "commit", "--quiet", "--untracked-files=no", "--message", self._message
-        )
+        options = ["--quiet", "--untracked-files=no", "--cleanup=whitespace"]
+        if self.has_committed or (status.head and status.head == self._replaceable):
+            self.repo.set_refs({f"{self.branch.hidden}/undone-{status.head!s:.12}": status.head})
+            git("reset", "--quiet", "--soft", "HEAD^")
+        answer = git.attempt("commit", *options, "--file=-", stdin=self.message)
+        self.has_committed = not answer.status
         # It also fails if all that was uncommitted is withheld.
         if answer.status and git.attempt("diff-index", "--cached", "--quiet", "HEAD").status:
             raise git.failure("commit", answer)
-
-    def _set_aside(self, status: Status, *others: str) -> None:
-        self._stage(status)
-        parents = [*filter(None, [status.head]), *others, *self.worktree.pending_commits()]
-        commit = self._repo.commit_tree(self.worktree.git("write-tree"), parents, self._message)
-        self.set_aside = f"{self.branch.hidden}/saved-{commit[:12]}"
-        self._repo.set_refs({self.set_aside: commit})
 
     def _correct(self, entries: list[Entry]) -> bool:
         """Takes out the withheld files, and the bare pointers to repositories made in the worktree.
@@ -179,31 +137,35 @@ class Checkpointer:
         Their files would be lost with the worktree, so those are committed in their place.
         """
         added = [entry for entry in entries if entry.change.status in ("added", "renamed")]
-        wrong = [entry.path for entry in added if is_within(entry.path, self.withheld)]
+        wrong = [entry.path for entry in added if is_within(entry.path, self.never_committed)]
         if pointers := [entry.path for entry in entries if entry.is_repository]:
             submodules.keep_commits(self.worktree, pointers, self.branch.hidden)
             declared = submodules.declared(self.worktree.git)
             made_here = [path for path in pointers if git_folder(self.worktree.path / path)]
             wrong += [path for path in made_here if path not in declared]
-        if not wrong or self._is_adrift(self.worktree.status()):
+        if not wrong or self.is_adrift(self.worktree.status()):
             return False
         unstage(self.worktree.git, wrong)
         self._commit(self.worktree.status())
         return True
 
-    def _expunge_copies(self, position: Position) -> bool:
+    def _measure(self, position: Position, entries: list[Entry], *, may_squash: bool) -> Changes:
         """Squashes a branch that has a copied file in its history, where a push would carry it."""
-        if not self._copied or position.fork == position.head:
-            return False
-        git, span = self.worktree.git, f"{position.fork}..{position.head}"
-        paths = "".join(f":(literal){path}\n" for path in self._copied if "\n" not in path)
-        holding = paths and git(*_COMMITS_THAT_WRITE, stdin=f"{span}\n--\n{paths}")
-        if not holding or self._is_adrift(self.worktree.status()):
-            return False
-        message = git("rev-list", "--reverse", "--no-commit-header", "--format=%B", span)
-        squashed = self._repo.commit_tree(f"{self.branch.ref}^{{tree}}", [position.fork], message)
-        self._repo.set_refs({self.branch.ref: squashed})
-        return True
+        changes = summarise(self.repo, *position, entries)
+        writes = history.unshown_writes(self.repo, position, entries) if changes.commits > 1 else []
+        holds_secret = may_squash and history.holds_secret(self, writes)
+        if holds_secret and not self.is_adrift(self.worktree.status()):
+            self.has_committed = False  # the commit now holds the Agent's too
+            return summarise(self.repo, *history.squash(self.branch, position), entries)
+        return replace(changes, history_only=history.names_of(writes))
+
+    def _note_loose_files(self) -> tuple[LeftOut, ...]:
+        withheld = self.withholding.paths
+        self.loose_files = self.loose.find(uncommitted=withheld)
+        if Omission.FILLED_DISK not in withheld.values():
+            with suppress(OSError):  # they are still in the worktree, and freeing it tries again
+                self.kept.copy(self.loose_files)
+        return self.loose.describe(self.loose_files, withheld, self.copied)
 
     def _without_placeholders(self, status: Status) -> Status:
         """Deletes the empty files that a killed sandbox left."""

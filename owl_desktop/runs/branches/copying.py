@@ -1,5 +1,6 @@
 """Brings a Project's listed untracked files, such as `.env`, into a worktree."""
 
+import filecmp
 import glob
 import shutil
 from collections.abc import Iterable
@@ -7,6 +8,8 @@ from pathlib import Path, PurePath
 
 from owl_desktop.core.projects import Project
 from owl_desktop.git.worktree import Worktree
+from owl_desktop.runs.branches.job_tree import JobTree
+from owl_desktop.runs.branches.loose_files import Files, Stamp, walk
 from owl_desktop.system.folders import delete_folder, long_path
 
 
@@ -44,9 +47,9 @@ def _matches(source: Path, pattern: str) -> list[str]:
     ]
 
 
-def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> None:
-    """Copies a file afresh for each Run, and a folder once."""
-    top = worktree.path.resolve()
+def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> list[str]:
+    """Copies a file afresh for each Run, and a folder once. Returns those that it copied."""
+    top, copied = worktree.path.resolve(), []
     for path in paths:
         source, target = worktree.repo.path / path, top / path
         if not source.exists() or not target.parent.resolve().is_relative_to(top):
@@ -54,10 +57,35 @@ def copy_in(project: Project, worktree: Worktree, paths: Iterable[str]) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.is_symlink() or target.is_file():
             target.unlink()
+        if target.exists():
+            continue
         if source.is_file():
             shutil.copy2(source, target)
-        elif source.is_dir() and not target.exists():
+        elif source.is_dir():
             unfinished = worktree.private / "copying"
             delete_folder(unfinished)
             shutil.copytree(long_path(source), long_path(unfinished), symlinks=True)
             unfinished.rename(target)
+        copied.append(path)
+    return copied
+
+
+def refresh(project: Project, tree: JobTree) -> None:
+    """Copies the files into a Job's worktree. One that was edited there is kept first."""
+    top = tree.worktree.path.resolve()
+    for path in tree.copied:
+        source, target = Path(project.path, path), top / path
+        if source.exists() and target.is_file() and target.parent.resolve() == target.parent:
+            is_unedited = tree.loose.is_claimed(path, Stamp.of(target.lstat()))
+            if not (
+                is_unedited or (source.is_file() and filecmp.cmp(source, target, shallow=False))
+            ):
+                tree.kept.move(path)
+                tree.remarks.add(
+                    f"Owl copied {path} afresh. The edited one is in {tree.kept.folder}"
+                )
+    own: Files = {}
+    for path in copy_in(project, tree.worktree, tree.copied):
+        files = [name for name, _ in walk(top, f"{path}/")] if (top / path).is_dir() else [path]
+        own.update({name: Stamp.of((top / name).lstat()) for name in files})
+    tree.loose.claim(own)

@@ -9,9 +9,12 @@ from owl_desktop.runs.execution.commands import Commands
 
 def run_checks(
     checkpointer: Checkpointer, head: str, checks: Sequence[str], commands: Commands
-) -> tuple[StepResult, ...]:
-    """Runs every check in the Job's worktree, and then undoes what they changed."""
-    checkpointer.lend(Borrower.CHECKS, head)
+) -> tuple[StepResult, ...] | None:
+    """Runs every check in the Job's worktree, and then undoes what they changed.
+
+    `None` if the user changed the worktree meanwhile, so that they did not run on `head`.
+    """
+    checkpointer.loan.begin(Borrower.CHECKS, head)
     results = commands.check(checks, checkpointer.worktree.path)
-    checkpointer.take_back()
-    return tuple(results)
+    commands.control.wait_for_thaw()
+    return None if checkpointer.loan.end() else tuple(results)

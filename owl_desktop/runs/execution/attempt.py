@@ -8,6 +8,7 @@ from owl_desktop.git.repo import Repo
 from owl_desktop.runs.branches.checkpoint import Checkpointer
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import Control
+from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.pipeline import Pipeline
 from owl_desktop.runs.execution.preparation import Preparation
 from owl_desktop.runs.orders import Reporter, RunOrder
@@ -24,6 +25,7 @@ class Attempt:
     preparation: Preparation
     repo: Repo
     identity: Identity
+    disk: DiskWatch
     commands: Commands = field(repr=False)
 
     @property
@@ -32,4 +34,4 @@ class Attempt:
         return self.preparation.workspace
 
     def checkpointer(self) -> Checkpointer:
-        return Checkpointer(self.repo, self.workspace)
+        return self.preparation.checkpointer(self.repo)

@@ -2,15 +2,18 @@
 
 import os
 import shutil
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from owl_desktop.core.limits import MIB
 from owl_desktop.core.runs import Cause, has_timed_out
+from owl_desktop.core.text import name_paths
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
+from owl_desktop.git.repo import Repo
+from owl_desktop.git.shared_files import SharedFiles
 from owl_desktop.runs.execution.control import Control, EndedError
 from owl_desktop.runs.execution.output import Output, capture, excerpt
 from owl_desktop.runs.execution.start_folder import start_folder
@@ -38,6 +41,7 @@ class Commands:
     step_seconds: float
     folder: str = ""  # where setup and checks start, within the worktree that they are given
     secret: str | None = field(default=None, repr=False)
+    repo: Repo | None = None  # whose hooks and config the commands must leave alone
 
     def run(
         self,
@@ -86,6 +90,24 @@ class Commands:
             if enough():
                 return None
 
+    @contextmanager
+    def guarding(self, only_naming: Path | None = None) -> Iterator[list[str]]:
+        """Undoes what is installed in the user's git folder. Yields a list that then says so."""
+        remarks: list[str] = []
+        if self.repo is None:
+            yield remarks
+            return
+        self.control.proceed()
+        is_users = self.control.was_frozen_at
+        shared = SharedFiles(self.repo, self.logs, is_users, only_naming=only_naming)
+        with shared.watching(), self.control.during_freezes(shared.paused):
+            yield remarks
+        if shared.undone:
+            changed = name_paths(list(dict.fromkeys(shared.undone)))
+            remarks.append(
+                f"Owl undid the changes to {changed} in your repository. They are in {shared.kept}"
+            )
+
     def _beat(self) -> None:
         """Lets a recovery tell how long the Run had worked when Owl died."""
         with suppress(OSError):
@@ -96,14 +118,17 @@ class Commands:
         cwd = start_folder(cwd, self.folder)
         log = self.logs / f"{name}.log"
         began = self.control.worked_seconds
-        status = self.run(
-            command,
-            cwd=cwd,
-            env=self.step_env,
-            log=log,
-            enough=lambda: has_timed_out(self.control.worked_seconds - began, self.step_seconds),
-        )
-        output = excerpt(log)
+        with self.guarding() as remarks:
+            status = self.run(
+                command,
+                cwd=cwd,
+                env=self.step_env,
+                log=log,
+                enough=lambda: has_timed_out(
+                    self.control.worked_seconds - began, self.step_seconds
+                ),
+            )
+        output = excerpt(log) + "".join(f"\n[{remark}]\n" for remark in remarks)
         if status is None:
             limit = describe_duration(self.step_seconds)
             output += f"\n[Owl ended this after {limit}, which is the check_timeout setting.]\n"

@@ -1,6 +1,7 @@
 """Where a Run's thread meets the threads that freeze, thaw and end it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
@@ -12,6 +13,7 @@ from owl_desktop.system.processes import Warden
 
 # The Run's processes get five of these to end. What is not saved in the rest stays in the worktree.
 _SECONDS_TO_QUIT = 6.3
+_FILE_CLOCK_LAG_SECONDS = 0.01  # Linux dates files by the last timer tick
 
 
 class EndedError(Exception):
@@ -47,18 +49,23 @@ class Control:
         self._working_since: float | None = clock.awake()  # None while frozen
         self._quit_by = float("inf")
         self._during_freeze: list[Callable[[], AbstractContextManager[object]]] = []
+        self._freezes: list[tuple[float, float]] = []  # by the clock that dates files
         self.ended: EndedError | None = None
+        self.obstacle: Callable[[], EndedError | None] = lambda: None
 
     def freeze(self) -> None:
         with self._changed:
             if self._warden:
                 self._warden.freeze()
+            if self._working_since is not None:
+                self._freezes.append((time.time() - _FILE_CLOCK_LAG_SECONDS, float("inf")))
             self._worked, self._working_since = self.worked_seconds, None
 
     def thaw(self) -> None:
         with self._changed:
             if self._working_since is None:
                 self._working_since = self._clock.awake()
+                self._freezes[-1] = (self._freezes[-1][0], time.time())
                 if self._warden:
                     self._warden.thaw()
                 self._changed.notify_all()
@@ -66,6 +73,8 @@ class Control:
     def end(self, cause: Cause, detail: str) -> None:
         with self._changed:
             self.ended = self.ended or EndedError(cause, detail)
+            if self._working_since is None:  # its processes are woken, to be told to end
+                self._freezes[-1] = (self._freezes[-1][0], min(self._freezes[-1][1], time.time()))
             if cause is Cause.QUIT:
                 self._quit_by = min(self._quit_by, self._clock.awake() + _SECONDS_TO_QUIT)
             if self._warden:
@@ -85,10 +94,20 @@ class Control:
             self.end(Cause.TIMEOUT, f"The Run passed its timeout of {describe_duration(limit)}.")
         if self._cancelled():
             self.end(Cause.STOPPED, CutShortError().message)
+        if not self.ended and (obstacle := self.obstacle()):
+            self.end(obstacle.cause, obstacle.detail)
         return self.ended is not None
 
     def is_frozen(self) -> bool:
         return self._working_since is None
+
+    def was_frozen_at(self, moment: float) -> bool:
+        """A file of that date was written by the user, not by the Run."""
+        return any(start <= moment <= end for start, end in self._freezes)
+
+    @property
+    def freezes(self) -> int:
+        return len(self._freezes)
 
     def is_overdue(self) -> bool:
         """Whether Owl is quitting, and cannot wait even for the work to be saved."""

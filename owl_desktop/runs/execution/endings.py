@@ -1,17 +1,19 @@
 """Turns an error into the Ending of a Run, and adds the saved work to an Ending."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from owl_desktop.core.errors import NO_ROOM, OwlError
 from owl_desktop.core.runs import Cause, Ending
-from owl_desktop.core.work import Changes, Workspace
-from owl_desktop.git.repo import Repo, UnfitError
+from owl_desktop.core.work import Workspace
+from owl_desktop.git.repo import UnfitError
 from owl_desktop.git.runner import NO_ROOM_ERRORS, CutShortError, GitError
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.checkpoint import Checkpointer
+from owl_desktop.runs.branches.remarks import Remarks
 from owl_desktop.runs.execution.commands import disk_full
 from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.output import storable
@@ -45,16 +47,16 @@ def _is_for_lack_of_room(error: BaseException | None) -> bool:
     return isinstance(error, OSError) and error.errno in NO_ROOM_ERRORS
 
 
-def with_work_saved(ending: Ending, repo: Repo, workspace: Workspace) -> Ending:
-    checkpointer = Checkpointer(repo, workspace)
-    changes = checkpointer.save()
-    return with_changes(ending, changes, checkpointer.set_aside)
+def with_work_saved(ending: Ending, checkpointer: Checkpointer) -> Ending:
+    return replace(ending, changes=checkpointer.save())
 
 
-def with_changes(ending: Ending, changes: Changes | None, set_aside: str | None) -> Ending:
-    if set_aside:
-        ending = with_remark(ending, f"What the branch could not take is saved as {set_aside}")
-    return replace(ending, changes=changes)
+def with_remarks(ending: Ending, workspace: Workspace) -> Ending:
+    """Says where Owl put what it had to move."""
+    with suppress(OSError):
+        if remarks := Remarks(workspace).take():
+            return with_remark(ending, remarks)
+    return ending
 
 
 def unsaved(ending: Ending, error: Exception, workspace: Workspace) -> Ending:

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.runs import Ending, StageResult
+from owl_desktop.core.runs import Ending, StageResult, with_result
 from owl_desktop.git.changes import as_text
 from owl_desktop.runs.orders import Reporter, StageFinished
 
@@ -68,6 +68,7 @@ class Pipeline:
         result = stage.result_in(same)
         if result is None:
             result = stage.run(state)
+            digest = _digest(stage.inputs(state) or ())  # it may have run an earlier stage again
         self._results[stage.name] = result
         if ending := stage.judge(state, result):
             return ending
@@ -75,7 +76,7 @@ class Pipeline:
         return None
 
     def _store(self, result: StageResult, durable: bool) -> None:
-        self.finished.append(result)
+        self.finished = list(with_result(tuple(self.finished), result))
         with suppress(OwlError):  # it still travels with the Run's Ending
             (self._reporter.record if durable else self._reporter.tell)(StageFinished(result))
 

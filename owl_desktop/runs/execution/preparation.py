@@ -1,28 +1,24 @@
 """Makes a Job's branch and worktree ready for a Run, from whatever state they are in."""
 
 import hashlib
-import itertools
-import re
 import secrets
-import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from owl_desktop.core.runs import Cause, Phase
-from owl_desktop.core.work import Workspace
+from owl_desktop.core.text import name_paths
+from owl_desktop.core.work import Omission, Workspace
 from owl_desktop.git import remotes, submodules
 from owl_desktop.git.repo import HEADS, Ref, Repo
 from owl_desktop.git.worktree import private_folder
-from owl_desktop.runs.branches import bases, copying
-from owl_desktop.runs.branches.branch import Conflict, Position
+from owl_desktop.runs.branches import bases, copying, growth, history, naming
+from owl_desktop.runs.branches.branch import Conflict, JobBranch, Position
 from owl_desktop.runs.branches.checkpoint import Borrower, Checkpointer
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import Control, EndedError
 from owl_desktop.runs.orders import PhaseBegan, Reporter, RunOrder, WorkspaceChanged
-
-_SLUG_CHARS = 32
 
 
 class Preparation:
@@ -36,13 +32,17 @@ class Preparation:
         self._reporter = reporter
         inherited = order.parent.workspace.base if order.parent else None
         self._base = order.job.base or inherited or order.project.base
-        self._short_name = f"{order.job.id}-{_slug(order.job.title)}"
+        self._short_name = naming.short_name(order.job.id, order.job.title)
+        self._checkpoint: str | None = None  # the branch's tip, if it may be undone
+        self._freezes_seen = 0
+
+    def checkpointer(self, repo: Repo) -> Checkpointer:
+        title, is_users = self._order.job.title, self._control.was_frozen_at
+        return Checkpointer(repo, self._recorded, title, is_users)
 
     def prepare(self, repo: Repo) -> tuple[Position, Conflict | None]:
         """Leaves a clean worktree, on the freshest base unless that conflicts."""
-        job_id = self._order.job.id
-        patterns = ("[oO][wW][lL]", f"owl/{job_id}-*", f"owl/{job_id}-*/**", f"owl-{job_id}-*")
-        refs = repo.refs(HEADS + self._base, *(HEADS + pattern for pattern in patterns))
+        refs = repo.refs(HEADS + self._base, *naming.rival_refs(self._order.job.id))
         if HEADS + self._base not in refs:
             raise bases.missing_base(repo, self._base)
         position = None
@@ -52,22 +52,61 @@ class Preparation:
             self._begin(refs)
         onto = self._foundation(repo, refs[HEADS + self._base])
         self._control.proceed()
+        checkpointer = self._check_out(repo, position or Position(onto, onto), not position)
         position = position or Position(onto, onto)
-        checkpointer = self._check_out(repo, position)
         conflict = None
         if position.fork != onto:
-            self._control.proceed()
-            checkpointer.lend(Borrower.UPDATE, position.head)
-            conflict = checkpointer.branch.rebase(checkpointer.worktree, position, onto)
-            checkpointer.take_back()
-            position = checkpointer.branch.position() or position
+            position = self._saved_since_freezes(checkpointer, position)
+            position, conflict = self._rebase(checkpointer, position, onto)
         self._control.proceed()
         if submodules.declared(checkpointer.worktree.git):
-            checkpointer.lend(Borrower.UPDATE, position.head)
+            position = self._saved_since_freezes(checkpointer, position)
+            checkpointer.loan.begin(Borrower.UPDATE, position.head)
             submodules.check_out(checkpointer.worktree)
-            checkpointer.take_back()
+            checkpointer.loan.end()
         self._copy_files(checkpointer)
         return position, conflict
+
+    def reopen_checkpoint(self, repo: Repo) -> None:
+        """Hands the Agent the last checkpoint as uncommitted changes, so no history keeps it."""
+        if self._checkpoint:
+            tree = self.checkpointer(repo)
+            status = tree.worktree.status()
+            if self._open_checkpoint(tree, status.head) == self._checkpoint and not tree.is_adrift(
+                status
+            ):
+                history.reopen(tree, self._checkpoint)
+
+    def _open_checkpoint(self, tree: Checkpointer, head: str | None) -> str | None:
+        passed = [each for each in self._order.earlier if each.cause is Cause.PASSED]
+        reviewed = [ending.changes.head for ending in passed if ending.changes]
+        return head if head and history.is_open_checkpoint(tree.branch, head, reviewed) else None
+
+    def _save(self, tree: Checkpointer, position: Position) -> Position:
+        self._freezes_seen = self._control.freezes - self._control.is_frozen()
+        changes = tree.save(replacing=self._open_checkpoint(tree, position.head))
+        assert changes, "it has a position"
+        self._checkpoint = self._open_checkpoint(tree, changes.head)
+        return Position(changes.fork, changes.head)
+
+    def _saved_since_freezes(self, tree: Checkpointer, position: Position) -> Position:
+        """Git is about to overwrite the worktree, where the user may have been at work."""
+        self._control.proceed()
+        while self._control.freezes != self._freezes_seen:
+            position = self._save(tree, tree.position() or position)
+            self._control.proceed()
+        return position
+
+    def _rebase(
+        self, tree: Checkpointer, position: Position, onto: str
+    ) -> tuple[Position, Conflict | None]:
+        tree.loan.begin(Borrower.UPDATE, position.head)
+        conflict = tree.branch.rebase(tree.worktree, position, onto)
+        tree.loan.end()
+        moved = tree.branch.position() or position
+        if self._checkpoint and not conflict:
+            self._checkpoint = history.follow_rebase(tree.branch, self._checkpoint, moved)
+        return moved, conflict
 
     def set_up(self, repo: Repo, commands: Commands, position: Position) -> bool:
         """Runs the setup commands, and says whether it had to.
@@ -81,10 +120,11 @@ class Preparation:
             return False
         self._reporter.tell(PhaseBegan(Phase.SETUP))
         self._change(set_up_for=None)
-        checkpointer = Checkpointer(repo, self._recorded)
-        checkpointer.lend(Borrower.SETUP, position.head)
+        checkpointer = self.checkpointer(repo)
+        checkpointer.loan.begin(Borrower.SETUP, position.head)
         last = commands.set_up(setup, checkpointer.worktree.path)[-1]
-        checkpointer.take_back()
+        self._control.wait_for_thaw()
+        checkpointer.loan.end()
         if not last.passed:
             detail = f"Setup failed: {last.command}\n\n{last.output}"
             raise EndedError(Cause.SETUP_FAILED, detail.rstrip())
@@ -112,70 +152,71 @@ class Preparation:
 
     def _resume(self, repo: Repo, refs: Collection[str]) -> Position | None:
         """Saves what earlier Runs and the user left. `None` if the branch was never made."""
-        checkpointer = Checkpointer(repo, self._recorded)
-        checkpointer.branch.clear_locks()
+        # With no `is_users`: an earlier Run's loan is judged without this Run's freezes.
+        tree = Checkpointer(repo, self._recorded, self._order.job.title)
+        tree.branch.clear_locks()
         if self._recorded.base != self._base:
-            repo.set_refs({checkpointer.branch.upstream_ref: None})
+            repo.set_refs({tree.branch.upstream_ref: None})
         self._change(base=self._base)
-        position = checkpointer.position()
-        if position and not checkpointer.branch.is_checked_out_beside(checkpointer.worktree):
-            changes = checkpointer.save()
-            return Position(changes.fork, changes.head) if changes else None
-        if position:  # the user has taken the branch, so the work goes on under another name
-            checkpointer.branch.record(position)
-            checkpointer.vacate()
+        position = tree.position()
+        local = naming.branch_names(ref for ref in refs if ref.startswith(HEADS))
+        name = tree.branch.name
+        is_usable = name in local or naming.is_free(name, local)
+        if position and is_usable and not tree.branch.is_taken():
+            growth.release(tree)
+            return self._save(tree, position)
+        if position:  # the name has been taken, so the work goes on under another
+            tree.branch.record(position)
+            tree.vacate()
+            self._make_way(tree)
         self._change(branch=self._free_branch(refs))
         return position
 
+    def _make_way(self, tree: Checkpointer) -> None:
+        """Removes a worktree that is to be made again. Nobody has agreed to lose what is in it."""
+        for path in tree.loose_files:
+            tree.kept.move(path)
+        if tree.loose_files:
+            tree.remarks.add(
+                f"Owl moved {name_paths(list(tree.loose_files))} to {tree.kept.folder}"
+            )
+        tree.worktree.remove()
+
     def _free_path(self) -> Path:
-        paths = (self._worktrees / name for name in _numbered(self._short_name))
+        paths = (self._worktrees / name for name in naming.numbered(self._short_name))
         return next(path for path in paths if not (path.exists() or private_folder(path).exists()))
 
     def _free_branch(self, refs: Collection[str]) -> str:
-        taken = [ref.removeprefix(HEADS).casefold() for ref in refs]
-        # Git cannot keep branches under `owl/` beside one named `owl`.
-        names = _numbered(("owl-" if "owl" in taken else "owl/") + self._short_name)
-        return next(
-            name for name in names if not any(f"{each}/".startswith(f"{name}/") for each in taken)
-        )
+        return naming.free_branch(self._short_name, naming.branch_names(refs))
 
     def _foundation(self, repo: Repo, local: Ref) -> str:
-        fetched_ref = Checkpointer(repo, self._recorded).branch.upstream_ref
+        fetched_ref, failure = JobBranch(repo, self._recorded).upstream_ref, ""
         if local.upstream:
             self._control.proceed()
-            remotes.fetch_upstream(repo, self._base, fetched_ref)
+            failure = remotes.fetch_upstream(repo, self._base, fetched_ref)
+        self._change(unfetched=failure)
         base = bases.freshest(repo, local, bases.upstream_tips(repo, local, fetched_ref))
         return bases.unmerged_tip(repo, self._order.parent, base) or base
 
-    def _check_out(self, repo: Repo, position: Position) -> Checkpointer:
-        checkpointer = Checkpointer(repo, self._recorded)
-        worktree = checkpointer.worktree
-        if not worktree.exists and worktree.path.parent != self._worktrees:
-            worktree.remove()  # a new worktree does not go where an earlier Owl put them
-            self._change(path=str(self._free_path()))
-            checkpointer = Checkpointer(repo, self._recorded)
-        if not checkpointer.worktree.exists:
+    def _check_out(self, repo: Repo, position: Position, is_new: bool) -> Checkpointer:
+        tree = self.checkpointer(repo)
+        if not tree.worktree.exists and tree.worktree.path.parent != self._worktrees:
+            tree.worktree.remove()  # a new worktree does not go where an earlier Owl put them
+            self._change(path=str(self._free_path()), kept_in=self._recorded.kept)
+            tree = self.checkpointer(repo)
+        if not tree.worktree.exists:
             self._change(set_up_for=None, freed=False)
-            checkpointer.branch.create(position)
-            checkpointer.worktree.create(checkpointer.branch.name)
-        return checkpointer
+            tree.branch.create(position, is_new=is_new)
+            tree.worktree.create(tree.branch.name)
+            self._freezes_seen = self._control.freezes
+            left_out = self._order.job.changes.left_out if self._order.job.changes else ()
+            tree.kept.bring_back([each.path for each in left_out if each.why is Omission.IGNORED])
+        return tree
 
     def _copy_files(self, checkpointer: Checkpointer) -> None:
         project = self._order.project
         copied = copying.to_copy(project, checkpointer.worktree, self._recorded.copied)
         self._change(copied=copied, folder=project.folder, freed=False)
-        checkpointer = Checkpointer(checkpointer.branch.repo, self._recorded)
-        checkpointer.worktree.exclude(checkpointer.ignored)
-        copying.copy_in(project, checkpointer.worktree, copied)
-
-
-def _slug(title: str) -> str:
-    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    slug = "-".join(re.findall("[a-z0-9]+", plain))
-    if len(slug) > _SLUG_CHARS:
-        slug = slug[: _SLUG_CHARS + 1].rpartition("-")[0] or slug[:_SLUG_CHARS]
-    return slug or "job"
-
-
-def _numbered(name: str) -> Iterator[str]:
-    return itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+        tree = self.checkpointer(checkpointer.repo)
+        tree.exclude()
+        copying.refresh(project, tree)

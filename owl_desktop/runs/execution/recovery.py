@@ -8,13 +8,19 @@ import msgspec
 from msgspec.structs import replace
 
 from owl_desktop.core.judging import AgentResult
-from owl_desktop.core.runs import Cause, Ending, StageResult
+from owl_desktop.core.runs import Cause, Ending, Phase, StageResult
+from owl_desktop.git.repo import Repo
+from owl_desktop.git.shared_files import SharedFiles
+from owl_desktop.runs.branches.checkpoint import Checkpointer
+from owl_desktop.runs.branches.loans import IsUsers
 from owl_desktop.runs.execution import endings, resuming
 from owl_desktop.runs.execution.briefing import last_handoff
 from owl_desktop.runs.execution.stages import AGENT
 from owl_desktop.runs.orders import RunOrder
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.system.processes import end_leftovers
+
+_SECONDS_BETWEEN_SIGNS = 1.5
 
 
 def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> Ending:
@@ -26,16 +32,30 @@ def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> End
             end_leftovers(order.run.processes)
     if workspace := order.job.workspace:
         try:
-            ending = endings.with_work_saved(ending, open_repo(order.project, cancelled), workspace)
+            repo = open_repo(order.project, cancelled)
+            _put_back_shared_files(repo, order, folder, last_seen_at)
+            checkpointer = Checkpointer(repo, workspace, order.job.title, _after(last_seen_at))
+            ending = endings.with_work_saved(ending, checkpointer)
         except Exception as error:
             ending = endings.unsaved(ending, error, workspace)
-        ending = endings.with_agent_files(ending, workspace)
+        ending = endings.with_remarks(endings.with_agent_files(ending, workspace), workspace)
     ending = replace(
         resuming.with_results(ending, _results(order, folder)),
         handoff=ending.handoff or last_handoff(order.earlier),
         worked_seconds=order.run.worked_seconds(last_seen_at),
     )
     return endings.fit_to_store(ending, _secret(tools, order, cancelled))
+
+
+def _after(last_seen_at: float) -> IsUsers:
+    """The Run's processes died with Owl, so what was written later is the user's."""
+    return lambda moment: moment > last_seen_at + _SECONDS_BETWEEN_SIGNS
+
+
+def _put_back_shared_files(repo: Repo, order: RunOrder, folder: Path, last_seen_at: float) -> None:
+    workspace = order.job.workspace
+    worktree = Path(workspace.path) if workspace and order.run.phase is Phase.AGENT else None
+    SharedFiles(repo, folder, _after(last_seen_at), only_naming=worktree).put_back()
 
 
 def _last_sign_of_life(folder: Path) -> float | None:

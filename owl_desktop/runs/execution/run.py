@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from owl_desktop.core import judging
-from owl_desktop.core.runs import Ending, Phase
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import CutShortError
 from owl_desktop.runs.execution import endings, resuming
@@ -14,6 +16,7 @@ from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import last_handoff
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import Control
+from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.pipeline import Pipeline
 from owl_desktop.runs.execution.ports import reporting_ports
 from owl_desktop.runs.execution.preparation import Preparation
@@ -30,6 +33,8 @@ class LocalRun(Worker):
         self._order = order
         self._reporter = _PhaseTracker(reporter)
         self._preparation = Preparation(order, tools.paths.worktrees, control, self._reporter)
+        self._disk = DiskWatch(order.min_free_bytes)
+        control.obstacle = self._disk.obstacle
         self._pipeline = Pipeline(self._reporter, resuming.inherited(order))
         super().__init__(f"run-{order.run.id}", control, self._main)
 
@@ -41,7 +46,7 @@ class LocalRun(Worker):
         if told := self._control.ended:
             ending = judging.excused_by_quit(ending, told.cause, told.detail)
         if workspace := self._preparation.workspace:
-            ending = endings.with_agent_files(ending, workspace)
+            ending = endings.with_remarks(endings.with_agent_files(ending, workspace), workspace)
         if self._pipeline.has_result(AGENT):
             ending = replace(ending, summary=self._pipeline.result(AGENT).summary)
         ending = replace(
@@ -61,6 +66,7 @@ class LocalRun(Worker):
             control.proceed()
             identity = self._tools.identities.signed_in(order.account, control.must_end)
             repo = self._open_repo(control.must_end)
+            self._disk.watch(repo.common, own=(scratch, logs))
             attempt = Attempt(
                 order=order,
                 tools=self._tools,
@@ -70,6 +76,7 @@ class LocalRun(Worker):
                 preparation=self._preparation,
                 repo=repo,
                 identity=identity,
+                disk=self._disk,
                 commands=Commands(
                     control=control,
                     warden=warden,
@@ -79,6 +86,7 @@ class LocalRun(Worker):
                     step_env=step_env(order.project, repo, scratch),
                     step_seconds=order.check_timeout_seconds,
                     secret=identity.secret,
+                    repo=repo,
                 ),
             )
             warden.mind_locks_in(repo.common)
@@ -89,12 +97,16 @@ class LocalRun(Worker):
         saved = self._pipeline.result(CHECKPOINT)
         # As it was before the checks, since one of them may have deleted it.
         ending = replace(ending, handoff=ending.handoff or saved.left.handoff)
-        return endings.with_changes(ending, saved.left.changes, saved.set_aside)
+        return replace(ending, changes=saved.left.changes)
 
     def _cut_short(self, error: Exception) -> Ending:
         if isinstance(error, CutShortError):
             error = self._control.ended or error
         ending = endings.ending_for(error, self._tools.paths.data)
+        if ending.cause is Cause.DISK_FULL and self._preparation.workspace:
+            with suppress(OSError, OwlError):
+                repo = self._open_repo(self._control.is_overdue)
+                ending = self._disk.blame(ending, self._preparation.checkpointer(repo))
         finished, phase = self._pipeline.finished, self._reporter.phase
         results = resuming.results_that_hold(self._order, finished, phase)
         ending = resuming.with_results(ending, results)
@@ -103,8 +115,10 @@ class LocalRun(Worker):
         try:
             self._reporter.tell(PhaseBegan(Phase.CHECKPOINT))
             repo = self._open_repo(self._control.is_overdue)
-            return endings.with_work_saved(ending, repo, workspace)
+            return endings.with_work_saved(ending, self._preparation.checkpointer(repo))
         except Exception as failure:
+            with suppress(OSError, OwlError):
+                self._disk.remove_half_written(self._open_repo(self._control.is_overdue))
             return endings.unsaved(ending, failure, workspace)
 
     def _open_repo(self, cancelled: Callable[[], bool]) -> Repo:

@@ -10,11 +10,11 @@ from owl_desktop.core.runs import Ending, Phase
 from owl_desktop.core.work import StepResult
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict, Position
-from owl_desktop.runs.branches.checkpoint import Checkpointer
 from owl_desktop.runs.evidence.checks import run_checks
 from owl_desktop.runs.execution.assignment import run_agent
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import last_handoff
+from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.output import without_secret
 from owl_desktop.runs.execution.pipeline import Stage
 from owl_desktop.runs.orders import PhaseBegan, ProcessesStarted
@@ -29,13 +29,13 @@ class Prepared(Record, frozen=True):
 
 class Saved(Record, frozen=True):
     left: LeftBehind
-    set_aside: str | None  # the ref that holds what the branch could not take
 
 
 def _prepare(attempt: Attempt) -> Prepared:
     position, conflict = attempt.preparation.prepare(attempt.repo)
     handoff.lay_out(Path(attempt.workspace.path), last_handoff(attempt.order.earlier))
     attempt.reporter.record(ProcessesStarted(attempt.commands.warden.mark))
+    attempt.disk.work_begins()
     return Prepared(position, conflict)
 
 
@@ -48,11 +48,26 @@ def _conflict(attempt: Attempt) -> Conflict | None:
     return attempt.pipeline.result(PREPARE).conflict
 
 
+def _run_agent(attempt: Attempt) -> AgentResult:
+    conflict = _conflict(attempt)
+    attempt.control.proceed()
+    if not conflict:  # a rebase needs a clean worktree
+        attempt.preparation.reopen_checkpoint(attempt.repo)
+    # It may work for hours beside a user who installs hooks of their own.
+    with attempt.commands.guarding(only_naming=Path(attempt.workspace.path)) as remarks:
+        result = run_agent(attempt, conflict)
+    for remark in remarks:
+        attempt.checkpointer().remarks.add(remark)
+    return result
+
+
 def _save(attempt: Attempt) -> Saved:
     """Saves the Agent's work even if the Run is being ended."""
     attempt.control.wait_for_thaw()
+    if no_room := attempt.disk.obstacle():
+        raise no_room
     repo = attempt.repo.through(attempt.repo.git.until(attempt.control.is_overdue))
-    checkpointer = Checkpointer(repo, attempt.workspace)
+    checkpointer = attempt.preparation.checkpointer(repo)
     changes = checkpointer.save()
     assert changes, "the first stage made the branch"
     conflicts = checkpointer.conflicts
@@ -67,7 +82,7 @@ def _save(attempt: Attempt) -> Saved:
         unfinished=checkpointer.unfinished,
         conflicts=tuple(conflicts),
     )
-    return Saved(left, checkpointer.set_aside)
+    return Saved(left)
 
 
 def _judge_agent(attempt: Attempt, saved: Saved) -> Ending | None:
@@ -82,13 +97,19 @@ def _position(attempt: Attempt) -> Position:
 
 
 def _check(attempt: Attempt) -> Steps:
-    position = _position(attempt)
-    attempt.control.proceed()
-    # The Agent may have rebased onto a base that needs other dependencies.
-    attempt.preparation.set_up(attempt.repo, attempt.commands, position)
-    attempt.reporter.tell(PhaseBegan(Phase.CHECKS))
-    checks = attempt.order.project.checks
-    return run_checks(attempt.checkpointer(), position.head, checks, attempt.commands)
+    """A result holds only for the commit, so an edit by the user is saved and checked too."""
+    while True:
+        position = _position(attempt)
+        attempt.control.proceed()
+        # The Agent may have rebased onto a base that needs other dependencies.
+        attempt.preparation.set_up(attempt.repo, attempt.commands, position)
+        attempt.reporter.tell(PhaseBegan(Phase.CHECKS))
+        checks = attempt.order.project.checks
+        results = run_checks(attempt.checkpointer(), position.head, checks, attempt.commands)
+        if results is not None:
+            return results
+        if ending := attempt.pipeline.run([CHECKPOINT], attempt):
+            raise EndedError(ending.cause, ending.detail)
 
 
 def checks_of(attempt: Attempt) -> Steps:
@@ -107,7 +128,7 @@ SETUP = Stage("setup", bool, _set_up, applies=lambda attempt: bool(attempt.order
 AGENT: Stage[Attempt, AgentResult] = Stage(
     "agent",
     AgentResult,
-    lambda attempt: run_agent(attempt, _conflict(attempt)),
+    _run_agent,
     inputs=lambda attempt: None if _conflict(attempt) else (),
 )
 # A later Run resumes this one only if it got past this stage.

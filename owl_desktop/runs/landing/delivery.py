@@ -1,5 +1,6 @@
 """Hands accepted work over: as a merge, as a pull request, or as the branch that it is."""
 
+import itertools
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
@@ -7,7 +8,7 @@ from owl_desktop.core.text import first_line, printable
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
 from owl_desktop.git.repo import HEADS, Repo
-from owl_desktop.runs.branches import bases
+from owl_desktop.runs.branches import bases, naming
 from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.execution.briefing import fenced
 from owl_desktop.runs.workshop import Delivered, Work
@@ -68,8 +69,10 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     remote = remotes.push_remote(repo, work.workspace.base)
     target = _target(repo, work, remote)
     title, body = first_line(work.title), _describe(work, changes)
-    remotes.push(repo, remote, changes.head, branch)
     left_out = _left_out(repo, branch, changes)
+    branch = _name_on_host(repo, work, changes, remote)
+    remotes.push(repo, remote, changes.head, branch)
+    repo.set_refs({f"{work.workspace.refs}/pushed/{branch}": changes.head})
     if url := remotes.open_with_gh(repo, branch, target, title, body):
         return Delivered(f"Opened a pull request for {branch}.{left_out}", url)
     description_file.parent.mkdir(parents=True, exist_ok=True)
@@ -79,6 +82,20 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     advice = "Open the pull request on the host's page" if url else "Open a pull request for it"
     pushed = f"Pushed {branch} to {remote}.{left_out}"
     return Delivered(f"{pushed} {advice}; its description is in {description_file}", url)
+
+
+def _name_on_host(repo: Repo, work: Work, changes: Changes, remote: str) -> str:
+    """The branch's own name, unless the host has other work under it or cannot take it."""
+    on_host = remotes.branches_on(repo, remote)
+    short = naming.short_name(work.job_id, work.title)
+
+    def holds_this_work(name: str) -> bool:
+        commit = on_host.get(name)
+        is_ancestor = commit is not None and repo.contains(changes.head, commit)
+        return is_ancestor and not repo.contains(changes.fork, on_host[name])
+
+    names = itertools.chain([work.workspace.branch], naming.candidates(short, on_host))
+    return next(name for name in names if holds_this_work(name) or naming.is_free(name, on_host))
 
 
 def _require_commit(repo: Repo, changes: Changes) -> None:
@@ -95,6 +112,9 @@ def _target(repo: Repo, work: Work, remote: str) -> str:
         bases.unmerged_tip(repo, work.parent, tip) for tip in (local.commit, *tips)
     ):
         parent = work.parent.workspace.branch
+        pushed = f"{work.parent.workspace.refs}/pushed/"
+        if names := [ref.removeprefix(pushed) for ref in repo.refs(pushed)]:
+            return names[0]
         if repo.commit_at(f"refs/remotes/{remote}/{parent}"):
             return parent
         raise OwlError(f"#{work.job_id} builds on {parent}. Merge that, or open its pull request.")

@@ -63,7 +63,7 @@ def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
     local = bases.local_base(repo, work.workspace.base)
     upstream = bases.upstream_tips(repo, local, branch.upstream_ref)
     base = bases.freshest(repo, local, upstream)
-    tip = repo.commit_at(branch.ref)
+    tip = branch.tip()
     # The user may have added to the branch, or rebased it, before merging it.
     spans = {(changes.fork, changes.head)}
     if tip and tip != changes.head and (position := branch.position()):

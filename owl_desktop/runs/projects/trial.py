@@ -30,6 +30,7 @@ def try_project(
             folder=project.folder,
             step_env=step_env(project, repo, scratch),
             step_seconds=step_seconds,
+            repo=repo,
         )
         try:
             results = commands.set_up(project.setup, path)

@@ -97,7 +97,7 @@ def test_files_with_odd_names_are_saved(bench, repo):
     for name in names:
         (job.worktree / name).touch()
 
-    job.run("ln -s /nowhere link; mkfifo pipe")
+    job.run("ln -s nowhere link; mkfifo pipe")
 
     assert files_at(repo, job.branch) == {"a.txt", "x", "link", *names}
     assert len(bench.workshop.diff(job.work)) == len(names) + 2

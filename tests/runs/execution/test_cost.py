@@ -20,7 +20,7 @@ def calls(monkeypatch):
     return made
 
 
-@pytest.mark.parametrize(("script", "in_all"), [("true", 6), ("touch x", 12)])
+@pytest.mark.parametrize(("script", "in_all"), [("true", 9), ("touch x", 15)])
 def test_a_first_run_makes_few_git_calls(bench, calls, script, in_all):
     job, before_the_agent = bench.add(), []
     job.on_event = lambda event: event == PhaseBegan(Phase.AGENT) and before_the_agent.extend(calls)

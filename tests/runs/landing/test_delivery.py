@@ -208,10 +208,14 @@ def test_a_push_that_the_users_hook_refuses_changes_nothing(bench, repo, origin)
 
 def test_a_push_never_overwrites_a_branch_on_the_remote(bench, repo, origin):
     job = bench.finished()
-    commit(repo, {"b.txt": "b"})
+    theirs = commit(repo, {"b.txt": "b"})
     git(repo, "push", "origin", f"main:{job.branch}")
 
-    refused(job, Delivery.PULL_REQUEST, "rejected")
+    delivered = job.deliver(Delivery.PULL_REQUEST)
+
+    assert git(origin, "rev-parse", job.branch) == theirs
+    assert git(origin, "rev-parse", f"{job.branch}-2") == job.changes.head
+    assert f"{job.branch}-2" in delivered.message
 
 
 def test_a_pull_request_needs_a_remote(bench):
