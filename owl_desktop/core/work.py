@@ -27,7 +27,7 @@ class Workspace(Record, frozen=True, kw_only=True):
     def kept(self) -> str:
         """The folder for the files that no commit holds. It outlives the worktree."""
         name = self.refs.rpartition("/")[2]
-        return self.kept_in or str(PurePath(self.path).parents[1] / "kept" / name)
+        return self.kept_in or str(PurePath(self.path).parent.parent / "kept" / name)
 
 
 class FileChange(Record, frozen=True, kw_only=True):

@@ -204,9 +204,10 @@ class Worktree:
         answers = self.git(*query, stdin="\n".join(names) + "\n").split("\n")
         return {name: id for name, id in zip(names, answers, strict=True) if " " not in id}
 
-    def forget_last_pick(self) -> None:
+    def forget_finished_pick(self) -> None:
         """Codex's sandbox keeps git from deleting this mark when a rebase has finished."""
-        self.git("update-ref", "--no-deref", "-d", "CHERRY_PICK_HEAD")
+        if not (self.admin / "MERGE_MSG").exists():  # a pick that is under way has its message
+            self.git("update-ref", "--no-deref", "-d", "CHERRY_PICK_HEAD")
 
     def pending_commits(self) -> list[str]:
         """Those that an unfinished operation holds: what it merges, and what it has stashed."""

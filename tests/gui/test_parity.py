@@ -83,12 +83,19 @@ def move_last_up(gui):
     gui.press("End", "Alt+Up")
 
 
+def free_worktree(gui):
+    gui.click("Remove worktree")
+    gui.click("Remove", gui.dialog())
+    gui.wait_for_text("Deleted big")
+
+
 def set_grace(gui):
     gui.find("Grace").setFocus()
     fill(gui, {"Grace": "7m"})
     gui.press("Return")
 
 
+HOARDS = "truncate -s 101M big"
 ACCOUNT = {"Name": "local", "Driver": "Any command", "Command": AGENT, "Variables": "A=1"}
 CEILINGS = {"Five hours": "60", "The week": "50%", "Money a day": "$5", "Price": "2"}
 PROJECT = {"Folder": "{home}/api", "Checks": "true", "Setup": "echo", "Copied files": ".env"}
@@ -195,6 +202,10 @@ STORY = [
     ),
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
+    Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
+    Step(4, "start 4", click("Start now"), "left out: big"),
+    Step(4, "jobs accept 4", click("Accept"), "Remove worktree"),
+    Step(4, "jobs free 4", free_worktree, hides="Remove worktree"),
     Step("Projects", "project remove shop", click("Remove", {}), "No Projects yet"),
     Step("Accounts", "account remove local", click("Remove", {}), "No Accounts yet"),
     Step(

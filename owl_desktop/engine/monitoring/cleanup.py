@@ -86,8 +86,10 @@ async def collect_on_request(ctx: BaseContext, *, branches: bool) -> Collected:
     problems = list(collected.problems)
     unfinished = [job.id for job in ctx.ledger.jobs.ranked if job.workspace]
     pruned = await _count(ctx, ctx.workshop.prune, [*unfinished, *collected.staying], problems)
-    accepted = [job.id for job in ctx.store.find_jobs([JobState.DONE])] if branches else []
-    deleted = await _count(ctx, ctx.workshop.delete_if_merged, accepted, problems)
+    deleted = 0
+    if branches:
+        accepted = [job.id for job in ctx.store.find_jobs([JobState.DONE])]
+        deleted = await _count(ctx, ctx.workshop.delete_if_merged, accepted, problems)
     return replace(collected, pruned=pruned, branches=deleted, problems=tuple(problems))
 
 

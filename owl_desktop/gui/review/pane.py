@@ -27,7 +27,7 @@ from owl_desktop.gui.widgets.layout import MARGIN, Divider, column, row
 from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.widgets.tabs import Tabs
 
-_TABS = (ChangesTab, ChecksTab, LeftOutTab, TranscriptTab, HandoffTab, RunsTab, PromptTab)
+_TABS = (ChangesTab, ChecksTab, TranscriptTab, HandoffTab, RunsTab, PromptTab, LeftOutTab)
 _Tab = TypeVar("_Tab", bound=JobTab)
 _SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
 

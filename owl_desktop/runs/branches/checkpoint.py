@@ -91,7 +91,7 @@ class Checkpointer(JobTree):
         status = self._without_placeholders(self.worktree.status())
         operation = self.worktree.operation
         if operation == "cherry-pick" and not status.conflicts:
-            self.worktree.forget_last_pick()
+            self.worktree.forget_finished_pick()
             operation = self.worktree.operation
         is_adrift = operation or status.branch != self.branch.name or not status.head
         if is_adrift and not self._return_to_branch(status, operation):
@@ -116,6 +116,7 @@ class Checkpointer(JobTree):
         if not is_taken:
             with Shelter(self).holding():
                 self.reset(status, position.head)
+            self.move_out_untracked()
         return False
 
     def _commit(self, status: Status) -> None:

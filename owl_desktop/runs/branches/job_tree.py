@@ -106,7 +106,10 @@ class JobTree:
         self.move_out([path for path in grown if path in status.changed])
         self.worktree.reset(self.branch.name, head)
         submodules.discard_within(self.worktree.git, status.submodules)
-        self.move_out(self.worktree.status().untracked)  # as when an ignore rule has gone too
+
+    def move_out_untracked(self) -> None:
+        """After a reset, these are the files whose ignore rule went with it."""
+        self.move_out(self.worktree.status().untracked)
 
     def move_out(self, paths: list[str]) -> None:
         """Moves these to the kept folder, and says so. Caches are deleted."""

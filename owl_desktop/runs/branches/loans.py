@@ -49,11 +49,14 @@ class Loan:
         if borrower is Borrower.UPDATE:
             head = tree.repo.commit_at(tree.branch.ref) or head
         status = self._worktree.status()
-        if status.head != head or tree.is_adrift(status):
+        has_moved = status.head != head or tree.is_adrift(status)
+        if has_moved:
             disturbed = self._undo_commits(borrower, status, head)
         else:
             disturbed = self._undo_files(borrower, status, head)
         earlier = self._shelter.empty()
+        if has_moved and not disturbed:
+            tree.move_out_untracked()
         if borrower is not Borrower.UPDATE and self._is_users:
             self._claim_output(earlier)
         self._file.unlink()

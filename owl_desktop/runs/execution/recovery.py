@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from owl_desktop.core.judging import AgentResult
-from owl_desktop.core.runs import Cause, Ending, Phase, StageResult
+from owl_desktop.core.runs import Cause, Ending, Phase, Run, StageResult
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.shared_files import SharedFiles
 from owl_desktop.runs.branches.checkpoint import Checkpointer
@@ -34,7 +34,7 @@ def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> End
         try:
             repo = open_repo(order.project, cancelled)
             _put_back_shared_files(repo, order, folder, last_seen_at)
-            checkpointer = Checkpointer(repo, workspace, order.job.title, _after(last_seen_at))
+            checkpointer = Checkpointer(repo, workspace, order.job.title, _since_freeze(order.run))
             ending = endings.with_work_saved(ending, checkpointer)
         except Exception as error:
             ending = endings.unsaved(ending, error, workspace)
@@ -47,15 +47,20 @@ def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> End
     return endings.fit_to_store(ending, _secret(tools, order, cancelled))
 
 
-def _after(last_seen_at: float) -> IsUsers:
-    """The Run's processes died with Owl, so what was written later is the user's."""
-    return lambda moment: moment > last_seen_at + _SECONDS_BETWEEN_SIGNS
+def _since_freeze(run: Run) -> IsUsers | None:
+    """Without a freeze, nothing tells the user's files from those of setup or a check."""
+    freeze = run.freeze
+    return (lambda moment: moment >= freeze.since) if freeze else None
 
 
 def _put_back_shared_files(repo: Repo, order: RunOrder, folder: Path, last_seen_at: float) -> None:
     workspace = order.job.workspace
     worktree = Path(workspace.path) if workspace and order.run.phase is Phase.AGENT else None
-    SharedFiles(repo, folder, _after(last_seen_at), only_naming=worktree).put_back()
+
+    def is_users(moment: float) -> bool:  # the Run's processes died with Owl
+        return moment > last_seen_at + _SECONDS_BETWEEN_SIGNS
+
+    SharedFiles(repo, folder, is_users, only_naming=worktree).put_back()
 
 
 def _last_sign_of_life(folder: Path) -> float | None:
