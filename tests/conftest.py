@@ -16,4 +16,6 @@ def fresh_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={home}/no-system-bus")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    if ref_format := os.environ.get("OWL_TEST_REF_FORMAT"):
+        monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", ref_format)
     return home

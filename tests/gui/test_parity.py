@@ -95,7 +95,7 @@ def set_grace(gui):
     gui.press("Return")
 
 
-HOARDS = "truncate -s 101M big"
+HOARDS = "/usr/bin/truncate -s 101M big"
 ACCOUNT = {"Name": "local", "Driver": "Any command", "Command": AGENT, "Variables": "A=1"}
 CEILINGS = {"Five hours": "60", "The week": "50%", "Money a day": "$5", "Price": "2"}
 PROJECT = {"Folder": "{home}/api", "Checks": "true", "Setup": "echo", "Copied files": ".env"}

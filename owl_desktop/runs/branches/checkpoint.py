@@ -1,11 +1,11 @@
 """Saves what is in a Job's worktree, and keeps out of its branch what is not the Job's work."""
 
-from owl_desktop.core.projects import at_each_level
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from owl_desktop.agents.registry import DRIVERS
+from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.work import Changes, LeftOut, Omission, Workspace
 from owl_desktop.git import submodules
 from owl_desktop.git.changes import Entry, entries_between, summarise

@@ -12,7 +12,7 @@ from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.staging import is_within, nested_files
 from owl_desktop.git.status import Status
 from owl_desktop.git.worktree import Worktree
-from owl_desktop.runs.branches.loose_files import is_cache, walk
+from owl_desktop.runs.branches.loose_files import folders_of, is_cache, walk
 
 _MIN_SECRET_BYTES = 6  # less, such as `{}`, turns up in files that copy nothing
 MAX_SECRET_BYTES = MIB
@@ -39,7 +39,9 @@ class Withholding:
     def judge(self, status: Status) -> dict[str, Omission]:
         git, top = self._worktree.git, self._worktree.path
         new = [*status.untracked, *status.added, *nested_files(git, status)]
-        new = [path for path in new if not is_within(path, self._copied)]
+        # What has taken the place of a tracked folder is at a tracked path.
+        replaced = {folder.rstrip("/") for path in status.changed for folder in folders_of(path)}
+        new = [path for path in new if not (path in replaced or is_within(path, self._copied))]
         secrets = self.secrets() if new else ()
         found = {path: why for path in new if (why := _fault(top, path, secrets))}
         if found:
