@@ -83,8 +83,8 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
             return OwlError(f"#{job.id} never had a branch, so there is nothing to merge or push.")
         case Action.PULL_REQUEST if not (job.changes and job.changes.files):
             return OwlError(f"#{job.id} has no changes to offer. Accept it without a pull request.")
-        case Action.FREE if job.workspace is None or job.workspace.freed:
-            return OwlError(f"#{job.id} has no worktree.")
+        case Action.FREE if not (job.workspace and job.workspace.stays):
+            return OwlError(f"#{job.id} has no worktree that waits to be removed.")
         case Action.RESTORE:
             return _obstacle_to_restoring(job, world)
     return None

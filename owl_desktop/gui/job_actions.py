@@ -108,11 +108,9 @@ def fate(job: JobDetail) -> str:
     return "History says where its uncommitted files went" if job.worktree_remark else ""
 
 
-def offer_to_free(
-    context: Context, parent: QWidget, job_id: int, then: Callable[[JobDetail], object]
-) -> None:
+def offer_to_free(context: Context, parent: QWidget, job_id: int) -> None:
     def ask(job: JobDetail) -> None:
         title, free = f"Remove the worktree of #{job_id}?", FreeJob(job_id)
-        confirm(parent, title, job.worktree_remark, "Remove", lambda: context.link.send(free, then))
+        confirm(parent, title, job.worktree_remark, "Remove", lambda: context.link.send(free))
 
     context.link.send(ShowJob(job_id), ask)

@@ -146,6 +146,13 @@ def _limits():
         ("An option's text or list", f"{MAX_OPTION_CHARS:,} characters", "Refused"),
         ("A title", f"{limits.MAX_TITLE_CHARS} characters", "Cut short"),
         ("A Run's log", size(limits.MAX_RUN_LOG_BYTES), "Its start and end are kept"),
+        ("Kept files of a Job", f"{limits.MAX_KEPT_BYTES // limits.MIB} MiB", "The worktree stays"),
+        (
+            "A new file in Owl's commit",
+            f"{limits.MAX_NEW_FILE_BYTES // limits.MIB} MiB",
+            "Withheld",
+        ),
+        ("Left-out paths listed", str(limits.MAX_PATHS_LISTED), "The others are still kept"),
         ("Restoring a dropped Job", describe_duration(limits.KEEP_DROPPED_SECONDS), "Refused"),
     ]
     return _table(["What", "Limit", "Beyond it"], rows)

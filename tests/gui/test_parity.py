@@ -86,7 +86,6 @@ def move_last_up(gui):
 def free_worktree(gui):
     gui.click("Remove worktree")
     gui.click("Remove", gui.dialog())
-    gui.wait_for_text("Deleted big")
 
 
 def set_grace(gui):

@@ -40,7 +40,6 @@ _LONGEST_ERROR_CHARS = 600
 
 class ActionBar(QWidget):
     restored = Signal(int)
-    freed = Signal(JobDetail)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -113,9 +112,7 @@ class ActionBar(QWidget):
                 job.id, DropJob(job.id), "Dropping…", self._dropped
             ),
             Choice.RESTORE: lambda job: self._restore(job.id),
-            Choice.FREE: lambda job: job_actions.offer_to_free(
-                context, self.window(), job.id, self.freed.emit
-            ),
+            Choice.FREE: lambda job: job_actions.offer_to_free(context, self.window(), job.id),
             Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
             Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
             Choice.COPY_BRANCH: self._copy_branch,

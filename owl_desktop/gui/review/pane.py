@@ -45,7 +45,6 @@ class JobPane(LiveWidget):
         self._built: dict[type[JobTab], JobTab] = {}
         self.tabs = Tabs("The Job’s work", {kind.title: partial(self.tab, kind) for kind in _TABS})
         self.bar = ActionBar(context)
-        self.bar.freed.connect(self._take_detail)
         names = column(self.title, self.facts, gap=6)
         header = row(*before_title, names, *self.bar.header_buttons, gap=4)
         header.setStretchFactor(names, 1)
@@ -68,7 +67,10 @@ class JobPane(LiveWidget):
             return
         world = snapshot.world
         runs = [(run.id, run.phase, run.freeze) for run in world.runs if run.job_id == self.job_id]
-        wanted = (self.job_id, world.jobs.get(self.job_id), runs)
+        # A snapshot lacks finished Jobs, and the fate of a worktree is settled after the decision.
+        has_worktree = self.detail is None or self.detail.worktree is not None
+        record = world.jobs.get(self.job_id) or (snapshot if has_worktree else None)
+        wanted = (self.job_id, record, runs)
         if wanted != self._fetched_for:
             self._fetched_for = wanted
             self.context.link.send(ShowJob(self.job_id), self._take_detail, self._take_error)

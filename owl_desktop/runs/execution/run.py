@@ -1,8 +1,8 @@
 """One attempt at a Job: goes through the stages, and saves the work however they end."""
 
 from collections.abc import Callable
-from functools import partial
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
