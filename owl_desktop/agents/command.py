@@ -68,10 +68,10 @@ class CommandDriver:
     def log_out(self, identity: Identity) -> None:
         """A command has no login."""
 
-    def billing(
+    def look(
         self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
-    ) -> Billing:
-        return usage.billing_of(identity.account, Billing.UNKNOWN)
+    ) -> Probe:
+        return Probe(billing=usage.billing_of(identity.account, Billing.UNKNOWN))
 
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
         return Probe()

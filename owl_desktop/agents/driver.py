@@ -143,7 +143,7 @@ class Transcript(Protocol):
 class Driver(Protocol):
     """Operates one coding tool. Any thread may call it.
 
-    Only `find_tool`, `log_out`, `billing` and `probe` may block.
+    Only `find_tool`, `log_out`, `look` and `probe` may block.
     """
 
     name: str
@@ -165,10 +165,10 @@ class Driver(Protocol):
     def log_out(self, identity: Identity) -> None:
         """Ends the login in the Account's own folder, and never the user's. Raises `OwlError`."""
 
-    def billing(
+    def look(
         self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
-    ) -> Billing:
-        """Asks the tool about its credential, with no request to a model. Raises as `probe`."""
+    ) -> Probe:
+        """The free part of `probe`: how the Account pays, and its usage if the tool has that."""
 
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
         """Bounded in time, and leaves no process. Raises `OwlError` if cancelled or toolless."""

@@ -65,7 +65,8 @@ class LocalWorkshop:
     def read_billing(self, account: Account) -> Billing:
         identity = self._tools.identities.signed_in(account, self._closed.is_set)
         with _in_words():
-            return driver_named(account.driver).billing(identity, {}, self._closed)
+            look = driver_named(account.driver).look(identity, {}, self._closed)
+        return look.billing or Billing.UNKNOWN
 
     def load_secret(self, account: Account) -> None:
         self._tools.identities.signed_in(account, self._closed.is_set)

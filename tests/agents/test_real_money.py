@@ -12,7 +12,7 @@ from tests.support.mock_api import ModelLimit, Say, Shell, Usage
 
 def billing(bench, agent, **project_env):
     identity = bench.identity(agent.account(), agent.secret)
-    return driver_named(agent.tool).billing(identity, project_env, threading.Event())
+    return driver_named(agent.tool).look(identity, project_env, threading.Event()).billing
 
 
 def choices_in(request):

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from owl_desktop.agents.codex import sandbox as codex_sandbox
-from owl_desktop.agents.driver import EntryKind, Finished
+from owl_desktop.agents.driver import EntryKind, Failed, Finished
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.projects import Sandbox
 from tests.support.mock_api import Call, Say, Shell
@@ -142,6 +142,33 @@ def test_the_tops_denials_apply_to_an_agent_that_starts_in_a_folder(bench, agent
     assert "SHUT" not in sent(agent)
 
 
+@pytest.mark.parametrize("odd", ["[", ""])
+def test_an_odd_denial_in_one_repository_is_no_fault_of_the_account(bench, agent, odd):
+    denials = {"filesystem": {"denyRead": [f"x/{odd}*"]}, "network": {"deniedDomains": [odd]}}
+    settings = {"permissions": {"deny": [odd, f"Read(x/{odd}*)"]}, "sandbox": denials}
+    path, host = json.dumps(f"x/{odd}*"), json.dumps(odd)
+    config = (
+        'default_permissions = "p"\n'
+        f'permissions.p.filesystem.":workspace_roots".{path} = "deny"\n'
+        f'permissions.p.network.domains.{host} = "deny"'
+    )
+    files = {".claude/settings.json": json.dumps(settings), ".codex/config.toml": config}
+    write(bench.worktree, files)
+    outcome = bench.run(agent, Shell("true"), Say(), sandbox=Sandbox(hosts=("127.0.0.1",)))
+
+    assert isinstance(outcome.verdict, Finished | Failed), outcome.verdict
+
+
+def test_codex_can_write_temporary_files_and_secrets_among_them_stay_hidden(bench, mocked):
+    agent = mocked("codex")
+    config = agent.folder / "config.toml"
+    config.write_text(config.read_text().replace("slash_tmp = true", "slash_tmp = false"))
+    bench.run(agent, Shell("rm $(mktemp) && echo made; cat ~/.codex/auth.json"), Say())
+
+    assert "made\\ncat" in sent(agent)
+    assert agent.users_login not in sent(agent)
+
+
 def test_the_users_own_sandbox_mode_does_not_open_codexs(bench, mocked):
     agent, stray = mocked("codex"), bench.home / "stray"
     agent.configure('sandbox_mode = "danger-full-access"')
@@ -155,10 +182,13 @@ def test_the_users_mention_brings_a_file_of_the_repository_and_no_other(bench, m
     agent = mocked("claude")
     write(bench.home, {"note": "SHUT-note"})
     write(bench.worktree, {"a.py": "OPEN-a", "my b.md": "OPEN-b", "c.py": "SHUT-c"})
-    write(bench.worktree, {"a.py@x": "SHUT-longer"})
+    write(bench.worktree, {"a.py@x": "SHUT-longer", "c.md": ""})
     (bench.worktree / "link").symlink_to(bench.home / "note")
-    own = f'See @a.py#L1, @"my b.md", @link, @~/note and @{bench.home}/note. Mail me@example.org'
+    own = 'See @c.md @a.py#L1, @"my b.md", '
+    own += f"@link, @~/note and @{bench.home}/note. Mail me@example.org"
     other = f'@c.py @"c.py" \u3002@~/note (@../{bench.worktree.name}/c.py) @a.py@x'
+    other += ' @x/../c.py @"x/../c.py" @c.md"/../c.py'
+    other += f" @c.md\x1c/../../../{bench.home.name}/note"
     bench.run(agent, prompt=f"{own}\n{other}", own_words=(own,))
 
     assert "OPEN-a" in sent(agent)

@@ -91,15 +91,13 @@ class ClaudeDriver:
     def log_out(self, identity: Identity) -> None:
         _PROGRAM.log_out(identity.account, ("auth", "logout"), _VARIABLES.for_logout(identity))
 
-    def billing(
+    def look(
         self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
-    ) -> Billing:
-        account = identity.account
-        program, env = str(_PROGRAM.locate(account)), _VARIABLES.signed_in(identity, project_env)
-        return usage.billing_of(account, ask_billing(program, env, cancelled))
+    ) -> Probe:
+        return Probe(billing=_billing(identity, project_env, cancelled))
 
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
-        account, billing = identity.account, self.billing(identity, {}, cancelled)
+        account, billing = identity.account, _billing(identity, {}, cancelled)
         if usage.lacks_money_ceiling(account, billing):
             return Probe(billing=billing)
         # One retry, because that is when an expired login is renewed.
@@ -142,6 +140,14 @@ class ClaudeDriver:
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)
+
+
+def _billing(
+    identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
+) -> Billing:
+    account = identity.account
+    program, env = str(_PROGRAM.locate(account)), _VARIABLES.signed_in(identity, project_env)
+    return usage.billing_of(account, ask_billing(program, env, cancelled))
 
 
 def _files(scratch: Path, settings: object, instructions: str, *folders: Path) -> list[str]:

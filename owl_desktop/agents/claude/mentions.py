@@ -5,10 +5,13 @@ import re
 from owl_desktop.agents.driver import Assignment
 from owl_desktop.agents.files import is_inside
 
-_MENTION = re.compile(r'(?<!\w)@(?:"(?P<quoted>[^"\n]+)"|(?P<bare>[^\s@]+))?')
+# It runs to a plain space: Python's \s has characters that Claude Code takes as part of a path.
+_MENTION = re.compile(r'(?<!\w)@(?:"(?P<quoted>[^"\n]+)")?(?P<bare>[^ \t\r\n@]*)')
 # Claude Code ends a bare path at its last ASCII letter or digit, and takes #L3-9 for lines.
 _BARE_PATH = re.compile(r"[^#]*\w", re.ASCII)
-_WORD_JOINER = "\u2060"  # has no width, and is in no file's name
+# Neither addition has a width. A mention must follow a space, and the first is none. It ends at a
+# space, and to Claude Code the second is one. Spoiling only the path fails on @x/../secret.
+_PLAIN_AT = "\u2060@\ufeff"
 
 
 def guard_mentions(assignment: Assignment) -> tuple[str, dict[str, str]]:
@@ -25,13 +28,13 @@ def guard_mentions(assignment: Assignment) -> tuple[str, dict[str, str]]:
     def guarded(mention: re.Match[str]) -> str:
         is_whole = not mention.string.startswith("@", mention.end())
         is_kept = mention[0] in own and is_whole
-        return mention[0] if is_kept else mention[0].replace("@", f"@{_WORD_JOINER}")
+        return mention[0] if is_kept else mention[0].replace("@", _PLAIN_AT)
 
     return _MENTION.sub(guarded, assignment.prompt), {}
 
 
 def _names_a_file_of_the_repository(mention: re.Match[str], assignment: Assignment) -> bool:
-    bare = _BARE_PATH.match(mention["bare"] or "")
+    bare = _BARE_PATH.match(mention["bare"])
     name = (mention["quoted"] or "").partition("#")[0] or (bare[0] if bare else "")
     path = assignment.folders[-1] / name
     return bool(name) and not name.startswith("~") and is_inside(path, assignment.worktree)

@@ -73,10 +73,11 @@ class CodexDriver:
     def log_out(self, identity: Identity) -> None:
         _PROGRAM.log_out(identity.account, ("logout",), _VARIABLES.for_logout(identity))
 
-    def billing(
+    def look(
         self, identity: Identity, project_env: Mapping[str, str], cancelled: threading.Event
-    ) -> Billing:
-        return _standing(identity, project_env, cancelled).billing
+    ) -> Probe:
+        billing, readings, fault = _standing(identity, project_env, cancelled)
+        return Probe(readings, fault, billing=billing)
 
     def probe(self, identity: Identity, cancelled: threading.Event) -> Probe:
         billing, readings, fault = _standing(identity, {}, cancelled)

@@ -29,6 +29,10 @@ _FAULT_CAUSES = {
 }
 
 
+def ended_by(fault: Fault) -> EndedError:
+    return EndedError(_FAULT_CAUSES[fault.kind], fault.detail, fault.resets_at, fault.model)
+
+
 class Agent:
     def __init__(
         self,
@@ -53,8 +57,7 @@ class Agent:
         """Raises `EndedError` for an end that is no doing of the Agent's."""
         match verdict := self._reader.verdict(self._run(log_name)):
             case Fault():
-                cause = _FAULT_CAUSES[verdict.kind]
-                raise EndedError(cause, verdict.detail, verdict.resets_at, verdict.model)
+                raise ended_by(verdict)
             case Unusable():
                 raise EndedError(Cause.AGENT_MISSING, verdict.detail)
             case OutOfBudget():

@@ -14,10 +14,10 @@ from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.git.guard import guard_agent
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict
-from owl_desktop.runs.execution.agent import Agent
+from owl_desktop.runs.execution.agent import Agent, ended_by
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import brief
-from owl_desktop.runs.execution.control import EndedError
+from owl_desktop.runs.execution.control import Control, EndedError
 from owl_desktop.runs.execution.output import storable, without_secret
 from owl_desktop.runs.orders import PhaseBegan, UsageSeen
 from owl_desktop.system.paths import Paths
@@ -38,15 +38,29 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     return AgentResult(summary=storable(verdict.summary, secret), denials=denials)
 
 
+class _RunEnded(threading.Event):
+    """Counts as set once the Run has been told to end."""
+
+    def __init__(self, control: Control) -> None:
+        super().__init__()
+        self._control = control
+
+    def is_set(self) -> bool:
+        return self._control.ended is not None
+
+
 def _checked_billing(attempt: Attempt, driver: Driver) -> Billing:
-    """Asks the tool again, since the user may have changed its login since the last probe."""
+    """Asks the tool again, since its login or its use of credits may have changed unseen."""
     order = attempt.order
     try:
-        billing = driver.billing(attempt.identity, order.project.env, threading.Event())
+        look = driver.look(attempt.identity, order.project.env, _RunEnded(attempt.control))
     except OwlError as error:
-        raise EndedError(Cause.AGENT_MISSING, error.message) from error
+        raise attempt.control.ended or EndedError(Cause.AGENT_MISSING, error.message) from error
+    billing = look.billing or Billing.UNKNOWN
     if billing is not Billing.UNKNOWN:
-        attempt.reporter.tell(UsageSeen(billing=billing))
+        attempt.reporter.tell(UsageSeen(look.readings, billing=billing))
+    if look.fault:
+        raise ended_by(look.fault)
     if usage.lacks_money_ceiling(order.account, billing):
         detail = f"{order.account.name} would pay by use, and has no daily ceiling in money."
         raise EndedError(Cause.CEILING, detail)

@@ -1,14 +1,19 @@
 """The Accounts page, and each way of signing in."""
 
+import os
 import time
 
 import psutil
 import pytest
 
+from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import StartShift
+from tests.support.agents import PROGRAMS, MockedAgent
 from tests.support.desktop import Desktop
 from tests.support.forms import answer, fill, see, seen
 from tests.support.gui import MARKUP, rows, uses
+
+WHOLE_PATH = os.environ["PATH"]  # Codex needs Node.js
 
 
 @pytest.fixture
@@ -34,6 +39,31 @@ def test_a_row_tells_usage_ceiling_reset_and_age(gui, qtmodeltester):
     assert (week, state) == ("unknown\nceiling 70%", "At its ceiling\nread just now")
     assert "78%" in page.notice.label.text()
     qtmodeltester.check(page.table.model())
+
+
+def test_the_page_says_how_each_account_pays_and_which_model_its_jobs_get(
+    gui, fresh_home, monkeypatch
+):
+    monkeypatch.setenv("PATH", WHOLE_PATH)
+    with MockedAgent("claude", fresh_home) as claude, MockedAgent("codex", fresh_home) as codex:
+        claude.choose("sonnet", "high")
+        codex.pay_by_use()
+        for agent in (claude, codex):
+            options = AccountOptions(program=str(PROGRAMS[agent.tool]), env=agent.env)
+            gui.send(AddAccount(agent.tool, agent.tool, options))
+    page = gui.open("Accounts")
+    first, second = rows(page.table)
+    assert first[:2] == ["claude\nClaude Code · sonnet", "Existing login\nSubscription · Sandboxed"]
+    assert "Jobs that name no model get sonnet, at high effort." in page.about.label.text()
+    assert page.notice.isHidden()
+
+    page.table.select("codex")
+    assert second[1] == "Existing login\nPays by use · Sandboxed"
+    assert "codex pays by use." in page.about.label.text()
+    gui.click("Set a ceiling")
+    answer(gui, {"Money a day": "5"})
+    gui.wait_until(page.notice.isHidden)
+    assert "Owl stops at $5.00 a day." in page.about.label.text()
 
 
 def test_a_separate_login_is_made_in_the_window(claude, gui):

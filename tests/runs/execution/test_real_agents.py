@@ -7,7 +7,7 @@ from owl_desktop.core.runs import Cause
 from owl_desktop.runs.orders import UsageSeen
 from owl_desktop.system.secrets import Secrets
 from tests.support.agents import TOOLS, MockedAgent
-from tests.support.mock_api import Say, Shell
+from tests.support.mock_api import Say, Shell, Usage
 from tests.support.repositories import add_remote, commit, git, users_things, write
 
 
@@ -47,3 +47,12 @@ def test_a_run_ends_once_it_has_spent_what_was_left(bench, fresh_home, monkeypat
     assert ending.cause is Cause.CEILING
     spent = [event.usd for event in job.events if isinstance(event, UsageSeen)]
     assert spent[-1] == pytest.approx(0.4, abs=0.01)
+
+
+def test_codex_does_not_start_while_it_would_spend_credits(bench, fresh_home):
+    with MockedAgent("codex", fresh_home) as agent:
+        agent.api.usage = Usage(credits=True)
+        ending = bench.add().run(account=agent.account())
+
+    assert (ending.cause, agent.api.requests) == (Cause.OUTAGE, [])
+    assert "credits" in ending.detail
