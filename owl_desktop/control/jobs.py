@@ -132,7 +132,7 @@ class JobDetail(JobView, frozen=True, kw_only=True):
         sections = [
             ("Left out of the commit", left_out),
             (
-                "Only in the branch's history, which a merge or a push takes along",
+                "Only in its history, which a merge takes along",
                 self.history_only,
             ),
             ("Set aside under hidden refs", self.set_aside),

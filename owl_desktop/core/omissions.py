@@ -33,5 +33,6 @@ def name_largest(entries: Sequence[LeftOut]) -> str:
 def too_much_to_keep(entries: Sequence[LeftOut]) -> str:
     return (
         f"The worktree stays, since it holds more than {MAX_KEPT_BYTES // MIB} MiB "
-        f"that no commit has: {name_largest(entries)}. Take what you need, then remove it."
+        f"that no commit has: {name_largest(entries)}.\n"
+        "Removing it keeps the smallest files, up to that limit, and deletes the others for good."
     )

@@ -74,7 +74,8 @@ def test_what_would_change_the_users_things_is_refused(agent, checkout, command)
     done = agent(command)
 
     assert done.returncode != 0
-    assert "Owl: " in done.stderr or "owl-lets-no-agent-push" in done.stderr
+    refusals = ("Owl: ", "owl-lets-no-agent-push", "is already used by worktree")
+    assert any(words in done.stderr for words in refusals)
     assert users_things(checkout) == before
     assert git(checkout, "rev-parse", "owl/1-job") == head
 

@@ -66,7 +66,7 @@ class LeftOutTab(_ReadingTab):
         for heading, lines in job.omissions:
             passages += [Passage(Style.HEADING, heading), Passage(Style.NOTE, "\n".join(lines))]
         if job.kept:
-            passages.append(_note(f"Owl keeps files that no commit holds in {job.kept}"))
+            passages += [Passage(Style.HEADING, "Kept files"), Passage(Style.NOTE, job.kept)]
         self.open_kept.setVisible(job.kept is not None)
         if passages:
             self.reading.show_passages(passages)

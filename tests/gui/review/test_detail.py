@@ -149,3 +149,16 @@ def test_a_job_that_does_not_exist_is_explained(gui):
     gui.add_project()
     gui.context.open_job(99)
     see(gui, "#99")
+
+
+def test_what_is_left_out_is_listed_with_the_reason(gui):
+    job_id = gui.add_job(does="echo out > .gitignore; mkdir out; touch out/tool.py; ln -s /etc etc")
+    gui.run(job_id)
+    detail(gui, job_id)
+    see(gui, "left out: etc and 1 more")
+
+    gui.press("Alt+7")
+
+    see(gui, "out/tool.py: git ignores it")
+    see(gui, "etc: a link that leads out of the repository")
+    assert gui.find("Open kept files").isVisible()

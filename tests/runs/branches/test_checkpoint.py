@@ -18,7 +18,10 @@ def saved_ref(ending):
 @pytest.mark.parametrize(
     "mishap",
     [
-        f"touch {ADMIN}/index.lock {ADMIN}/HEAD.lock {ADMIN}/../../$(git symbolic-ref HEAD).lock",
+        pytest.param(
+            f"cd {ADMIN}; touch index.lock HEAD.lock ../../$(git symbolic-ref HEAD).lock",
+            marks=pytest.mark.ref_files,
+        ),
         f"echo garbage > {ADMIN}/index",
         f"rm -r {ADMIN}",
         "rm .git",

@@ -10,6 +10,11 @@ from owl_desktop.core.runs import Cause
 from tests.support.repositories import clone, commit, files_at, git, users_things, write
 
 
+def delete_refs(repo, pattern):
+    for ref in git(repo, "for-each-ref", "--format=%(refname)", pattern).split():
+        git(repo, "update-ref", "-d", ref)
+
+
 def collect_garbage(repo):
     git(repo, "reflog", "expire", "--expire=now", "--all")
     git(repo, "gc", "--quiet", "--prune=now")
@@ -75,9 +80,9 @@ BY_HAND = {
     "removes the worktree": lambda repo, job: git(repo, "worktree", "remove", "-f", job.worktree),
     "locks the worktree": lambda repo, job: git(repo, "worktree", "lock", job.worktree),
     "deletes the registration": lambda repo, job: shutil.rmtree(repo / ".git/worktrees"),
-    "deletes the branch": lambda repo, job: (repo / ".git/refs/heads" / job.branch).unlink(),
+    "deletes the branch": lambda repo, job: delete_refs(repo, f"refs/heads/{job.branch}"),
     "renames the branch": lambda repo, job: git(repo, "branch", "--move", job.branch, "mine"),
-    "deletes the hidden refs": lambda repo, job: shutil.rmtree(repo / ".git/refs/owl"),
+    "deletes the hidden refs": lambda repo, job: delete_refs(repo, "refs/owl"),
     "packs the refs": lambda repo, job: collect_garbage(repo),
 }
 

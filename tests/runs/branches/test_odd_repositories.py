@@ -63,9 +63,11 @@ SETTINGS = {
         [merge]\nff = false\nautoStash = true\nlog = true\n[branch "main"]\nmergeOptions = --squash
         [rebase]\nbackend = apply\nautoSquash = true\n[rerere]\nenabled = true
         [branch]\nautoSetupMerge = always\n[core]\neditor = {hang}""",
+    # With skipHash, which manyFiles turns on, git 2.56 loses the entries of a split index.
     "index": """
         [core]\nsplitIndex = true\nuntrackedCache = true\nignoreStat = true\nfsmonitor = {hang}
-        logAllRefUpdates = false\nfileMode = false\n[feature]\nmanyFiles = true""",
+        logAllRefUpdates = false\nfileMode = false\n[feature]\nmanyFiles = true
+        [index]\nskipHash = false""",
     "commits": """
         [user]\nuseConfigOnly = true\n[commit]\ntemplate = /no/such/file\nverbose = true
         [i18n]\ncommitEncoding = latin1\n[core]\ncommentChar = S""",

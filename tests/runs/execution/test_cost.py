@@ -30,6 +30,7 @@ def test_a_first_run_makes_few_git_calls(bench, calls, script, in_all):
     assert (len(before_the_agent), len(calls)) == (4, in_all)
 
 
+@pytest.mark.ref_files
 def test_a_safety_pass_makes_no_git_call_while_no_ref_has_moved(bench, calls):
     works = [bench.finished().work]
     bench.workshop.standings(works)

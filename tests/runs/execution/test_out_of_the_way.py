@@ -27,7 +27,11 @@ def install_hook(repo, name, body):
 
 
 def locks(repo):
-    return [*repo.glob(".git/refs/**/*.lock"), *repo.glob(".git/packed-refs.lock")]
+    return [
+        *repo.glob(".git/refs/**/*.lock"),
+        *repo.glob(".git/packed-refs.lock"),
+        *repo.glob(".git/reftable/*.lock"),
+    ]
 
 
 def wait_until_frozen(job):
