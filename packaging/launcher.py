@@ -12,6 +12,10 @@ def main() -> None:
 
             set_on_path(os.path.dirname(sys.executable), arguments == ["--add-to-path"])
             return
+        if arguments[:1] == ["--git-stand-in"]:
+            from owl_desktop.system.windows import git_stand_in
+
+            sys.exit(git_stand_in.main(*arguments[1:]))
     elif arguments == ["--warden"]:
         from owl_desktop.system.warden_process import supervisor
 

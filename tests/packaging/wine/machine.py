@@ -3,6 +3,7 @@
 Debian 13's Wine is the first that can show Qt 6's windows.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -15,20 +16,44 @@ _CHECKOUT = Path(__file__).parents[3]
 _FOLDER = _CHECKOUT / ".tools/wine"
 _ROOT = DebianRoot(_FOLDER / "root")
 _PYTHON = _FOLDER / "python"
+_SHELL = _FOLDER / "msys2"
 _SHARED = {"/owl": _CHECKOUT}
 _SCRIPTS = "/owl/tests/packaging/wine"
 _NEWEST_QT = "6.9.3"  # later ones need Windows's own ICU, which Wine lacks
+# The last two arguments of one call of VirtualAlloc, in machine code.
+_RESERVE_NO_ACCESS = bytes.fromhex("41b901000000 41b800200000 4829ca")
+_RESERVE_READ_WRITE = bytes.fromhex("41b904000000 41b800200000 4829ca")
 
 
 def make_root():
     _ROOT.create("trixie")
     _ROOT.run(f"{_SCRIPTS}/provision.sh", shared=_SHARED, network=True)
+    _install_shell(_ROOT.folder / "opt/git")
+
+
+def _install_shell(git):
+    """MSYS2's bash, which is the sh of Git for Windows.
+
+    After a fork it reserves its stack with no access. Wine keeps that as the stack grows, so the
+    child crashes. This copy reserves it for reading and writing.
+    """
+    _from_conda_forge(_SHELL, "m2-bash=5.2", "m2-msys2-runtime=3.6.1")
+    shutil.copy(_SHELL / "Library/usr/bin/sh.exe", git / "usr/bin")
+    runtime = (_SHELL / "Library/usr/bin/msys-2.0.dll").read_bytes()
+    assert runtime.count(_RESERVE_NO_ACCESS) == 1
+    patched = runtime.replace(_RESERVE_NO_ACCESS, _RESERVE_READ_WRITE)
+    (git / "usr/bin/msys-2.0.dll").write_bytes(patched)
+    (git / "tmp").mkdir(exist_ok=True)
+
+
+def _from_conda_forge(folder, *packages):
+    shutil.rmtree(folder, ignore_errors=True)
+    conda = ["micromamba", "create", "-qy", "-c", "conda-forge", "--platform=win-64"]
+    subprocess.run([*conda, "-p", folder, *packages], check=True)
 
 
 def make_python():
-    shutil.rmtree(_PYTHON, ignore_errors=True)
-    conda = ["micromamba", "create", "-qy", "-c", "conda-forge", "--platform=win-64"]
-    subprocess.run([*conda, "-p", _PYTHON, "python=3.11"], check=True)
+    _from_conda_forge(_PYTHON, "python=3.11")
     shutil.rmtree(_PYTHON / "lib", ignore_errors=True)  # a stray twin of Lib
     pins = (_CHECKOUT / "packaging/requirements-test.txt").read_text()
     pins = re.sub(r"(pyside6-essentials|shiboken6)==\S+", rf"\1=={_NEWEST_QT}", pins)
@@ -42,6 +67,8 @@ def make_python():
 
 
 def python(*arguments):
+    # On two cores, about one in four of the shell's forks hangs under Wine.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     session = ["xvfb-run", "-s", "-screen 0 1280x800x24", f"{_SCRIPTS}/session.sh", *arguments]
     # Wine's console suits neither a terminal nor a file, so the output goes through a pipe.
     with subprocess.Popen(

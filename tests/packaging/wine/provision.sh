@@ -16,8 +16,10 @@ mingw=x86_64-w64-mingw32
 make -s -j"$(nproc)" git.exe uname_S=MINGW MSYSTEM=MINGW64 MINGW_PREFIX=/mingw64 \
     CC=$mingw-gcc AR=$mingw-ar RC="$mingw-windres -O coff" CFLAGS="-O0 -w" LDFLAGS=-static \
     NO_CURL=1 NO_OPENSSL=1 NO_EXPAT=1 NO_GETTEXT=1 NO_ICONV=1 USE_LIBPCRE=
-install -D git.exe /opt/git/bin/git.exe
+install -D git.exe /opt/git/mingw64/bin/git.exe
 
-# git gives its hooks to MSYS2's sh, which crashes under Wine. With this one, hooks do nothing.
-echo 'int main(void) { while (getchar() != EOF); }' |
-    $mingw-gcc -include stdio.h -x c -o /opt/git/bin/sh.exe -
+# The hooks of Owl's guard need this beside the shell.
+printf '%s\n' '#include <stdio.h>' '#include <fcntl.h>' 'int main(void) {' \
+    'setmode(1, O_BINARY); for (int c; (c = getchar()) != EOF;) putchar(c); }' |
+    $mingw-gcc -w -x c -o cat.exe -
+install -D cat.exe /opt/git/usr/bin/cat.exe
