@@ -63,7 +63,7 @@ for word; do
       branch:-[cCmM] | branch:--copy | branch:--move) writes=1 ;;
       remote:add | remote:re* | remote:rm | remote:set-* | remote:prune) writes=1 ;;
       worktree:remove | worktree:prune | worktree:move | reflog:expire | reflog:delete) writes=1 ;;
-      config:[!-]*) words=$((words + 1)) ;;
+      config:[!-]* | config: | config:-[0-9]*) words=$((words + 1)) ;;
     esac
   elif [ -n "$skip" ]; then
     skip=

@@ -119,6 +119,15 @@ def test_a_setting_lasts_only_for_the_run(agent, checkout, fresh_home, scope):
     assert not (fresh_home / ".gitconfig").exists()
 
 
+@pytest.mark.parametrize("value", ["''", "-1"])
+def test_an_empty_or_negative_setting_is_diverted_too(agent, checkout, value):
+    before = users_things(checkout)
+
+    assert agent(f"git config a.b {value}; git config a.b").returncode == 0
+
+    assert users_things(checkout) == before
+
+
 def test_the_repositories_and_homes_that_tests_make_are_not_guarded(agent, tmp_path):
     done = agent("""
         export HOME=$PWD/home; mkdir home
