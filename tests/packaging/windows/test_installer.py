@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.repositories import git, make_repository
 from tests.support.waiting import wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -69,6 +70,17 @@ def test_it_installs_runs_and_uninstalls(install):
     assert registry("Environment", "Path") == path_before
     assert not SHORTCUT.exists()
     assert not registry(UNINSTALL_KEY, "DisplayName")
+
+
+def test_checks_reach_git_through_the_stand_in(install, tmp_path):
+    install()
+    repository = make_repository(tmp_path / "api")
+    (repository / "hoot.txt").write_text("Hoot")
+    owl("account", "add", "a", "--driver=command", "--command=echo")
+    checks = [f'git -C "{repository}" add hoot.txt', "git config --get owl.guarded"]
+    owl("project", "add", repository, *(f"--check={check}" for check in checks))
+    owl("project", "try", "api")
+    assert git(repository, "diff", "--cached", "--name-only") == "hoot.txt"
 
 
 def test_an_upgrade_quits_the_app_and_the_data_outlasts_it_and_a_removal(install, tmp_path):

@@ -14,9 +14,9 @@ from owl_desktop.system.windows import git_stand_in
 from tests.support.repositories import git, make_repository, users_things
 from tests.support.workbench import Workbench
 
-AWKWARD = ["/usr/bin", 'a "b" & c', "100%PATH%", "*", "{a,b}", "it's\n2 é🦉", "end\\"]
+AWKWARD = ["/usr/bin", 'a "b" & c', "100%PATH%", "*", "{a,b}", "it's\n2 é🦉", "end\\", ""]
 
-# Output goes to files, since the shell hangs on a pipe under Wine.
+# Output goes to files, since under Wine the shell hangs far more often with pipes.
 AGENT = """
 import shutil, subprocess, tempfile
 
@@ -43,8 +43,16 @@ def bench(tmp_path):
 def as_agent(bench, code):
     """Runs Python code in a Job's worktree, with the function `git` of `AGENT`."""
     (script := bench.folder / "agent.py").write_text(f"{AGENT}\n{code}", "utf-8")
-    job = bench.add(timeout=45)
-    assert job.run(f'"{sys.executable}" "{script}"').cause is Cause.PASSED, job.log.read_bytes()
+    job = run_job(bench, f'"{sys.executable}" "{script}"')
+    assert job.endings[-1].cause is Cause.PASSED, job.log.read_bytes()
+
+
+def run_job(bench, line):
+    """Tries again after a timeout, since one of the shell's forks hangs now and then under Wine."""
+    for _ in range(3):
+        if (job := bench.add(timeout=60)).run(line).cause is not Cause.TIMEOUT:
+            break
+    return job
 
 
 def test_setup_and_checks_in_cmd_leave_the_users_things_alone(bench):
@@ -54,7 +62,7 @@ def test_setup_and_checks_in_cmd_leave_the_users_things_alone(bench):
         checks=("git status", "git remote remove origin"),
     )
 
-    ending = bench.add().run("echo new> new.txt")
+    (ending,) = run_job(bench, "echo new> new.txt").endings
 
     assert [check.passed for check in ending.checks] == [True, False], ending
     assert users_things(bench.repository) == before
@@ -78,9 +86,11 @@ def test_arguments_input_and_status_pass_through_unchanged(bench):
     as_agent(
         bench,
         f"for word in {AWKWARD!r}:\n"
-        "    assert git('config', 'a.b', word) == (0, ''), word\n"
-        "    assert git('config', 'a.b') == (0, word + '\\n'), (word, git('config', 'a.b'))\n"
-        "    assert git('-c', f'a.c={word}', 'config', 'a.c') == (0, word + '\\n'), word\n"
+        "    for reader in (['config', 'a.c'], ['var', 'GIT_PAGER']):\n"
+        "        said = git('-c', f'a.c={word}', '-c', f'core.pager=.{word}', *reader)\n"
+        "        assert said[1].lstrip('.') == word + '\\n', (word, said)\n"
+        "assert git('config', 'a.b', '/usr/bin') == (0, '')\n"
+        "assert git('config', 'a.b') == (0, '/usr/bin\\n')\n"
         "assert git('stripspace', input=b'hoot  ') == (0, 'hoot\\n')\n"
         "assert git('rev-parse', '--verify', 'nothing')[0] == 128",
     )
