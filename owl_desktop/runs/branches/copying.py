@@ -74,7 +74,7 @@ def refresh(project: Project, tree: JobTree) -> None:
     """Copies the files into a Job's worktree. One that was edited there is kept first."""
     top = tree.worktree.path.resolve()
     for path in tree.copied:
-        source, target = Path(project.path, path), top / path
+        source, target = tree.worktree.repo.path / path, top / path
         if source.exists() and target.is_file() and target.parent.resolve() == target.parent:
             is_unedited = tree.loose.is_claimed(path, Stamp.of(target.lstat()))
             if not (
