@@ -112,12 +112,16 @@ def test_another_hook_never_goes_on_and_a_stale_lock_frees_no_git(
     job.handle.freeze()
 
     wait_until(lambda: hook.status() in FROZEN, "the hook to stop")
+    if git_goes_on:
+        wait_until(lambda: hook.parent().status() not in FROZEN, "git to go on")
+    else:
+        wait_until(lambda: hook.parent().status() in FROZEN, "git to stop")
     seen = set()
     for _ in range(30):
         seen.add((hook.status(), hook.parent().status()))
         time.sleep(0.005)
     assert {of_hook for of_hook, _ in seen} <= FROZEN
-    assert any(of_git not in FROZEN for _, of_git in seen) == git_goes_on
+    assert git_goes_on or {of_git for _, of_git in seen} <= FROZEN
 
 
 def held(job):
