@@ -1,5 +1,6 @@
 """Commands on Jobs, and Jobs as front ends see them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import UNSET, UnsetType
@@ -9,14 +10,14 @@ from owl_desktop.core import errors
 from owl_desktop.core.actions import Action
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
 from owl_desktop.core.labels import Label
-from owl_desktop.core.omissions import explain
+from owl_desktop.core.omissions import explain, push_advice
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Launch, Outcome, Phase
 from owl_desktop.core.task_list import Task
-from owl_desktop.core.work import FileDiff, LeftOut, StepResult
+from owl_desktop.core.work import FileDiff, LeftOut, StepResult, SubmoduleWork
 
 # The code of the error that refuses a start which `StartJob.end_frozen` would allow.
 FROZEN_RUN_HOLDS_SLOT = errors.FROZEN_RUN_HOLDS_SLOT
@@ -121,6 +122,7 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     left_out: tuple[LeftOut, ...] = ()  # what its last Run left in the worktree and in no commit
     history_only: tuple[str, ...] = ()  # paths that its commits hold and its diff lacks
     set_aside: tuple[str, ...] = ()  # refs that hold what the branch could not take
+    submodules: tuple[SubmoduleWork, ...] = ()
     kept: str | None = None  # the folder with the files that no commit holds
     worktree_remark: str = ""  # what became of those files when it was accepted or dropped
     unfetched: str = ""  # why its base could not be fetched for the last Run
@@ -129,13 +131,17 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     def omissions(self) -> list[tuple[str, list[str]]]:
         """For people: what the diff does not show, as headings with their lines."""
         left_out = [f"{each.path}: {explain(each)}" for each in self.left_out]
-        sections = [
+        sections: list[tuple[str, Sequence[str]]] = [
             ("Left out of the commit", left_out),
             (
                 "Only in its history, which a merge takes along",
                 self.history_only,
             ),
             ("Set aside under hidden refs", self.set_aside),
+            *(
+                (f"Changed in {sub.path}", [*sub.files, push_advice(sub)])
+                for sub in self.submodules
+            ),
             ("The worktree", self.worktree_remark.splitlines()),
             (f"{self.base} could not be fetched, so it may be behind", self.unfetched.splitlines()),
         ]

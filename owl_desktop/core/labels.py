@@ -23,6 +23,7 @@ class LabelCode(StrEnum):
     FILES_LEFT_OUT = "files_left_out"
     FILES_IN_HISTORY = "files_in_history"
     WORK_SET_ASIDE = "work_set_aside"
+    SUBMODULE_UNPUSHED = "submodule_unpushed"
     BASE_NOT_FETCHED = "base_not_fetched"
 
 
@@ -96,12 +97,14 @@ def _cautions(candidates: Iterable[tuple[object, LabelCode, str]]) -> list[Label
 def _unseen(job: Job, changes: Changes) -> list[Label]:
     """What the diff cannot show."""
     left_out, history = [each.path for each in changes.left_out], changes.history_only
+    inner = [each.path for each in changes.submodules]
     unfetched = job.workspace and job.workspace.unfetched
     return _cautions(
         [
             (left_out, LabelCode.FILES_LEFT_OUT, f"left out: {_first(left_out)}"),
             (history, LabelCode.FILES_IN_HISTORY, f"only in its history: {_first(history)}"),
             (changes.set_aside, LabelCode.WORK_SET_ASIDE, "work set aside"),
+            (inner, LabelCode.SUBMODULE_UNPUSHED, f"unpushed commit in {_first(inner)}"),
             (unfetched, LabelCode.BASE_NOT_FETCHED, "base could not be fetched"),
         ]
     )

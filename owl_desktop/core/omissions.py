@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from owl_desktop.core.limits import MAX_KEPT_BYTES, MAX_NEW_FILE_BYTES, MIB
 from owl_desktop.core.text import counted, name_paths
 from owl_desktop.core.units import format_size
-from owl_desktop.core.work import LeftOut, Omission
+from owl_desktop.core.work import LeftOut, Omission, SubmoduleWork
 
 _REASONS = {
     Omission.IGNORED: "git ignores it",
@@ -35,4 +35,11 @@ def too_much_to_keep(entries: Sequence[LeftOut]) -> str:
         f"The worktree stays, since it holds more than {MAX_KEPT_BYTES // MIB} MiB "
         f"that no commit has: {name_largest(entries)}.\n"
         "Removing it keeps the smallest files, up to that limit, and deletes the others for good."
+    )
+
+
+def push_advice(work: SubmoduleWork) -> str:
+    return (
+        f"The submodule {work.path} is at a commit that no host has. Before you share this "
+        f"work, push {work.commit[:12]} from your checkout of {work.path}."
     )

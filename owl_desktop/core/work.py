@@ -61,6 +61,14 @@ class LeftOut(Record, frozen=True, kw_only=True):
     files: int = 1
 
 
+class SubmoduleWork(Record, frozen=True, kw_only=True):
+    """Commits that a Job made in a submodule. No host has them until the user pushes them."""
+
+    path: str
+    commit: str
+    files: tuple[str, ...]
+
+
 class Changes(Record, frozen=True, kw_only=True):
     """The Job's own work: from where it forked, to the commit at which its last Run ended."""
 
@@ -71,6 +79,7 @@ class Changes(Record, frozen=True, kw_only=True):
     left_out: tuple[LeftOut, ...] = ()
     history_only: tuple[str, ...] = ()  # paths that its commits write, and `files` lacks
     set_aside: tuple[str, ...] = ()  # the refs that hold what the branch could not take
+    submodules: tuple[SubmoduleWork, ...] = ()
 
 
 class FileDiff(Record, frozen=True):

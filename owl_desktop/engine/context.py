@@ -71,6 +71,7 @@ class Context(BaseContext):
             left_out=changes.left_out if changes else (),
             history_only=changes.history_only if changes else (),
             set_aside=changes.set_aside if changes else (),
+            submodules=changes.submodules if changes else (),
             kept=workspace.kept if workspace and Path(workspace.kept).is_dir() else None,
             worktree_remark=workspace.remark if workspace and not job.expired else "",
             unfetched=workspace.unfetched if workspace else "",

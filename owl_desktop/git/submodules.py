@@ -76,6 +76,19 @@ def keep_commits(worktree: Worktree, paths: Iterable[str], refs: str) -> None:
             )
 
 
+def own_commit(worktree: Worktree, path: str, fork: str) -> tuple[str, list[str]] | None:
+    """A submodule's commit and the files that it changes, if it was made in this worktree."""
+    if not git_folder(worktree.path / path):
+        return None
+    inner = worktree.git.at(worktree.path / path)
+    before = worktree.git.attempt("rev-parse", "--quiet", "--verify", f"{fork}:{path}").out.split()
+    own = ("--ignore-missing", "HEAD", "--not", "--remotes", "--tags", *before, "--")
+    if not (commit := inner("rev-list", "--max-count=1", *own)):
+        return None
+    names = inner("log", "-z", "--name-only", "--no-show-signature", "--format=", *own)
+    return commit, sorted(set(names.split("\0")) - {""})
+
+
 def uncommitted(git: Git, paths: Iterable[str]) -> list[str]:
     """The changed and untracked files in these submodules, by their paths in the parent."""
     found = []

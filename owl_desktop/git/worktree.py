@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,7 @@ _OPERATION_REFS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+CONFLICT_MARKER = "^(<{7}|>{7}) "
 _DAMAGED_INDEX = re.compile("index file (corrupt|smaller than expected)")
 _LFS = re.compile("git-lfs|filter lfs")
 _LFS_ADVICE = (
@@ -197,6 +198,10 @@ class Worktree:
         verbs = [_OPERATION_REFS[name] for name in self._marks(*_OPERATION_REFS)]
         verbs += [verb for name, verb in _OPERATION_FOLDERS.items() if (self.admin / name).is_dir()]
         return "rebase" if "rebase" in verbs else next(iter(verbs), None)
+
+    def has_conflict_markers(self, paths: Collection[str]) -> bool:
+        search = ("--literal-pathspecs", "grep", "--quiet", "-E", CONFLICT_MARKER, "--", *paths)
+        return bool(paths) and self.git.attempt(*search).status == 0
 
     def _marks(self, *names: str) -> dict[str, str]:
         """The commit of each of these refs that exists."""

@@ -204,7 +204,7 @@ STORY = [
     Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
     Step(4, "start 4", click("Start now"), "left out: big"),
     Step(4, "jobs accept 4", click("Accept"), "Remove worktree"),
-    Step(4, "jobs free 4", free_worktree, hides="Remove worktree"),
+    Step(4, "jobs free 4 --yes", free_worktree, hides="Remove worktree"),
     Step("Projects", "project remove shop", click("Remove", {}), "No Projects yet"),
     Step("Accounts", "account remove local", click("Remove", {}), "No Accounts yet"),
     Step(

@@ -14,7 +14,7 @@ from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from owl_desktop.runs.branches import history
 from owl_desktop.runs.branches.kept import Kept
-from tests.support.repositories import add_remote, commit, git, users_things, write
+from tests.support.repositories import add_remote, commit, files_at, git, users_things, write
 
 SEEDS = range(int(os.environ.get("OWL_TEST_SEEDS", "8")))
 AS_USER = "git -c user.name=U -c user.email=u@example.invalid"
@@ -37,6 +37,7 @@ class Story:
         self.written = set()  # marks that their writers have not deleted
         self.paths = []
         self.scratch = []
+        self.buried = set()
 
     def step(self):
         """One line of shell, for the Agent or the user."""
@@ -65,7 +66,10 @@ class Story:
         return "\n".join([*(self.step() for _ in range(self.dice.randint(1, 3))), "true"])
 
     def user_works(self):
+        before = git(self.repo, "rev-parse", self.job.branch)
         subprocess.run(["sh", "-c", self.steps()], cwd=self.job.worktree, capture_output=True)
+        if git(self.repo, "rev-parse", self.job.branch) != before:  # the checkpoint is buried
+            self.buried |= files_at(self.repo, before)
 
     def agent_script(self):
         """It deletes the scratch file of its last Run."""
@@ -126,7 +130,7 @@ class Story:
         )
         unshown = pushed - self.job.changed
         assert unshown <= set(changes.history_only), "the review lacked a path"
-        assert not [path for path in pushed if path.startswith("scratch")], (
+        assert not [path for path in pushed - self.buried if path.startswith("scratch")], (
             "a checkpoint was pushed"
         )
         assert "dummy-secret" not in git(self.origin, "log", "-p", span), "a secret was pushed"

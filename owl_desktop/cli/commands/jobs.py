@@ -189,10 +189,10 @@ def _show_worktree(job: JobDetail) -> None:
 @json_option
 def free(job_id: int, yes: bool, as_json: bool) -> None:
     """Remove the worktree that an accepted Job was left with, and what is too large to keep."""
-    if can_ask() and not yes and Action.FREE in (job := send(ShowJob(job_id))).actions:
+    if not yes and Action.FREE in (job := send(ShowJob(job_id))).actions:
         remark(job.worktree_remark)
-        if not click.confirm("Delete it?", err=True):
-            raise OwlError(f"The worktree of #{job_id} stays.")
+        if not (can_ask() and click.confirm("Remove it?", err=True)):
+            raise OwlError(f"The worktree of #{job_id} stays. To remove it unasked, add --yes.")
     job = send(FreeJob(job_id))
     acknowledge(job, as_json, f"Removed the worktree of {named(job)}.")
     if not as_json:

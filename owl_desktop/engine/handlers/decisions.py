@@ -130,7 +130,7 @@ async def restore_job(ctx: Context, command: RestoreJob) -> JobDetail:
         ctx.require(Action.RESTORE, job)
         if work := work_of(ctx, job):
             workspace = await ctx.steps.elsewhere(partial(ctx.workshop.restore, work))
-            job = replace(job, workspace=replace(workspace or work.workspace, remark=""))
+            job = replace(job, workspace=workspace or work.workspace)
         ctx.require(Action.RESTORE, job)
         change_job(ctx, lifecycle.restore(job), "Restored")
         return ctx.detail(job.id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from owl_desktop.core.work import Changes, Workspace
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
-from owl_desktop.git.worktree import Worktree
+from owl_desktop.git.worktree import CONFLICT_MARKER, Worktree
 
 _REBASE_SETTINGS = {
     "rebase.backend": "merge",
@@ -117,6 +117,14 @@ class JobBranch:
     def delete(self, tip: str) -> None:
         self.repo.set_refs({self.ref: None}, expecting={self.ref: tip})
 
+    def undone_ref(self, commit: str) -> str:
+        return f"{self.hidden}/undone-{commit[:12]}"
+
+    def keep_undone(self, commit: str) -> str:
+        """Keeps a commit that is about to leave the branch, and returns its ref."""
+        self.repo.set_refs({self.undone_ref(commit): commit})
+        return self.undone_ref(commit)
+
     def keep(self, commit: str) -> str:
         """Gives a commit that the branch cannot take a ref of its own, and returns that."""
         ref = f"{self.hidden}/saved-{commit[:12]}"
@@ -145,7 +153,7 @@ class JobBranch:
         """The paths of a conflict that an Agent was handed, and has not resolved."""
         if changes.fork == conflict.fork or not self.repo.contains(changes.head, conflict.onto):
             return conflict.paths
-        search = ("--literal-pathspecs", "grep", "-lzE", "^(<{7}|>{7}) ", changes.head, "--")
+        search = ("--literal-pathspecs", "grep", "-lzE", CONFLICT_MARKER, changes.head, "--")
         marked = self.repo.git.attempt(*search, *conflict.paths).out.split("\0")
         return [entry.partition(":")[2] for entry in marked if entry]
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from owl_desktop.agents.registry import DRIVERS
+from owl_desktop.core.limits import MAX_PATHS_LISTED
 from owl_desktop.core.projects import at_each_level
-from owl_desktop.core.work import Changes, LeftOut, Omission, Workspace
+from owl_desktop.core.work import Changes, LeftOut, Omission, SubmoduleWork, Workspace
 from owl_desktop.git import submodules
-from owl_desktop.git.changes import Entry, entries_between, summarise
+from owl_desktop.git.changes import Entry, as_text, entries_between, summarise
 from owl_desktop.git.repo import Repo, git_folder
 from owl_desktop.git.staging import is_within, unstage
 from owl_desktop.git.status import Status
@@ -57,7 +58,8 @@ class Checkpointer(JobTree):
         changes = self._measure(position, entries, may_squash=present)
         self.branch.record(Position(changes.fork, changes.head), is_checkpoint=self.has_committed)
         left_out = self._note_loose_files() if present else ()
-        return replace(changes, left_out=left_out, set_aside=self.branch.saved)
+        inner = self._submodule_work(changes.fork, entries)
+        return replace(changes, left_out=left_out, set_aside=self.branch.saved, submodules=inner)
 
     def vacate(self) -> None:
         """Saves the worktree's files under a hidden ref, leaving the branch alone."""
@@ -93,6 +95,8 @@ class Checkpointer(JobTree):
         if operation == "cherry-pick" and not status.conflicts:
             self.worktree.forget_finished_pick()
             operation = self.worktree.operation
+        if not operation and self.worktree.has_conflict_markers(status.conflicts):
+            operation = "merge"  # as `git stash pop` or `git apply --3way` leaves it
         is_adrift = operation or status.branch != self.branch.name or not status.head
         if is_adrift and not self._return_to_branch(status, operation):
             return
@@ -123,8 +127,8 @@ class Checkpointer(JobTree):
         self.stage(status)
         git = self.worktree.committer
         options = ["--quiet", "--untracked-files=no", "--cleanup=whitespace"]
-        if self.has_committed or (status.head and status.head == self._replaceable):
-            self.repo.set_refs({f"{self.branch.hidden}/undone-{status.head!s:.12}": status.head})
+        if status.head and (self.has_committed or status.head == self._replaceable):
+            self.branch.keep_undone(status.head)
             git("reset", "--quiet", "--soft", "HEAD^")
         answer = git.attempt("commit", *options, "--file=-", stdin=self.message)
         self.has_committed = not answer.status
@@ -157,8 +161,18 @@ class Checkpointer(JobTree):
         holds_secret = may_squash and history.holds_secret(self, writes)
         if holds_secret and not self.is_adrift(self.worktree.status()):
             self.has_committed = False  # the commit now holds the Agent's too
-            return summarise(self.repo, *history.squash(self.branch, position), entries)
+            return summarise(self.repo, *history.squash(self, position), entries)
         return replace(changes, history_only=history.names_of(writes))
+
+    def _submodule_work(self, fork: str, entries: list[Entry]) -> tuple[SubmoduleWork, ...]:
+        """The diff shows only the two commit ids of a submodule."""
+        found = []
+        for entry in [each for each in entries if each.is_repository]:
+            if own := submodules.own_commit(self.worktree, entry.path, fork):
+                commit, files = own
+                named = tuple(map(as_text, files[:MAX_PATHS_LISTED]))
+                found.append(SubmoduleWork(path=entry.change.path, commit=commit, files=named))
+        return tuple(found)
 
     def _note_loose_files(self) -> tuple[LeftOut, ...]:
         withheld = self.withholding.paths

@@ -51,7 +51,7 @@ def _remove_worktree(tree: Checkpointer, *, may_discard: bool) -> str:
     if kept:
         sentences.append(f"Kept {_names(tree, kept)} in {tree.kept.folder}")
     if lost:
-        sentences.append(f"Deleted {_names(tree, lost)}, as too large to keep.")
+        sentences.append(f"Deleted {_names(tree, lost)} for good, as too large to keep.")
     return "\n".join(sentences)
 
 

@@ -68,11 +68,17 @@ def _contents(repo: Repo, writes: list[Write]) -> Iterator[bytes]:
         yield os.fsencode(repo.git("cat-file", "--batch", stdin=batch))
 
 
-def squash(branch: JobBranch, position: Position) -> Position:
-    span = f"{position.fork}..{position.head}"
-    message = branch.repo.git("rev-list", "--reverse", "--no-commit-header", "--format=%B", span)
-    squashed = branch.repo.commit_tree(f"{position.head}^{{tree}}", [position.fork], message)
-    branch.move(squashed)
+def squash(tree: JobTree, position: Position) -> Position:
+    """Makes one commit of the branch, since a push would carry a secret that its history holds."""
+    repo, span = tree.repo, f"{position.fork}..{position.head}"
+    told = repo.git("rev-list", "--reverse", "--no-commit-header", "--format=%B", span)
+    message = f"{tree.message}\n\n{told}"
+    squashed = repo.commit_tree(f"{position.head}^{{tree}}", [position.fork], message)
+    tree.remarks.add(
+        "Owl squashed the branch, since its history held a copied file or a copy of one. "
+        f"The commits are saved as {tree.branch.keep_undone(position.head)}"
+    )
+    tree.branch.move(squashed)
     return position._replace(head=squashed)
 
 
@@ -97,7 +103,7 @@ def follow_rebase(branch: JobBranch, checkpoint: str, moved: Position) -> str | 
 def reopen(tree: JobTree, checkpoint: str) -> None:
     """Turns the checkpoint back into uncommitted changes. A hidden ref still holds it."""
     git = tree.worktree.git
-    tree.repo.set_refs({f"{tree.branch.hidden}/undone-{checkpoint[:12]}": checkpoint})
+    tree.branch.keep_undone(checkpoint)
     git("reset", "--quiet", "--soft", f"{checkpoint}^")
     # The rest is unstaged, so that a scratch file does not ride along with the Agent's next commit.
     added = git("diff-index", "--cached", "-z", "--name-only", "--diff-filter=A", "HEAD")
@@ -110,7 +116,7 @@ def reopen(tree: JobTree, checkpoint: str) -> None:
 def restore_checkpoint(branch: JobBranch, position: Position) -> Position:
     """For a worktree that was deleted while the last checkpoint was undone into it."""
     checkpoint = branch.repo.commit_at(branch.checkpoint_ref)
-    is_undone = checkpoint and branch.repo.commit_at(f"{branch.hidden}/undone-{checkpoint[:12]}")
+    is_undone = checkpoint and branch.repo.commit_at(branch.undone_ref(checkpoint))
     if not (checkpoint and is_undone) or branch.is_taken():
         return position
     is_last = branch.repo.commit_at(branch.head_ref) == checkpoint

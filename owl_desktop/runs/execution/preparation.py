@@ -205,7 +205,7 @@ class Preparation:
             self._change(path=str(self._free_path()), kept_in=self._recorded.kept)
             tree = self.checkpointer(repo)
         if not tree.worktree.exists:
-            self._change(set_up_for=None, freed=False)
+            self._change(set_up_for=None, freed=False, remark="")
             tree.branch.create(position, is_new=is_new)
             tree.worktree.create(tree.branch.name)
             self._freezes_seen = self._control.freezes

@@ -4,10 +4,12 @@ import itertools
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.omissions import push_advice
 from owl_desktop.core.text import first_line, printable
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
 from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.git.runner import GitError
 from owl_desktop.runs.branches import bases, naming
 from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.execution.briefing import fenced
@@ -53,11 +55,12 @@ def merge(repo: Repo, work: Work) -> Delivered:
 
 def _left_out(repo: Repo, branch: str, changes: Changes) -> str:
     """Only the reviewed commit is handed over, so the user must hear of any after it."""
+    advice = "".join(f" {push_advice(each)}" for each in changes.submodules)
     if repo.commit_at(HEADS + branch) in (None, changes.head):
-        return ""
+        return advice
     return (
         f" That was the reviewed commit, {changes.head[:12]}. What was committed since is left "
-        "out, and stays on the branch."
+        f"out, and stays on the branch.{advice}"
     )
 
 
@@ -86,7 +89,11 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
 
 def _name_on_host(repo: Repo, work: Work, changes: Changes, remote: str) -> str:
     """The branch's own name, unless the host has other work under it or cannot take it."""
-    on_host = remotes.branches_on(repo, remote)
+    try:
+        on_host = remotes.branches_on(repo, remote)
+    except GitError as error:
+        refusal = f"Owl cannot reach {remote}, so it pushed nothing, and the Job is as it was."
+        raise OwlError(f"{refusal}\n{error.message}") from error
     short = naming.short_name(work.job_id, work.title)
 
     def holds_this_work(name: str) -> bool:

@@ -34,9 +34,10 @@ def test_a_worktree_with_too_much_to_keep_stays_until_it_is_freed(owl):
     assert f"owl jobs free {job_id}" in owl("jobs", "accept", job_id).words
     (worktree / "out/model.bin").rename(worktree / "out/moved.bin")
     assert owl.json("gc")["staying"] == [job_id]
+    assert "--yes" in owl("jobs", "free", job_id, status=1).err
     assert worktree.exists()
 
-    assert "Deleted out/moved.bin" in owl("jobs", "free", job_id).words
+    assert "Deleted out/moved.bin" in owl("jobs", "free", job_id, "--yes").words
     assert (worktree.exists(), owl.job(job_id)["actions"]) == (False, [])
     assert "no worktree" in owl("jobs", "free", job_id, status=1).err
 

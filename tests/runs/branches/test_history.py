@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from owl_desktop.core.limits import MAX_NEW_FILE_BYTES
+from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
-from tests.support.repositories import add_remote, commit, files_at, git, write
+from tests.support.repositories import add_remote, commit, files_at, git, make_repository, write
 
 SECRET = "TOKEN=dummy-value\n"
 
@@ -157,4 +158,18 @@ def test_a_copy_of_a_secret_that_the_agent_committed_and_deleted_leaves_the_hist
     )
 
     assert "dummy-value" not in git(repo, "log", "-p", job.branch)
+    assert subjects(repo, job) == [job.job.title]
+    assert git(repo, "log", "-1", "--format=%s", job.endings[-1].detail.split()[-1]) == "Two"
     assert job.changed == {"x"}
+
+
+def test_work_in_a_submodule_is_named_and_said_to_be_unpushed(bench, repo, tmp_path):
+    git(repo, "submodule", "add", make_repository(tmp_path / "lib"), "lib")
+    git(repo, "commit", "--message", "Add lib")
+
+    job = bench.finished("cd lib; touch one; git add one; git commit -qm One; touch two")
+
+    (work,) = job.changes.submodules
+    assert (work.path, work.files) == ("lib", ("one", "two"))
+    assert git(repo / "lib", "cat-file", "-t", work.commit) == "commit"
+    assert work.commit[:12] in job.deliver(Delivery.MERGE).message

@@ -121,3 +121,18 @@ def test_freeing_says_where_an_unfinished_operation_went(bench, repo):
 
     ref = re.search(r"refs/owl/\S+", said)[0]
     assert git(repo, "show", f"{ref}:a.txt") == "resolved"
+
+
+@pytest.mark.parametrize("resolved", [False, True])
+def test_a_conflict_with_no_operation_is_committed_only_once_it_is_resolved(bench, repo, resolved):
+    job = bench.finished()
+    write(job.worktree, {"a.txt": "stashed\n"})
+    git(job.worktree, "stash")
+    commit(job.worktree, {"a.txt": "committed\n"})
+    git(job.worktree, "stash", "pop", check=False)
+    write(job.worktree, {"a.txt": "resolved\n"} if resolved else {})
+
+    ending = job.run("true")
+
+    assert git(repo, "show", f"{job.branch}:a.txt") == ("resolved" if resolved else "committed")
+    assert bool(ending.changes.set_aside) is not resolved
