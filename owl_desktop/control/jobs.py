@@ -105,6 +105,7 @@ class JobView(Record, frozen=True, kw_only=True):
     changed_at: datetime
     cause: JobCause | None = None  # the code for `detail`
     coded_labels: tuple[Label, ...] = ()  # `labels`, each with its code and level
+    delivery: Delivery = Delivery.MERGE  # the one that its Project offers first
     actions: tuple[Action, ...] = ()  # what the Job allows now
 
     @property

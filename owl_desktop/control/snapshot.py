@@ -116,6 +116,7 @@ class Snapshot:
             changed_at=self.time(job.changed_at),
             cause=job.cause,
             coded_labels=labels,
+            delivery=project.delivery,
             actions=allowed_actions(job, world),
         )
 

@@ -113,8 +113,10 @@ class Gates:
     def project_reasons(self, project: Project) -> Iterator[Reason]:
         status = self._world.project_status[project.id]
         if status.problem:
-            flags = ("--path", project.path, "--base", project.base)  # for the user to correct
-            remedy = remedies.edit_project(project.name, "path", *flags)
+            change = (
+                ("base", "--base", "BRANCH") if status.lacks_base else ("path", "--path", "PATH")
+            )
+            remedy = remedies.edit_project(project.name, *change)
             yield Reason(ReasonCode.PROJECT_MISSING, status.problem, remedy=remedy)
         if status.held:
             text = (

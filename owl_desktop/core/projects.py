@@ -222,6 +222,7 @@ PROJECT_OPTIONS = OptionTable(
 
 class ProjectStatus(Record, frozen=True, kw_only=True):
     problem: str | None = None  # why the repository cannot be used, and the fix
+    lacks_base: bool = False  # the repository is there, so the problem is its base
     setup_failed_for: tuple[int, ...] = ()  # the Jobs in a row whose setup failed
     setup_failure: str = ""
 

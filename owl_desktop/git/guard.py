@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from shlex import join, quote
 
-from owl_desktop.git import private_stash
+from owl_desktop.git import hook_backup, private_stash
 from owl_desktop.git.config_files import Settings, config_text
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.worktree import Worktree, literal
@@ -39,7 +39,8 @@ printf '%s\\n' "$updates" | "$own" "$@"
 
 # Git puts its own folder first on a hook's PATH, which would hide the stand-in.
 _HOOK = """\
-OWL_IN_HOOK=1 PATH=$(cd "${0%/*}/../bin" && pwd):$PATH exec "$own" "$@"
+OWL_IN_HOOK=1 PATH=$(cd "${0%/*}/../bin" && pwd):$PATH "$own" "$@"
+status=$?
 """
 
 # For the commands that change the user's things without asking any hook.
@@ -167,7 +168,10 @@ def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collect
     own = own or worktree.repo.common / "hooks"
     for hook in own.iterdir() if own.is_dir() else ():
         if "." not in hook.name and hook.is_file() and os.access(hook, os.X_OK):
-            _write_script(hooks / hook.name, _HOOK, own=hook.as_posix())
+            body = hook_backup.around(_HOOK) if hook.name == "pre-commit" else _HOOK
+            backups = hook_backup.folder_of(worktree).as_posix()
+            known = {"own": hook.as_posix(), "git": worktree.repo.git.program, "backups": backups}
+            _write_script(hooks / hook.name, f"{body}exit $status\n", **known)
     git = quote(worktree.repo.git.program)
     listing = f'{git} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '
     function = f"withheld_in() {{ {listing + join(withheld) if withheld else ':'}; }}\n"

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from owl_desktop.core.text import name_paths
 from owl_desktop.git.repo import Repo
 from owl_desktop.system.folders import delete_folder
 
 # The user's own git and editor write other keys at any time, such as those of branches.
 _INSTALLED_KEYS = (
     *("core.hookspath", "core.worktree", "core.bare", "core.sparsecheckout"),
-    *("submodule.", "filter.", "hook.", "include.", "maintenance."),
+    *("submodule.", "filter.", "hook.", "include.", "maintenance.", "merge.", "diff."),
 )
 
 
@@ -37,11 +38,19 @@ class SharedFiles:
     ) -> None:
         """With `only_naming`, a change is undone only if it refers to that worktree."""
         self.undone: list[str] = []
+        self.left: list[str] = []  # hooks that changed, and may be the user's doing
         self.kept = folder / "undone"
         self._repo = repo.through(repo.git.until(lambda: False))
         self._copy = folder / "shared"
         self._is_users = is_users
         self._mark = os.fsencode(only_naming.as_posix()) if only_naming else b""
+
+    @property
+    def remarks(self) -> Iterator[str]:
+        if undone := name_paths(list(dict.fromkeys(self.undone))):
+            yield f"Owl undid the changes to {undone} in your repository. They are in {self.kept}"
+        if left := name_paths(list(dict.fromkeys(self.left))):
+            yield f"{left} in your repository changed during the Run. Check that it was you."
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -99,6 +108,7 @@ class SharedFiles:
         ]
         # An installer moves the hook that it replaces, so all its changes are undone together.
         if self._mark and not any(self._mark in _content(now.get(name)) for name in changed):
+            self.left += [f"hooks/{name}" for name in changed]
             return
         dated = {
             name: now.get(name, folder if folder.exists() else folder.parent) for name in changed

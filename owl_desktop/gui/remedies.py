@@ -5,6 +5,7 @@ imported when they are wanted: they show these buttons themselves, and most are 
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
@@ -129,7 +130,8 @@ def _start(context: Context, source: QWidget, remedy: Remedy) -> None:
 def _ask_about_job(context: Context, source: QWidget, remedy: Remedy) -> None:
     from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 
-    dialog = ExtendDialog if remedy.code is RemedyCode.EXTEND_JOB else NoteDialog
+    retry = partial(NoteDialog, as_is=True)
+    dialog = ExtendDialog if remedy.code is RemedyCode.EXTEND_JOB else retry
     window = source.window()
     context.link.send(ShowJob(_job_id(remedy)), lambda job: dialog(window, context, job).open())
 

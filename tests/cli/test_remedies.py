@@ -22,7 +22,7 @@ def test_every_view_prints_the_remedy_for_a_missing_project(closed, columns):
     job_id = closed.add("Wait", project=NAME)
     shutil.rmtree(folder)
     closed("project", "remove", "api")
-    mend = ["owl", "project", "set", NAME, "--path", str(folder), "--base", "main"]
+    mend = ["owl", "project", "set", NAME, "--path", "PATH"]
     views = [
         *(["status"], ["queue", "list"], ["jobs", "list"], ["jobs", "show", job_id], ["report"]),
         *(["doctor"], ["project", "list"], ["project", "show", NAME]),

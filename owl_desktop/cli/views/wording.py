@@ -8,7 +8,8 @@ from owl_desktop.cli.terminal.hints import Hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.actions import Action
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import JobCause, JobState
+from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
 from owl_desktop.core.text import counted, first_line, joined, name_ports
@@ -109,9 +110,12 @@ def next_step(job: JobView, lead: str = "") -> Hint | None:
 def _decision(job: JobView) -> tuple[Action | None, tuple[tuple[str, ...], ...]]:
     match job.state:
         case JobState.REVIEW if job.has_changes:
-            return Action.MERGE, (("diff",), ("accept", "--merge"))
+            flags = () if job.delivery is Delivery.KEEP else (f"--{job.delivery}",)
+            return Action.ACCEPT, (("diff",), ("accept", *flags))
         case JobState.REVIEW:
             return Action.ACCEPT, (("show",), ("accept",))
+        case JobState.BLOCKED if job.cause is JobCause.PARENT_DROPPED:
+            return Action.RETRY, (("retry",),)
         case JobState.BLOCKED:
             return Action.RETRY, (("retry", "--note", "TEXT"),)
         case JobState.EXHAUSTED:

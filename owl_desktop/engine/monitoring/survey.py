@@ -1,17 +1,22 @@
 """Looks at what can change without telling Owl: tools, folders, disk space and branches."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from owl_desktop.core import lifecycle
+from owl_desktop.core.projects import Project
 from owl_desktop.core.work import Standing
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.transitions import change_job
+from owl_desktop.git.repo import git_folder
+from owl_desktop.runs.workshop import Workshop
 
 
 class Survey:
@@ -38,7 +43,7 @@ class Survey:
         tools, problems, self._free_bytes = await ctx.steps.elsewhere(
             lambda: (
                 [workshop.find_tool(account) for account in accounts],
-                [workshop.project_problem(project) for project in projects],
+                [_problem_of(workshop, project) for project in projects],
                 workshop.free_bytes(),
             )
         )
@@ -47,9 +52,11 @@ class Survey:
         for account, tool in zip(accounts, tools, strict=True):
             if ledger.accounts[account.id] == account:
                 self._health.tool_seen(account.id, tool)
-        for project, problem in zip(projects, problems, strict=True):
+        for project, (problem, lacks_base) in zip(projects, problems, strict=True):
             if ledger.projects[project.id] == project:
-                status = replace(ledger.project_status[project.id], problem=problem)
+                status = replace(
+                    ledger.project_status[project.id], problem=problem, lacks_base=lacks_base
+                )
                 update_project(ctx, project.id, status)
 
     async def look_at_branches(self) -> None:
@@ -67,3 +74,11 @@ class Survey:
             if job and not ctx.is_busy(job.id):
                 change_job(ctx, job, "Merged by hand")
                 ctx.steps.spawn(cleanup.tidy_job(ctx, job.id))
+
+
+def _problem_of(workshop: Workshop, project: Project) -> tuple[str | None, bool]:
+    """With it, whether the repository itself was found."""
+    problem = workshop.project_problem(project)
+    with suppress(OSError):
+        return problem, bool(problem and git_folder(Path(project.path)))
+    return problem, False

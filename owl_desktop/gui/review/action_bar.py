@@ -79,7 +79,7 @@ class ActionBar(QWidget):
         before, self._job = self._job, job
         if job is None or before is None or (job.id, job.state) != (before.id, before.state):
             self._clear_error()
-        offer = offer_for(job, self._remembered_delivery(job)) if job else Offer()
+        offer = offer_for(job, job.delivery) if job else Offer()
         if offer != self._offer or before is None:
             self._offer = offer
             self._lay_out(offer)
@@ -122,13 +122,6 @@ class ActionBar(QWidget):
         result = action(self, choice.label, lambda: self._job and act(self._job), choice.keys)
         result.setEnabled(False)
         return _everywhere(result)
-
-    def _remembered_delivery(self, job: JobView) -> Delivery:
-        projects = self._context.link.snapshot.world.projects.values()
-        its_own = (
-            each.delivery for each in projects if each.name == job.project and not each.removed
-        )
-        return next(its_own, Delivery.MERGE)
 
     def _lay_out(self, offer: Offer) -> None:
         padded = (*offer.buttons, *[None] * (_MOST_BUTTONS - len(offer.buttons)), offer.primary)

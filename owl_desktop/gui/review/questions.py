@@ -25,8 +25,11 @@ class _Question(FormDialog):
 
 
 class NoteDialog(_Question):
-    def __init__(self, parent: QWidget, context: Context, job: JobView) -> None:
-        self._needs_note = job.state is JobState.REVIEW
+    def __init__(
+        self, parent: QWidget, context: Context, job: JobView, *, as_is: bool = False
+    ) -> None:
+        """With `as_is`, the retry is Owl's advice, and the user need not want anything changed."""
+        self._needs_note = job.state is JobState.REVIEW and not as_is
         super().__init__(parent, context, "Ask for changes" if self._needs_note else "Retry", job)
         label = "What should change?" if self._needs_note else "Your answer or advice, if any"
         hint = "The next Run gets this note, on the same branch. Ctrl+Enter sends it."

@@ -14,8 +14,8 @@ def missing_base(repo: Repo, base: str) -> UnfitError:
     )
     start = f" with “git branch {base} {elsewhere[0].split('/', 2)[2]}”" if elsewhere else ""
     return UnfitError(
-        f"{repo.path} has no branch named “{base}”. Create it{start}, or choose another base "
-        "with --base. A Job that has run takes a new base at its next Run.",
+        f"{repo.path} has no branch named “{base}”. Create it{start}, or choose another base. "
+        "A Job that has run takes a new base at its next Run.",
         field="base",
     )
 

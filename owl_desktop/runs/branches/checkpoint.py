@@ -76,7 +76,7 @@ class Checkpointer(JobTree):
         if self.loan.is_open:
             self.loan.end()
         Shelter(self).empty()
-        self.keep_stashes()
+        self.rescue_from_hooks()
         # The files are judged afresh, but what filled the disk stays out while it is there.
         withheld = self.withholding.paths.items()
         self.withholding.record(
@@ -176,8 +176,9 @@ class Checkpointer(JobTree):
 
     def _note_loose_files(self) -> tuple[LeftOut, ...]:
         withheld = self.withholding.paths
-        self.loose_files = self.loose.find(uncommitted=withheld)
-        if Omission.FILLED_DISK not in withheld.values():
+        filled_disk = Omission.FILLED_DISK in withheld.values()
+        self.loose_files = self.loose.find(self.worktree.status().changed if filled_disk else ())
+        if not filled_disk:
             with suppress(OSError):  # they are still in the worktree, and freeing it tries again
                 self.kept.copy(self.loose_files)
         return self.loose.describe(self.loose_files, withheld, self.copied)

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from owl_desktop.core import omissions
 from owl_desktop.core.errors import TOO_MUCH_TO_KEEP, OwlError
-from owl_desktop.core.limits import MAX_KEPT_BYTES
-from owl_desktop.core.text import name_paths
-from owl_desktop.core.work import LeftOut, Workspace
+from owl_desktop.core.limits import MAX_KEPT_BYTES, MIB
+from owl_desktop.core.text import counted, name_paths
+from owl_desktop.core.work import LeftOut, Omission, Workspace
 from owl_desktop.git.merging import is_merged
 from owl_desktop.git.repo import Repo
 from owl_desktop.runs.branches import bases, naming
@@ -16,6 +16,8 @@ from owl_desktop.runs.branches.job_tree import JobTree
 from owl_desktop.runs.branches.kept import Kept
 from owl_desktop.runs.branches.loose_files import Files
 from owl_desktop.runs.workshop import Work
+
+_KEPT_AFTER_A_FULL_DISK = 5 * MIB
 
 
 def free(repo: Repo, work: Work, *, drop_branch: bool) -> str:
@@ -44,15 +46,21 @@ def _remove_worktree(tree: Checkpointer, *, may_discard: bool) -> str:
     if not may_discard and sum(stamp.size for stamp in files.values()) > MAX_KEPT_BYTES:
         stays = omissions.too_much_to_keep(_describe(tree, files))
         raise OwlError(f"{stays}\n{tree.remarks.take()}".strip(), code=TOO_MUCH_TO_KEEP)
-    lost = {path: files[path] for path in tree.kept.take(files)}
+    # After a full disk, the user wants the room back.
+    limit = _KEPT_AFTER_A_FULL_DISK if may_discard and _filled_disk(tree) else MAX_KEPT_BYTES
+    lost = {path: files[path] for path in tree.kept.take(files, limit)}
     kept = {path: stamp for path, stamp in files.items() if path not in lost}
-    tree.worktree.remove()
     sentences = []
     if kept:
         sentences.append(f"Kept {_names(tree, kept)} in {tree.kept.folder}")
     if lost:
         sentences.append(f"Deleted {_names(tree, lost)} for good, as too large to keep.")
+    tree.worktree.remove()
     return "\n".join(sentences)
+
+
+def _filled_disk(tree: JobTree) -> bool:
+    return Omission.FILLED_DISK in tree.withholding.paths.values()
 
 
 def _describe(tree: JobTree, files: Files) -> tuple[LeftOut, ...]:
@@ -60,7 +68,12 @@ def _describe(tree: JobTree, files: Files) -> tuple[LeftOut, ...]:
 
 
 def _names(tree: JobTree, files: Files) -> str:
-    return name_paths([entry.path for entry in _describe(tree, files)])
+    return name_paths(
+        [
+            f"{counted(entry.files, 'file')} of {entry.path}" if entry.files > 1 else entry.path
+            for entry in _describe(tree, files)
+        ]
+    )
 
 
 def restore(repo: Repo, work: Work) -> Workspace:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from owl_desktop.core.text import first_line, name_paths
 from owl_desktop.core.work import Omission, Workspace
-from owl_desktop.git import private_stash, submodules
+from owl_desktop.git import hook_backup, private_stash, submodules
 from owl_desktop.git.repo import Repo, UnfitError
 from owl_desktop.git.staging import stage_everything
 from owl_desktop.git.status import Status
@@ -92,11 +92,15 @@ class JobTree:
             parents.append(self.repo.commit_tree(staged, head, f"Staged: {self.message}"))
         return self.branch.keep(self.repo.commit_tree(tree, parents, self.message))
 
-    def keep_stashes(self) -> None:
-        """A hook that was ended in the middle may have left the only copy of a change there."""
+    def rescue_from_hooks(self) -> None:
+        """A hook that was ended in the middle may have left the only copy of a change aside."""
         for commit in private_stash.entries(self.worktree):
             self.remarks.add(f"A stash that a hook left is saved as {self.branch.keep(commit)}")
         private_stash.clear(self.worktree)
+        for tree, head in hook_backup.restore(self.worktree):
+            ref = self.branch.keep(self.repo.commit_tree(tree, [head], self.message))
+            self.remarks.add(f"The files as they were before a hook was killed are saved as {ref}")
+        hook_backup.clear(self.worktree)
 
     def reset(self, status: Status, head: str) -> None:
         """Returns to `head` on the branch. The caller has set the tracked files aside."""

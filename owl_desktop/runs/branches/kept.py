@@ -24,14 +24,14 @@ class Kept:
 
     def copy(self, files: Files) -> None:
         """Copies the smallest, up to the limit."""
-        for path in _fitting(files):
+        for path in _fitting(files, MAX_KEPT_BYTES):
             source = long_path(self._worktree / path)
             if target := self._make_room(source, path):
                 shutil.copy2(source, target, follow_symlinks=False)
 
-    def take(self, files: Files) -> set[str]:
+    def take(self, files: Files, limit: int) -> set[str]:
         """As `copy`, for a worktree that is about to go. It needs no room. Returns the others."""
-        fitting = _fitting(files)
+        fitting = _fitting(files, limit)
         for path in fitting:
             source = long_path(self._worktree / path)
             if target := self._make_room(source, path):
@@ -96,7 +96,7 @@ def _number(older: Path) -> None:
     older.rename(next(name for name in names if not os.path.lexists(name)))
 
 
-def _fitting(files: Files) -> list[str]:
+def _fitting(files: Files, limit: int) -> list[str]:
     paths = sorted(files, key=lambda path: files[path].size)
     totals = itertools.accumulate(files[path].size for path in paths)
-    return paths[: sum(total <= MAX_KEPT_BYTES for total in totals)]
+    return paths[: sum(total <= limit for total in totals)]

@@ -26,7 +26,10 @@ _CACHE = re.compile(
     """,
     re.VERBOSE,
 )
-_CACHE_MARKS = {"CACHEDIR.TAG", "pyvenv.cfg"}
+_IN_A_VIRTUALENV = {
+    *("bin", "scripts", "lib", "lib64", "include", "share", "etc", "man"),
+    *("pyvenv.cfg", "cachedir.tag", ".gitignore", ".lock"),
+}
 _MOST_FILES_NAMED_IN_A_FOLDER = 5
 
 
@@ -60,7 +63,10 @@ def walk(
                 entries = list(found)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             continue
-        if folder and not caches and any(entry.name in _CACHE_MARKS for entry in entries):
+        names = {entry.name for entry in entries} if folder and not caches else set()
+        if "pyvenv.cfg" in names:
+            entries = [entry for entry in entries if entry.name.lower() not in _IN_A_VIRTUALENV]
+        elif "CACHEDIR.TAG" in names:
             continue
         for entry in entries:
             if not caches and _CACHE.fullmatch(entry.name):
@@ -88,7 +94,7 @@ class LooseFiles:
         stamps = (
             (path, Stamp.of(entry.stat(follow_symlinks=False)))
             for path, entry in walk(self._worktree.path)
-            if (path not in tracked or is_within(path, uncommitted)) and path not in OWN_FILES
+            if (path not in tracked or path in uncommitted) and path not in OWN_FILES
         )
         return {path: stamp for path, stamp in stamps if placed.get(path) != stamp}
 

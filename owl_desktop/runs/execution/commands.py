@@ -9,7 +9,6 @@ from pathlib import Path
 
 from owl_desktop.core.limits import MIB
 from owl_desktop.core.runs import Cause, has_timed_out
-from owl_desktop.core.text import name_paths
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
 from owl_desktop.git.repo import Repo
@@ -42,6 +41,7 @@ class Commands:
     folder: str = ""  # where setup and checks start, within the worktree that they are given
     secret: str | None = field(default=None, repr=False)
     repo: Repo | None = None  # whose hooks and config the commands must leave alone
+    remarks: list[str] = field(default_factory=list)  # for the user
 
     def run(
         self,
@@ -91,22 +91,19 @@ class Commands:
                 return None
 
     @contextmanager
-    def guarding(self, only_naming: Path | None = None) -> Iterator[list[str]]:
-        """Undoes what is installed in the user's git folder. Yields a list that then says so."""
-        remarks: list[str] = []
+    def guarding(self, only_naming: Path | None = None) -> Iterator[None]:
+        """Undoes what is installed in the user's git folder, and adds that to `remarks`."""
         if self.repo is None:
-            yield remarks
+            yield
             return
         self.control.proceed()
         is_users = self.control.was_frozen_at
         shared = SharedFiles(self.repo, self.logs, is_users, only_naming=only_naming)
-        with shared.watching(), self.control.during_freezes(shared.paused):
-            yield remarks
-        if shared.undone:
-            changed = name_paths(list(dict.fromkeys(shared.undone)))
-            remarks.append(
-                f"Owl undid the changes to {changed} in your repository. They are in {shared.kept}"
-            )
+        try:
+            with shared.watching(), self.control.during_freezes(shared.paused):
+                yield
+        finally:
+            self.remarks.extend(shared.remarks)
 
     def _beat(self) -> None:
         """Lets a recovery tell how long the Run had worked when Owl died."""
@@ -118,7 +115,7 @@ class Commands:
         cwd = start_folder(cwd, self.folder)
         log = self.logs / f"{name}.log"
         began = self.control.worked_seconds
-        with self.guarding() as remarks:
+        with self.guarding():
             status = self.run(
                 command,
                 cwd=cwd,
@@ -128,7 +125,7 @@ class Commands:
                     self.control.worked_seconds - began, self.step_seconds
                 ),
             )
-        output = excerpt(log) + "".join(f"\n[{remark}]\n" for remark in remarks)
+        output = excerpt(log)
         if status is None:
             limit = describe_duration(self.step_seconds)
             output += f"\n[Owl ended this after {limit}, which is the check_timeout setting.]\n"

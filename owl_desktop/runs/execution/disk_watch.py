@@ -81,7 +81,8 @@ class DiskWatch:
         growth.withhold(tree, list(largest))
         names = omissions.name_largest([*largest.values(), *beside])
         detail = (
-            f"The Run was filling the disk with {names}.\nOwl ended it, and did not commit that. "
+            f"The Run was filling the disk with {names}.\n"
+            "Owl ended it, and kept that out of its own commit. "
             f"Delete it from {tree.worktree.path} and retry the Job, or drop the Job."
         )
         return Ending(Cause.FILLED_DISK, detail)

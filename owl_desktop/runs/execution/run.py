@@ -33,6 +33,7 @@ class LocalRun(Worker):
         self._order = order
         self._reporter = _PhaseTracker(reporter)
         self._preparation = Preparation(order, tools.paths.worktrees, control, self._reporter)
+        self._remarks: list[str] = []
         self._disk = DiskWatch(order.min_free_bytes)
         control.obstacle = self._disk.obstacle
         self._pipeline = Pipeline(self._reporter, resuming.inherited(order))
@@ -45,6 +46,8 @@ class LocalRun(Worker):
             ending = self._cut_short(error)
         if told := self._control.ended:
             ending = judging.excused_by_quit(ending, told.cause, told.detail)
+        if self._remarks:
+            ending = endings.with_remark(ending, "\n".join(dict.fromkeys(self._remarks)))
         if workspace := self._preparation.workspace:
             ending = endings.with_remarks(endings.with_agent_files(ending, workspace), workspace)
         if self._pipeline.has_result(AGENT):
@@ -87,6 +90,7 @@ class LocalRun(Worker):
                     step_seconds=order.check_timeout_seconds,
                     secret=identity.secret,
                     repo=repo,
+                    remarks=self._remarks,
                 ),
             )
             warden.mind_locks_in(repo.common)

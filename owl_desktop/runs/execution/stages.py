@@ -6,7 +6,7 @@ from typing import Any
 from owl_desktop.core import judging
 from owl_desktop.core.judging import AgentResult, LeftBehind
 from owl_desktop.core.record import Record
-from owl_desktop.core.runs import Ending, Phase
+from owl_desktop.core.runs import Ending, Launch, Phase
 from owl_desktop.core.work import StepResult
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict, Position
@@ -53,12 +53,10 @@ def _run_agent(attempt: Attempt) -> AgentResult:
     attempt.control.proceed()
     if not conflict:  # a rebase needs a clean worktree
         attempt.preparation.reopen_checkpoint(attempt.repo)
-    # It may work for hours beside a user who installs hooks of their own.
-    with attempt.commands.guarding(only_naming=Path(attempt.workspace.path)) as remarks:
-        result = run_agent(attempt, conflict)
-    for remark in remarks:
-        attempt.checkpointer().remarks.add(remark)
-    return result
+    # Unless the user is known to be away, they may be installing hooks of their own.
+    is_alone = attempt.order.run.launch is Launch.IDLE
+    with attempt.commands.guarding(None if is_alone else Path(attempt.workspace.path)):
+        return run_agent(attempt, conflict)
 
 
 def _save(attempt: Attempt) -> Saved:

@@ -1,11 +1,13 @@
 """Hands accepted work over: as a merge, as a pull request, or as the branch that it is."""
 
 import itertools
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.omissions import push_advice
-from owl_desktop.core.text import first_line, printable
+from owl_desktop.core.text import counted, first_line, name_paths, printable
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
 from owl_desktop.git.repo import HEADS, Repo
@@ -73,7 +75,9 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     target = _target(repo, work, remote)
     title, body = first_line(work.title), _describe(work, changes)
     left_out = _left_out(repo, branch, changes)
-    branch = _name_on_host(repo, work, changes, remote)
+    on_host = _branches_on(repo, remote)
+    _require_published_foundation(repo, work, changes, on_host.values())
+    branch = _name_on_host(repo, work, changes, on_host)
     remotes.push(repo, remote, changes.head, branch)
     repo.set_refs({f"{work.workspace.refs}/pushed/{branch}": changes.head})
     if url := remotes.open_with_gh(repo, branch, target, title, body):
@@ -87,13 +91,38 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     return Delivered(f"{pushed} {advice}; its description is in {description_file}", url)
 
 
-def _name_on_host(repo: Repo, work: Work, changes: Changes, remote: str) -> str:
-    """The branch's own name, unless the host has other work under it or cannot take it."""
+def _branches_on(repo: Repo, remote: str) -> dict[str, str]:
     try:
-        on_host = remotes.branches_on(repo, remote)
+        return remotes.branches_on(repo, remote)
     except GitError as error:
         refusal = f"Owl cannot reach {remote}, so it pushed nothing, and the Job is as it was."
         raise OwlError(f"{refusal}\n{error.message}") from error
+
+
+def _require_published_foundation(
+    repo: Repo, work: Work, changes: Changes, on_host: Iterable[str]
+) -> None:
+    """A push takes along every commit beneath the work, and the review showed none of them."""
+    known = [JobBranch(repo, work.workspace).upstream_ref, "refs/remotes"]
+    known += [f"{work.parent.workspace.refs}/pushed"] if work.parent else []
+    published = {*on_host, *(ref.commit for ref in repo.refs(*known).values())}
+    revisions = "".join(f"^{commit}\n" for commit in published) + f"{changes.fork}\n"
+    listing = ("rev-list", "--ignore-missing", "--no-commit-header", "--format=“%s”", "--stdin")
+    if not (subjects := repo.git(*listing, stdin=revisions).splitlines()):
+        return
+    base = work.workspace.base
+    refusal = (
+        f"Pushing #{work.job_id} would also publish {counted(len(subjects), 'commit')} that its "
+        f"review did not show: {name_paths(subjects)}. Nothing was pushed."
+    )
+    if repo.contains(bases.local_base(repo, base).commit, changes.fork):
+        raise OwlError(f"{refusal} Push {base} first, or accept the Job with a merge.")
+    advice = f"Retry the Job to move it onto {base}."
+    raise OwlError(f"{refusal} {advice}", remedy=remedies.retry_job(work.job_id))
+
+
+def _name_on_host(repo: Repo, work: Work, changes: Changes, on_host: Mapping[str, str]) -> str:
+    """The branch's own name, unless the host has other work under it or cannot take it."""
     short = naming.short_name(work.job_id, work.title)
 
     def holds_this_work(name: str) -> bool:

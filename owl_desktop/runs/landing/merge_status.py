@@ -72,7 +72,9 @@ def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
         is_merged(repo, fork, head, commit) for commit in {base, *upstream} for fork, head in spans
     )
     foundation = bases.unmerged_tip(repo, work.parent, base) or base
-    is_current = foundation == changes.fork or repo.contains(changes.head, foundation)
+    is_current = foundation == changes.fork or (
+        repo.contains(changes.head, foundation) and repo.contains(foundation, changes.fork)
+    )
     return Standing(
         merged=merged,
         base_moved=not (merged or is_current),

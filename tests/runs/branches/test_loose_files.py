@@ -51,7 +51,7 @@ def test_caches_copied_files_and_the_output_of_setup_and_checks_are_not_named(be
         setup=("mkdir out; echo built > out/lib.so; touch generated.txt",),
         checks=("echo report > out/report.xml",),
     )
-    caches = "mkdir -p node_modules/a .venv; touch node_modules/a/i.js .venv/{pyvenv.cfg,x}"
+    caches = "mkdir -p node_modules/a .venv/lib; touch node_modules/a/i .venv/{pyvenv.cfg,lib/x}"
     job = bench.finished(f"bash -c 'touch x; {caches}'")
     job.run("touch y")
 
@@ -161,3 +161,9 @@ def test_odd_names_and_links_are_kept_as_they_are(bench, repo):
     assert [(folder / name).read_text() for name in names] == ["odd"] * 3
     assert (folder / "out/home").readlink() == repo
     assert files_at(repo, "main") == {".gitignore", "a.txt"}
+
+
+def test_a_script_inside_a_virtualenv_is_no_cache(bench):
+    job = bench.finished("touch x; mkdir -p out/bin; touch out/pyvenv.cfg out/bin/pip out/mine.py")
+
+    assert left_out(job) == {"out/mine.py": "ignored"}

@@ -1,8 +1,9 @@
 """Nothing that a Run starts changes the user's checkout, config, hooks or stash."""
 
 import pytest
+from msgspec.structs import replace
 
-from owl_desktop.core.runs import Cause
+from owl_desktop.core.runs import Cause, Launch
 from tests.support.repositories import commit, git, make_repository, users_things, write
 
 HOOKS = '"$(git rev-parse --git-common-dir)/hooks"'
@@ -144,3 +145,27 @@ def test_a_filter_finds_its_key_in_a_worktrees_git_folder(bench, repo, tmp_path,
 
     assert git(repo, "cat-file", "blob", f"{job.branch}:vault.txt") == "cynva\nzber"
     assert (repo / ".git" / key).exists()
+
+
+def test_unstaged_edits_that_a_killed_hook_had_hidden_are_put_back(bench, repo):
+    hides = 'git diff > "$SIGNALS/patch"; git checkout -- .; touch "$SIGNALS/hidden"; sleep 600'
+    write(repo, {".git/hooks/pre-commit": f"#!/bin/sh\n{hides}\n"})
+    job = bench.add()
+    handle = job.start("touch b; git add b; echo unstaged > a.txt; git commit -m B")
+    bench.wait_for("hidden")
+    handle.end(Cause.STOPPED, "Stopped.")
+
+    ending = job.wait()
+
+    assert (git(repo, "show", f"{job.branch}:a.txt"), job.changed) == ("unstaged", {"a.txt", "b"})
+    assert ending.changes.set_aside == ()
+
+
+@pytest.mark.parametrize("launch", [Launch.IDLE, Launch.USER])
+def test_a_hook_that_the_agent_installs_is_undone_at_night_and_named_by_day(bench, repo, launch):
+    job = bench.add()
+    order = job.order_for(f"echo lint > {HOOKS}/pre-push")
+    job.handle = bench.workshop.launch(replace(order, run=replace(order.run, launch=launch)), job)
+
+    assert "hooks/pre-push" in job.wait().detail
+    assert (repo / ".git/hooks/pre-push").exists() is (launch is Launch.USER)

@@ -220,3 +220,16 @@ def test_a_push_never_overwrites_a_branch_on_the_remote(bench, repo, origin):
 
 def test_a_pull_request_needs_a_remote(bench):
     refused(bench.finished(), Delivery.PULL_REQUEST, "no remote")
+
+
+@pytest.mark.parametrize("beneath", ["the user's commit", "a dropped Job"])
+def test_a_push_that_would_publish_unreviewed_commits_is_refused(bench, repo, origin, beneath):
+    parent = None
+    if beneath == "a dropped Job":
+        parent = bench.finished("touch private", title="Private")
+    else:
+        commit(repo, {"private": ""}, "Private")
+    job = bench.finished(parent=parent)
+    job.parent = None
+
+    refused(job, Delivery.PULL_REQUEST, "1 commit .* “Private”")

@@ -86,3 +86,12 @@ def test_a_job_whose_base_is_gone_is_left_out(bench, repo):
     git(repo, "branch", "--move", "trunk")
 
     assert bench.workshop.standings([job.work]) == {}
+
+
+def test_work_that_has_lost_the_job_beneath_it_stands_on_a_moved_base(bench):
+    child = bench.finished("touch child", parent=bench.finished())
+    assert not child.standing.base_moved
+
+    child.parent = None
+
+    assert child.standing.base_moved
