@@ -3,11 +3,13 @@
 The pre-commit framework moves them to a patch in its own cache, and a SIGTERM leaves them there.
 """
 
+import re
 from pathlib import Path
 
 from owl_desktop.git.worktree import Worktree
 from owl_desktop.system.folders import delete_folder
 
+_IDS = re.compile(rb"([0-9a-f]+) ([0-9a-f]+)\n")
 _BEFORE = """\
 backup=$backups/$$
 mkdir -p "$backups" && cp "$("$git" rev-parse --git-path index)" "$backup.index" && (
@@ -33,9 +35,9 @@ def restore(worktree: Worktree) -> list[tuple[str, str]]:
     """Returns the tree and the commit of each backup that could not be put back whole."""
     git, left = worktree.git, []
     for file in folder_of(worktree).glob("*.tree"):
-        if len(fields := file.read_text().split()) != 2:  # killed before the hook began
+        if not (ids := _IDS.fullmatch(file.read_bytes())):  # killed before the hook began
             continue
-        tree, head = fields
+        tree, head = ids[1].decode(), ids[2].decode()
         names = ("diff", "-z", "--name-only", "--no-renames", "--no-ext-diff")
         differing = set(git(*names, tree, "--").split("\0")) - {""}
         hidden = (

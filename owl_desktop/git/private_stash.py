@@ -3,6 +3,7 @@
 It lives in a small git folder that borrows the worktree's objects, index and files.
 """
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from owl_desktop.git import filter_keys
 from owl_desktop.git.config_files import config_text
 from owl_desktop.git.worktree import Worktree
 from owl_desktop.system.folders import delete_folder
+
+_LOG_ENTRY = re.compile(rb"^[0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
 
 # For the stand-in, which has set $git, $place and $stash. It is a function, so "$@" is the command.
 SCRIPT = """\
@@ -52,12 +55,10 @@ def prepare(worktree: Worktree, includes: Iterable[Path]) -> None:
 
 
 def entries(worktree: Worktree) -> list[str]:
-    folder = folder_of(worktree)
-    if not (folder / "refs/stash").exists():  # Owl made this one, and its refs are files
-        return []
-    objects = str(worktree.repo.common / "objects")
-    git = worktree.git.with_env(GIT_DIR=str(folder), GIT_OBJECT_DIRECTORY=objects)
-    return git("rev-list", "--walk-reflogs", "refs/stash").split()
+    """Read from the log's file: the Agent can write this folder's config, so no git runs in it."""
+    log = folder_of(worktree) / "logs/refs/stash"
+    stashed = _LOG_ENTRY.findall(log.read_bytes()) if log.is_file() else []
+    return [commit for entry in stashed if (commit := worktree.repo.commit_at(entry.decode()))]
 
 
 def clear(worktree: Worktree) -> None:

@@ -6,6 +6,8 @@ import shutil
 import click
 import pytest
 
+from tests.support.repositories import git
+
 NAME = "Ann's $api"
 WIDTHS = pytest.mark.parametrize("columns", [None, 30, 80, 200])
 
@@ -59,3 +61,21 @@ def test_a_pipe_gets_one_line_for_a_job_with_its_own_remedy(owl):
     _, *lines = owl("jobs", "list").out.splitlines()
 
     assert [commands_in(line) for line in lines] == [[["owl", "start", str(n)]] for n in ids]
+
+
+def test_a_renamed_base_asks_for_the_base_and_not_the_path(closed):
+    git(closed.folder / "api", "branch", "--move", "main", "trunk")
+
+    remedy = closed.json("project", "show", "api")["remedy"]
+
+    assert (remedy["field"], remedy["command"][-2:]) == ("base", ["--base", "BRANCH"])
+
+
+@pytest.mark.parametrize(("delivery", "flags"), [("keep", []), ("pr", ["--pr"])])
+def test_the_next_step_is_the_delivery_that_the_project_prefers(owl, delivery, flags):
+    owl("project", "set", "api", "--delivery", delivery)
+    job_id = owl.add("Work")
+
+    advice = commands_in(owl("start", job_id, "--wait").out)
+
+    assert ["owl", "jobs", "accept", str(job_id), *flags] in advice

@@ -16,7 +16,7 @@ ENDINGS = {
         "pending",
         120,
     ),
-    "asked denied conflict base_fails repository_unfit": ("failed", "blocked", 0),
+    "asked denied conflict base_fails repository_unfit filled_disk": ("failed", "blocked", 0),
     "user_returned power_lost paused slept ceiling usage_limit sign_in outage agent_missing "
     "incompatible disk_full quit crashed removed": ("interrupted", "pending", 0),
     "stopped": ("interrupted", "pending", 120),

@@ -10,6 +10,18 @@ _IDENTITY = {
     "GIT_COMMITTER_NAME": "Tester",
     "GIT_COMMITTER_EMAIL": "tester@example.invalid",
 }
+# As lint-staged does: a backup, the unstaged changes hidden, and all of it put back.
+STASHING_HOOK = """#!/bin/sh -e
+git stash store --quiet --message backup "$(git stash create)"
+test "$(git stash list | wc -l)" = 1
+git stash push --quiet --keep-index --include-untracked
+test ! -e unstaged.txt
+[ -z "$DIE" ] || { touch "$SIGNALS/hidden"; sleep 600; }
+git reset --quiet --hard
+git stash pop --quiet --index
+git rev-parse --quiet --verify 'stash@{0}' > /dev/null
+git stash drop --quiet
+"""
 
 
 def git(folder, *args, check=True):

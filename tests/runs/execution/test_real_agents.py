@@ -8,7 +8,7 @@ from owl_desktop.runs.orders import UsageSeen
 from owl_desktop.system.secrets import Secrets
 from tests.support.agents import TOOLS, MockedAgent
 from tests.support.mock_api import Say, Shell, Usage
-from tests.support.repositories import add_remote, commit, git, users_things, write
+from tests.support.repositories import STASHING_HOOK, add_remote, commit, git, users_things, write
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -56,3 +56,17 @@ def test_codex_does_not_start_while_it_would_spend_credits(bench, fresh_home):
 
     assert (ending.cause, agent.api.requests) == (Cause.OUTAGE, [])
     assert "credits" in ending.detail
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_an_agent_commits_past_a_hook_that_stashes(bench, repo, fresh_home, tool):
+    write(repo, {".git/hooks/pre-commit": STASHING_HOOK})
+    job = bench.add()
+    script = "echo 2 > a.txt; git add a.txt; touch unstaged.txt; git commit -m 'By the Agent'"
+
+    with MockedAgent(tool, fresh_home) as agent:
+        agent.api.play(Shell(script), Say())
+        job.run(account=agent.account())
+
+    assert git(repo, "log", "-1", "--format=%s", f"{job.branch}^") == "By the Agent"
+    assert (job.changed, git(repo, "stash", "list")) == ({"a.txt", "unstaged.txt"}, "")

@@ -4,21 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from owl_desktop.core.runs import Cause, Launch
-from tests.support.repositories import commit, git, make_repository, users_things, write
+from tests.support.repositories import (
+    STASHING_HOOK,
+    commit,
+    git,
+    make_repository,
+    users_things,
+    write,
+)
 
 HOOKS = '"$(git rev-parse --git-common-dir)/hooks"'
-# As lint-staged does: a backup, the unstaged changes hidden, and all of it put back.
-STASHING_HOOK = """#!/bin/sh -e
-git stash store --quiet --message backup "$(git stash create)"
-test "$(git stash list | wc -l)" = 1
-git stash push --quiet --keep-index --include-untracked
-test ! -e unstaged.txt
-[ -z "$DIE" ] || { touch "$SIGNALS/hidden"; sleep 600; }
-git reset --quiet --hard
-git stash pop --quiet --index
-git rev-parse --quiet --verify 'stash@{0}' > /dev/null
-git stash drop --quiet
-"""
 
 
 @pytest.mark.parametrize("shared", ["worktree", "bare"])
