@@ -163,9 +163,9 @@ def test_codex_can_write_temporary_files_and_secrets_among_them_stay_hidden(benc
     agent = mocked("codex")
     config = agent.folder / "config.toml"
     config.write_text(config.read_text().replace("slash_tmp = true", "slash_tmp = false"))
-    bench.run(agent, Shell("rm $(mktemp) && echo made; cat ~/.codex/auth.json"), Say())
+    bench.run(agent, Shell("rm $(mktemp) && touch made; cat ~/.codex/auth.json"), Say())
 
-    assert "made\\ncat" in sent(agent)
+    assert (bench.worktree / "made").exists()
     assert agent.users_login not in sent(agent)
 
 
