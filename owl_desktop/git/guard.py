@@ -45,6 +45,10 @@ status=$?
 
 # For the commands that change the user's things without asking any hook.
 _STAND_IN = """\
+case $1:$2 in
+  lfs:install | lfs:uninstall)  # started by git, it would find the real git first
+    command -v git-lfs >/dev/null && shift && exec git-lfs "$@" ;;
+esac
 place=. skip= verb= words=0 writes=
 for word; do
   [ "$verb$skip" = -C ] && place=$word

@@ -110,6 +110,8 @@ def diff(job_id: int, stat: bool, as_json: bool) -> None:
     patch, run “git diff --binary BASE...BRANCH”.
     """
     answer(send(GetDiff(job_id)), as_json, show_files if stat else show_diff)
+    if not as_json and send(ShowJob(job_id)).omissions:
+        remark(hint("The diff does not show all that matters. See", "jobs", "show", job_id))
 
 
 @jobs.command(

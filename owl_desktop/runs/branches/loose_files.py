@@ -59,7 +59,9 @@ def walk(
     while waiting:
         folder = waiting.pop()
         try:
-            with os.scandir(long_path(top / folder)) as found:
+            if not os.access(place := long_path(top / folder), os.R_OK | os.X_OK):
+                place.chmod(0o700)  # removing the worktree would open it too
+            with os.scandir(place) as found:
                 entries = list(found)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             continue

@@ -164,3 +164,14 @@ def test_a_hook_that_the_agent_installs_is_undone_at_night_and_named_by_day(benc
 
     assert "hooks/pre-push" in job.wait().detail
     assert (repo / ".git/hooks/pre-push").exists() is (launch is Launch.USER)
+
+
+def test_installing_lfs_in_setup_leaves_the_users_hooks_and_global_config(bench, repo, fresh_home):
+    write(fresh_home, {".gitconfig": "[user]\nname = Mine\n"})
+    before = users_things(repo)
+    bench.configure(setup=("git lfs install",))
+
+    bench.finished()
+
+    assert (fresh_home / ".gitconfig").read_text() == "[user]\nname = Mine\n"
+    assert users_things(repo) == before
