@@ -16,9 +16,16 @@ from pathlib import Path
 
 from owl_desktop.system.bell import Bell
 from owl_desktop.system.idle.source import NotThisDesktop, sooner
-from owl_desktop.system.linux.compositor import GLOBAL_REMOVE, REGISTRY, Compositor, words
 
 assert sys.platform == "linux"
+
+# After the assertion, since mypy finds nothing in that module on other systems.
+from owl_desktop.system.linux.compositor import (  # noqa: E402
+    GLOBAL_REMOVE,
+    REGISTRY,
+    Compositor,
+    words,
+)
 
 _STANDARD, _KDE, _SEAT = "ext_idle_notifier_v1", "org_kde_kwin_idle", "wl_seat"
 # Requests, by their numbers within each interface.

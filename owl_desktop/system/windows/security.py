@@ -74,7 +74,7 @@ def is_owned_by_user(folder: Path) -> bool:
         api.kernel32.LocalFree(descriptor)
 
 
-def _as_text(identifier: LPVOID) -> str:
+def _as_text(identifier: LPVOID | int | None) -> str:
     text = LPWSTR()
     api.checked(api.advapi32.ConvertSidToStringSidW(identifier, byref(text)))
     try:
