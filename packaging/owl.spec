@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 
@@ -15,6 +15,8 @@ from licences import write_notices
 work = Path(workpath)
 icon = write_program_icon(work)
 notices = write_notices(work / "THIRD-PARTY-LICENCES.txt")
+# The guard's git.exe is made from one of these.
+launchers = collect_data_files("distlib", includes=["t64*.exe"]) if sys.platform == "win32" else []
 
 analysis = Analysis(
     [ROOT / "packaging/launcher.py"],
@@ -30,6 +32,7 @@ analysis = Analysis(
         (ROOT / "owl_desktop/store/migrations", "owl_desktop/store/migrations"),
         (ROOT / "LICENSE", "."),
         (notices, "."),
+        *launchers,
     ],
 )
 # The launcher does what Owl needs of the Qt hook, and Owl needs nothing of the others.
