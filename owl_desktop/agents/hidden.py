@@ -12,6 +12,7 @@ _IN_HOME = (
     *(".aws", ".azure", ".kube", ".oci", ".docker/config.json"),
     *(".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials"),
     *(".terraform.d/credentials.tfrc.json", ".gemini/oauth_creds.json", ".claude.json"),
+    *(".bash_history", ".zsh_history"),  # they hold the tokens that people paste
     *("AppData/Roaming/gcloud", "AppData/Roaming/GitHub CLI"),
 )
 _IN_XDG_FOLDERS = {

@@ -186,6 +186,7 @@ def test_the_users_mention_brings_a_file_of_the_repository_and_no_other(bench, m
     (bench.worktree / "link").symlink_to(bench.home / "note")
     own = 'See @c.md @a.py#L1, @"my b.md", '
     own += f"@link, @~/note and @{bench.home}/note. Mail me@example.org"
+    own += " about @types/node, please"
     other = f'@c.py @"c.py" \u3002@~/note (@../{bench.worktree.name}/c.py) @a.py@x'
     other += ' @x/../c.py @"x/../c.py" @c.md"/../c.py'
     other += f" @c.md\x1c/../../../{bench.home.name}/note"
@@ -193,7 +194,7 @@ def test_the_users_mention_brings_a_file_of_the_repository_and_no_other(bench, m
 
     assert "OPEN-a" in sent(agent)
     assert "OPEN-b" in sent(agent)
-    assert "me@example.org" in sent(agent)
+    assert "me@example.org about @types/node, please" in sent(agent)
     assert "SHUT" not in sent(agent)
 
 

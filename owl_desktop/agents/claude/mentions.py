@@ -1,5 +1,6 @@
 """Claude Code sends any file that a prompt names as @PATH, wherever the file is."""
 
+import os
 import re
 
 from owl_desktop.agents.driver import Assignment
@@ -9,6 +10,7 @@ from owl_desktop.agents.files import is_inside
 _MENTION = re.compile(r'(?<!\w)@(?:"(?P<quoted>[^"\n]+)")?(?P<bare>[^ \t\r\n@]*)')
 # Claude Code ends a bare path at its last ASCII letter or digit, and takes #L3-9 for lines.
 _BARE_PATH = re.compile(r"[^#]*\w", re.ASCII)
+_PLAIN_NAME = re.compile(r"@(?P<first>\w[\w-]*)(/\w[\w-]*)*[,.;:!?)`]*", re.ASCII)
 # Neither addition has a width. A mention must follow a space, and the first is none. It ends at a
 # space, and to Claude Code the second is one. Spoiling only the path fails on @x/../secret.
 _PLAIN_AT = "\u2060@\ufeff"
@@ -16,14 +18,12 @@ _PLAIN_AT = "\u2060@\ufeff"
 
 def guard_mentions(assignment: Assignment) -> tuple[str, dict[str, str]]:
     """The prompt and the variables with which only the user's own mentions bring a file."""
-    own = {
-        mention[0]
-        for words in assignment.own_words
-        for mention in _MENTION.finditer(words)
-        if _names_a_file_of_the_repository(mention, assignment)
-    }
+    written = [mention for words in assignment.own_words for mention in _MENTION.finditer(words)]
+    own = {each[0] for each in written if _names_a_file_of_the_repository(each, assignment)}
     if not own:
         return assignment.prompt, {"CLAUDE_CODE_DISABLE_FILE_MENTIONS": "1"}
+    # An Agent would copy the additions into code, along with `@types/node`.
+    own |= {each[0] for each in written if _names_nothing(each, assignment)}
 
     def guarded(mention: re.Match[str]) -> str:
         is_whole = not mention.string.startswith("@", mention.end())
@@ -38,3 +38,8 @@ def _names_a_file_of_the_repository(mention: re.Match[str], assignment: Assignme
     name = (mention["quoted"] or "").partition("#")[0] or (bare[0] if bare else "")
     path = assignment.folders[-1] / name
     return bool(name) and not name.startswith("~") and is_inside(path, assignment.worktree)
+
+
+def _names_nothing(mention: re.Match[str], assignment: Assignment) -> bool:
+    name = _PLAIN_NAME.fullmatch(mention[0])
+    return name is not None and not os.path.lexists(assignment.folders[-1] / name["first"])
