@@ -23,3 +23,7 @@ printf '%s\n' '#include <stdio.h>' '#include <fcntl.h>' 'int main(void) {' \
     'setmode(1, O_BINARY); for (int c; (c = getchar()) != EOF;) putchar(c); }' |
     $mingw-gcc -w -x c -o cat.exe -
 install -D cat.exe /opt/git/usr/bin/cat.exe
+
+# With only git's folder on the PATH, as in the installer's tests, hooks go to this and do nothing.
+echo 'int main(void) { while (getchar() != EOF); }' |
+    $mingw-gcc -include stdio.h -x c -o /opt/git/mingw64/bin/sh.exe -

@@ -4,7 +4,7 @@ set -eu
 python='Z:\owl\.tools\wine\python'
 export WINEPREFIX=/var/tmp/wine WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-export WINEPATH="$python;$python\\Library\\bin;Z:\\opt\\git\\mingw64\\bin;Z:\\opt\\git\\usr\\bin"
+export WINEPATH="$python;$python\\Library\\bin;Z:\\opt\\git\\usr\\bin;Z:\\opt\\git\\mingw64\\bin"
 # Linux's Python keeps its own compiled files in the checkout.
 export PYTHONPYCACHEPREFIX='Z:\var\tmp\pycache'
 
