@@ -70,6 +70,7 @@ class Invocation(Record, frozen=True):
     argv: tuple[str, ...]
     env: dict[str, str]  # the whole environment
     stdin: bytes = b""
+    hidden: tuple[str, ...] = ()  # what its sandbox hides of the worktree, as in `.gitignore`
 
     def __repr__(self) -> str:
         return f"Invocation({self.argv!r})"

@@ -1,7 +1,9 @@
 """The well-known secrets that an Agent may not read."""
 
+import glob
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from owl_desktop.agents.driver import Assignment
@@ -35,6 +37,16 @@ def hidden_paths(assignment: Assignment, env: Mapping[str, str]) -> list[Path]:
     return sorted({path for secret in secrets for path in _closed_parts(secret, opened)})
 
 
+def opened_secrets(assignment: Assignment, env: Mapping[str, str]) -> list[Path]:
+    """The well-known secrets, or the parts of them, that `--allow-read` opens."""
+    opened = [Path(path).expanduser() for path in assignment.project.sandbox.readable]
+    pairs = product(_well_known(env), opened)
+    related = [
+        pair for pair in pairs if pair[0].is_relative_to(pair[1]) or pair[0] in pair[1].parents
+    ]
+    return sorted({max(pair, key=lambda path: len(path.parts)) for pair in related})
+
+
 def _well_known(env: Mapping[str, str]) -> Iterator[Path]:
     home = Path.home()
     yield from (home / name for name in _IN_HOME)
@@ -60,3 +72,9 @@ def _closed_parts(secret: Path, opened: Sequence[Path]) -> Iterator[Path]:
                 yield from _closed_parts(child, opened)
     else:
         yield secret
+
+
+def patterns_in(worktree: Path, hidden: Iterable[str]) -> list[str]:
+    """Those of the absolute paths and globs that are in the worktree, as in `.gitignore`."""
+    tops = {f"{top}/" for top in (worktree.as_posix(), glob.escape(worktree.as_posix()))}
+    return [f"/{path.removeprefix(top)}" for path in hidden for top in tops if path.startswith(top)]

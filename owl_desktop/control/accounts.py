@@ -44,6 +44,7 @@ class AccountView(Record, frozen=True, kw_only=True):
     version: str | None = None  # of its tool
     model: str | None = None  # for Jobs that name none; None leaves it to the tool
     effort: str | None = None
+    model_limits: tuple[ReasonView, ...] = ()  # each holds only the Jobs that want its model
 
     @property
     def model_words(self) -> str:

@@ -162,6 +162,9 @@ class Snapshot:
             found_at=status.tool.path,
             sandboxed=status.tool.sandboxed,
             windows=tuple(self._window(account, window) for window in Window),
+            model_limits=tuple(
+                filter(None, map(self._reason, self.plan.gates.model_limits(account)))
+            ),
             spent_usd=usage.spent_today(status, self.now),
             reason=self._reason(self.plan.gates.account_reason(account)),
             focus=None if focus is None else world.projects[focus].name,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from owl_desktop.core import idleness, remedies, usage
-from owl_desktop.core.accounts import Account, FaultKind
+from owl_desktop.core.accounts import Account, FaultKind, ModelHold
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project
@@ -105,10 +105,16 @@ class Gates:
             text = f"{cause}; {retry} at {self._at(job.ready_at)}"
             yield Reason(ReasonCode.BACKOFF, text, job.ready_at, remedies.start_job(job.id))
         if hold := usage.model_hold(self._world.account_status[job.account_id], job, self._now):
-            name = self._world.accounts[job.account_id].name
-            model = hold.limited or hold.wanted or "its default model"
-            text = f"{name} has hit its usage limit for {model}; resets {self._at(hold.until)}"
-            yield Reason(ReasonCode.MODEL_LIMIT, text, hold.until)
+            yield self._model_limit(self._world.accounts[job.account_id], hold)
+
+    def model_limits(self, account: Account) -> list[Reason]:
+        holds = self._world.account_status[account.id].model_holds
+        return [self._model_limit(account, hold) for hold in holds if hold.until > self._now]
+
+    def _model_limit(self, account: Account, hold: ModelHold) -> Reason:
+        model = hold.limited or hold.wanted or "its default model"
+        text = f"{account.name} has hit its usage limit for {model}; resets {self._at(hold.until)}"
+        return Reason(ReasonCode.MODEL_LIMIT, text, hold.until)
 
     def project_reasons(self, project: Project) -> Iterator[Reason]:
         status = self._world.project_status[project.id]

@@ -271,3 +271,24 @@ def test_a_codex_sandbox_that_starts_but_cannot_write_fails_its_trial(bench, moc
 
     assert "Read-only file system" in found.sandbox_problem
     assert found.version in found.sandbox_problem
+
+
+def test_an_opened_cloud_folder_can_be_read_by_commands(bench, agent):
+    write(bench.home, {".aws/credentials": "OPEN-aws", ".ssh/key": "SHUT-ssh"})
+    both = Shell("sh -c 'cat ~/.aws/credentials ~/.ssh/key'")
+    bench.run(agent, both, Say(), sandbox=Sandbox(readable=("~/.aws",)))
+
+    assert "OPEN-aws" in sent(agent)
+    assert "SHUT" not in sent(agent)
+
+
+def test_opening_a_secret_does_not_lift_the_users_own_denial(bench, mocked):
+    agent = mocked("claude")
+    denial = json.dumps({"permissions": {"deny": ["Read(~/.aws/**)", "Read(~/diary)"]}})
+    files = {".aws/credentials": "SHUT-aws", "diary": "SHUT-diary", ".netrc": "OPEN-netrc"}
+    write(bench.home, {".claude/settings.json": denial, **files})
+    paths = (bench.home / name for name in files)
+    bench.run(agent, *reads(agent, *paths), sandbox=Sandbox(readable=("~",)))
+
+    assert "OPEN-netrc" in sent(agent)
+    assert "SHUT" not in sent(agent)

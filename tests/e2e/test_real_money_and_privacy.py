@@ -97,6 +97,7 @@ def test_a_limit_on_one_model_holds_only_the_jobs_that_want_it(setup):
     held = [setup.owl.job(job_id) for job_id in (1, 2)]
     assert [(job.ttl, job.reason.code) for job in held] == [(9, "model_limit"), (10, "model_limit")]
     assert setup.account.reason is None
+    assert [limit.text for limit in setup.account.model_limits] == [held[0].reason.text]
 
 
 def test_a_tool_that_rejects_a_flag_costs_no_attempt_and_its_version_is_named(setup, tmp_path):

@@ -133,7 +133,8 @@ class ClaudeDriver:
         env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
         # Its shell reads this before each command, in the sandbox or not.
         env["CLAUDE_ENV_FILE"] = str(_write(scratch / "env.sh", f"unset {' '.join(hidden)}\n"))
-        return Invocation(argv, env, _as_text(prompt).encode(errors="replace"))
+        stdin = _as_text(prompt).encode(errors="replace")
+        return Invocation(argv, env, stdin, permissions.hidden_in_worktree(assignment, env))
 
     def reader(self, assignment: Assignment) -> Reader:
         return ClaudeReader(assignment.identity.account, assignment.billing)

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
-from owl_desktop.agents.claude.user_settings import denials, path_rule
+from owl_desktop.agents.claude.user_settings import Denials, denials, path_rule
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.agents.files import is_inside
-from owl_desktop.agents.hidden import hidden_paths
+from owl_desktop.agents.hidden import hidden_paths, opened_secrets, patterns_in
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, search_path, trial
 from owl_desktop.core.projects import Project
 
@@ -25,6 +25,7 @@ PLACEHOLDERS = (
     *(".profile", ".ripgreprc", ".vscode", ".zprofile", ".zshrc"),
 )
 
+_NAME_RULE = re.compile(r"Read\(([^/~]+)\)")
 _INSTRUCTIONS = ("CLAUDE*.md", "AGENTS.md", ".claude", ".claude/*", ".claude/rules/**/*")
 
 # Claude Code itself allows what only reads, and confines file commands to the worktree.
@@ -65,6 +66,7 @@ def settings(
         "filesystem": {
             **_writing(assignment, folders, denied.writes),
             "denyRead": [*map(str, secrets), *denied.reads],
+            "allowRead": _reopened(assignment, env, denied),
         },
         "credentials": {"envVars": [{"name": name, "mode": "deny"} for name in variables]},
     }
@@ -78,6 +80,29 @@ def settings(
         },
         "sandbox": sandbox,
     }
+
+
+def _reopened(assignment: Assignment, env: Mapping[str, str], denied: Denials) -> list[str]:
+    """The sandbox hides cloud credentials by itself. Opening one also lifts the user's denial."""
+    named = "\n".join((*denied.rules, *denied.reads))
+    return [
+        str(path)
+        for path in opened_secrets(assignment, env)
+        if path.exists() and not any(f"/{part}" in named for part in _below_home(path))
+    ]
+
+
+def _below_home(path: Path) -> tuple[str, ...]:
+    return path.parts[len(Path.home().parts) :] if Path.home() in path.parents else (path.name,)
+
+
+def hidden_in_worktree(assignment: Assignment, env: Mapping[str, str]) -> tuple[str, ...]:
+    if not (HAS_SANDBOX and assignment.project.sandbox.enabled):
+        return ()
+    denied, top = denials(assignment, env), path_rule("Read", assignment.worktree, "/")[:-1]
+    anchored = [f"/{rule[len(top) : -1]}" for rule in denied.rules if rule.startswith(top)]
+    anywhere = [found[1] for rule in denied.rules if (found := _NAME_RULE.fullmatch(rule))]
+    return *anchored, *anywhere, *patterns_in(assignment.worktree, denied.reads)
 
 
 def _writing(assignment: Assignment, folders: list[str], denied: list[str]) -> dict[str, list[str]]:

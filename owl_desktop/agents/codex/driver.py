@@ -10,6 +10,7 @@ from owl_desktop.agents.codex import options
 from owl_desktop.agents.codex.app_server import Standing, ask_app_server
 from owl_desktop.agents.codex.mentions import guard_mentions
 from owl_desktop.agents.codex.reader import CodexReader
+from owl_desktop.agents.codex.sandbox import hidden_in_worktree
 from owl_desktop.agents.codex.transcript import tell
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
@@ -94,7 +95,9 @@ class CodexDriver:
         argv = (program, *options.for_agent(assignment, _VARIABLES.credentials, env, user))
         told = _repository_instructions(assignment) + assignment.prompt
         told = guard_mentions(told, assignment, user.folder)
-        return Invocation(argv, env, told.encode(errors="replace"))
+        return Invocation(
+            argv, env, told.encode(errors="replace"), hidden_in_worktree(assignment, user)
+        )
 
     def reader(self, assignment: Assignment) -> Reader:
         identity = assignment.identity

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment
-from owl_desktop.agents.hidden import hidden_paths
+from owl_desktop.agents.hidden import hidden_paths, patterns_in
 from owl_desktop.core.projects import Sandbox
 from owl_desktop.core.record import Record
 
@@ -40,6 +40,13 @@ def for_agent(assignment: Assignment, env: Mapping[str, str], user: UserConfig) 
     hidden = [*map(_literal, hidden_paths(assignment, env)), *user.denied_paths(*copies)]
     config = _profile(user, sandbox, writable, hidden, user.denied_hosts(*copies))
     return Confinement(config, rules_are_safe=bool(hidden))
+
+
+def hidden_in_worktree(assignment: Assignment, user: UserConfig) -> tuple[str, ...]:
+    if not (CAN_HIDE_FILES and assignment.project.sandbox.enabled):
+        return ()
+    copies = [copy for pair in assignment.copies for copy in pair]
+    return tuple(patterns_in(assignment.worktree, user.denied_paths(*copies)))
 
 
 def for_trial(user: UserConfig) -> dict[str, object]:

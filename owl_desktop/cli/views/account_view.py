@@ -58,6 +58,8 @@ def show_account(account: AccountView, indent: int = 0) -> None:
     if account.reason:
         print_wrapped(Styled(account.reason.text, "yellow"), indent + 2)
         print_remedy(account.reason.remedy, indent + 2)
+    for limit in account.model_limits:
+        print_wrapped(Styled(limit.text, "yellow"), indent + 2)
 
 
 def show_account_details(account: AccountView) -> None:

@@ -27,6 +27,7 @@ COLUMNS = (
 )
 _BILLING = {Billing.SUBSCRIPTION: "Subscription", Billing.BY_USE: "Pays by use"}
 _HOLDS = {
+    ReasonCode.MODEL_LIMIT: Badge("Model limit", Tone.WARNING),
     ReasonCode.AGENT_MISSING: Badge("Cannot start", Tone.DANGER),
     ReasonCode.INCOMPATIBLE: Badge("Wrong version", Tone.DANGER),
     ReasonCode.NEEDS_CEILING: Badge("Needs a ceiling", Tone.DANGER),
@@ -72,10 +73,11 @@ def about(account: AccountView) -> str:
     if account.daily_usd is not None:
         money = f"${account.daily_usd:.2f} a day"
         ceilings = money if account.billing is Billing.BY_USE else f"{ceilings}, or at {money}"
+    limits = "".join(f"{limit.text}. " for limit in account.model_limits)
     stops = "" if account.reason else f" Owl stops at {ceilings}."
     return (
         f"{account.name} pays {account.billing.words}.{stops} "
-        f"Jobs that name no model get {account.model_words}. {confinement}"
+        f"Jobs that name no model get {account.model_words}. {limits}{confinement}"
     )
 
 
@@ -99,7 +101,7 @@ def _age(window: WindowView) -> str:
 
 
 def _state(account: AccountView) -> Cell:
-    reason = account.reason
+    reason = account.reason or next(iter(account.model_limits), None)
     badge = (
         _HOLDS.get(reason.code, Badge("Held", Tone.WARNING))
         if reason

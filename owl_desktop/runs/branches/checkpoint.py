@@ -8,7 +8,7 @@ from owl_desktop.agents.registry import DRIVERS
 from owl_desktop.core.limits import MAX_PATHS_LISTED
 from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.work import Changes, LeftOut, Omission, SubmoduleWork, Workspace
-from owl_desktop.git import submodules
+from owl_desktop.git import masked, submodules
 from owl_desktop.git.changes import Entry, as_text, entries_between, summarise
 from owl_desktop.git.repo import Repo, git_folder
 from owl_desktop.git.staging import is_within, unstage
@@ -73,6 +73,7 @@ class Checkpointer(JobTree):
         self._note_loose_files()
 
     def _end_loan(self) -> None:
+        masked.unmask(self.worktree)
         if self.loan.is_open:
             self.loan.end()
         Shelter(self).empty()

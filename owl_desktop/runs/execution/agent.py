@@ -1,5 +1,7 @@
 """Follows one Agent from its start to its verdict."""
 
+from collections.abc import Callable, Sequence
+
 from owl_desktop.agents.driver import (
     Assignment,
     Driver,
@@ -41,12 +43,14 @@ class Agent:
         commands: Commands,
         reporter: Reporter,
         stall_seconds: float,
+        mask: Callable[[Sequence[str]], None] = lambda patterns: None,
     ) -> None:
         self._driver = driver
         self._assignment = assignment
         self._commands = commands
         self._reporter = reporter
         self._stall_seconds = stall_seconds
+        self._mask = mask
         self._reader = driver.reader(assignment)
         self._lines = Lines(self._reader.feed)
         self._progress = Progress()
@@ -70,6 +74,7 @@ class Agent:
             invocation = self._driver.invocation(self._assignment)
         except OwlError as error:
             raise EndedError(Cause.AGENT_MISSING, error.message) from error
+        self._mask(invocation.hidden)
         stdin = self._commands.scratch / "stdin"
         stdin.write_bytes(invocation.stdin)
         try:

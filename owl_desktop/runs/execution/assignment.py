@@ -1,6 +1,7 @@
 """Gives a Run's Agent its briefing and its guard, and follows it to its end."""
 
 import threading
+from functools import partial
 from pathlib import Path
 
 from owl_desktop.agents.driver import Assignment, Driver, Failed
@@ -11,6 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.judging import AgentResult
 from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.runs import Cause, Phase
+from owl_desktop.git import masked
 from owl_desktop.git.guard import guard_agent
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict
@@ -30,7 +32,8 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     assignment = _assignment(attempt, driver, conflict, _checked_billing(attempt, driver))
     attempt.control.proceed()
     attempt.reporter.tell(PhaseBegan(Phase.AGENT))
-    agent = Agent(driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds)
+    mask = partial(masked.mask, attempt.checkpointer().worktree)
+    agent = Agent(driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds, mask)
     verdict = agent.work(attempt.tools.paths.agent_log(order.job.id, order.run.number).name)
     if isinstance(verdict, Failed):
         return AgentResult(error=storable(verdict.detail, secret))

@@ -70,3 +70,25 @@ def test_an_agent_commits_past_a_hook_that_stashes(bench, repo, fresh_home, tool
 
     assert git(repo, "log", "-1", "--format=%s", f"{job.branch}^") == "By the Agent"
     assert (job.changed, git(repo, "stash", "list")) == ({"a.txt", "unstaged.txt"}, "")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_tracked_files_that_are_denied_neither_break_git_nor_reach_a_diff(
+    bench, repo, fresh_home, tool
+):
+    denied = 'permissions.p.filesystem.":workspace_roots" = { ".env.*" = "deny", keys = "deny" }'
+    settings = {
+        ".claude/settings.json": '{"permissions": {"deny": ["Read(./.env.*)", "Read(./keys/**)"]}}',
+        ".codex/config.toml": f'default_permissions = "p"\n{denied}',
+    }
+    commit(repo, {**settings, ".env.example": "SHUT-env", "keys/a": "SHUT-key"})
+    job = bench.add()
+
+    with MockedAgent(tool, fresh_home) as agent:
+        agent.api.play(Shell("touch x; git diff; git add -A && git commit -m Mine"), Say())
+        job.run(account=agent.account())
+
+    assert "SHUT" not in agent.api.requests[-1].text
+    history = git(repo, "log", "--format=%s", "--name-only", f"main..{job.branch}")
+    assert history.split() == ["Mine", "x"]
+    assert "h " not in git(job.worktree, "ls-files", "-v")
