@@ -105,6 +105,7 @@ def test_another_hook_never_goes_on_and_a_stale_lock_frees_no_git(
     job = bench.add()
     job.start("git commit --allow-empty -m Mine")
     hook = bench.process("hook")
+    its_git = next(each for each in hook.parents() if each.name() == "git")
     lock = repo / ".git/config.lock"
     lock.touch()
     os.utime(lock, (time.time() - age_seconds,) * 2)
@@ -113,12 +114,12 @@ def test_another_hook_never_goes_on_and_a_stale_lock_frees_no_git(
 
     wait_until(lambda: hook.status() in FROZEN, "the hook to stop")
     if git_goes_on:
-        wait_until(lambda: hook.parent().status() not in FROZEN, "git to go on")
+        wait_until(lambda: its_git.status() not in FROZEN, "git to go on")
     else:
-        wait_until(lambda: hook.parent().status() in FROZEN, "git to stop")
+        wait_until(lambda: its_git.status() in FROZEN, "git to stop")
     seen = set()
     for _ in range(30):
-        seen.add((hook.status(), hook.parent().status()))
+        seen.add((hook.status(), its_git.status()))
         time.sleep(0.005)
     assert {of_hook for of_hook, _ in seen} <= FROZEN
     assert git_goes_on or {of_git for _, of_git in seen} <= FROZEN
