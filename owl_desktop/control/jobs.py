@@ -8,6 +8,8 @@ from msgspec import UNSET, UnsetType
 from owl_desktop.control.command import Command, Query
 from owl_desktop.core import errors
 from owl_desktop.core.actions import Action
+from owl_desktop.core.evidence.findings import Finding
+from owl_desktop.core.evidence.verdict import Evidence, Verdict
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
 from owl_desktop.core.labels import Label
 from owl_desktop.core.omissions import explain, push_advice
@@ -107,6 +109,8 @@ class JobView(Record, frozen=True, kw_only=True):
     coded_labels: tuple[Label, ...] = ()  # `labels`, each with its code and level
     delivery: Delivery = Delivery.MERGE  # the one that its Project offers first
     actions: tuple[Action, ...] = ()  # what the Job allows now
+    verdict: Verdict | None = None  # None before there is work
+    evidence: tuple[Evidence, ...] = ()  # the worst first
 
     @property
     def has_changes(self) -> bool:
@@ -127,6 +131,7 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     kept: str | None = None  # the folder with the files that no commit holds
     worktree_remark: str = ""  # what became of those files when it was accepted or dropped
     unfetched: str = ""  # why its base could not be fetched for the last Run
+    findings: tuple[Finding, ...] = ()  # `evidence`, with its lists of tests, files and checks
 
     @property
     def omissions(self) -> list[tuple[str, list[str]]]:

@@ -12,6 +12,7 @@ from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
 from owl_desktop.core.actions import allowed_actions
+from owl_desktop.core.evidence.verdict import evidence_of, verdict_of
 from owl_desktop.core.headline import Headline, headline, headline_remedy
 from owl_desktop.core.jobs import Job, JobState, queue_order
 from owl_desktop.core.labels import labels_of
@@ -80,6 +81,7 @@ class Snapshot:
         world, workspace = self.world, job.workspace
         project, account = world.projects[job.project_id], world.accounts[job.account_id]
         run, labels = world.run_of(job.id), tuple(labels_of(job, world))
+        evidence = tuple(evidence_of(job, world))
         return JobView(
             id=job.id,
             title=job.title,
@@ -118,6 +120,8 @@ class Snapshot:
             coded_labels=labels,
             delivery=project.delivery,
             actions=allowed_actions(job, world),
+            verdict=verdict_of(evidence),
+            evidence=evidence,
         )
 
     def run(self, run: Run) -> RunView:

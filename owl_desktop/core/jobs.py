@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Workspace
 
@@ -89,6 +90,8 @@ class Job(Record, frozen=True, kw_only=True):
     workspace: Workspace | None = None
     changes: Changes | None = None
     checks_passed: int = 0  # on the head of `changes`
+    findings: Findings | None = None  # of the last commit that was examined
+    unfinished: bool = False  # the Agent of its last Run did not finish
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed

@@ -15,6 +15,7 @@ RETRYABLE = actions.STATES[Action.RETRY]
 require_state = actions.require_state
 
 _REACH_REVIEW = frozenset({Cause.PASSED, Cause.NO_CHANGES})
+_AGENT_FINISHED = _REACH_REVIEW | {Cause.CHECK_FAILED, Cause.BASE_FAILS}
 _STARTABLE = frozenset({JobState.PENDING})
 
 
@@ -44,7 +45,9 @@ def after_run(job: Job, ending: Ending, now: float) -> Job:
         ttl=job.ttl - 1,
         resume_at_checks=ending.resume_at_checks,
         changes=ending.changes or job.changes,
-        checks_passed=len(ending.checks) if cause is Cause.PASSED else 0,
+        checks_passed=sum(each.passed for each in ending.checks) if cause is Cause.PASSED else 0,
+        findings=ending.findings or job.findings,
+        unfinished=not (cause in _AGENT_FINISHED or ending.resume_at_checks),
     )
     if job.state is JobState.CANCELLED:
         return job

@@ -41,6 +41,9 @@ class Project(Record, frozen=True, kw_only=True):
     copy: tuple[str, ...] = ()  # globs of untracked files, relative to `path`
     env: dict[str, str] = {}
     sandbox: Sandbox = Sandbox()
+    junit: tuple[str, ...] = ()  # globs of the reports that the checks write, from `folder`
+    proof: bool = True
+    sandbox_checks: bool = False
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
     removed: bool = False  # the record stays, since finished Jobs name it
@@ -135,6 +138,24 @@ PROJECT_OPTIONS = OptionTable(
         hint="",
     ),
     Option(
+        "proof",
+        kinds.Switch(),
+        ProjectSection.OPTIONS,
+        label="Prove that the tests need the change",
+        about="Run the new tests on the old code and the old tests on the new, or not.",
+        hint="It runs the checks up to twice more for each Job.",
+        title="Proof",
+    ),
+    Option(
+        "junit",
+        kinds.Many(kinds.RepositoryPath("PATH"), rows=1),
+        ProjectSection.OPTIONS,
+        label="JUnit reports",
+        about="A JUnit XML report that a check writes, or a glob of them.",
+        hint="Owl needs none for pytest, node:test, Jest, Vitest, go test or cargo test.",
+        example="Such as: build/test-results/**/*.xml",
+    ),
+    Option(
         "max_parallel",
         kinds.Count(1, MAX_PARALLEL),
         ProjectSection.OPTIONS,
@@ -216,6 +237,15 @@ PROJECT_OPTIONS = OptionTable(
         hint="For tests that start a server. This can open your local services too.",
         title="Local ports",
         field="sandbox.local_ports",
+    ),
+    Option(
+        "sandbox_checks",
+        kinds.Switch(),
+        ProjectSection.SANDBOX,
+        label="Run the checks in a sandbox",
+        about="Run the checks with no network and no sight of keys or logins, or not.",
+        hint="They get no network and no sight of your keys or logins. Setup runs outside it.",
+        title="Sandboxed checks",
     ),
 )
 

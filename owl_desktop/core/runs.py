@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, StepResult
 
@@ -118,6 +119,7 @@ class Ending(Record, frozen=True):
     worked_seconds: float = 0  # neither frozen nor asleep
     stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
     limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
+    findings: Findings | None = None  # if the commit was examined
 
 
 class ProcessMark(Record, frozen=True):

@@ -9,6 +9,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.control.wire import SHUTTING_DOWN
 from owl_desktop.core.actions import Action, require_allowed
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.verdict import findings_of
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.world import World
@@ -75,6 +76,7 @@ class Context(BaseContext):
             kept=workspace.kept if workspace and Path(workspace.kept).is_dir() else None,
             worktree_remark=workspace.remark if workspace and not job.expired else "",
             unfetched=workspace.unfetched if workspace else "",
+            findings=tuple(findings_of(job, snapshot.world)),
             prompt=store.prompt(job_id),
             runs=tuple(snapshot.run(run) for run in store.runs_of(job_id)),
             notes=store.notes(job_id),

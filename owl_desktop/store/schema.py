@@ -130,6 +130,8 @@ jobs = _table(
     _required("changed_at", Float),
     Column("last_run_number", Integer, nullable=False, server_default=text("0")),
     Column("cause", Text),
+    Column("findings", _JSON),
+    Column("unfinished", Boolean, nullable=False, server_default=text("0")),
     _one_of("state", JobState),
     CheckConstraint("ttl BETWEEN 0 AND ttl_granted", name="ttl"),
     CheckConstraint("ttl > 0 OR state NOT IN ('pending', 'active')", name="a_run_is_left"),

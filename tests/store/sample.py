@@ -19,6 +19,7 @@ from owl_desktop.core.accounts import (
     Window,
 )
 from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
 from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
@@ -50,6 +51,11 @@ _CHANGES = Changes(
     files=(FileChange(path="née.py", status="renamed", old_path="old.py", added=3, removed=1),),
 )
 _CHECK = StepResult(command="make", passed=False, output="no\n", seconds=1.5, base_passed=True)
+_FINDINGS = Findings(
+    commit="b" * 40,
+    items=(Finding(code=Code.FLAKY, tests=Names.of(["a.py::née"]), checks=("make",)),),
+    checks=("make",),
+)
 _STAGES = (StageResult("agent", "", '{"summary":"Summary"}'),)
 
 
@@ -140,6 +146,8 @@ def _add_job(store, state):
         failures=1,
         ready_at=THEN,
         resume_at_checks=True,
+        findings=_FINDINGS,
+        unfinished=True,
         detail="Why\nand more",
         state_before_drop=JobState.REVIEW if state is JobState.CANCELLED else None,
         workspace=Workspace(

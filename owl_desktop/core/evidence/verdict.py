@@ -1,0 +1,114 @@
+"""The evidence on a Job, and the one word that it comes to."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from owl_desktop.core.evidence.findings import Code, Finding, Names
+from owl_desktop.core.evidence.wording import describe
+from owl_desktop.core.jobs import FINISHED, Job, JobState
+from owl_desktop.core.record import Record
+from owl_desktop.core.work import Changes, Standing
+from owl_desktop.core.world import World
+
+
+class Verdict(StrEnum):
+    READY = "ready"
+    CAUTION = "caution"
+    FAILED = "failed"
+
+
+class Level(StrEnum):
+    """From the worst to the best."""
+
+    BAD = "bad"
+    CAUTION = "caution"
+    NOTE = "note"
+    GOOD = "good"
+
+
+class Evidence(Record, frozen=True):
+    code: Code
+    level: Level
+    text: str
+
+
+# Any other code is a caution, so that a new one cannot be green by an oversight.
+_LEVELS = {
+    Code.CHECKS_PASSED: Level.GOOD,
+    Code.TESTS_PROVE_CHANGE: Level.GOOD,
+    Code.OLD_TESTS_PASS: Level.GOOD,
+    Code.FLAKY: Level.NOTE,
+    Code.FAILS_AS_ON_BASE: Level.NOTE,
+    Code.NO_NEW_TESTS: Level.NOTE,
+    Code.TESTS_RENAMED: Level.NOTE,
+    Code.ONLY_TESTS_CHANGED: Level.NOTE,
+    Code.PROOF_OFF: Level.NOTE,
+    Code.CHECKS_CHANGED: Level.NOTE,
+    Code.CHECKS_FAILED: Level.BAD,
+}
+_ORDER = {level: place for place, level in enumerate(Level)}
+
+
+def level_of(code: Code) -> Level:
+    return _LEVELS.get(code, Level.CAUTION)
+
+
+def verdict_of(evidence: Iterable[Evidence]) -> Verdict | None:
+    """`None` before there is work."""
+    levels = {each.level for each in evidence}
+    if not levels:
+        return None
+    if Level.BAD in levels:
+        return Verdict.FAILED
+    return Verdict.CAUTION if Level.CAUTION in levels else Verdict.READY
+
+
+def evidence_of(job: Job, world: World) -> list[Evidence]:
+    """The worst first."""
+    base = job.workspace.base if job.workspace else "the base"
+    evidence = [
+        Evidence(each.code, level_of(each.code), describe(each, base))
+        for each in findings_of(job, world)
+    ]
+    return sorted(evidence, key=lambda each: _ORDER[each.level])
+
+
+def findings_of(job: Job, world: World) -> list[Finding]:
+    """What was found on the Job's commit, with what the Job and its repository say now."""
+    changes = job.changes
+    if changes is None:
+        return []
+    if not changes.files:
+        is_final = job.state in (JobState.REVIEW, JobState.DONE)
+        return [Finding(code=Code.NO_CHANGES), *_unseen(changes)] if is_final else []
+    found = [*_of_commit(job, changes, world), *_unseen(changes)]
+    if job.unfinished or job.state is JobState.ACTIVE:
+        found.append(Finding(code=Code.UNFINISHED))
+    if job.state is JobState.REVIEW and world.standings.get(job.id, Standing()).branch_moved:
+        found.append(Finding(code=Code.BRANCH_MOVED))
+    return found
+
+
+def _of_commit(job: Job, changes: Changes, world: World) -> Iterator[Finding]:
+    wanted, findings = world.projects[job.project_id].checks, job.findings
+    if findings and findings.commit == changes.head:
+        yield from findings.items
+        added = tuple(check for check in wanted if check not in findings.checks)
+        if added and job.state not in FINISHED:
+            yield Finding(code=Code.CHECKS_CHANGED, checks=added)
+    elif job.checks_passed:  # by a release that gathered no evidence
+        yield Finding(code=Code.CHECKS_PASSED)
+        yield Finding(code=Code.NOT_PROVED)
+    else:
+        yield Finding(code=Code.NOT_CHECKED if wanted else Code.NO_CHECKS)
+
+
+def _unseen(changes: Changes) -> Iterator[Finding]:
+    """What the diff cannot show."""
+    lists = {
+        Code.FILES_LEFT_OUT: [each.path for each in changes.left_out],
+        Code.FILES_IN_HISTORY: changes.history_only,
+        Code.WORK_SET_ASIDE: changes.set_aside,
+        Code.SUBMODULE_UNPUSHED: [each.path for each in changes.submodules],
+    }
+    return (Finding(code=code, files=Names.of(paths)) for code, paths in lists.items() if paths)
