@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
+from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
@@ -36,6 +37,7 @@ class Work(Record, frozen=True, kw_only=True):
     parent: Parent | None = None
     summary: str = ""
     checks: tuple[StepResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
     discard: bool = False  # the user has confirmed that what is too large to keep may go
 
 

@@ -77,6 +77,7 @@ async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
     endings = [run.ending for run in ctx.store.runs_of(job.id) if run.ending]
     summary = next((each.summary for each in reversed(endings) if each.summary), "")
     work = replace(work, summary=summary, checks=endings[-1].checks if endings else ())
+    work = replace(work, findings=ctx.detail(job.id).findings)
     return await ctx.steps.elsewhere(partial(ctx.workshop.deliver, work, delivery))
 
 
