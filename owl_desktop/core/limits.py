@@ -16,3 +16,4 @@ KEEP_DROPPED_SECONDS = 30 * 86_400
 MAX_KEPT_BYTES = 50 * MIB  # of the files in a worktree that no commit holds
 MAX_NEW_FILE_BYTES = 100 * MIB  # GitHub refuses a push that holds a larger one
 MAX_PATHS_LISTED = 200
+MAX_RELINKED_FILE_BYTES = MIB  # of a script or a .pth file in a copied folder

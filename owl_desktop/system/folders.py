@@ -19,7 +19,7 @@ def make_private_folder(folder: Path) -> None:
 
 def is_own_folder(folder: Path) -> bool:
     """Whether this is a folder of the user's, and not a link or what another user put there."""
-    if _is_link(folder) or not folder.is_dir():
+    if is_link(folder) or not folder.is_dir():
         return False
     if sys.platform == "win32":
         from owl_desktop.system.windows.security import is_owned_by_user
@@ -43,7 +43,7 @@ def delete_folder(folder: Path) -> None:
     import shutil  # every command imports this module, and few delete anything
 
     folder = long_path(folder)
-    if _is_link(folder):
+    if is_link(folder):
         folder.unlink()
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
@@ -55,7 +55,7 @@ def _make_deletable(top: Path) -> None:
     waiting = [top]
     while waiting:
         path = waiting.pop()
-        if _is_link(path):
+        if is_link(path):
             continue
         if path.is_dir():
             path.chmod(stat.S_IRWXU)
@@ -64,7 +64,7 @@ def _make_deletable(top: Path) -> None:
             path.chmod(stat.S_IRWXU)
 
 
-def _is_link(path: Path) -> bool:
+def is_link(path: Path) -> bool:
     """Junctions count, since pnpm and npm link packages with them on Windows."""
     if sys.platform == "win32" and os.path.lexists(path):
         return path.lstat().st_reparse_tag in (
@@ -72,3 +72,14 @@ def _is_link(path: Path) -> bool:
             stat.IO_REPARSE_TAG_MOUNT_POINT,
         )
     return path.is_symlink()
+
+
+def link_to_folder(link: Path, folder: Path) -> None:
+    """Makes a link to a folder: on Windows a junction, which needs no privilege."""
+    if sys.platform == "win32":
+        import _winapi
+
+        folder.mkdir(parents=True, exist_ok=True)
+        _winapi.CreateJunction(str(folder), str(link))
+    else:
+        link.symlink_to(folder)
