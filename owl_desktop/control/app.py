@@ -104,7 +104,7 @@ class AccountUse(Record, frozen=True, kw_only=True):
 
 # The states that a report counts, in its order.
 REPORT_WORDS = {
-    JobState.REVIEW: "ready",
+    JobState.REVIEW: "to review",
     JobState.BLOCKED: "blocked",
     JobState.EXHAUSTED: "exhausted",
     JobState.DONE: "done",

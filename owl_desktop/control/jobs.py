@@ -11,7 +11,7 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.evidence.verdict import Evidence, Verdict
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
-from owl_desktop.core.labels import Label
+from owl_desktop.core.labels import Label, beyond_the_evidence
 from owl_desktop.core.omissions import explain, push_advice
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.reasons import ReasonCode
@@ -115,6 +115,11 @@ class JobView(Record, frozen=True, kw_only=True):
     @property
     def has_changes(self) -> bool:
         return self.changes is not None and self.changes.files > 0
+
+    @property
+    def other_labels(self) -> list[str]:
+        """For people: the labels that the evidence does not cover."""
+        return [label.text for label in beyond_the_evidence(self.coded_labels)]
 
 
 class JobDetail(JobView, frozen=True, kw_only=True):

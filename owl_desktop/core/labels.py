@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import first_line
@@ -41,6 +42,9 @@ class Label(Record, frozen=True):
 NO_CHANGES = "no changes"
 NO_CHECKS = "no checks"
 
+_BEYOND_THE_EVIDENCE = frozenset(
+    {LabelCode.BASE_MOVED, LabelCode.OVERLAPS, LabelCode.BRANCH_MISSING, LabelCode.BASE_NOT_FETCHED}
+)
 _MOST_OVERLAPS_NAMED = 5
 _LONGEST_PATH_CHARS = 60
 _TEST = re.compile(
@@ -79,7 +83,7 @@ def labels_of(job: Job, world: World) -> list[Label]:
     standing = world.standings.get(job.id, Standing())
     edits_tests = _edits_tests(changes, world, job)
     cautions = [
-        (not job.checks_passed, LabelCode.NO_CHECKS, NO_CHECKS),
+        (not _was_checked(job, changes), LabelCode.NO_CHECKS, NO_CHECKS),
         (edits_tests, LabelCode.TESTS_EDITED, "tests or their configuration edited"),
         (standing.base_moved, LabelCode.BASE_MOVED, "base has moved"),
         (standing.branch_moved, LabelCode.BRANCH_MOVED, "branch changed since its checks"),
@@ -88,6 +92,18 @@ def labels_of(job: Job, world: World) -> list[Label]:
     overlapping = islice(_overlapping(job, changes, world), _MOST_OVERLAPS_NAMED)
     cautions += [(True, LabelCode.OVERLAPS, f"overlaps #{other.id}") for other in overlapping]
     return [*_cautions(cautions), *_unseen(job, changes)]
+
+
+def beyond_the_evidence(labels: Iterable[Label]) -> list[Label]:
+    """The labels that people are shown. The evidence says the rest, and says it better."""
+    return [label for label in labels if label.code in _BEYOND_THE_EVIDENCE]
+
+
+def _was_checked(job: Job, changes: Changes) -> bool:
+    """Work can reach review with no check passed, if it fails only as its base does."""
+    found = job.findings
+    is_excused = found and found.commit == changes.head and found.has(Code.FAILS_AS_ON_BASE)
+    return bool(job.checks_passed or is_excused)
 
 
 def _cautions(candidates: Iterable[tuple[object, LabelCode, str]]) -> list[Label]:

@@ -30,7 +30,7 @@ _SHORT_GRACE_SECONDS = 2
 _LOOK_SECONDS = 0.05
 _PATIENCE_SECONDS = 120
 _WHAT_FOLLOWS = {
-    JobState.REVIEW: "is ready for review",
+    JobState.REVIEW: "waits for your review",
     JobState.BLOCKED: "is blocked until you answer",
     JobState.EXHAUSTED: "has no Runs left, so it is exhausted; its work is kept",
 }

@@ -100,7 +100,8 @@ def pull_request_page(url: str, branch: str, base: str, title: str, body: str) -
         return None
     host = urlsplit(site).netloc
     while len(quote(body)) > _MAX_QUERY_CHARS:
-        body = body[: len(body) * 3 // 4] + "…"
+        start = body[: len(body) * 3 // 4]  # whole lines: half a code span would be live markup
+        body = (start.rpartition("\n")[0] or start) + "\n…"
     if "gitlab" in host:
         form = {"source_branch": branch, "target_branch": base, "title": title, "description": body}
         fields = {f"merge_request[{name}]": value for name, value in form.items()}

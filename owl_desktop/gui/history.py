@@ -13,7 +13,7 @@ from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.inquiry import Inquiry
-from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell
+from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell, verdict_cell
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -29,7 +29,8 @@ from owl_desktop.gui.wording import when
 _COLUMNS = (
     Column("Job", 160, stretch=1),
     Column("Outcome", 120, stretch=1),
-    Column("Work", 130),
+    Column("Verdict", 120, stretch=1),
+    Column("Work", 110),
     Column("When", 110),
 )
 _BATCH = 200
@@ -109,6 +110,7 @@ class HistoryPage(Page):
         return [
             title_cell(job, job.project, job.origin),
             status_cell(job, snapshot),
+            verdict_cell(job),
             changes_cell(job),
             Cell(sub=when(job.changed_at, snapshot), tip=f"{job.changed_at:%Y-%m-%d %H:%M}"),
         ]

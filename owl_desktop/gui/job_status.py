@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from owl_desktop.control.jobs import JobView, ReasonView, RunView
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.evidence.verdict import Verdict, gist_of
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
@@ -18,10 +19,10 @@ from owl_desktop.gui.wording import when
 _STATES = {
     JobState.PENDING: Badge("Starting", Tone.ACCENT),
     JobState.ACTIVE: Badge("Working", Tone.ACCENT),
-    JobState.REVIEW: Badge("In review", Tone.GOOD),
+    JobState.REVIEW: Badge("In review", Tone.ACCENT),
     JobState.BLOCKED: Badge("Blocked", Tone.WARNING),
     JobState.EXHAUSTED: Badge("Exhausted", Tone.WARNING),
-    JobState.DONE: Badge("Done", Tone.GOOD),
+    JobState.DONE: Badge("Done"),
     JobState.CANCELLED: Badge("Dropped"),
 }
 _PHASES = {
@@ -45,9 +46,21 @@ _REASONS = {
     ReasonCode.LOW_DISK: Badge("Low disk", Tone.DANGER),
     ReasonCode.PAUSED: Badge("Paused"),
     ReasonCode.IDLE_UNKNOWN: Badge("Needs a Shift", Tone.WARNING),
-    ReasonCode.MACHINE_IN_USE: Badge("Ready", Tone.GOOD),
+    ReasonCode.MACHINE_IN_USE: Badge("Queued"),
     ReasonCode.ON_BATTERY: Badge("On battery", Tone.WARNING),
     **dict.fromkeys(CAPS, Badge("In line")),
+}
+
+
+class Look(NamedTuple):
+    badge: Badge
+    icon: str
+
+
+VERDICTS = {
+    Verdict.READY: Look(Badge("Ready", Tone.GOOD), "passed"),
+    Verdict.CAUTION: Look(Badge("Caution", Tone.WARNING), "warning"),
+    Verdict.FAILED: Look(Badge("Failed", Tone.DANGER), "failed"),
 }
 
 
@@ -101,6 +114,15 @@ def title_cell(job: JobView, *facts: str | None) -> Cell:
 def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
     status = status_of(job, snapshot)
     return Cell(badges=(status.badge,), sub=status.text)
+
+
+def verdict_badges(job: JobView) -> tuple[Badge, ...]:
+    return (VERDICTS[job.verdict].badge,) if job.verdict else ()
+
+
+def verdict_cell(job: JobView) -> Cell:
+    tip = "\n".join(each.text for each in job.evidence)
+    return Cell(badges=verdict_badges(job), sub=joined(*gist_of(job.evidence)), tip=tip)
 
 
 def work_so_far(job: JobView) -> str:

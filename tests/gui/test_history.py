@@ -7,7 +7,7 @@ def test_a_job_appears_the_moment_that_it_finishes(gui):
     page = gui.open("History")
     gui.wait_for_text("Nothing has finished yet")
     gui.send(AcceptJob(1))
-    ((job, outcome, work, _),) = gui.wait_until(lambda: rows(page.table))
+    ((job, outcome, _, work, _),) = gui.wait_until(lambda: rows(page.table))
     assert (job, work) == ("Finish me\n#1 · api", "1 commit\n+1 −0")
     assert outcome.startswith("Done")
 

@@ -44,6 +44,6 @@ def test_the_summary_on_return_opens_the_review(gui):
     gui.leave()
     gui.wait_for_state(1, "review")
     gui.come_back()
-    gui.wait_for_text("While you were away · 1 ready")
+    gui.wait_for_text("While you were away · 1 to review")
     gui.click("Open", gui.window.notice)
     assert gui.window.page_name == "Review"

@@ -12,7 +12,7 @@ def test_the_page_says_what_owl_does_and_why_each_job_waits(gui):
     page = gui.open("Queue")
     assert page.state.label.text() == gui.link.snapshot.headline.text
     ready, waiting, retrying = (row[4] for row in rows(page.table))
-    assert ready.startswith("Ready\nStarts when the machine has been idle")
+    assert ready.startswith("Queued\nStarts when the machine has been idle")
     assert waiting.startswith("Waiting\nStarts after #1")
     assert retrying.startswith("Retry at ")
     assert [row[5] for row in rows(page.table)] == ["10 of 10", "10 of 10", "9 of 10"]

@@ -21,9 +21,10 @@ from owl_desktop.cli.params.options import (
     json_option,
 )
 from owl_desktop.cli.terminal.hints import hint
-from owl_desktop.cli.terminal.output import can_ask, progress, remark, say
+from owl_desktop.cli.terminal.output import Part, can_ask, progress, remark, say
 from owl_desktop.cli.terminal.table import print_wrapped
 from owl_desktop.cli.views.diff_view import show_diff, show_files
+from owl_desktop.cli.views.evidence_view import verdict
 from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.views.job_view import show_job
 from owl_desktop.cli.views.wording import coloured, named, place
@@ -84,11 +85,11 @@ def list_(as_json: bool, **filters: Any) -> None:
 def _show_list(found: Sequence[JobView]) -> None:
     if not found:
         say("No Jobs found.")
-    show_jobs(
-        found,
-        [ID_COLUMN, "State", TITLE_COLUMN, "Project", TTL_COLUMN],
-        lambda job: (f"#{job.id}", coloured(job.state), job.title, job.project, str(job.ttl)),
-    )
+    show_jobs(found, [ID_COLUMN, "State", TITLE_COLUMN, "Project", TTL_COLUMN, "Verdict"], _cells)
+
+
+def _cells(job: JobView) -> Sequence[Part]:
+    return f"#{job.id}", coloured(job.state), job.title, job.project, str(job.ttl), verdict(job)
 
 
 @jobs.command(epilog=examples("owl jobs show 7", "owl jobs show 7 --json"))

@@ -6,8 +6,16 @@ from owl_desktop.cli.connection import acknowledge, answer, client, send
 from owl_desktop.cli.params.options import JOB_ID, examples, json_option
 from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import can_ask, progress, remark
-from owl_desktop.cli.terminal.table import print_fields, print_wrapped
-from owl_desktop.cli.views.wording import coloured, named, next_step, remedy_of, standing
+from owl_desktop.cli.terminal.table import print_fields, print_items, print_wrapped
+from owl_desktop.cli.views.evidence_view import evidence_items, verdict
+from owl_desktop.cli.views.wording import (
+    beside_evidence,
+    coloured,
+    named,
+    next_step,
+    remedy_of,
+    standing,
+)
 from owl_desktop.control.app import Quit
 from owl_desktop.control.jobs import (
     FROZEN_RUN_HOLDS_SLOT,
@@ -105,10 +113,12 @@ def _show_ending(job: JobDetail, run: RunView) -> None:
             ("Job", named(job)),
             (f"Run {run.number}", coloured(run.outcome) if run.outcome else None),
             ("State", coloured(job.state)),
-            ("Now", standing(job)),
+            ("Now", beside_evidence(job)),
             remedy_of(job),
+            ("Verdict", verdict(job) if job.verdict else None),
         ]
     )
+    print_items(evidence_items(job), indent=2)
     if step := next_step(job, "Next"):
         print_wrapped(step)
 

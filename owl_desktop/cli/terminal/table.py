@@ -31,7 +31,15 @@ class Note:
         self.text = text
 
 
-Row = Sequence[Part] | Note
+class Item(NamedTuple):
+    """A mark and its text. In a table, it starts where a Note does."""
+
+    mark: Styled
+    text: str
+    one_line: bool = False  # cut short, not folded
+
+
+Row = Sequence[Part] | Note | Item
 
 
 def print_table(columns: Sequence[Column | str], rows: Iterable[Row], indent: int = 0) -> None:
@@ -41,7 +49,9 @@ def print_table(columns: Sequence[Column | str], rows: Iterable[Row], indent: in
 
 def _table(columns: Sequence[Column | str], rows: list[Row], indent: int) -> Iterator[list[Part]]:
     specs = [Column(each) if isinstance(each, str) else each for each in columns]
-    body = [[_on_one_line(cell) for cell in row] for row in rows if not isinstance(row, Note)]
+    body = [
+        [_on_one_line(cell) for cell in row] for row in rows if not isinstance(row, Note | Item)
+    ]
     used = [index for index in range(len(specs)) if any(row[index].text for row in body)]
     if not used:
         return
@@ -54,12 +64,27 @@ def _table(columns: Sequence[Column | str], rows: list[Row], indent: int) -> Ite
     note_indent = indent + sum(width + len(_GAP) for width in widths[:before_notes])
     cells = iter(body)
     for row in rows:
-        if not isinstance(row, Note):
+        if isinstance(row, Item):
+            yield from _item(row, note_indent)
+        elif not isinstance(row, Note):
             yield from _lay_out(next(cells), specs, widths, indent)
         elif isinstance(row.text, Hint):
             yield from laid_out(row.text, terminal_width(), note_indent)
         else:
             yield from _table([Column(wrap=True)], [[row.text]], note_indent)
+
+
+def print_items(items: Iterable[Item], indent: int = 0) -> None:
+    say_lines(line for item in items for line in _item(item, indent))
+
+
+def _item(item: Item, indent: int) -> Iterator[list[Part]]:
+    text, width = _on_one_line(item.text).text, terminal_width()
+    column = Column(wrap=not item.one_line)
+    first, *rest = _fit(text, column, max(width - indent - 2, 1)) if width else [text]
+    yield [" " * indent, item.mark, f" {first}".rstrip()]
+    for line in rest:
+        yield [" " * (indent + 2), line]
 
 
 def print_fields(

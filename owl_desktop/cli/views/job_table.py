@@ -6,7 +6,8 @@ from itertools import groupby
 from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import Part, bold, dim, terminal_width
 from owl_desktop.cli.terminal.table import Column, Note, Row, print_table
-from owl_desktop.cli.views.wording import coloured, next_step, remedy_of, standing
+from owl_desktop.cli.views.evidence_view import evidence_items, verdict
+from owl_desktop.cli.views.wording import beside_evidence, coloured, next_step, remedy_of, standing
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.text import joined
 
@@ -57,12 +58,13 @@ def with_reasons_below(jobs: Sequence[JobView], cells: Cells) -> Iterator[Row]:
 
 def show_decisions(jobs: Sequence[JobView]) -> None:
     """Jobs whose work has stopped, each with the command that decides on it."""
-    columns = [Column(right=True), Column(), Column(elastic=True), Column()]
+    columns = [Column(right=True), Column(), Column(elastic=True), Column(), Column()]
     print_table(columns, [row for job in jobs for row in _decision(job)], indent=2)
 
 
 def _decision(job: JobView) -> Iterator[Row]:
-    yield bold(f"#{job.id}"), coloured(job.state), job.title, job.project
-    yield Note(dim(standing(job)))
+    yield bold(f"#{job.id}"), coloured(job.state), job.title, job.project, verdict(job)
+    yield Note(dim(beside_evidence(job)))
+    yield from evidence_items(job)
     if step := next_step(job):
         yield Note(step)

@@ -12,13 +12,14 @@ from owl_desktop.cli.terminal.output import (
     terminal_width,
 )
 from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
+from owl_desktop.cli.views.evidence_view import show_evidence, verdict
 from owl_desktop.cli.views.wording import (
     coloured,
-    evidence,
     next_step,
     remedy_of,
     run_progress,
     when,
+    work,
 )
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobCause
@@ -33,6 +34,7 @@ _LAUNCHES = {Launch.IDLE: "idleness", Launch.SHIFT: "a Shift", Launch.USER: "you
 def show_job(job: JobDetail) -> None:
     print_wrapped(bold(f"#{job.id}  {job.title}"))
     _show_facts(job)
+    show_evidence(job)
     if job.cause is not JobCause.RUN_ENDED:  # or else its Run says so, below
         _section("Why", job.detail)
     for heading, lines in job.omissions:
@@ -60,12 +62,13 @@ def _show_facts(job: JobDetail) -> None:
     print_fields(
         [
             ("State", coloured(job.state)),
+            ("Verdict", verdict(job) if job.verdict else None),
             ("Position", "the Backlog" if job.manual else str(job.position or "")),
             ("Waiting", job.reason.text if job.reason else None),
             remedy_of(job) if job.reason else None,  # that of a Run is below, with the Run
             ("Project", job.project + (" (the Focus)" if job.focus else "")),
             ("Account", f"{job.account} ({job.driver})"),
-            ("Work", evidence(job)),
+            ("Work", work(job)),
             ("Commit", job.changes.commit[:12] if job.changes else None),
             ("Branch", job.branch),
             ("Base", job.base),
@@ -117,9 +120,9 @@ def _show_run(run: RunView) -> None:
 
 def show_step(step: StepResult, indent: int = 0) -> None:
     """A setup command or a check, with its output."""
-    verdict = Styled("passed", "green") if step.passed else Styled("failed", "red")
+    result = Styled("passed", "green") if step.passed else Styled("failed", "red")
     took = dim(f"  {describe_duration(step.seconds)}")
-    say(" " * indent, verdict, f"  {step.command}", took)
+    say(" " * indent, result, f"  {step.command}", took)
     _quote(step.output, indent + 2)
     if step.base_passed is not None:
         say(" " * indent, f"On the base it {'passes.' if step.base_passed else 'fails too:'}")

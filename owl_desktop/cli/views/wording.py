@@ -8,6 +8,7 @@ from owl_desktop.cli.terminal.hints import Hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.actions import Action
+from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
@@ -18,12 +19,11 @@ from owl_desktop.core.units import describe_duration, describe_time
 if TYPE_CHECKING:
     from owl_desktop.control.app import ShiftView
 
+# Green is for a verdict or evidence. Reaching review does not earn it.
 _COLOURS = {
     JobState.ACTIVE: "cyan",
-    JobState.REVIEW: "green",
     JobState.BLOCKED: "red",
     JobState.EXHAUSTED: "yellow",
-    Outcome.SUCCEEDED: "green",
     Outcome.FAILED: "red",
     Outcome.INTERRUPTED: "yellow",
 }
@@ -61,14 +61,17 @@ def run_progress(run: RunView) -> str:
     return f"Run {run.number}: {doing}, {worked} so far.{ports}{focus}"
 
 
-def evidence(job: JobView) -> str:
-    """What Owl itself knows of a Job's work."""
-    facts = []
+def work(job: JobView) -> str:
+    """The size of a Job's work, and the labels that its evidence does not cover."""
+    size = ""
     if (changes := job.changes) and changes.files:
-        facts.append(f"{counted(changes.files, 'file')} +{changes.added} −{changes.removed}")
-    if job.checks_passed:
-        facts.append(f"{counted(job.checks_passed, 'check')} passed")
-    return joined(*facts, *job.labels)
+        size = f"{counted(changes.files, 'file')} +{changes.added} −{changes.removed}"
+    return joined(size, *job.other_labels)
+
+
+def beside_evidence(job: JobView) -> str:
+    """`standing`, for where the evidence is shown too."""
+    return work(job) if job.state is JobState.REVIEW else standing(job)
 
 
 def standing(job: JobView) -> str:
@@ -80,7 +83,7 @@ def standing(job: JobView) -> str:
     if job.state is JobState.PENDING:
         return "Starting now"
     if job.state is JobState.REVIEW:
-        return evidence(job)
+        return joined(*gist_of(job.evidence), work(job))
     if job.state is JobState.EXHAUSTED:
         return f"Used its {counted(job.ttl_granted, 'Run')}. {first_line(job.detail)}".strip()
     return "" if job.state is JobState.CANCELLED else first_line(job.detail)

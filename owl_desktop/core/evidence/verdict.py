@@ -1,10 +1,10 @@
 """The evidence on a Job, and the one word that it comes to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.evidence.wording import describe
+from owl_desktop.core.evidence.wording import Quote, claim_of, describe, details_of, in_brief
 from owl_desktop.core.jobs import FINISHED, Job, JobState
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Standing
@@ -47,6 +47,7 @@ _LEVELS = {
     Code.CHECKS_FAILED: Level.BAD,
 }
 _ORDER = {level: place for place, level in enumerate(Level)}
+MARKS = {Level.BAD: "✗", Level.CAUTION: "!", Level.NOTE: "·", Level.GOOD: "✓"}
 
 
 def level_of(code: Code) -> Level:
@@ -66,11 +67,30 @@ def verdict_of(evidence: Iterable[Evidence]) -> Verdict | None:
 def evidence_of(job: Job, world: World) -> list[Evidence]:
     """The worst first."""
     base = job.workspace.base if job.workspace else "the base"
-    evidence = [
-        Evidence(each.code, level_of(each.code), describe(each, base))
-        for each in findings_of(job, world)
+    return word_findings(findings_of(job, world), base)
+
+
+def word_findings(findings: Iterable[Finding], base: str, quote: Quote = str) -> list[Evidence]:
+    return [
+        Evidence(each.code, level_of(each.code), describe(each, base, quote))
+        for each in _worst_first(findings)
     ]
-    return sorted(evidence, key=lambda each: _ORDER[each.level])
+
+
+def in_full(findings: Iterable[Finding], base: str) -> Iterator[tuple[Level, str, list[str]]]:
+    """Each finding's level and claim, with all its names and output as lines."""
+    for each in _worst_first(findings):
+        yield level_of(each.code), claim_of(each, base), details_of(each)
+
+
+def gist_of(evidence: Sequence[Evidence]) -> list[str]:
+    """A few words on each item that is not good, or on all of them if all are good."""
+    telling = [each for each in evidence if each.level is not Level.GOOD] or evidence
+    return list(dict.fromkeys(in_brief(each.code) for each in telling))
+
+
+def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: _ORDER[level_of(each.code)])
 
 
 def findings_of(job: Job, world: World) -> list[Finding]:

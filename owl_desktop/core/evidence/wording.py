@@ -7,26 +7,56 @@ from owl_desktop.core.text import counted, first_line
 
 _MOST_NAMED = 5
 _LONGEST_NAME_CHARS = 120
+_LONGEST_LINE_CHARS = 400
+_MOST_OUTPUT_LINES = 40
+_ONLY_COUNTED = frozenset({Code.CHECKS_PASSED, Code.OLD_TESTS_PASS})
 
 _Wording = Callable[[Finding, str], str]
+Quote = Callable[[str], str]
 
 
-def describe(finding: Finding, base: str) -> str:
-    wording = _WORDINGS[finding.code]
-    if isinstance(wording, str):
-        return wording.format(base=base, named=_named(finding))
-    return wording(finding, base)
-
-
-def _listed(names: Names) -> str:
-    shown = [first_line(name, _LONGEST_NAME_CHARS) for name in names.first[:_MOST_NAMED]]
+def describe(finding: Finding, base: str, quote: Quote = str) -> str:
+    """`quote` is given each piece of text that comes from a repository, on one line."""
+    claim, names = claim_of(finding, quote(base)), _names(finding)
+    shown = [quote(first_line(name, _LONGEST_NAME_CHARS)) for name in names.first[:_MOST_NAMED]]
+    if not shown and (said := first_line(finding.output, _LONGEST_NAME_CHARS)):
+        shown = [quote(said)]
     more = f" and {names.count - len(shown):,} more" if names.count > len(shown) else ""
-    return ", ".join(shown) + more
+    return f"{claim}: {', '.join(shown)}{more}" if shown else claim
 
 
-def _named(finding: Finding) -> str:
+def claim_of(finding: Finding, base: str) -> str:
+    """The sentence without its names."""
+    wording = _WORDINGS[finding.code]
+    return wording.format(base=base) if isinstance(wording, str) else wording(finding, base)
+
+
+def details_of(finding: Finding) -> list[str]:
+    """Every stored name, and then the end of the output, as lines."""
+    names = _names(finding)
+    lines = [first_line(name, _LONGEST_LINE_CHARS) for name in names.first]
+    if names.count > len(lines):
+        lines.append(f"and {names.count - len(lines):,} more")
+    return lines + finding.output.strip().splitlines()[-_MOST_OUTPUT_LINES:]
+
+
+def has_more(finding: Finding) -> bool:
+    """Whether `details_of` tells more than `describe`."""
+    names = _names(finding).first
+    is_cut = len(names) > _MOST_NAMED or any(len(name) > _LONGEST_NAME_CHARS for name in names)
+    return is_cut or bool(finding.output.strip())
+
+
+def in_brief(code: Code) -> str:
+    """A few words for a row of a list."""
+    return _BRIEFS.get(code, code.replace("_", " "))
+
+
+def _names(finding: Finding) -> Names:
     """The most exact thing that it knows."""
-    return _listed(finding.tests or finding.files or Names(finding.checks, len(finding.checks)))
+    if finding.code in _ONLY_COUNTED:
+        return Names()
+    return finding.tests or finding.files or Names(finding.checks, len(finding.checks))
 
 
 def _subject(finding: Finding, adjective: str, one: str, many: str) -> str:
@@ -43,7 +73,7 @@ def _checks_passed(finding: Finding, base: str) -> str:
 
 
 def _proved(finding: Finding, base: str) -> str:
-    return f"{_subject(finding, '', 'fails', 'fail')} without the change: {_named(finding)}"
+    return f"{_subject(finding, '', 'fails', 'fail')} without the change"
 
 
 def _old_tests_pass(finding: Finding, base: str) -> str:
@@ -54,52 +84,55 @@ def _old_tests_pass(finding: Finding, base: str) -> str:
 
 def _old_tests_fail(finding: Finding, base: str) -> str:
     if finding.tests:
-        return f"{_subject(finding, 'old', 'fails', 'fail')} on the new code: {_named(finding)}"
-    return f"A check, as {base} has it, fails on the new code: {_named(finding)}"
+        return f"{_subject(finding, 'old', 'fails', 'fail')} on the new code"
+    return f"A check, as {base} has it, fails on the new code"
 
 
 def _flaky(finding: Finding, base: str) -> str:
     subject = _subject(finding, "", "failed", "failed")
-    return f"{subject}, and passed when run once more: {_named(finding)}"
+    return f"{subject}, and passed when run once more"
 
 
 def _fails_as_on_base(finding: Finding, base: str) -> str:
-    return f"{_subject(finding, '', 'fails', 'fail')}, as on {base}: {_named(finding)}"
+    return f"{_subject(finding, '', 'fails', 'fail')}, as on {base}"
 
 
 def _renamed(finding: Finding, base: str) -> str:
-    return f"{_subject(finding, '', 'has', 'have')} a new name: {_named(finding)}"
+    return f"{_subject(finding, '', 'has', 'have')} a new name"
 
 
 def _dropped(finding: Finding, base: str) -> str:
     if not finding.tests:
-        return f"Files of tests were deleted: {_named(finding)}"
+        return "Files of tests were deleted"
     subject = _subject(finding, "", f"that passed on {base} is", f"that passed on {base} are")
-    return f"{subject} deleted, skipped or no longer run: {_named(finding)}"
+    return f"{subject} deleted, skipped or no longer run"
 
 
 def _failures_ignored(finding: Finding, base: str) -> str:
     subject = _subject(finding, "", "fails", "fail")
-    return f"{subject}, though the check says that it passed: {_named(finding)}"
+    return f"{subject}, though the check says that it passed"
 
 
 def _checks_failed(finding: Finding, base: str) -> str:
     if not (finding.tests or finding.checks):
         return "The checks failed"
-    return f"{_subject(finding, '', 'fails', 'fail')}: {_named(finding)}"
+    return f"{_subject(finding, '', 'fails', 'fail')}"
 
 
 def _not_proved(finding: Finding, base: str) -> str:
     if finding.checks:
-        return f"The tests could not be compared with {base}, since this failed: {_named(finding)}"
+        return f"The tests could not be compared with {base}, since this failed"
     return "An earlier Owl ran the checks, and proved nothing; check the Job again"
 
 
-def _hook_refused(finding: Finding, base: str) -> str:
-    said = first_line(finding.output, _LONGEST_NAME_CHARS)
-    return "The repository's pre-commit hook refuses this change" + (f": {said}" if said else "")
-
-
+_BRIEFS = {
+    Code.TESTS_PROVE_CHANGE: "tests need the change",
+    Code.FAILS_AS_ON_BASE: "fails as on the base",
+    Code.TESTS_PASS_WITHOUT_CHANGE: "tests pass without the change",
+    Code.TESTS_EDITED: "checks may be weakened",
+    Code.STRAY_COPIES: "may have tested your checkout",
+    Code.BRANCH_MOVED: "branch changed since its checks",
+}
 _WORDINGS: dict[Code, str | _Wording] = {
     Code.CHECKS_PASSED: _checks_passed,
     Code.TESTS_PROVE_CHANGE: _proved,
@@ -108,21 +141,21 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.FAILS_AS_ON_BASE: _fails_as_on_base,
     Code.NO_NEW_TESTS: "No test was added for the change",
     Code.TESTS_RENAMED: _renamed,
-    Code.ONLY_TESTS_CHANGED: "Tests changed, and no other code did: {named}",
+    Code.ONLY_TESTS_CHANGED: "Tests changed, and no other code did",
     Code.PROOF_OFF: "The tests were not compared with {base}, since the Project's proof is off",
-    Code.CHECKS_CHANGED: "The Project has gained a check since: {named}",
-    Code.TESTS_PASS_WITHOUT_CHANGE: "The new or edited tests pass without the change: {named}",
+    Code.CHECKS_CHANGED: "The Project has gained a check since",
+    Code.TESTS_PASS_WITHOUT_CHANGE: "The new or edited tests pass without the change",
     Code.OLD_TESTS_FAIL: _old_tests_fail,
     Code.TESTS_DROPPED: _dropped,
-    Code.TESTS_EDITED: "Owl cannot tell whether these edits weaken the checks: {named}",
+    Code.TESTS_EDITED: "Owl cannot tell whether these edits weaken the checks",
     Code.FAILURES_IGNORED: _failures_ignored,
     Code.NOT_PROVED: _not_proved,
-    Code.HOOK_REFUSED: _hook_refused,
-    Code.STRAY_COPIES: "The checks may have run your checkout's code, through the copy of {named}",
-    Code.FILES_LEFT_OUT: "Left out of the commit: {named}",
-    Code.FILES_IN_HISTORY: "In its history, and not in the diff: {named}",
-    Code.WORK_SET_ASIDE: "Work that the branch could not take is in {named}",
-    Code.SUBMODULE_UNPUSHED: "No host has the commit of the submodule {named}",
+    Code.HOOK_REFUSED: "The repository's pre-commit hook refuses this change",
+    Code.STRAY_COPIES: "The checks may have run your checkout's code, through a copy",
+    Code.FILES_LEFT_OUT: "Left out of the commit",
+    Code.FILES_IN_HISTORY: "In its history, and not in the diff",
+    Code.WORK_SET_ASIDE: "Work that the branch could not take is set aside",
+    Code.SUBMODULE_UNPUSHED: "No host has the commit of a submodule",
     Code.BRANCH_MOVED: "The branch has changed since its checks",
     Code.UNFINISHED: "The Agent's last Run did not finish",
     Code.NOT_CHECKED: "The checks have not run on this commit",

@@ -12,6 +12,7 @@ from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import work_so_far
 from owl_desktop.gui.needs_you.endings import in_full
+from owl_desktop.gui.review.evidence import EvidenceView
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import confirm
@@ -19,6 +20,7 @@ from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, Divider, column, row
 
 _LONGEST_TITLE = 100
+_EVIDENCE_LINES = 5
 
 
 class _Trouble(QTextEdit):
@@ -44,9 +46,12 @@ class AnswerCard(Card):
         self._context = context
         self._shown: tuple[int, float] | None = None  # a Job, and when it became stuck
         self._job_id = 0
+        self._detail: JobDetail | None = None
         self._unsent: dict[int, str] = {}
         self.title = Label(bold=True, wrap=True)
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
+        self.evidence = EvidenceView()
+        self.evidence.text.limit_height(_EVIDENCE_LINES * self.fontMetrics().lineSpacing())
         self.trouble = _Trouble()
         hint = "Your answer, or a note for the Agent. Ctrl+Enter retries."
         self.answer = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
@@ -54,6 +59,7 @@ class AnswerCard(Card):
         self.answer.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 22)
         self.answer.textChanged.connect(self._keep_answer)
         self.body.addLayout(column(self.title, self.facts, gap=3))
+        self.body.addWidget(self.evidence)
         self.body.addWidget(Divider())
         self.body.addWidget(self.trouble, 1)
         self.body.addWidget(self.answer)
@@ -80,7 +86,10 @@ class AnswerCard(Card):
         self.title.setText(first_line(job.title, _LONGEST_TITLE))
         runs = counted(job.runs_ended, "Run")
         self.facts.setText(f"#{job.id} · {view.project} · {runs} · {work_so_far(view)}")
-        if self._shown == (job.id, job.changed_at):
+        is_shown = self._shown == (job.id, job.changed_at)
+        self._detail = self._detail if is_shown else None
+        self.evidence.show_job(view, self._detail)
+        if is_shown:
             return
         self._shown, self._job_id = (job.id, job.changed_at), job.id
         can_retry = Action.RETRY in view.actions
@@ -96,6 +105,8 @@ class AnswerCard(Card):
 
     def _show_trouble(self, job: JobDetail) -> None:
         if job.id == self._job_id:
+            self._detail = job
+            self.evidence.show_job(job, job)
             self.trouble.setPlainText(in_full(job))
 
     def _keep_answer(self) -> None:

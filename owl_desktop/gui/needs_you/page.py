@@ -13,7 +13,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.job_status import title_cell, work_so_far
+from owl_desktop.gui.job_status import title_cell, verdict_badges, work_so_far
 from owl_desktop.gui.needs_you.answer import AnswerCard
 from owl_desktop.gui.needs_you.endings import in_brief
 from owl_desktop.gui.theme import SMALL, Tone
@@ -119,7 +119,7 @@ class _Section(QWidget):
         view, brief = self._context.link.snapshot.job(job), self._brief(job)
         more = view.detail if job.state is JobState.BLOCKED else work_so_far(view)
         trouble = Cell(badges=(Badge(brief, Tone.WARNING),) if brief else (), sub=more)
-        return [title_cell(view, view.project), trouble]
+        return [title_cell(view, view.project)._replace(badges=verdict_badges(view)), trouble]
 
     def _brief(self, job: Job) -> str:
         """It needs the Job's Runs, so they are asked for when its row is first seen."""

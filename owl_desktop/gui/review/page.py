@@ -9,14 +9,15 @@ from PySide6.QtGui import QShowEvent
 from owl_desktop.control.app import REPORT_WORDS, GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.inquiry import Inquiry
+from owl_desktop.gui.job_status import VERDICTS
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
 from owl_desktop.gui.review.pane import JobPane
-from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.split_page import SplitPage
@@ -37,7 +38,7 @@ class ReviewPage(SplitPage):
         self.empty = EmptyState(
             "review",
             "Nothing to review",
-            "Work that has passed its checks waits here for your decision. "
+            "Finished work waits here for your decision, with Owl’s evidence on it. "
             "Queue a Job, and Owl will start on it when you step away.",
             Button("New Job", context.new_job, kind="primary"),
         )
@@ -64,13 +65,12 @@ class ReviewPage(SplitPage):
 
     def _describe(self, record: Job) -> list[Cell]:
         job = self.context.link.snapshot.job(record)
-        warnings = wording.warnings(job)
-        facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job), *warnings)
-        # Green says only that checks passed on the commit shown.
-        icon, tone = ("passed", Tone.GOOD) if job.checks_passed else ("message", Tone.MUTED)
-        if warnings:
-            icon, tone = "warning", Tone.WARNING
-        return [Cell(job.title, facts, bold=True, icon=icon, icon_tone=tone)]
+        facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job))
+        cell = Cell(job.title, joined(facts, *gist_of(job.evidence), *job.other_labels), bold=True)
+        if job.verdict:
+            badge, icon = VERDICTS[job.verdict]
+            cell = cell._replace(badges=(badge,), icon=icon, icon_tone=badge.tone)
+        return [cell]
 
     def _show_selected(self) -> None:
         job = self.jobs.current()

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import JobState
-from owl_desktop.core.labels import LabelCode
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import remedy_beside_actions
 from owl_desktop.gui.remedies import RemedyButton
@@ -30,6 +30,7 @@ from owl_desktop.gui.widgets.tabs import Tabs
 _TABS = (ChangesTab, ChecksTab, TranscriptTab, HandoffTab, RunsTab, PromptTab, LeftOutTab)
 _Tab = TypeVar("_Tab", bound=JobTab)
 _SUMMARY_SHARE = 0.17  # of the height; an answer without changes gets twice that
+_EVIDENCE_SHARE = 0.17
 
 
 class JobPane(LiveWidget):
@@ -120,14 +121,16 @@ class JobPane(LiveWidget):
             self.summary.show_job(job, self.detail, snapshot)
 
     def _limit_summary(self) -> None:
-        is_answer = self.detail is not None and wording.has_label(self.detail, LabelCode.NO_CHANGES)
-        self.summary.limit_text_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
+        is_answer = self.detail is not None and wording.has_evidence(self.detail, Code.NO_CHANGES)
+        self.summary.text.limit_height(round(self.height() * _SUMMARY_SHARE * (1 + is_answer)))
+        self.summary.evidence.text.limit_height(round(self.height() * _EVIDENCE_SHARE))
 
 
 def _most_telling_tab(job: JobDetail) -> type[JobTab]:
     if not job.runs:
         return PromptTab
-    if any(not check.passed for check in wording.latest_checks(job)):
+    has_failure = any(not check.passed for check in wording.latest_checks(job))
+    if has_failure and job.state is not JobState.REVIEW:
         return ChecksTab
     if job.worktree_remark or (job.left_out and not job.has_changes):
         return LeftOutTab

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.labels import LabelCode
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
@@ -40,7 +40,7 @@ class ChecksTab(JobTab):
         if checks := wording.latest_checks(job):
             self.results.show_steps(checks)
             self.show_body()
-        elif wording.has_label(job, LabelCode.NO_CHECKS):
+        elif wording.has_evidence(job, Code.NO_CHECKS):
             self.say(f"Nothing checked this work. Give {job.project} checks on the Projects page.")
         else:
             self.say("No checks ran. Owl runs them once the Agent has finished with changes.")

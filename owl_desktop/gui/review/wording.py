@@ -1,28 +1,25 @@
 """A Job's and a Run's facts, in the few words that the review has room for."""
 
 from owl_desktop.control.jobs import JobDetail, JobView, RunView
-from owl_desktop.core.labels import LabelCode, Level
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.runs import Outcome
-from owl_desktop.core.text import counted, first_line, joined
+from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
 from owl_desktop.gui.theme import Tone
-from owl_desktop.gui.widgets.pills import Badge
 
 OUTCOME_TONES = {
     None: Tone.ACCENT,
-    Outcome.SUCCEEDED: Tone.GOOD,
+    Outcome.SUCCEEDED: Tone.TEXT,
     Outcome.FAILED: Tone.DANGER,
     Outcome.INTERRUPTED: Tone.WARNING,
 }
-_MOST_CHECK_PILLS = 4
-_LONGEST_CHECK_NAME = 28
 
 
 def size_of_changes(job: JobView) -> str:
     changes = job.changes
     if changes is None or not changes.files:
-        return "answer, no changes"
+        return ""
     return f"+{changes.added:,} −{changes.removed:,}"
 
 
@@ -50,28 +47,5 @@ def latest_checks(job: JobDetail) -> tuple[StepResult, ...]:
     return job.runs[-1].checks if job.runs else ()
 
 
-def check_badges(checks: tuple[StepResult, ...]) -> list[Badge]:
-    """Failures come first. Many checks become a count."""
-    failed = [_check_badge(check) for check in checks if not check.passed]
-    passed = [_check_badge(check) for check in checks if check.passed]
-    if len(failed) > _MOST_CHECK_PILLS:
-        failed = [Badge(f"{len(failed)} checks failed", Tone.DANGER)]
-    if len(passed) > 1 and len(checks) > _MOST_CHECK_PILLS:
-        passed = [Badge(f"{len(passed)} checks passed", Tone.GOOD)]
-    return failed + passed
-
-
-def _check_badge(check: StepResult) -> Badge:
-    name = first_line(check.command, _LONGEST_CHECK_NAME)
-    return (
-        Badge(f"{name} passed", Tone.GOOD) if check.passed else Badge(f"{name} failed", Tone.DANGER)
-    )
-
-
-def warnings(job: JobView) -> list[str]:
-    """Owl's labels that call for a closer look."""
-    return [label.text for label in job.coded_labels if label.level is Level.CAUTION]
-
-
-def has_label(job: JobView, code: LabelCode) -> bool:
-    return any(label.code is code for label in job.coded_labels)
+def has_evidence(job: JobView, code: Code) -> bool:
+    return any(each.code is code for each in job.evidence)

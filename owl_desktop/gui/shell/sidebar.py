@@ -63,7 +63,9 @@ class Sidebar(QFrame):
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.entries[PageName.QUEUE].set_count(len(snapshot.world.queue), Tone.MUTED)
-        self.entries[PageName.REVIEW].set_count(len(snapshot.in_state(JobState.REVIEW)), Tone.GOOD)
+        self.entries[PageName.REVIEW].set_count(
+            len(snapshot.in_state(JobState.REVIEW)), Tone.ACCENT
+        )
         self.entries[PageName.NEEDS_YOU].set_count(len(snapshot.stuck), Tone.WARNING)
         accounts = snapshot.accounts()
         for number, meter in enumerate(self.meters):

@@ -1,5 +1,6 @@
 """Text to read and copy. It is built from plain passages, so markup in them stays text."""
 
+import math
 import re
 import time
 from collections import deque
@@ -8,7 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit
 
 from owl_desktop.core.text import printable
@@ -22,6 +23,7 @@ _SLICE_SECONDS = 0.005
 _CHARS_AT_ONCE = 2000
 _LEAST_LINE_COST = 80
 _BLANK_LINE_SCALE = 0.4
+_MARK_WIDTH = 20
 _MARKDOWN_HEADING = re.compile("#{1,6} ")
 
 
@@ -29,6 +31,7 @@ class Style(Enum):
     HEADING = auto()
     PROSE = auto()
     NOTE = auto()
+    ITEM = auto()
     COMMAND = auto()
     OUTPUT = auto()
 
@@ -37,9 +40,10 @@ class Passage(NamedTuple):
     style: Style
     text: str
     tone: Tone = Tone.TEXT
+    mark: str = ""  # stands in the margin; that of an ITEM takes the tone in place of the text
 
 
-_SPACE_ABOVE = {Style.HEADING: 16, Style.PROSE: 10, Style.NOTE: 4, Style.COMMAND: 10}
+_SPACE_ABOVE = {Style.HEADING: 16, Style.PROSE: 10, Style.NOTE: 4, Style.ITEM: 4, Style.COMMAND: 10}
 
 
 class _Line(NamedTuple):
@@ -130,6 +134,11 @@ class Reading(QTextEdit):
         else:
             cursor.insertBlock(block, letters)
         self._is_blank = False
+        if mark := line.passage.mark:
+            marking = QTextCharFormat(letters)
+            marking.setFont(font(bold=True) if mark.strip() else letters.font())
+            marking.setForeground(colours().of(line.passage.tone))
+            cursor.insertText(f"{mark if line.is_first else ''}\t", marking)
         cursor.insertText(line.text, letters)
 
     def _note_place(self, value: int) -> None:
@@ -138,6 +147,23 @@ class Reading(QTextEdit):
     def _keep_place(self, _least: int, most: int) -> None:
         if self._is_at_end:
             self.verticalScrollBar().setValue(most)
+
+
+class ShortReading(Reading):
+    """As tall as its text, up to a limit beyond which it scrolls."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._most_height = 0
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def limit_height(self, pixels: int) -> None:
+        self._most_height = pixels
+        self._fit()
+
+    def _fit(self) -> None:
+        wanted = math.ceil(self.document().size().height()) + 2 * self.frameWidth()
+        self.setFixedHeight(min(wanted, self._most_height))
 
 
 def _lines_of(passage: Passage) -> Iterator[_Line]:
@@ -162,5 +188,9 @@ def _formats(line: _Line) -> tuple[QTextBlockFormat, QTextCharFormat]:
     elif style is Style.PROSE and _MARKDOWN_HEADING.match(line.text):
         style = Style.HEADING
     letters.setFont(font(scale, bold=style in (Style.HEADING, Style.COMMAND), mono=is_code))
-    letters.setForeground(colours().of(line.passage.tone))
+    letters.setForeground(colours().of(Tone.TEXT if style is Style.ITEM else line.passage.tone))
+    if line.passage.mark:
+        block.setLeftMargin(_MARK_WIDTH)
+        block.setTextIndent(-_MARK_WIDTH)
+        block.setTabPositions([QTextOption.Tab(_MARK_WIDTH, QTextOption.TabType.LeftTab)])
     return block, letters

@@ -7,17 +7,15 @@ from pathlib import Path
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.omissions import push_advice
-from owl_desktop.core.text import counted, first_line, name_paths, printable
+from owl_desktop.core.text import counted, first_line, name_paths
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import GitError
 from owl_desktop.runs.branches import bases, naming
 from owl_desktop.runs.branches.branch import JobBranch
-from owl_desktop.runs.execution.briefing import fenced
+from owl_desktop.runs.landing.description import describe
 from owl_desktop.runs.workshop import Delivered, Work
-
-_FAILURE_CHARS = 2000
 
 
 def keep(work: Work) -> Delivered:
@@ -73,7 +71,7 @@ def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Deliver
     _require_commit(repo, changes)
     remote = remotes.push_remote(repo, work.workspace.base)
     target = _target(repo, work, remote)
-    title, body = first_line(work.title), _describe(work, changes)
+    title, body = first_line(work.title), describe(work, changes)
     left_out = _left_out(repo, branch, changes)
     on_host = _branches_on(repo, remote)
     _require_published_foundation(repo, work, changes, on_host.values())
@@ -156,14 +154,3 @@ def _target(repo: Repo, work: Work, remote: str) -> str:
         raise OwlError(f"#{work.job_id} builds on {parent}. Merge that, or open its pull request.")
     upstream = remotes.upstream_of(repo, base)
     return upstream[1].removeprefix("refs/heads/") if upstream else base
-
-
-def _describe(work: Work, changes: Changes) -> str:
-    parts = [work.summary.strip() or work.title, f"## Checks on {changes.head[:12]}"]
-    lines = [
-        f"- {'Passed' if check.passed else 'Failed'}: `` {first_line(check.command)} ``"
-        for check in work.checks
-    ]
-    parts.append("\n".join(lines) or "None were run.")
-    parts += [fenced(check.output[-_FAILURE_CHARS:]) for check in work.checks if not check.passed]
-    return printable("\n\n".join(parts)) + "\n"

@@ -97,7 +97,7 @@ def test_work_goes_from_start_through_its_diff_to_a_merge(owl, tmp_path):
     assert all(part in shown for part in ("Wrote it.", "passed test -f a.txt", "unattended"))
     assert owl("jobs", "diff", job_id).out.endswith("+++ b/new.txt\n@@ -0,0 +1 @@\n+new\n")
     assert owl("jobs", "diff", job_id, "--stat").words == "added +1 −0 new.txt"
-    assert "1 ready" in owl("report").out
+    assert "1 to review" in owl("report").out
     assert "Merged" in owl("jobs", "accept", job_id, "--merge").out
     assert "new.txt" in files_at(tmp_path / "api", "main")
     assert owl.job(job_id)["state"] == "done"

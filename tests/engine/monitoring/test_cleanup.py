@@ -78,7 +78,7 @@ def test_the_report_sorts_the_nights_jobs_and_counts_its_runs(night):
     report = night.send(GetReport())
     groups = (report.review, report.blocked, report.exhausted)
     assert [[job.id for job in jobs] for jobs in groups] == [[ready], [blocked], [exhausted]]
-    assert report.headline == "1 ready, 1 blocked, 1 exhausted"
+    assert report.headline == "1 to review, 1 blocked, 1 exhausted"
     assert report.runs == {"succeeded": 1, "failed": 1, "interrupted": 1}
     assert (report.waiting, report.accounts[0].worked_seconds) == (1, 1.5 * HOUR)
     assert "idle for 10 min" in report.waiting_because

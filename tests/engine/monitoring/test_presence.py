@@ -177,4 +177,4 @@ def test_one_notice_sums_up_the_night_on_return(night):
     night.leave()
     night.advance(HOUR)
     night.come_back()
-    assert [(each.kind, each.body) for each in night.notices] == [("summary", "2 ready.")]
+    assert [(each.kind, each.body) for each in night.notices] == [("summary", "2 to review.")]

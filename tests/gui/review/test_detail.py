@@ -155,7 +155,7 @@ def test_what_is_left_out_is_listed_with_the_reason(gui):
     job_id = gui.add_job(does="echo out > .gitignore; mkdir out; touch out/tool.py; ln -s /etc etc")
     gui.run(job_id)
     detail(gui, job_id)
-    see(gui, "left out: etc and 1 more")
+    see(gui, "Left out of the commit: etc, out/tool.py")
 
     gui.press("Alt+7")
 

@@ -1,0 +1,55 @@
+"""The verdict and the evidence, wherever the window shows a Job."""
+
+import pytest
+
+from owl_desktop.control.jobs import AcceptJob
+from tests.support.findings import PROVED, find_next, finding
+from tests.support.forms import see, seen
+from tests.support.gui import MARKUP, asks, rows, writes
+
+
+@pytest.fixture
+def finish(gui, monkeypatch):
+    gui.add_project(checks=("true",), files={"tests/test_a.py": "old\n"})
+
+    def finish(*items, then="", **fields):
+        find_next(monkeypatch, *items, checks=("true",), **fields)
+        return gui.run(gui.add_job("Fix", writes({"tests/test_a.py": "new\n"}) + "\n" + then)).id
+
+    return finish
+
+
+def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
+    job = finish(*PROVED)
+    page = gui.open("Review")
+    see(gui, "✓\t1 test fails without the change: test_new")
+    assert rows(page.jobs)[0][0].startswith("Fix · Ready\n")
+    assert "configuration edited" not in seen(gui)
+    gui.send(AcceptJob(job))
+    history = gui.open("History")
+    ((_, _, verdict, _, _),) = gui.wait_until(lambda: rows(history.table))
+    assert verdict == "Ready\nchecks passed · tests need the change · old tests pass"
+
+
+def test_every_name_can_be_shown_and_stays_text(gui, finish):
+    finish(*PROVED, finding("old_tests_fail", MARKUP, *(f"test_{n}" for n in range(9))))
+    evidence = gui.open("Review").pane.summary.evidence
+    see(gui, f"!\t10 old tests fail on the new code: {MARKUP}, test_0")
+    assert evidence.verdict.badge.text == "Caution"
+    gui.click("Show all")
+    see(gui, "test_8")
+    assert MARKUP in evidence.text.toPlainText()
+
+
+def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(gui, finish):
+    finish(finding("fails_as_on_base", "test_red"), checks_passed=0)
+    page = gui.open("Review")
+    see(gui, "1 test fails, as on main: test_red")
+    assert rows(page.jobs) == [["Fix · Ready\n#1 · api · +1 −1 · fails as on the base"]]
+
+
+def test_a_stuck_job_shows_its_evidence(gui, finish):
+    finish(finding("checks_failed", "test_red"), then=asks("Why?"))
+    page = gui.open("Needs you")
+    see(gui, "✗\t1 test fails: test_red")
+    assert rows(page.blocked.table)[0][0].startswith("Fix · Failed\n")
