@@ -17,3 +17,6 @@ MAX_KEPT_BYTES = 50 * MIB  # of the files in a worktree that no commit holds
 MAX_NEW_FILE_BYTES = 100 * MIB  # GitHub refuses a push that holds a larger one
 MAX_PATHS_LISTED = 200
 MAX_RELINKED_FILE_BYTES = MIB  # of a script or a .pth file in a copied folder
+MAX_REPORT_BYTES = 50 * MIB  # of one test runner's results, or one JUnit report
+MAX_REPORTED_TESTS = 200_000  # of one check
+MAX_TEST_ID_CHARS = 500
