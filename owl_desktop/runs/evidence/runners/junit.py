@@ -6,15 +6,14 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from defusedxml import ElementTree
-from junitparser import Attr, JUnitXml, JUnitXmlError, TestCase
+from junitparser import Attr, TestCase
 
 from owl_desktop.core.evidence.results import Status
 from owl_desktop.core.limits import MAX_REPORTED_TESTS
 from owl_desktop.runs.evidence.runners.outcomes import Invocation, Outcome, read_limited
 
 _log = logging.getLogger(__name__)
-# LookupError is an unknown encoding, and RecursionError is suites nested without end.
-_UNREADABLE = (OSError, ValueError, LookupError, RecursionError, ParseError, JUnitXmlError)
+_UNREADABLE = (OSError, ValueError, ParseError, LookupError)  # the last is an unknown encoding
 
 
 class _Case(TestCase):
@@ -46,7 +45,7 @@ class JUnitReports:
                 is_partial = True
         return Invocation(outcomes, is_partial)
 
-    def _stamps(self) -> dict[Path, tuple[int, ...]]:
+    def _stamps(self) -> dict[Path, tuple[int, int, int]]:
         stamps = {}
         for glob in self._globs:
             try:
@@ -61,13 +60,13 @@ class JUnitReports:
 
 def _outcomes(content: bytes) -> Iterator[Outcome]:
     root = ElementTree.fromstring(content)
-    report = JUnitXml.fromroot(root)  # type: ignore[arg-type]
-    # Node.js puts the tests that are in no suite at the top.
-    loose = map(TestCase.fromelem, root.findall("testcase"))
-    groups = [("", loose), *((suite.name, suite) for suite in report)]
-    for group, cases in groups:
-        for case in map(_Case.fromelem, cases):
-            parts = (case.file, case.classname or group, case.name or "(unnamed)")
+    if root.tag not in ("testsuites", "testsuite"):
+        raise ValueError("it holds no test suite")
+    # Node.js puts the tests that are in no suite directly under <testsuites>.
+    for suite in (*root.iter("testsuites"), *root.iter("testsuite")):
+        for element in suite.findall("testcase"):
+            case = _Case.fromelem(element)  # type: ignore[no-untyped-call]
+            parts = (case.file, case.classname or suite.get("name"), case.name or "(unnamed)")
             yield Outcome(tuple(filter(None, parts)), _status(case))
 
 
