@@ -11,7 +11,7 @@ from owl_desktop.core.text import joined
 from owl_desktop.gui.job_status import VERDICTS
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.labels import ElidedLabel
+from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import column, row
 from owl_desktop.gui.widgets.pills import Pill
 from owl_desktop.gui.widgets.reading import Passage, ShortReading, Style
@@ -33,12 +33,13 @@ class EvidenceView(QWidget):
         self._detail: JobDetail | None = None
         self._is_in_full = False
         self.verdict = Pill()
-        self.labels = ElidedLabel(tone=Tone.WARNING, scale=SMALL, bold=True)
+        self.labels = Label(tone=Tone.WARNING, scale=SMALL, bold=True, wrap=True)
+        caption = ElidedLabel("Owl’s evidence", Tone.MUTED, scale=SMALL, bold=True)
         self.more = Button("Show all", self._toggle, tip="Every test and file that Owl has named")
         self.text = ShortReading("Evidence")
-        heading = row(self.verdict, self.labels, self.more)
-        heading.setStretchFactor(self.labels, 1)
-        self.setLayout(column(heading, self.text, gap=6))
+        heading = row(self.verdict, caption, self.more)
+        heading.setStretchFactor(caption, 1)
+        self.setLayout(column(heading, self.text, self.labels, gap=6))
         self.hide()
 
     def show_job(self, job: JobView, detail: JobDetail | None) -> None:
@@ -50,7 +51,7 @@ class EvidenceView(QWidget):
         self.more.setVisible(can_say_more)
         if job.verdict:
             self.verdict.set(*VERDICTS[job.verdict].badge)
-        self.labels.setText(joined(*job.other_labels))
+        self.labels.say(joined(*job.other_labels))
         self.text.show_passages(_in_full(detail) if detail and self._is_in_full else _short(job))
         self.setVisible(job.verdict is not None)
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from owl_desktop.control.app import REPORT_WORDS, GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.evidence.verdict import gist_of
+from owl_desktop.core.evidence.verdict import Level, gist_of
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
@@ -65,11 +65,12 @@ class ReviewPage(SplitPage):
 
     def _describe(self, record: Job) -> list[Cell]:
         job = self.context.link.snapshot.job(record)
-        facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job))
-        cell = Cell(job.title, joined(facts, *gist_of(job.evidence), *job.other_labels), bold=True)
+        facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job), job.verdict)
+        news = gist_of([each for each in job.evidence if each.level is not Level.GOOD])
+        cell = Cell(job.title, joined(facts, *news, *job.other_labels), bold=True)
         if job.verdict:
             badge, icon = VERDICTS[job.verdict]
-            cell = cell._replace(badges=(badge,), icon=icon, icon_tone=badge.tone)
+            cell = cell._replace(icon=icon, icon_tone=badge.tone)
         return [cell]
 
     def _show_selected(self) -> None:

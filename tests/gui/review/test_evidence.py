@@ -23,7 +23,7 @@ def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
     job = finish(*PROVED)
     page = gui.open("Review")
     see(gui, "✓\t1 test fails without the change: test_new")
-    assert rows(page.jobs)[0][0].startswith("Fix · Ready\n")
+    assert rows(page.jobs) == [["Fix\n#1 · api · +1 −1 · ready"]]
     assert "configuration edited" not in seen(gui)
     gui.send(AcceptJob(job))
     history = gui.open("History")
@@ -45,7 +45,7 @@ def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(gui, fini
     finish(finding("fails_as_on_base", "test_red"), checks_passed=0)
     page = gui.open("Review")
     see(gui, "1 test fails, as on main: test_red")
-    assert rows(page.jobs) == [["Fix · Ready\n#1 · api · +1 −1 · fails as on the base"]]
+    assert rows(page.jobs) == [["Fix\n#1 · api · +1 −1 · ready · fails as on the base"]]
 
 
 def test_a_stuck_job_shows_its_evidence(gui, finish):

@@ -40,7 +40,7 @@ def test_an_empty_review_says_what_to_do_and_fills_by_itself(gui, repository):
     see(gui, "Nothing to review")
     see(gui, "While you were away: no Job finished")
     finish(gui, "Tidy up")
-    see(gui, "\n#1 · api · +1 −0")
+    see(gui, "Tidy up\n#1 · api · +1 −0")
     assert "Nothing to review" not in seen(gui)
 
 
@@ -138,7 +138,7 @@ def test_a_drop_is_undone_with_its_work_and_its_place(gui, repository):
 def test_an_answer_is_accepted_rather_than_merged(gui, repository):
     finish(gui, "Why?", "echo Because.")
     pane = review(gui).pane
-    see(gui, "api · no changes")
+    see(gui, "api · caution · no changes")
     assert (pane.bar.primary.text(), pane.summary.text.toPlainText()) == ("Accept", "Because.")
 
 
