@@ -202,7 +202,7 @@ STORY = [
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
     Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
-    Step(4, "start 4", click("Start now"), "left out: big"),
+    Step(4, "start 4", click("Start now"), "Left out of the commit: big"),
     Step(4, "jobs accept 4", click("Accept"), "Remove worktree"),
     Step(4, "jobs free 4 --yes", free_worktree, hides="Remove worktree"),
     Step("Projects", "project remove shop", click("Remove", {}), "No Projects yet"),

@@ -16,7 +16,7 @@ def reviewed(owl, does):
 
 def test_the_review_names_what_is_left_out_and_points_to_its_copy(owl):
     job_id = reviewed(owl, IGNORES)
-    assert "left out: out/tool.py" in owl("status").words
+    assert "Left out of the commit: out/tool.py" in owl("status").words
     assert f"owl jobs show {job_id}" in owl("jobs", "diff", job_id).err
 
     accepted = owl("jobs", "accept", job_id, "--merge")
