@@ -41,7 +41,7 @@ class Checkout:
         """Returns each test's status, and keeps the rest of what happened."""
         folder = Path(tempfile.mkdtemp(prefix="Owl's folder ", dir=self.outside))
         recorder = Recorder(folder, self.path, self.path / start, junit)
-        done = self.run(command, recorder.equip(self.env), start)
+        done = self.run(command, recorder.equip(self.env, command), start)
         self.status, self.output = done.returncode, done.stdout
         report = recorder.read()
         self.is_partial = report and report.is_partial

@@ -4,16 +4,13 @@ Naming the plugin in PYTEST_ADDOPTS or PYTEST_PLUGINS would fail every check tha
 PYTHONPATH. A `sitecustomize` on PYTHONPATH needs no second variable, so losing it is harmless.
 """
 
-import os
-import shutil
 from pathlib import Path
 
-from owl_desktop.system.paths import resource
+from owl_desktop.runs.evidence.runners.injecting import add_shims, copy_hooks, prepend
 
 
-def equip(folder: Path, env: dict[str, str]) -> None:
-    hooks = folder / "python"
-    hooks.mkdir(exist_ok=True)
-    for name in ("sitecustomize.py", "owl_pytest.py"):
-        shutil.copyfile(resource("runners", "python", name), hooks / name)
-    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(hooks), env.get("PYTHONPATH")]))
+def equip(folder: Path, env: dict[str, str], scripts: bytes) -> None:
+    prepend(env, "PYTHONPATH", copy_hooks("python", folder))
+    # A shim changes what `which python` says, so it is added only where it is needed.
+    if b"PYTHONPATH" in scripts:
+        add_shims("python", ("pytest", "python", "python3", "uv", "poetry"), folder, env)

@@ -104,3 +104,17 @@ def test_stopping_early_is_partial(checkout, stop):
     tests = checkout.check("pytest -x")
     assert [test for test in tests if tests[test] == "passed"] == list(PASSED)
     assert checkout.is_partial
+
+
+@pytest.mark.parametrize("runner", ["pytest", "python -m pytest", "uv run --no-project pytest"])
+def test_a_makefile_may_replace_pythonpath(checkout, runner):
+    makefile = f"test:\n\tPYTHONPATH=src {runner}\n".encode()
+    checkout.write({"Makefile": makefile, "src/a.py": "", "test_a.py": "def test_one(): import a"})
+    assert checkout.check("make test") == PASSED
+
+
+def test_a_version_managers_shim_does_not_lead_back_to_owls(checkout):
+    checkout.write(ONE | {"shims/pytest": '#!/bin/sh\nPATH=${PATH#*/shims:} exec pytest "$@"'})
+    (checkout.path / "shims/pytest").chmod(0o755)
+    checkout.env["PATH"] = f"{checkout.path}/shims:{checkout.env['PATH']}"
+    assert checkout.check("PYTHONPATH=. pytest") == PASSED
