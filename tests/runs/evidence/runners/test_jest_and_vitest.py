@@ -69,7 +69,8 @@ def test_the_users_own_reporter_is_kept(checkout, runner):
 
 
 def test_bailing_is_partial(checkout, runner):
-    fails = "test('fails', () => { throw Error(); });"
+    # Jest exits only once its event loop turns, which a timer allows.
+    fails = "test('fails', () => new Promise((_, fail) => setTimeout(fail, 100, Error())));"
     checkout.write({f"{name}.test.js": fails for name in "abcdef"})
     assert "passed" not in checkout.check(f"{runner} --bail=1").values()
     assert checkout.is_partial
