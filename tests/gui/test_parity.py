@@ -197,7 +197,7 @@ STORY = [
         1,
         "jobs retry 1 --note Again",
         click("Ask for changes", {"What should change?": "Again"}),
-        "\nReady\n",
+        "\nQueued\n",
     ),
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
