@@ -72,7 +72,7 @@ MOVED = {
     "engine.works": "engine.supervision.orders",
     "git.tether": "git.process",
     "runs.agent": "runs.execution.agent",
-    "runs.baseline": "runs.evidence.baseline",
+    "runs.baseline": "runs.evidence.memory",
     "runs.bases": "runs.branches.bases",
     "runs.branch": "runs.branches.branch",
     "gui.widgets.cells": "gui.widgets.tables.cells",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from owl_desktop.core.evidence.findings import Code, Examination
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.text import counted, first_line, name_paths
@@ -85,6 +86,14 @@ def judge_checks(checks: Sequence[StepResult], base: str) -> Ending:
         "Fix them there, or change the Project's checks, then retry the Job."
     )
     return Ending(Cause.BASE_FAILS, detail, checks=tuple(checks))
+
+
+def judge_examination(examination: Examination, base: str) -> Ending:
+    checks, findings = examination.checks, examination.findings
+    if findings.has(Code.FAILS_AS_ON_BASE):
+        detail = f"Only tests that also fail on {base} fail."
+        return Ending(Cause.PASSED, detail, checks=checks, findings=findings)
+    return replace(judge_checks(checks, base), findings=findings)
 
 
 def excused_by_quit(ending: Ending, told: Cause | None, detail: str) -> Ending:

@@ -13,6 +13,7 @@ MAX_TITLE_CHARS = 200
 MAX_NAME_CHARS = 64
 MAX_DURATION_SECONDS = 3650 * 86_400
 KEEP_DROPPED_SECONDS = 30 * 86_400
+KEEP_UNUSED_SECONDS = 7 * 86_400  # the checks' checkouts, and the passes that are remembered
 MAX_KEPT_BYTES = 50 * MIB  # of the files in a worktree that no commit holds
 MAX_NEW_FILE_BYTES = 100 * MIB  # GitHub refuses a push that holds a larger one
 MAX_PATHS_LISTED = 200

@@ -97,6 +97,7 @@ class StepResult(Record, frozen=True, kw_only=True):
     seconds: float = 0
     base_passed: bool | None = None  # a failed check is also run on the base
     base_output: str = ""
+    timed_out: bool = False
 
 
 class Standing(Record, frozen=True, kw_only=True):

@@ -42,6 +42,10 @@ _HOOK = """\
 OWL_IN_HOOK=1 PATH=$(cd "${0%/*}/../bin" && pwd):$PATH "$own" "$@"
 status=$?
 """
+_PASSED = "owl-passed"  # lists the trees that the pre-commit hook let through
+_NOTE_PASS = """\
+[ "$status" = 0 ] && "$git" write-tree 2>/dev/null >> "$passed"
+"""
 
 # For the commands that change the user's things without asking any hook.
 _STAND_IN = """\
@@ -129,19 +133,26 @@ def guard_agent(
     ]
     private_stash.prepare(worktree, [folder / "config"])
     stash = private_stash.folder_of(worktree).as_posix()
-    return _install(repo, folder, search_path, settings.items(), in_submodules_too, stash=stash)
+    return _install(
+        repo, folder, search_path, worktree.admin, settings.items(), in_submodules_too, stash=stash
+    )
 
 
-def guard_steps(repo: Repo, folder: Path, search_path: str) -> dict[str, str]:
+def guard_steps(
+    repo: Repo, folder: Path, search_path: str, admin: Path | None = None
+) -> dict[str, str]:
     """Only the stand-in, for setup and checks. Installing husky, for one, runs `git config`."""
     (folder / "hooks").mkdir(parents=True)  # takes the hooks that they install
-    return _install(repo, folder, search_path, hooks=(folder / "hooks").as_posix())
+    return _install(
+        repo, folder, search_path, admin or repo.common, hooks=(folder / "hooks").as_posix()
+    )
 
 
 def _install(
     repo: Repo,
     folder: Path,
     search_path: str,
+    admin: Path,  # the checkout's own git folder
     settings: Settings = (),
     in_submodules_too: Settings = (),
     **places: str,
@@ -157,6 +168,9 @@ def _install(
     outer.write_bytes(config_text([*own, *settings]))
     common = literal(repo.common.as_posix())
     scopes = {common: outer, f"{common}/worktrees/*": outer, f"{common}/**/modules/": inner}
+    if not admin.is_relative_to(repo.common):
+        apart = literal(admin.as_posix())
+        scopes |= {apart: outer, f"{apart}/modules/": inner}
     env = {"GIT_CONFIG_COUNT": str(len(scopes))}
     for index, (place, config) in enumerate(scopes.items()):
         env[f"GIT_CONFIG_KEY_{index}"] = f"includeIf.gitdir:{place}.path"
@@ -167,14 +181,27 @@ def _install(
     return env | {"PATH": path, "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0"}
 
 
+def hooks_folder(repo: Repo, checkout: Path) -> Path:
+    return repo.path_setting("core.hookspath", checkout) or repo.common / "hooks"
+
+
+def has_hook_passed(worktree: Worktree, fork: str, head: str) -> bool:
+    """Whether the pre-commit hook let each of these commits through, as an Agent made them."""
+    record = worktree.admin / _PASSED
+    if not record.is_file():
+        return False
+    trees = worktree.git("rev-list", "--no-commit-header", "--format=%T", f"{fork}..{head}")
+    return set(trees.encode().split()) <= set(record.read_bytes().split())
+
+
 def _write_hooks(worktree: Worktree, hooks: Path, branch: str, withheld: Collection[str]) -> None:
-    own = worktree.repo.path_setting("core.hookspath", worktree.path)
-    own = own or worktree.repo.common / "hooks"
+    own = hooks_folder(worktree.repo, worktree.path)
     for hook in own.iterdir() if own.is_dir() else ():
         if "." not in hook.name and hook.is_file() and os.access(hook, os.X_OK):
-            body = hook_backup.around(_HOOK) if hook.name == "pre-commit" else _HOOK
+            body = hook_backup.around(_HOOK) + _NOTE_PASS if hook.name == "pre-commit" else _HOOK
             backups = hook_backup.folder_of(worktree).as_posix()
             known = {"own": hook.as_posix(), "git": worktree.repo.git.program, "backups": backups}
+            known["passed"] = (worktree.admin / _PASSED).as_posix()
             _write_script(hooks / hook.name, f"{body}exit $status\n", **known)
     git = quote(worktree.repo.git.program)
     listing = f'{git} --literal-pathspecs ls-tree --full-tree --name-only "$1" -- '

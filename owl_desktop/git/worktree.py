@@ -72,12 +72,12 @@ class Worktree:
         options = ["--detach"] if detached else []
         keys_first = filter_keys.may_need_keys(self.repo)
         options += ["--no-checkout"] if keys_first else []
-        _check_out(
+        check_out(
             self.repo.git, "worktree", "add", "--quiet", *options, "--", str(self.path), start
         )
         self._equip()
         if keys_first:
-            _check_out(self.git, "reset", "--quiet", "--hard")
+            check_out(self.git, "reset", "--quiet", "--hard")
         self.settle()
         self._incomplete.unlink()
 
@@ -145,9 +145,13 @@ class Worktree:
         (self.admin / "index").unlink(missing_ok=True)
         self.git("reset", "--quiet", seconds=LONG_DEADLINE_SECONDS)
 
+    @property
+    def _way_to_common(self) -> str:
+        return "../.."
+
     def _register(self, branch: str) -> None:
         self.admin.mkdir(parents=True, exist_ok=True)
-        (self.admin / "commondir").write_bytes(b"../..\n")
+        (self.admin / "commondir").write_bytes(os.fsencode(f"{self._way_to_common}\n"))
         (self.admin / "gitdir").write_bytes(os.fsencode(f"{(self.path / '.git').as_posix()}\n"))
         is_new = not (self.admin / "HEAD").exists()
         in_reftable = self.repo.config.get("extensions.refstorage") == "reftable"
@@ -252,7 +256,7 @@ class Worktree:
         return inherited + os.fsencode("".join(f"\n/{literal(path)}" for path in paths) + "\n")
 
 
-def _check_out(git: Git, *command: str) -> None:
+def check_out(git: Git, *command: str) -> None:
     answer = git.attempt(*command, seconds=LONG_DEADLINE_SECONDS)
     if answer.status:
         error = git.failure("worktree add", answer)

@@ -29,6 +29,7 @@ from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.encoding import path_on_disk, readable
+from owl_desktop.system.folders import delete_folder
 from owl_desktop.system.paths import Paths
 
 
@@ -154,7 +155,9 @@ class LocalWorkshop:
         self._tools.scratch.sweep(git)
         if (former := self._paths.data / "scratch") != self._tools.scratch.root:
             Scratch(former).sweep(git)
-        self._tools.baselines.sweep()
+        self._tools.checkouts.sweep()
+        self._tools.passes.sweep()
+        delete_folder(self._paths.data / "baselines")  # of format 0001
 
     @contextmanager
     def _repo(self, work: Work) -> Iterator[Repo]:

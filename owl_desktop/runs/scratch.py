@@ -1,4 +1,4 @@
-"""Folders and worktrees that last only as long as one piece of work."""
+"""Folders that last only as long as one piece of work."""
 
 import os
 import secrets
@@ -8,15 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.projects import Project
-from owl_desktop.git import submodules
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import Git
 from owl_desktop.git.worktree import Worktree
-from owl_desktop.runs.branches import copying
 from owl_desktop.system.folders import delete_folder, make_private_folder
 
-_REPOSITORY = "repository"  # names the repository in which a scratch worktree is registered
+_REPOSITORY = "repository"  # names the repository of a worktree that an earlier Owl left
 
 
 class Scratch:
@@ -36,26 +33,8 @@ class Scratch:
             yield folder
         finally:
             with suppress(OSError):  # left for the next sweep
-                if not (folder / _REPOSITORY).exists():
-                    delete_folder(folder)
+                delete_folder(folder)
             self._in_use.discard(folder)
-
-    @contextmanager
-    def checkout(self, repo: Repo, project: Project, commit: str) -> Iterator[Path]:
-        """A fresh worktree of a commit, with the Project's copied files."""
-        with self.folder() as folder:
-            (folder / _REPOSITORY).write_bytes(os.fsencode(repo.path))
-            worktree = _worktree_in(folder, repo)
-            try:
-                worktree.create(commit, detached=True)
-                submodules.check_out(worktree)
-                copying.copy_in(project, worktree, copying.to_copy(project, worktree))
-                yield worktree.path
-            finally:
-                with suppress(OSError):
-                    worktree.unregister()
-                    if not repo.git.cancelled():  # deleting a large tree would hold up a quit
-                        (folder / _REPOSITORY).unlink()
 
     def sweep(self, git: Git) -> None:
         with self._lock:

@@ -22,6 +22,7 @@ class Code(StrEnum):
     CHECKS_CHANGED = "checks_changed"
 
     TESTS_PASS_WITHOUT_CHANGE = "tests_pass_without_change"
+    NEW_TESTS_NOT_RUN = "new_tests_not_run"
     OLD_TESTS_FAIL = "old_tests_fail"
     TESTS_DROPPED = "tests_dropped"
     TESTS_EDITED = "tests_edited"

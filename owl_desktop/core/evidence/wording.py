@@ -104,7 +104,7 @@ def _renamed(finding: Finding, base: str) -> str:
 def _dropped(finding: Finding, base: str) -> str:
     if not finding.tests:
         return "Files of tests were deleted"
-    subject = _subject(finding, "", f"that passed on {base} is", f"that passed on {base} are")
+    subject = _subject(finding, "", f"that ran on {base} is", f"that ran on {base} are")
     return f"{subject} deleted, skipped or no longer run"
 
 
@@ -145,6 +145,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.PROOF_OFF: "The tests were not compared with {base}, since the Project's proof is off",
     Code.CHECKS_CHANGED: "The Project has gained a check since",
     Code.TESTS_PASS_WITHOUT_CHANGE: "The new or edited tests pass without the change",
+    Code.NEW_TESTS_NOT_RUN: "The checks do not run the new tests",
     Code.OLD_TESTS_FAIL: _old_tests_fail,
     Code.TESTS_DROPPED: _dropped,
     Code.TESTS_EDITED: "Owl cannot tell whether these edits weaken the checks",

@@ -18,7 +18,7 @@ from owl_desktop.system.folders import delete_folder, is_link, link_to_folder, l
 def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -> tuple[str, ...]:
     """What the globs match, with what was copied `earlier`, less what the worktree tracks."""
     source = worktree.repo.path
-    found = {*earlier, *(path for pattern in project.copy for path in _matches(source, pattern))}
+    found = {*earlier, *matching(project, source)}
     if not found:
         return ()
     tracked = set(worktree.git("ls-files", "-z").split("\0"))
@@ -31,6 +31,10 @@ def to_copy(project: Project, worktree: Worktree, earlier: Iterable[str] = ()) -
         elif path not in tracked and path not in tracked_folders:
             chosen.add(path)
     return tuple(sorted(chosen))
+
+
+def matching(project: Project, source: Path) -> list[str]:
+    return sorted({path for pattern in project.copy for path in _matches(source, pattern)})
 
 
 def _folders_of(paths: set[str]) -> set[str]:

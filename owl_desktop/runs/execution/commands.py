@@ -30,6 +30,10 @@ def disk_full(folder: Path) -> EndedError:
     return EndedError(Cause.DISK_FULL, detail)
 
 
+def setup_failed(step: StepResult) -> EndedError:
+    return EndedError(Cause.SETUP_FAILED, f"Setup failed: {step.command}\n\n{step.output}".rstrip())
+
+
 @dataclass(frozen=True, kw_only=True)
 class Commands:
     control: Control
@@ -130,7 +134,13 @@ class Commands:
             limit = describe_duration(self.step_seconds)
             output += f"\n[Owl ended this after {limit}, which is the check_timeout setting.]\n"
         seconds = self.control.worked_seconds - began
-        return StepResult(command=command, passed=status == 0, output=output, seconds=seconds)
+        return StepResult(
+            command=command,
+            passed=status == 0,
+            output=output,
+            seconds=seconds,
+            timed_out=status is None,
+        )
 
     def set_up(self, setup: Sequence[str], cwd: Path, name: str = "setup") -> list[StepResult]:
         """Runs the setup commands, up to the first that fails."""
@@ -140,6 +150,3 @@ class Commands:
             if not results[-1].passed:
                 break
         return results
-
-    def check(self, checks: Sequence[str], cwd: Path, name: str = "check") -> list[StepResult]:
-        return [self.step(check, cwd, f"{name}-{number}") for number, check in enumerate(checks, 1)]

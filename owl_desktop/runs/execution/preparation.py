@@ -16,8 +16,8 @@ from owl_desktop.git.worktree import private_folder
 from owl_desktop.runs.branches import bases, copying, growth, history, naming
 from owl_desktop.runs.branches.branch import Conflict, JobBranch, Position
 from owl_desktop.runs.branches.checkpoint import Borrower, Checkpointer
-from owl_desktop.runs.execution.commands import Commands
-from owl_desktop.runs.execution.control import Control, EndedError
+from owl_desktop.runs.execution.commands import Commands, setup_failed
+from owl_desktop.runs.execution.control import Control
 from owl_desktop.runs.orders import PhaseBegan, Reporter, RunOrder, WorkspaceChanged
 
 
@@ -126,8 +126,7 @@ class Preparation:
         self._control.wait_for_thaw()
         checkpointer.loan.end()
         if not last.passed:
-            detail = f"Setup failed: {last.command}\n\n{last.output}"
-            raise EndedError(Cause.SETUP_FAILED, detail.rstrip())
+            raise setup_failed(last)
         self._change(set_up_for=wanted)
         return True
 

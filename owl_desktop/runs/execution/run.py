@@ -20,7 +20,7 @@ from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.pipeline import Pipeline
 from owl_desktop.runs.execution.ports import reporting_ports
 from owl_desktop.runs.execution.preparation import Preparation
-from owl_desktop.runs.execution.stages import AGENT, CHECKPOINT, STAGES, checks_of
+from owl_desktop.runs.execution.stages import AGENT, CHECKPOINT, EXAMINATION, STAGES
 from owl_desktop.runs.execution.worker import Worker
 from owl_desktop.runs.orders import PhaseBegan, Reporter, RunEnded, RunEvent, RunOrder
 from owl_desktop.runs.tools import Tools, open_repo, step_env
@@ -97,9 +97,10 @@ class LocalRun(Worker):
             ports = partial(reporting_ports, warden, self._reporter, order.account.driver)
             with control.during_freezes(ports):
                 ending = self._pipeline.run(STAGES, attempt)
-        ending = ending or judging.judge_checks(checks_of(attempt), attempt.workspace.base)
+        ending = ending or judging.judge_examination(
+            self._pipeline.result(EXAMINATION), attempt.workspace.base
+        )
         saved = self._pipeline.result(CHECKPOINT)
-        # As it was before the checks, since one of them may have deleted it.
         ending = replace(ending, handoff=ending.handoff or saved.left.handoff)
         return replace(ending, changes=saved.left.changes)
 

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from owl_desktop.core import judging
+from owl_desktop.core.evidence.findings import Examination
 from owl_desktop.core.judging import AgentResult, LeftBehind
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending, Launch, Phase
-from owl_desktop.core.work import StepResult
+from owl_desktop.git.guard import has_hook_passed
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict, Position
-from owl_desktop.runs.evidence.checks import run_checks
+from owl_desktop.runs.evidence.examiner import Examiner
 from owl_desktop.runs.execution.assignment import run_agent
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import last_handoff
@@ -18,8 +19,6 @@ from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.output import without_secret
 from owl_desktop.runs.execution.pipeline import Stage
 from owl_desktop.runs.orders import PhaseBegan, ProcessesStarted
-
-Steps = tuple[StepResult, ...]
 
 
 class Prepared(Record, frozen=True):
@@ -94,31 +93,22 @@ def _position(attempt: Attempt) -> Position:
     return Position(changes.fork, changes.head)
 
 
-def _check(attempt: Attempt) -> Steps:
-    """A result holds only for the commit, so an edit by the user is saved and checked too."""
+def _examine(attempt: Attempt) -> Examination:
+    """A result holds only for the commit, so an edit during a freeze is saved and examined too."""
+    control, project = attempt.control, attempt.order.project
+    examiner = Examiner(attempt.tools, attempt.repo, project, attempt.commands)
     while True:
-        position = _position(attempt)
-        attempt.control.proceed()
-        # The Agent may have rebased onto a base that needs other dependencies.
-        attempt.preparation.set_up(attempt.repo, attempt.commands, position)
+        position, freezes = _position(attempt), control.freezes - control.is_frozen()
+        if not project.checks:
+            return examiner.examine(*position, run_hook=False)
+        control.proceed()
         attempt.reporter.tell(PhaseBegan(Phase.CHECKS))
-        checks = attempt.order.project.checks
-        results = run_checks(attempt.checkpointer(), position.head, checks, attempt.commands)
-        if results is not None:
-            return results
-        if ending := attempt.pipeline.run([CHECKPOINT], attempt):
+        was_asked = has_hook_passed(attempt.checkpointer().worktree, *position)
+        examination = examiner.examine(*position, run_hook=not was_asked)
+        if control.freezes != freezes and (ending := attempt.pipeline.run([CHECKPOINT], attempt)):
             raise EndedError(ending.cause, ending.detail)
-
-
-def checks_of(attempt: Attempt) -> Steps:
-    return attempt.pipeline.result(CHECKS) if attempt.pipeline.has_result(CHECKS) else ()
-
-
-def _check_base(attempt: Attempt) -> Steps:
-    project, fork = attempt.order.project, _position(attempt).fork
-    checks = list(checks_of(attempt))
-    baselines = attempt.tools.baselines
-    return tuple(baselines.compare(attempt.repo, project, fork, checks, attempt.commands))
+        if _position(attempt) == position:
+            return examination
 
 
 PREPARE = Stage("prepare", Prepared, _prepare)
@@ -131,19 +121,11 @@ AGENT: Stage[Attempt, AgentResult] = Stage(
 )
 # A later Run resumes this one only if it got past this stage.
 CHECKPOINT = Stage("checkpoint", Saved, _save, judge=_judge_agent, durable=True)
-CHECKS: Stage[Attempt, Steps] = Stage(
-    "checks",
-    Steps,
-    _check,
-    applies=lambda attempt: bool(attempt.order.project.checks),
+EXAMINATION: Stage[Attempt, Examination] = Stage(
+    "examination",
+    Examination,
+    _examine,
     inputs=lambda attempt: (_position(attempt), attempt.order.project),
 )
-BASE_CHECKS: Stage[Attempt, Steps] = Stage(
-    "base_checks",
-    Steps,
-    _check_base,
-    applies=lambda attempt: not all(check.passed for check in checks_of(attempt)),
-    judge=lambda attempt, checks: judging.judge_checks(checks, attempt.workspace.base),
-)
 
-STAGES: tuple[Stage[Attempt, Any], ...] = (PREPARE, SETUP, AGENT, CHECKPOINT, CHECKS, BASE_CHECKS)
+STAGES: tuple[Stage[Attempt, Any], ...] = (PREPARE, SETUP, AGENT, CHECKPOINT, EXAMINATION)

@@ -6,9 +6,10 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import StepResult
 from owl_desktop.runs.branches import bases
+from owl_desktop.runs.evidence.testbed import Testbed
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import Control, EndedError
-from owl_desktop.runs.tools import Tools, open_repo, step_env
+from owl_desktop.runs.tools import Tools, open_repo
 
 
 def try_project(
@@ -19,7 +20,7 @@ def try_project(
     base = bases.local_base(repo, project.base).commit
     with (
         tools.scratch.folder() as scratch,
-        tools.scratch.checkout(repo, project, base) as path,
+        tools.checkouts.lend(repo, project.id) as checkout,
         control.warden() as warden,
     ):
         commands = Commands(
@@ -28,14 +29,18 @@ def try_project(
             scratch=scratch,
             logs=scratch,
             folder=project.folder,
-            step_env=step_env(project, repo, scratch),
+            step_env={},
             step_seconds=step_seconds,
             repo=repo,
         )
+        checkout.remove()  # it must work from nothing, as in a Job's new worktree
+        testbed = Testbed(checkout, project, commands)
         try:
-            results = commands.set_up(project.setup, path)
+            results = testbed.prepare(base, "trial")
             if all(result.passed for result in results):
-                results += commands.check(project.checks, path)
+                for number, check in enumerate(project.checks, 1):
+                    testbed.undo_edits(base)
+                    results.append(testbed.check(check, f"trial-{number}").step)
         except EndedError as ended:
             raise OwlError(ended.detail) from ended
     return tuple(results)
