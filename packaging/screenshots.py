@@ -4,7 +4,9 @@ The Projects are made up, the Agents are shell scripts, and the clock skips the 
 """
 
 import os
+import shlex
 import subprocess
+import sys
 import tempfile
 import time
 from datetime import UTC, datetime
@@ -41,16 +43,33 @@ NEW_TAX = TAX.format(
     body="    return sum(line_tax(line, rate) for line in lines)\n\n\n"
     "def line_tax(line, rate):\n    return (line.net * rate).quantize(CENT, ROUND_HALF_EVEN)\n",
 )
-TAX_TEST = """\
+OLD_TAX_TEST = """\
+from decimal import Decimal
+from types import SimpleNamespace as Line
+
+from billing.tax import invoice_tax
+
+
+def test_one_line():
+    assert invoice_tax([Line(net=Decimal(100))], Decimal("0.19")) == 19
+"""
+NEW_TAX_TEST = f"""{OLD_TAX_TEST}
+
 def test_each_line_is_rounded():
     lines = [Line(net=Decimal("0.07"))] * 3
     assert invoice_tax(lines, Decimal("0.19")) == Decimal("0.03")
 """
+STATUS = "def status():\n    return {}\n"
+STATUS_TEST = "from status import status\n\n\ndef test_status():\n    assert status() == {}\n"
 TAX_SUMMARY = (
     "Tax is now rounded on each line. I assumed half-even rounding, as the ledger uses it."
 )
 CHECK = "./test"
 STILL_SECONDS = 3
+
+
+def status_files(answer):
+    return {"status.py": STATUS.format(answer), "test_status.py": STATUS_TEST.format(answer)}
 
 
 class SkippingClock(SystemClock):
@@ -85,10 +104,12 @@ class Evening(Gui):
         self.clock = SkippingClock()
         super().__init__(home, self._ports)
         self.set(stall="4h", back_at="08:00")
-        passes = {"test": "#!/bin/sh\necho '214 passed'\n"}
-        self.add_project("billing", files={**passes, "billing/tax.py": OLD_TAX}, checks=(CHECK,))
-        self.add_project("site", files=passes, checks=(CHECK,))
-        self.add_project("api", account="work", files=passes, checks=(CHECK,))
+        pytest = f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -B -m pytest -p no:cacheprovider\n"
+        billing = {"test": pytest, "billing/tax.py": OLD_TAX, "tests/test_tax.py": OLD_TAX_TEST}
+        api = {"test": pytest, **status_files("'up'")}
+        self.add_project("billing", files=billing, checks=(CHECK,))
+        self.add_project("site", files={"test": "#!/bin/sh\n"}, checks=(CHECK,))
+        self.add_project("api", account="work", files=api, checks=(CHECK,))
 
     def _ports(self, paths, listener):
         workshop = LocalWorkshop(paths, self.clock)
@@ -115,10 +136,10 @@ class Evening(Gui):
         earlier = self.work("Drop Python 3.9", "site", 80, writes({"setup.cfg": "3.10\n"}))
         self.send(AcceptJob(earlier))
         self.clock.skip_to(17, 0)
-        tax = {"billing/tax.py": NEW_TAX, "tests/test_tax.py": TAX_TEST}
+        tax = {"billing/tax.py": NEW_TAX, "tests/test_tax.py": NEW_TAX_TEST}
         self.work("Round tax per line, not per invoice", "billing", 95, writes(tax, TAX_SUMMARY))
-        flag = {"status.py": "import json\n" * 88}
-        self.work("Add a --json flag to status", "api", 64, writes(flag))
+        flag = status_files("{'state': 'up'}")  # which breaks the old test
+        self.work("Answer /status in JSON", "api", 64, writes(flag))
         self.work("Why is the build slow?", "site", 50, "echo 'Images are resized every time.'")
         question = "Two tables hold addresses. Should the export read billing's or shipping's?"
         full = uses(82, self.clock.midnight + 27 * HOUR)

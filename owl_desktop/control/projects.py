@@ -46,6 +46,7 @@ class ProjectOptions(Record, frozen=True, kw_only=True):
     base: str | UnsetType = UNSET
     folder: str | UnsetType | None = UNSET
     checks: tuple[str, ...] | UnsetType = UNSET
+    junit: tuple[str, ...] | UnsetType = UNSET
 
 
 class AddProject(Command[ProjectView], frozen=True):

@@ -9,9 +9,11 @@ from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions, RunView, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import IN_QUEUE, JobState
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
+from owl_desktop.demo.sample_tests import REPORT
 from owl_desktop.demo.script import STORIES, Scene, Story, Visit
 from owl_desktop.demo.stage import Stage, owl_command
 from owl_desktop.demo.user import ScriptedUser
@@ -73,7 +75,9 @@ class Director:
         self._send(AddAccount(_ACCOUNT, "command", AccountOptions(command=agent)))
         folder, checks = str(self._stage.repository), (owl_command("demo-tests"),)
         project = self._send(
-            AddProject(ProjectOptions(path=folder, account=_ACCOUNT, checks=checks))
+            AddProject(
+                ProjectOptions(path=folder, account=_ACCOUNT, checks=checks, junit=(REPORT,))
+            )
         )
         return [
             self._send(
@@ -94,6 +98,9 @@ class Director:
         job = self._send(ShowJob(job_id))
         if story.ends not in (event.state for event in job.history):
             raise OwlError(f"#{job_id} should be {story.ends}, and is {job.state}. {job.detail}")
+        if job.state is JobState.REVIEW:
+            gist = ", ".join(gist_of(job.evidence))
+            self._tell(Speaker.OWL, f"judges #{job_id} “{job.verdict}”: {gist}.")
         self._tell(Speaker.OWL, f"#{job_id} {_WHAT_FOLLOWS[story.ends]}.")
 
     def _visit(self, job_id: int, number: int, visit: Visit) -> None:

@@ -40,7 +40,10 @@ def test_the_night_goes_as_scripted_whatever_the_users_git_does_and_leaves_nothi
 
     done = owl.run("demo", "--json")
 
-    assert [job["state"] for job in json.loads(done.stdout)["jobs"]] == ENDINGS
+    jobs = json.loads(done.stdout)["jobs"]
+    assert [job["state"] for job in jobs] == ENDINGS
+    assert [job["verdict"] for job in jobs] == ["ready", "ready", "ready", None, "caution"]
+    assert "tests_prove_change" in [each["code"] for each in jobs[0]["evidence"]]
     for told in ("Scripted user", "Scripted Agent", "one fails", "freezes", "thaws"):
         assert told in done.stderr
     assert list(scratch.iterdir()) == []
