@@ -57,6 +57,23 @@ class RunView(Record, frozen=True, kw_only=True):
     remedy: Remedy | None = None  # frees those ports
 
 
+class InspectionView(Record, frozen=True, kw_only=True):
+    id: int
+    kind: str  # "check" or "new_base"
+    launch: Launch
+    waiting: bool  # for a slot
+    reason: ReasonView | None  # why it waits
+    frozen: bool
+    phase: Phase | None  # while it holds a slot
+    outcome: Outcome | None
+    cause: Cause | None
+    detail: str
+    started_at: datetime
+    ended_at: datetime | None
+    worked_seconds: float
+    logs: str  # the folder with the whole output of its commands
+
+
 class ChangesView(Record, frozen=True, kw_only=True):
     commit: str
     commits: int
@@ -111,6 +128,7 @@ class JobView(Record, frozen=True, kw_only=True):
     actions: tuple[Action, ...] = ()  # what the Job allows now
     verdict: Verdict | None = None  # None before there is work
     evidence: tuple[Evidence, ...] = ()  # the worst first
+    inspection: InspectionView | None = None  # the open one
 
     @property
     def has_changes(self) -> bool:
@@ -137,6 +155,8 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     worktree_remark: str = ""  # what became of those files when it was accepted or dropped
     unfetched: str = ""  # why its base could not be fetched for the last Run
     findings: tuple[Finding, ...] = ()  # `evidence`, with its lists of tests, files and checks
+    checks: tuple[StepResult, ...] = ()  # on its present commit, by a Run or an Inspection
+    inspections: tuple[InspectionView, ...] = ()  # oldest first
 
     @property
     def omissions(self) -> list[tuple[str, list[str]]]:
@@ -291,10 +311,24 @@ class StartJob(Command[JobDetail], frozen=True):
 
 
 class StopJob(Command[JobDetail], frozen=True):
-    """Answered once the Run has ended."""
+    """Answered once the Run or the Inspection has ended."""
 
     needs_app = True
     id: int
+
+
+class CheckJob(Command[JobDetail], frozen=True):
+    """Answered at once. The reply's `inspection` has begun, or waits for a slot."""
+
+    needs_app = True
+    id: int
+
+
+class AwaitInspection(Query[JobDetail], frozen=True):
+    """Answered once that Inspection has ended."""
+
+    job_id: int
+    inspection_id: int
 
 
 class AwaitRun(Query[JobDetail], frozen=True):

@@ -5,9 +5,10 @@ from collections import Counter
 from datetime import datetime
 from functools import cached_property
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
-from owl_desktop.control.jobs import ChangesView, JobView, ReasonView, RunView
+from owl_desktop.control.jobs import ChangesView, InspectionView, JobView, ReasonView, RunView
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
@@ -82,6 +83,7 @@ class Snapshot:
         project, account = world.projects[job.project_id], world.accounts[job.account_id]
         run, labels = world.run_of(job.id), tuple(labels_of(job, world))
         evidence = tuple(evidence_of(job, world))
+        inspection = world.inspection_of(job.id)
         return JobView(
             id=job.id,
             title=job.title,
@@ -122,6 +124,7 @@ class Snapshot:
             actions=allowed_actions(job, world),
             verdict=verdict_of(evidence),
             evidence=evidence,
+            inspection=self.inspection(inspection) if inspection else None,
         )
 
     def run(self, run: Run) -> RunView:
@@ -150,6 +153,26 @@ class Snapshot:
             briefing=str(self.paths.briefing(run.job_id, run.number)),
             ports=ports,
             remedy=remedies.stop_job(run.job_id) if ports else None,
+        )
+
+    def inspection(self, inspection: Inspection) -> InspectionView:
+        ending = inspection.ending
+        waiting = inspection.waiting and not ending
+        return InspectionView(
+            id=inspection.id,
+            kind=inspection.goal.kind,
+            launch=inspection.launch,
+            waiting=waiting,
+            reason=self._reason(self.plan.inspection_reason(inspection)) if waiting else None,
+            frozen=inspection.freeze is not None,
+            phase=None if ending or waiting else inspection.phase,
+            outcome=ending.cause.outcome if ending else None,
+            cause=ending.cause if ending else None,
+            detail=ending.detail if ending else "",
+            started_at=self.time(inspection.started_at),
+            ended_at=self._maybe_time(inspection.ended_at),
+            worked_seconds=0 if waiting else round(inspection.worked_seconds(self.now), 1),
+            logs=str(self.paths.inspection_folder(inspection.job_id, inspection.id)),
         )
 
     def accounts(self) -> tuple[AccountView, ...]:

@@ -19,6 +19,7 @@ class Action(StrEnum):
     REORDER = "reorder"
     EXTEND = "extend"
     RETRY = "retry"
+    CHECK = "check"  # commits the user's edits, and runs the checks with no Agent
     ACCEPT = "accept"
     MERGE = "merge"
     PULL_REQUEST = "pr"
@@ -34,6 +35,7 @@ STATES: Mapping[Action, Collection[JobState]] = {
     Action.REORDER: IN_QUEUE,
     Action.EXTEND: UNFINISHED,
     Action.RETRY: (JobState.BLOCKED, JobState.REVIEW),
+    Action.CHECK: AWAITING_DECISION,
     Action.ACCEPT: AWAITING_DECISION,
     Action.MERGE: AWAITING_DECISION,
     Action.PULL_REQUEST: AWAITING_DECISION,
@@ -46,14 +48,23 @@ _VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
 
 def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
     """An allowed action can still fail for a cause outside the Job, such as a full slot or git."""
-    in_state = (action for action, states in STATES.items() if job.state in states)
+    in_state = (
+        action
+        for action, states in STATES.items()
+        if job.state in states or _stops_inspection(action, job, world)
+    )
     return tuple(action for action in in_state if not _obstacle(action, job, world))
 
 
 def require_allowed(action: Action, job: Job, world: World) -> None:
-    require_state_for(action, job)
+    if not _stops_inspection(action, job, world):
+        require_state_for(action, job)
     if obstacle := _obstacle(action, job, world):
         raise obstacle
+
+
+def _stops_inspection(action: Action, job: Job, world: World) -> bool:
+    return action is Action.STOP and world.inspection_of(job.id) is not None
 
 
 def require_state_for(action: Action, job: Job) -> None:
@@ -75,6 +86,13 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
 def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
     """What stands in the way of an action that the Job's state allows."""
     match action:
+        case Action.CHECK if job.workspace is None:
+            return OwlError(f"#{job.id} never had a branch, so there is nothing to check.")
+        case Action.CHECK | Action.ACCEPT | Action.MERGE | Action.PULL_REQUEST if (
+            inspection := world.inspection_of(job.id)
+        ) and not inspection.is_automatic:  # it may be changing the commit that the user reviewed
+            message = f"Owl is checking #{job.id}. Wait for the result, or stop the check."
+            return OwlError(message, remedy=remedies.stop_job(job.id))
         case Action.START if job.state is JobState.ACTIVE:
             return _obstacle_to_taking_over(job, world)
         case Action.REORDER if job.manual:
@@ -102,6 +120,8 @@ def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
 def _obstacle_to_restoring(job: Job, world: World) -> OwlError | None:
     if world.run_of(job.id):
         return OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
+    if world.inspection_of(job.id):
+        return OwlError(f"The check of #{job.id} is still ending. Try again shortly.")
     if job.expired:
         kept = describe_duration(KEEP_DROPPED_SECONDS)
         return OwlError(

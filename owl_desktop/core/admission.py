@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.plan import giving_way
 from owl_desktop.core import remedies, usage
 from owl_desktop.core.accounts import AccountStatus
 from owl_desktop.core.errors import FROZEN_RUN_HOLDS_SLOT, OwlError
@@ -22,6 +24,9 @@ def admit(
     for reason in Gates(world, now).refusals(job):
         if reason.code not in ignoring:
             raise _refusal(job, reason)
+    # The Inspections that `inspection_in_the_way` names are ended without asking.
+    lasting = [each for each in world.inspections if not (each.is_automatic or each.waiting)]
+    world = replace(world, other_work=[each for each in lasting if each.job_id != job.id])
     working = tuple(run for run in world.runs if not run.freeze)
     if full := Slots(replace(world, runs=working)).reason(job):
         raise _refusal(job, full)
@@ -36,6 +41,19 @@ def admit(
             remedy=remedies.end_frozen_run(job.id),
         )
     return frozen
+
+
+def inspection_in_the_way(job: Job, world: World) -> Inspection | None:
+    """One to end before an admitted Job starts: its own, or an automatic one that has its slot."""
+    return world.inspection_of(job.id) or giving_way(world, Slots(world), job)
+
+
+def admit_inspection(inspection: Inspection, world: World, now: float) -> None:
+    """Refuses one that the user asks for, if more than a full slot is in its way."""
+    for reason in Gates(world, now).inspection_reasons(inspection):
+        what = f"#{inspection.job_id}" if inspection.job_id else "it"
+        message = f"Cannot check {what} now. {reason.text}"
+        raise OwlError(message, code=reason.code, remedy=reason.remedy)
 
 
 def admit_takeover(job: Job, world: World) -> None:

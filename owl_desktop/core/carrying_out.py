@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import idleness, lifecycle
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Start
@@ -33,6 +34,17 @@ def begin(
     return job, run
 
 
+def begin_inspection(inspection: Inspection, now: float) -> Inspection:
+    return replace(inspection, waiting=False, started_at=now)
+
+
+def mode_after_inspection_start(mode: Mode, inspection: Inspection) -> Mode:
+    """The Project has had its turn before the queue, until a Run starts."""
+    if inspection.is_automatic and inspection.project_id not in mode.inspected:
+        return replace(mode, inspected=(*mode.inspected, inspection.project_id))
+    return mode
+
+
 def with_freeze(run: _Execution, freeze: Freeze | None, now: float) -> _Execution:
     """Freezes or thaws. The time spent frozen does not count as work."""
     frozen_for = now - run.freeze.since if run.freeze and not freeze else 0
@@ -41,6 +53,8 @@ def with_freeze(run: _Execution, freeze: Freeze | None, now: float) -> _Executio
 
 def mode_after_start(mode: Mode, launch: Launch) -> Mode:
     """Only a Run that idleness started has sat out the longer wait after a short break."""
+    if mode.inspected:
+        mode = replace(mode, inspected=())
     if mode.after_short_break and launch is Launch.IDLE:
         return replace(mode, after_short_break=False)
     return mode

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind, ModelHold
 from owl_desktop.core.jobs import Job
@@ -15,6 +16,8 @@ from owl_desktop.core.units import describe_duration, describe_time, format_size
 from owl_desktop.core.world import World
 
 _LIFTED = {Launch.IDLE: frozenset(), Launch.SHIFT: LIFTED_BY_SHIFT, Launch.USER: LIFTED_BY_START}
+# The user may be checking whether a broken setup is mended.
+_LIFTED_FOR_INSPECTIONS = {**_LIFTED, Launch.USER: LIFTED_BY_START | {ReasonCode.PROJECT_HELD}}
 
 
 class Gates:
@@ -64,6 +67,17 @@ class Gates:
         """Why the user cannot start this Job either."""
         own = [reason for reason in self._own_reasons(job) if reason.code not in LIFTED_BY_START]
         return own + self._shared_reasons(job, Launch.USER)
+
+    def inspection_reasons(self, inspection: Inspection) -> list[Reason]:
+        """An Inspection uses no Account and makes no work to review, so neither holds it back."""
+        reasons = [
+            *self.project_reasons(self._world.projects[inspection.project_id]),
+            *self._disk_reasons(),
+            *self._app_reasons(),
+            *self._machine_reasons(),
+        ]
+        lifted = _LIFTED_FOR_INSPECTIONS[inspection.launch]
+        return [reason for reason in reasons if reason.code not in lifted]
 
     def account_reason(self, account: Account) -> Reason | None:
         """What keeps the Account from working, whichever the Job."""
@@ -177,13 +191,17 @@ class Gates:
             yield Reason(ReasonCode.ACCOUNT_HELD, text, max(hold.until, now))
 
     def _room_reasons(self, project: Project) -> Iterator[Reason]:
-        settings, free = self._world.settings, self._world.free_bytes
+        settings = self._world.settings
         if (in_review := len(self._world.in_review.get(project.id, ()))) >= settings.review_limit:
             text = (
                 f"{project.name} has {counted(in_review, 'Job')} in review, and review_limit is "
                 f"{settings.review_limit}; accept or drop some"
             )
             yield Reason(ReasonCode.REVIEW_LIMIT, text, remedy=remedies.review_jobs(project.name))
+        yield from self._disk_reasons()
+
+    def _disk_reasons(self) -> Iterator[Reason]:
+        settings, free = self._world.settings, self._world.free_bytes
         if free is not None and free < settings.min_free_disk:
             text = (
                 f"The disk has {format_size(free)} free, and min_free_disk is "

@@ -3,16 +3,18 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from owl_desktop.core.inspections.due import due_inspections
 from owl_desktop.core import remedies
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.remedy import Remedy
-from owl_desktop.core.runs import Cause, Freeze, Launch, Run
+from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Run
 from owl_desktop.core.text import as_sentence, counted
 from owl_desktop.core.units import describe_duration, describe_time
 
 _JOBS_CONSULTED = 200
+_DUE_NAMED = 5
 _OWN_REASONS = (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF, ReasonCode.MODEL_LIMIT)
 
 
@@ -30,11 +32,11 @@ class Headline(NamedTuple):
 
 def headline(plan: Plan) -> Headline:
     world = plan.world
-    freezes = [run.freeze for run in world.runs if run.freeze]
+    freezes = [run.freeze for run in world.executions if run.freeze]
     if world.mode.paused:
-        frozen = f" {_are_frozen(freezes)} until {_grace_end(plan, freezes)}." if freezes else ""
+        frozen = f" {_are_frozen(plan)} until {_grace_end(plan, freezes)}." if freezes else ""
         return Headline(Activity.PAUSED, f"Paused: nothing starts until you resume.{frozen}")
-    if working := [run for run in world.runs if not run.freeze]:
+    if working := [run for run in world.executions if not run.freeze]:
         return Headline(Activity.WORKING, _working(plan, working))
     if freezes:
         return Headline(Activity.FROZEN, _frozen(plan, freezes))
@@ -45,17 +47,19 @@ def headline_remedy(plan: Plan) -> Remedy | None:
     """What would set Owl to work, while it is paused or has Jobs and runs none."""
     if plan.world.mode.paused:
         return remedies.RESUME
-    nearest = None if plan.world.runs else _nearest_to_starting(plan)
+    nearest = None if plan.world.executions else _nearest_to_starting(plan)
     return nearest[1].remedy if nearest else None
 
 
-def _working(plan: Plan, runs: list[Run]) -> str:
-    job = plan.world.jobs.get(runs[0].job_id)
-    if len(runs) == 1 and job:
-        text = f"Working on #{job.id}, “{job.title}”."
-    else:
-        text = f"Working on {', '.join(f'#{run.job_id}' for run in runs)}."
-    shift = plan.world.shift_for(runs[0].account_id, plan.now)
+def _working(plan: Plan, runs: list[Execution]) -> str:
+    world, first = plan.world, runs[0]
+    groups = {
+        "Working on": [run for run in runs if isinstance(run, Run)],
+        "Checking": [run for run in runs if not isinstance(run, Run)],
+    }
+    text = " ".join(f"{verb} {_subjects(plan, each)}." for verb, each in groups.items() if each)
+    account_id = first.account_id or world.projects[first.project_id].account_id
+    shift = world.shift_for(account_id, plan.now)
     if shift:
         return f"{text} The Shift ends at {describe_time(shift.until, plan.now, plan.world.zone)}."
     if all(run.launch is Launch.IDLE for run in runs):
@@ -63,8 +67,24 @@ def _working(plan: Plan, runs: list[Run]) -> str:
     return text
 
 
-def _are_frozen(freezes: list[Freeze]) -> str:
-    return f"{counted(len(freezes), 'Run')} {'is' if len(freezes) == 1 else 'are'} frozen"
+def _subjects(plan: Plan, runs: list[Execution]) -> str:
+    if len(runs) == 1 and (job := plan.world.jobs.get(runs[0].job_id or 0)):
+        return f"#{job.id}, “{job.title}”"
+    return ", ".join(_subject(plan, run) for run in runs)
+
+
+def _subject(plan: Plan, run: Execution) -> str:
+    return plan.world.projects[run.project_id].name if run.job_id is None else f"#{run.job_id}"
+
+
+def _are_frozen(plan: Plan) -> str:
+    runs = sum(bool(run.freeze) for run in plan.world.runs)
+    others = [run for run in plan.world.other_work if run.freeze]
+    names = [counted(runs, "Run")] if runs else []
+    if others:
+        subjects = ", ".join(_subject(plan, run) for run in others)
+        names.append(f"Owl's check{'s' * (len(others) > 1)} of {subjects}")
+    return f"{' and '.join(names)} {'is' if runs + len(others) == 1 else 'are'} frozen"
 
 
 def _grace_end(plan: Plan, freezes: list[Freeze]) -> str:
@@ -79,11 +99,15 @@ def _frozen(plan: Plan, freezes: list[Freeze]) -> str:
         Cause.SLEPT: ("The machine slept", idle),
     }.get(freezes[0].cause, ("You are back", idle))
     ends = _grace_end(plan, freezes)
-    return f"{why}, so {_are_frozen(freezes)}. Work carries on {thaws}, or ends at {ends}."
+    return f"{why}, so {_are_frozen(plan)}. Work carries on {thaws}, or ends at {ends}."
 
 
 def _waiting(plan: Plan) -> str:
     queue = plan.world.queue
+    if not queue and (due := due_inspections(plan.world)):
+        again = ", ".join(f"#{each.job_id}" for each in due[:_DUE_NAMED] if each.job_id)
+        more = f" and {len(due) - _DUE_NAMED:,} more" if len(due) > _DUE_NAMED else ""
+        return f"Nothing is queued. Owl will check {again}{more} again while you are away."
     if not queue:
         return "Nothing is queued. Add a Job, and Owl will run it while you are away."
     queued = f"{counted(len(queue), 'Job')} queued."

@@ -27,6 +27,7 @@ class JobCause(StrEnum):
     """What put a Job in its state. `Job.detail` says the same to a person."""
 
     RUN_ENDED = "run_ended"  # the last Run's own cause says how
+    INSPECTED = "inspected"
     PARENT_DROPPED = "parent_dropped"
     KEPT = "kept"
     MERGED = "merged"
@@ -57,6 +58,14 @@ class Origin(Record, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
+
+
+class RedBase(Record, frozen=True, kw_only=True):
+    """How far Owl has got with a Job whose checks failed on its base too."""
+
+    tried: tuple[str, ...] = ()  # the commits of the base that did not help
+    mishaps: int = 0  # Inspections in a row that Owl's own errors ended
+    ready_at: float = 0  # for the next Inspection
 
 
 class Job(Record, frozen=True, kw_only=True):
@@ -92,6 +101,7 @@ class Job(Record, frozen=True, kw_only=True):
     checks_passed: int = 0  # on the head of `changes`
     findings: Findings | None = None  # of the last commit that was examined
     unfinished: bool = False  # the Agent of its last Run did not finish
+    red_base: RedBase | None = None
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed
@@ -99,6 +109,11 @@ class Job(Record, frozen=True, kw_only=True):
     @property
     def holds_position(self) -> bool:
         return self.state in IN_QUEUE and not self.manual
+
+    @property
+    def awaits_new_base(self) -> bool:
+        is_blocked = self.red_base is not None and self.state is JobState.BLOCKED
+        return is_blocked and self.cause is not JobCause.PARENT_DROPPED
 
     @property
     def runs_ended(self) -> int:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from owl_desktop.core import actions
 from owl_desktop.core.actions import Action, require_state_for
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Policy
+from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Policy, RedBase
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.work import Changes, Standing
@@ -48,6 +48,7 @@ def after_run(job: Job, ending: Ending, now: float) -> Job:
         checks_passed=sum(each.passed for each in ending.checks) if cause is Cause.PASSED else 0,
         findings=ending.findings or job.findings,
         unfinished=not (cause in _AGENT_FINISHED or ending.resume_at_checks),
+        red_base=_red_base(ending),
     )
     if job.state is JobState.CANCELLED:
         return job
@@ -61,6 +62,11 @@ def after_run(job: Job, ending: Ending, now: float) -> Job:
     if cause is Cause.STOPPED:
         return _requeued(replace(job, ready_at=now + backoff_seconds(job.policy, 1)))
     return _requeued(job)
+
+
+def _red_base(ending: Ending) -> RedBase | None:
+    is_red = ending.cause is Cause.BASE_FAILS
+    return RedBase(tried=(ending.changes.fork,)) if is_red and ending.changes else None
 
 
 def _after_failure(job: Job, cause: Cause, now: float) -> Job:

@@ -21,3 +21,5 @@ MAX_RELINKED_FILE_BYTES = MIB  # of a script or a .pth file in a copied folder
 MAX_REPORT_BYTES = 50 * MIB  # of one test runner's results, or one JUnit report
 MAX_REPORTED_TESTS = 200_000  # of one check
 MAX_TEST_ID_CHARS = 500
+MAX_BASES_REMEMBERED = 20  # commits of a red base that a blocked Job is not tried on again
+MAX_INSPECTION_MISHAPS = 3  # errors and crashes in a row, before Owl gives up on a base commit

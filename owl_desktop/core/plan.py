@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.due import Due, due_inspections
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.queue_index import Line, candidates, line_of
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
 from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Phase
@@ -43,6 +45,7 @@ class Plan:
         self.gates = Gates(world, now)
         self.slots = Slots(world)
         self.starts: list[Start] = []
+        self.inspections: list[Inspection] = []  # to start; one that is not stored yet has id 0
         self.probes: set[int] = set()  # Accounts
         self.freezes: dict[int, Freeze] = {}  # by Run; every other Run should be working
         self.stops: dict[int, Stop] = {}  # by Run
@@ -68,6 +71,13 @@ class Plan:
             return Reason(ReasonCode.CEILING, f"Starts {when}", queue_text=f"Work starts {when}")
         return self.gates.reason(job) or self.slots.reason(job)
 
+    def inspection_reason(self, inspection: Inspection) -> Reason | None:
+        """Why an Inspection that waits is not starting."""
+        if not inspection.waiting or inspection in self.inspections:
+            return None
+        reasons = self.gates.inspection_reasons(inspection)
+        return reasons[0] if reasons else self.slots.reason(inspection)
+
     def look_again_at(self, moment: float | None) -> None:
         if moment is not None and moment > self.now:
             self.wake_at = moment if self.wake_at is None else min(self.wake_at, moment)
@@ -83,9 +93,82 @@ def plan(world: World, now: float, order: Callable[[Job], Any] | None = None) ->
         if not run.stopping:
             _oversee(result, run)
     _time_routines(result)
-    _time_shifts(result)
+    if world.other_work or world.waiting_work:
+        _oversee_inspections(result)
+    due = due_inspections(world)
+    _time_shifts(result, due)
+    after_queue = _inspect_before_queue(result, due) if due else ()
     _fill_slots(result, world.queue if order is None else sorted(world.queue, key=order))
+    for each in after_queue:
+        _offer_slot_to_due(result, each)
     return result
+
+
+def _oversee_inspections(result: Plan) -> None:
+    """Stops those that have lost their purpose, and gives the user's own the first free slots."""
+    world = result.world
+    for each in world.inspections:
+        if each.stopping:
+            continue
+        job = None if each.job_id is None else world.jobs.get(each.job_id)
+        if world.projects[each.project_id].removed:
+            result.stops[each.id] = Stop(Cause.REMOVED, "The Project was removed")
+        elif each.job_id is not None and not (job and job.state in AWAITING_DECISION):
+            result.stops[each.id] = Stop(Cause.REMOVED, "The Job no longer waits for a decision")
+        elif each.waiting and not result.gates.inspection_reasons(each):
+            _offer_slot_to_user(result, each)
+
+
+def _offer_slot_to_user(result: Plan, inspection: Inspection) -> None:
+    if not result.slots.binding_cap(inspection):
+        result.slots.take_for(inspection)
+        result.inspections.append(inspection)
+    elif other := giving_way(result.world, result.slots, inspection):
+        result.stops[other.id] = Stop(Cause.STOPPED, "Ended to make room for your check")
+
+
+def giving_way(world: World, slots: Slots, work: Job | Inspection) -> Inspection | None:
+    """An automatic Inspection that holds a slot which the user wants for `work`."""
+    cap = slots.binding_cap(work)
+    if cap is None or cap.code is ReasonCode.ACCOUNT_CAP:
+        return None
+    rivals = (each for each in world.inspections if each.is_automatic)
+    is_global = cap.code is ReasonCode.GLOBAL_CAP
+    return next((each for each in rivals if is_global or each.project_id == work.project_id), None)
+
+
+def _inspect_before_queue(result: Plan, due: Sequence[Due]) -> list[Due]:
+    """Each Project gets one Inspection between two Runs. Returns those that follow the queue."""
+    had_turn, later = set(result.world.mode.inspected), []
+    for each in due:
+        if each.project_id in had_turn:
+            later.append(each)
+        elif _offer_slot_to_due(result, each):
+            had_turn.add(each.project_id)
+    return later
+
+
+def _offer_slot_to_due(result: Plan, due: Due) -> bool:
+    """Whether it took the slot."""
+    account_id = result.world.projects[due.project_id].account_id
+    inspection = Inspection(
+        id=0,
+        goal=due.goal,
+        job_id=due.job_id,
+        project_id=due.project_id,
+        launch=result.gates.launch_for(account_id),
+        started_at=result.now,
+        waiting=True,
+    )
+    reasons = result.gates.inspection_reasons(inspection)
+    for moment in (due.ready_at, *(reason.until for reason in reasons)):
+        result.look_again_at(moment)
+    result.work_ahead |= result.is_tonight(due.ready_at) and _all_clear_tonight(result, reasons)
+    if reasons or due.ready_at > result.now or result.slots.binding_cap(inspection):
+        return False
+    result.slots.take_for(inspection)
+    result.inspections.append(inspection)
+    return True
 
 
 def _oversee(result: Plan, run: Execution) -> None:
@@ -113,13 +196,20 @@ def _time_routines(result: Plan) -> None:
             result.work_ahead |= result.is_tonight(routine.due_at)
 
 
-def _time_shifts(result: Plan) -> None:
+def _time_shifts(result: Plan, due: Sequence[Due]) -> None:
     for shift in result.world.mode.shifts:
-        its_jobs = (job for job in result.world.queue if shift.covers(job.account_id))
-        if shift.until <= result.now or (shift.until_empty and next(its_jobs, None) is None):
+        is_empty = shift.until_empty and not _has_work(result.world, shift, due)
+        if shift.until <= result.now or is_empty:
             result.shifts_over.append(shift)
         else:
             result.look_again_at(shift.until)
+
+
+def _has_work(world: World, shift: Shift, due: Sequence[Due]) -> bool:
+    projects = [each.project_id for each in due] + [each.project_id for each in world.inspections]
+    return any(shift.covers(job.account_id) for job in world.queue) or any(
+        shift.covers(world.projects[project_id].account_id) for project_id in projects
+    )
 
 
 def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
@@ -133,6 +223,8 @@ def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
             result.look_again_at(ready_at)
             if not result.work_ahead and result.is_tonight(ready_at):
                 result.work_ahead = _clears_tonight(result, job)
+        elif result.world.inspection_of(job.id):
+            continue  # it was sent back to the queue, and its Inspection is ending
         elif not _offer_slot(result, job, queue):
             refused.add(line_of(job))
         elif result.slots.all_taken:
@@ -175,9 +267,13 @@ def _offer_slot(result: Plan, job: Job, queue: Sequence[Job]) -> bool:
 
 
 def _clears_tonight(result: Plan, job: Job) -> bool:
+    return _all_clear_tonight(result, result.gates.shared_reasons(job))
+
+
+def _all_clear_tonight(result: Plan, reasons: Sequence[Reason]) -> bool:
     return all(
         reason.code is ReasonCode.MACHINE_IN_USE or result.is_tonight(reason.until)
-        for reason in result.gates.shared_reasons(job)
+        for reason in reasons
     )
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.runs import Run
 from owl_desktop.core import remedies
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -16,6 +18,7 @@ class Holder(NamedTuple):
     account_id: int | None
     frozen: bool = False
     ahead_of: int | None = None
+    has_agent: bool = True
 
 
 class Cap(NamedTuple):
@@ -30,7 +33,7 @@ class Slots:
     def __init__(self, world: World) -> None:
         self._world = world
         self._holders = [
-            Holder(run.job_id, run.project_id, run.account_id, bool(run.freeze), run.ahead_of)
+            Holder(run.job_id, run.project_id, run.account_id, bool(run.freeze), run.ahead_of, isinstance(run, Run))
             for run in world.executions
         ]
 
@@ -41,29 +44,34 @@ class Slots:
     def take(self, job: Job, ahead_of: int | None = None) -> None:
         self._holders.append(Holder(job.id, job.project_id, job.account_id, False, ahead_of))
 
-    def binding_cap(self, job: Job) -> Cap | None:
+    def take_for(self, work: Inspection) -> None:
+        self._holders.append(Holder(work.job_id, work.project_id, None, has_agent=False))
+
+    def binding_cap(self, job: Job | Inspection) -> Cap | None:
+        """An Inspection uses no Account, so that cap neither binds it nor counts it."""
         world, everyone = self._world, self._holders
         if not everyone:
             return None
         in_project = [each for each in everyone if each.project_id == job.project_id]
         if len(in_project) >= (size := world.projects[job.project_id].max_parallel):
             return Cap(ReasonCode.PROJECT_CAP, size, in_project)
-        on_account = [each for each in everyone if each.account_id == job.account_id]
-        if len(on_account) >= (size := world.accounts[job.account_id].max_parallel):
-            return Cap(ReasonCode.ACCOUNT_CAP, size, on_account)
+        if job.account_id is not None:
+            on_account = [each for each in everyone if each.account_id == job.account_id]
+            if len(on_account) >= (size := world.accounts[job.account_id].max_parallel):
+                return Cap(ReasonCode.ACCOUNT_CAP, size, on_account)
         if self.all_taken:
             return Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone)
         return None
 
-    def limit(self, cap: Cap, job: Job) -> str:
-        owner = {
-            ReasonCode.PROJECT_CAP: f"Project {self._world.projects[job.project_id].name}",
-            ReasonCode.ACCOUNT_CAP: f"Account {self._world.accounts[job.account_id].name}",
-            ReasonCode.GLOBAL_CAP: "Owl",
-        }[cap.code]
+    def limit(self, cap: Cap, job: Job | Inspection) -> str:
+        owner = "Owl"
+        if cap.code is ReasonCode.PROJECT_CAP:
+            owner = f"Project {self._world.projects[job.project_id].name}"
+        elif cap.code is ReasonCode.ACCOUNT_CAP and job.account_id is not None:
+            owner = f"Account {self._world.accounts[job.account_id].name}"
         return f"{owner} allows {counted(cap.size, 'Run')} at once (max_parallel)"
 
-    def reason(self, job: Job) -> Reason | None:
+    def reason(self, job: Job | Inspection) -> Reason | None:
         cap = self.binding_cap(job)
         if cap is None:
             return None
@@ -71,12 +79,15 @@ class Slots:
         text = f"Waits for {holders}: {self.limit(cap, job)}"
         return Reason(cap.code, text, remedy=self._raising(cap, job))
 
-    def _raising(self, cap: Cap, job: Job) -> Remedy:
+    def _raising(self, cap: Cap, job: Job | Inspection) -> Remedy:
+        frozen = [each.job_id for each in cap.holders if each.frozen and each.job_id]
+        if frozen and isinstance(job, Inspection):  # the user is waiting, and it will not thaw
+            return remedies.stop_job(frozen[0])
         world, size = self._world, str(cap.size + 1)
         option = ("max_parallel", "--max-parallel", size)
         if cap.code is ReasonCode.PROJECT_CAP:
             return remedies.edit_project(world.projects[job.project_id].name, *option)
-        if cap.code is ReasonCode.ACCOUNT_CAP:
+        if cap.code is ReasonCode.ACCOUNT_CAP and job.account_id is not None:
             return remedies.edit_account(world.accounts[job.account_id].name, *option)
         return remedies.change_setting("max_parallel", size)
 
@@ -84,6 +95,8 @@ class Slots:
 def _describe(holder: Holder) -> str:
     if holder.job_id is None:
         return "Owl's own work"
+    if not holder.has_agent:
+        return f"Owl's check of #{holder.job_id}{' (frozen)' if holder.frozen else ''}"
     if holder.ahead_of is not None:
         return f"#{holder.job_id} (Focus put it ahead of #{holder.ahead_of})"
     return f"#{holder.job_id} (frozen)" if holder.frozen else f"#{holder.job_id}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, tzinfo
 
+from owl_desktop.core.inspections.records import Inspection, TryNewBase
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.jobs import Job
@@ -31,6 +32,7 @@ class Mode(Record, frozen=True, kw_only=True):
     paused: bool = False
     shifts: tuple[Shift, ...] = ()
     after_short_break: bool = False  # the user's return ended a Run that had hardly begun
+    inspected: tuple[int, ...] = ()  # the Projects that Owl inspected by itself since the last Run
 
 
 class World(Record, frozen=True, kw_only=True):
@@ -53,6 +55,8 @@ class World(Record, frozen=True, kw_only=True):
     standings: Mapping[int, Standing] = {}  # of the Jobs in review
     runs: Sequence[Run] = ()  # the open ones
     other_work: Sequence[Execution] = ()  # open, and no attempt at a Job
+    waiting_work: Sequence[Inspection] = ()  # what the user asked for, and has no slot yet
+    new_bases: Mapping[int, TryNewBase] = {}  # by Job, for those that a red base blocked
 
     @property
     def executions(self) -> Sequence[Execution]:
@@ -61,6 +65,17 @@ class World(Record, frozen=True, kw_only=True):
 
     def run_of(self, job_id: int) -> Run | None:
         return next((run for run in self.runs if run.job_id == job_id), None)
+
+    @property
+    def inspections(self) -> list[Inspection]:
+        """The open ones, whether they hold a slot or wait for one."""
+        holding = (each for each in self.other_work if isinstance(each, Inspection))
+        return [*holding, *self.waiting_work]
+
+    def inspection_of(self, job_id: int) -> Inspection | None:
+        if not (self.other_work or self.waiting_work):
+            return None
+        return next((each for each in self.inspections if each.job_id == job_id), None)
 
     def shift_for(self, account_id: int, now: float) -> Shift | None:
         shifts = [each for each in self.mode.shifts if each.covers(account_id) and each.until > now]

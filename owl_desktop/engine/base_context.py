@@ -64,6 +64,8 @@ class BaseContext:
             outside_queue=jobs.outside_queue.copy() if lasting else jobs.outside_queue,
             in_review=dict(jobs.in_review),
             runs=tuple(ledger.runs.values()),
+            other_work=[each for each in ledger.inspections.values() if not each.waiting],
+            waiting_work=[each for each in ledger.inspections.values() if each.waiting],
         )
 
     def notify(self, notice: Notice) -> None:

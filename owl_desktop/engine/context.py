@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
+from owl_desktop.engine.job_work import present_checks
 from owl_desktop.control.jobs import EventView, JobDetail
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.control.wire import SHUTTING_DOWN
@@ -45,6 +46,7 @@ class Context(BaseContext):
             machine=self.presence.machine,
             free_bytes=self.survey.free_bytes,
             standings=self.survey.standings,
+            new_bases=self.survey.new_bases,
         )
 
     def snapshot(self, *, lasting: bool = False) -> Snapshot:
@@ -67,6 +69,7 @@ class Context(BaseContext):
         snapshot, store = self.glance(), self.store
         job = self.ledger.job(job_id)
         workspace, changes = job.workspace, None if job.expired else job.changes
+        runs, inspections = store.runs_of(job_id), store.inspections_of(job_id)
         return JobDetail(
             **asdict(snapshot.job(job)),
             left_out=changes.left_out if changes else (),
@@ -78,7 +81,9 @@ class Context(BaseContext):
             unfetched=workspace.unfetched if workspace else "",
             findings=tuple(findings_of(job, snapshot.world)),
             prompt=store.prompt(job_id),
-            runs=tuple(snapshot.run(run) for run in store.runs_of(job_id)),
+            runs=tuple(snapshot.run(run) for run in runs),
+            inspections=tuple(map(snapshot.inspection, inspections)),
+            checks=present_checks(job, [*runs, *inspections]),
             notes=store.notes(job_id),
             history=tuple(
                 EventView(snapshot.time(event.at), event.state, event.text)

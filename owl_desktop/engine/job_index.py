@@ -12,6 +12,7 @@ class JobIndex:
         self.by_id = {job.id: job for job in self.ranked}
         self.queue = [job for job in self.ranked if job.holds_position]
         self.outside_queue = [job for job in self.ranked if not job.holds_position]
+        self.on_red_base = {job.id: job for job in self.ranked if job.awaits_new_base}
         self.in_review: dict[int, tuple[Job, ...]] = {}
         for job in self.ranked:
             if job.state is JobState.REVIEW:
@@ -23,6 +24,8 @@ class JobIndex:
         if job.state in FINISHED:
             return
         self.by_id[job.id] = job
+        if job.awaits_new_base:
+            self.on_red_base[job.id] = job
         insort(self.ranked, job, key=queue_order)
         insort(self._list_for(job), job, key=queue_order)
         if job.state is JobState.REVIEW:
@@ -32,6 +35,7 @@ class JobIndex:
         return self.queue if job.holds_position else self.outside_queue
 
     def _remove(self, job: Job) -> None:
+        self.on_red_base.pop(job.id, None)
         for jobs in (self.ranked, self._list_for(job)):
             del jobs[index_of(job, jobs)]
         if job.state is JobState.REVIEW:

@@ -1,5 +1,9 @@
 """Gathers what the workshop needs to know about a Job's branch, and the one that it builds on."""
 
+from collections.abc import Iterable
+
+from owl_desktop.core.runs import Execution
+from owl_desktop.core.work import StepResult
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.runs.orders import Parent
@@ -35,3 +39,13 @@ def work_of(ctx: BaseContext, job: Job) -> Work | None:
         changes=job.changes,
         parent=parent_of(ctx, job),
     )
+
+
+def present_checks(job: Job, executions: Iterable[Execution]) -> tuple[StepResult, ...]:
+    """The last results of the checks, if they are for the commit that the Job is at."""
+    for each in sorted(executions, key=lambda each: -each.id):
+        if (ending := each.ending) and (ending.findings or ending.checks):
+            at = ending.changes and ending.changes.head
+            commit = ending.findings.commit if ending.findings else at
+            return ending.checks if job.changes and job.changes.head == commit else ()
+    return ()

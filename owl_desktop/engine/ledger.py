@@ -1,13 +1,14 @@
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError, unknown_name
 from owl_desktop.core.jobs import UNFINISHED, Job
 from owl_desktop.core.projects import Project, ProjectStatus
-from owl_desktop.core.runs import Run
+from owl_desktop.core.runs import Execution, Run
 from owl_desktop.core.world import Mode
 from owl_desktop.engine.job_index import JobIndex
 from owl_desktop.store.store import Store
@@ -34,6 +35,7 @@ class Ledger:
             self.jobs = JobIndex(store.find_jobs(UNFINISHED))
             self.last_rank = store.last_rank()
             self.runs = {run.id: run for run in store.open_runs()}
+            self.inspections = {each.id: each for each in store.open_inspections()}
             self.mode = store.singleton("mode", Mode)
             self._outside_changes = store.outside_changes()
 
@@ -67,6 +69,20 @@ class Ledger:
 
     def run_of(self, job_id: int) -> Run | None:
         return next((run for run in self.runs.values() if run.job_id == job_id), None)
+
+    @property
+    def executions(self) -> list[Execution]:
+        """The open Runs and Inspections that hold a slot."""
+        holding = (each for each in self.inspections.values() if not each.waiting)
+        return [*self.runs.values(), *holding]
+
+    def execution(self, execution_id: int) -> Run | Inspection | None:
+        """None once it has ended."""
+        return self.runs.get(execution_id) or self.inspections.get(execution_id)
+
+    def execution_of(self, job_id: int) -> Run | Inspection | None:
+        inspections = (each for each in self.inspections.values() if each.job_id == job_id)
+        return self.run_of(job_id) or next(inspections, None)
 
     def add_account(self, account: Account) -> Account:
         account = self.store.add(account)
@@ -115,14 +131,21 @@ class Ledger:
         self.runs[run.id] = run
         return run
 
-    def save_run(self, run: Run) -> None:
-        if run == self.runs[run.id]:
+    def add_inspection(self, inspection: Inspection) -> Inspection:
+        inspection = self.store.add(inspection)
+        self.inspections[inspection.id] = inspection
+        return inspection
+
+    def save_run(self, run: Execution) -> None:
+        """For an Inspection too."""
+        still_open: dict[int, Any] = self.runs if isinstance(run, Run) else self.inspections
+        if run == still_open[run.id]:
             return
         self.store.save(run)
         if run.ending:
-            del self.runs[run.id]
+            del still_open[run.id]
         else:
-            self.runs[run.id] = run
+            still_open[run.id] = run
 
     def add_rule(self, rule: Rule) -> Rule:
         rule = self.store.add(rule)

@@ -206,7 +206,10 @@ class Scheduler:
         ctx = self._ctx
         # After an instant freeze, a Run's processes may not be as its record says.
         reassert, self._machine_changed = self._machine_changed, False
-        for run in decided.world.runs:
+        for waiting in decided.world.waiting_work:
+            if stop := decided.stops.get(waiting.id):
+                ctx.runs.stop(waiting, stop)
+        for run in decided.world.executions:
             freeze = decided.freezes.get(run.id)
             if stop := decided.stops.get(run.id):
                 ctx.runs.stop(run, stop)
@@ -217,7 +220,7 @@ class Scheduler:
         """Only right after a look around, so that no Job spends a Run on a missing tool."""
         ctx = self._ctx
         has_looked, self._has_looked = self._has_looked, False
-        if not decided.starts and decided.probes <= ctx.health.probing:
+        if not (decided.starts or decided.inspections) and decided.probes <= ctx.health.probing:
             return
         if not has_looked:
             if not ctx.steps.save_failure:  # or it would try without end
@@ -225,6 +228,8 @@ class Scheduler:
             return
         for account_id in decided.probes:
             ctx.health.probe(account_id)
+        for inspection in decided.inspections:
+            ctx.runs.inspect(inspection)
         for start in decided.starts:
             ctx.runs.start(start)
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
+from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
@@ -22,7 +25,7 @@ from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
 from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing.merge_status import Standings
-from owl_desktop.runs.orders import Reporter, RunHandle, RunOrder
+from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder
 from owl_desktop.runs.projects import repositories, trial
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
@@ -39,6 +42,7 @@ class LocalWorkshop:
         self._tools = Tools(paths, clock or SystemClock())
         self._closed = threading.Event()
         self._standings = Standings(self._closed.is_set)
+        self._new_bases = NewBases(self._closed.is_set)
         self._inspector = repositories.Inspector(self._closed.is_set)
         self._merging = threading.Lock()
 
@@ -47,6 +51,12 @@ class LocalWorkshop:
 
     def recover(self, order: RunOrder) -> Ending:
         return recovery.recover(self._tools, order, self._closed.is_set)
+
+    def inspect(self, order: InspectionOrder, reporter: Reporter) -> RunHandle:
+        return LocalInspection(self._tools, order, reporter)
+
+    def recover_inspection(self, order: InspectionOrder) -> Ending:
+        return recover_inspection(self._tools, order, self._closed.is_set)
 
     def close(self) -> None:
         self._closed.set()
@@ -109,6 +119,9 @@ class LocalWorkshop:
 
     def standings(self, works: Sequence[Work]) -> Mapping[int, Standing]:
         return self._standings.of(works)
+
+    def new_bases(self, works: Sequence[Work]) -> Mapping[int, TryNewBase]:
+        return self._new_bases.of(works)
 
     def diff(self, work: Work) -> tuple[FileDiff, ...]:
         with self._repo(work) as repo:

@@ -1,7 +1,8 @@
-"""What the Scheduler gives a Run, and what the Run tells it."""
+"""What the Scheduler gives a Run or an Inspection, and what they tell it."""
 
 from typing import Protocol
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import Account, Billing, Reading
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project
@@ -25,9 +26,19 @@ class RunOrder(Record, frozen=True, kw_only=True):
     prompt: str
     notes: tuple[str, ...] = ()  # from the user, oldest first
     earlier: tuple[Ending, ...] = ()  # how the Job's earlier Runs ended, oldest first
+    inspected: tuple[Ending, ...] = ()  # its Inspections since a Run last got through the checks
     parent: Parent | None = None
     budget_usd: float | None = None  # what is left of the Account's money for today
     stall_seconds: float = 900
+    check_timeout_seconds: float = 1800
+    min_free_bytes: int = 0
+
+
+class InspectionOrder(Record, frozen=True, kw_only=True):
+    inspection: Inspection
+    project: Project
+    job: Job | None = None
+    parent: Parent | None = None
     check_timeout_seconds: float = 1800
     min_free_bytes: int = 0
 

@@ -1,4 +1,4 @@
-"""The slow work that the Scheduler asks for. All but `launch` may block, so they run elsewhere.
+"""The slow work that the Scheduler asks for. All but `launch` and `inspect` may block.
 
 Failures are raised as `OwlError`, in words for the user.
 """
@@ -6,13 +6,14 @@ Failures are raised as `OwlError`, in words for the user.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import Changes, FileDiff, Standing, StepResult, Workspace
-from owl_desktop.runs.orders import Parent, Reporter, RunHandle, RunOrder
+from owl_desktop.runs.orders import InspectionOrder, Parent, Reporter, RunHandle, RunOrder
 
 
 class Repository(Record, frozen=True, kw_only=True):
@@ -53,6 +54,12 @@ class Workshop(Protocol):
     def recover(self, order: RunOrder) -> Ending:
         """Ends what a dead Owl left of an open Run and saves its work. Never raises."""
 
+    def inspect(self, order: InspectionOrder, reporter: Reporter) -> RunHandle:
+        """Starts an Inspection on a thread of its own, and returns at once."""
+
+    def recover_inspection(self, order: InspectionOrder) -> Ending:
+        """Ends what a dead Owl left of an open Inspection. Never raises."""
+
     def close(self) -> None:
         """Cuts short every other call that is in flight, since Owl is quitting."""
 
@@ -90,6 +97,9 @@ class Workshop(Protocol):
 
     def standings(self, works: Sequence[Work]) -> Mapping[int, Standing]:
         """By Job id; of those with changes that it can judge. Cheap while no ref has moved."""
+
+    def new_bases(self, works: Sequence[Work]) -> Mapping[int, TryNewBase]:
+        """By Job id; of those whose base has commits that they lack. Cheap while no ref has moved."""
 
     def diff(self, work: Work) -> tuple[FileDiff, ...]:
         """Also for a Job that is active, merged or dropped, while its commits exist.

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from statistics import median
 from typing import NamedTuple
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.runs import Cause, Run
@@ -47,6 +48,15 @@ class Estimates:
         has_windows = reports_usage and account.sign_in is not SignIn.API_KEY
         estimate = _DEFAULT_FOR_SUBSCRIPTION if has_windows else _DEFAULT
         return estimate if account.daily_usd is None else estimate._replace(usd=_DEFAULT_USD)
+
+
+def inspection_seconds(newest_first: Iterable[Inspection]) -> dict[int, float]:
+    """By Project, the median length of its last Inspections that got through the checks."""
+    lengths: dict[int, list[float]] = defaultdict(list)
+    for each in newest_first:
+        if each.ending and each.ending.findings:
+            lengths[each.project_id].append(each.ending.worked_seconds)
+    return {key: max(median(each[:_JOBS_MEASURED]), _LEAST_SECONDS) for key, each in lengths.items()}
 
 
 def _needs_by_project(runs: Iterable[Run]) -> dict[int, list[Estimate]]:

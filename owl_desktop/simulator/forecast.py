@@ -117,6 +117,9 @@ class _Telling:
             yield "The app is not running: open it before you leave."
         if idleness.lacks_power(self._world):
             yield "The machine is on battery: plug it in before you leave."
+        if inspected := self._played.inspected:
+            seconds = describe_duration(round(sum(seconds for _, seconds in inspected)))
+            yield f"{counted(len(inspected), 'Inspection')} should take about {seconds}, and pass."
 
     def _lanes(self) -> tuple[Lane, ...]:
         played = self._played

@@ -1,6 +1,7 @@
 """What a forecast must know of finished Jobs, which a World leaves out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from owl_desktop.core.new_jobs import rule_key
@@ -10,6 +11,7 @@ from owl_desktop.core.world import World
 class Past(NamedTuple):
     dropped: frozenset[int] = frozenset()  # the dropped Jobs that active ones build on
     keys: frozenset[tuple[int, str]] = frozenset()  # of rules that have fired, with the Project
+    inspection_seconds: Mapping[int, float] = MappingProxyType({})  # by Project, where measured
 
 
 NO_PAST = Past()

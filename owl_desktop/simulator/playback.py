@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.results import after_inspection
 from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
 from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
@@ -53,6 +55,8 @@ class Playback:
         self.jobs = self._queue.by_id
         self.open: dict[int, Work] = {}  # by Run
         self.ended: list[Ended] = []
+        self.inspected: list[tuple[Inspection, float]] = []  # each with the seconds that it took
+        self._inspection_seconds = past.inspection_seconds
         self._span = span
         self._estimate = estimate
         self.waits = Waits(span, self._queue)
@@ -76,9 +80,10 @@ class Playback:
             account_status=self._statuses,
             in_review=self._in_review,
             runs=self._runs,
+            waiting_work=[each for each in world.waiting_work if not each.stopping],
         )
         self._other: list[Timed[Execution]] = []
-        self._keep_other([other_work(each, now) for each in world.other_work if not each.stopping])
+        self._keep_other([self._timed(each) for each in world.other_work if not each.stopping])
         for run in world.runs:
             self._adopt(run)
 
@@ -91,8 +96,9 @@ class Playback:
             for work in list(self.open.values()):
                 if work.ends_at <= self.now:
                     self._end(work, work.cause)
-            if self._other:
-                self._keep_other([each for each in self._other if each.ends_at > self.now])
+            for other in self._other:
+                if other.ends_at <= self.now:
+                    self._end_other(other.run, Cause.PASSED)
             self._queue.reopen(self.now)
             if self.now >= self._span.back_at:
                 return
@@ -120,7 +126,9 @@ class Playback:
             for run_id, stop in decided.stops.items():
                 if work := self.open.get(run_id):
                     self._end(work, stop.cause)
-            self._keep_other([each for each in self._other if each.run.id not in decided.stops])
+            for other in (*self.world.other_work, *self.world.waiting_work):
+                if other.id in decided.stops:
+                    self._end_other(other, decided.stops[other.id].cause)
             for routine in decided.due_routines:
                 self._fire_routine(routine)
             if decided.shifts_over:
@@ -128,6 +136,8 @@ class Playback:
                 self.waits.forget_all()
         if self.open or self._other:
             self._freeze_and_thaw(decided)
+        for inspection in decided.inspections:
+            self._inspect(inspection)
         for start in decided.starts:
             self._start(start)
         return decided
@@ -144,6 +154,35 @@ class Playback:
         self._other = other
         self.world = replace(self.world, other_work=[each.run for each in other])
 
+    def _timed(self, execution: Execution) -> Timed[Execution]:
+        return other_work(execution, self.now, self._inspection_seconds.get(execution.project_id))
+
+    def _inspect(self, inspection: Inspection) -> None:
+        self._forget_other(inspection)
+        inspection = replace(inspection, id=inspection.id or next(self._made_up_ids))
+        inspection = carrying_out.begin_inspection(inspection, self.now)
+        self._keep_other([*self._other, self._timed(inspection)])
+        self._set_mode(carrying_out.mode_after_inspection_start(self.world.mode, inspection))
+
+    def _forget_other(self, other: Execution) -> None:
+        waiting = [each for each in self.world.waiting_work if each.id != other.id]
+        self.world = replace(self.world, waiting_work=waiting)
+        self._keep_other([each for each in self._other if each.run.id != other.id])
+
+    def _end_other(self, other: Execution, cause: Cause) -> None:
+        """An Inspection passes, as a Run does."""
+        self._forget_other(other)
+        if not isinstance(other, Inspection):
+            return
+        if cause is Cause.PASSED:
+            self.inspected.append((other, other.worked_seconds(self.now)))
+        if other.job_id is not None and (old := self.jobs.get(other.job_id)):
+            job = self._change(after_inspection(old, other, Ending(cause), self.now))
+            if job.state is JobState.REVIEW and old.state is not JobState.REVIEW:
+                self._in_review[job.project_id].append(job)
+                self._queue.reopen(inf)
+                self.waits.forget_all()
+
     def _freeze_and_thaw(self, decided: Plan) -> None:
         timed: list[Timed[Any]] = [*self.open.values(), *self._other]
         for work in timed:
@@ -156,6 +195,8 @@ class Playback:
                 work.freeze(freeze)
             else:
                 work.thaw(self.now)
+        if self._other:
+            self._keep_other(self._other)  # the world holds them as they were before
 
     def _fire_routine(self, routine: Routine) -> None:
         routines, added = [each for each in self.world.routines if each != routine], None

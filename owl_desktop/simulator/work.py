@@ -34,9 +34,10 @@ class Timed(Generic[_Execution]):
         self.ends_at = now + max(self._lasts - self.run.worked_seconds(now), 0)
 
 
-def other_work(execution: Execution, now: float) -> Timed[Execution]:
-    """Work that is no attempt at a Job. Owl has no measure of it, so it is given a usual length."""
-    return Timed(execution, _OTHER_WORK_SECONDS, execution.worked_seconds(now), now)
+def other_work(execution: Execution, now: float, seconds: float | None = None) -> Timed[Execution]:
+    """Work that is no attempt at a Job. Unless it was measured, it is given a usual length."""
+    lasts = _OTHER_WORK_SECONDS if seconds is None else seconds
+    return Timed(execution, lasts, execution.worked_seconds(now), now)
 
 
 class Work(Timed[Run]):

@@ -1,7 +1,7 @@
 """The tables. A column has the name of the record's field that it holds.
 
-An Account's or Project's fields that have no column are in `options`, so a new one needs no
-migration.
+The fields of an Account, a Project or an Inspection that have no column are in `options`, so a new
+one needs no migration.
 """
 
 from collections.abc import Iterable
@@ -132,6 +132,7 @@ jobs = _table(
     Column("cause", Text),
     Column("findings", _JSON),
     Column("unfinished", Boolean, nullable=False, server_default=text("0")),
+    Column("red_base", _JSON),
     _one_of("state", JobState),
     CheckConstraint("ttl BETWEEN 0 AND ttl_granted", name="ttl"),
     CheckConstraint("ttl > 0 OR state NOT IN ('pending', 'active')", name="a_run_is_left"),
@@ -184,6 +185,24 @@ runs = _table(
     CheckConstraint("(ended_at IS NULL) = (ending IS NULL)", name="ending"),
     UniqueConstraint("job_id", "number"),
     Index("one_open_run_a_job", "job_id", unique=True, sqlite_where=text("ended_at IS NULL")),
+    Index(None, "ended_at"),
+)
+
+# An id is in this table or in `runs`, never in both.
+inspections = _table(
+    "inspections",
+    _required("goal", _JSON),
+    _required("waiting", Boolean),
+    _reference("job_id", "jobs", nullable=True),
+    _reference("project_id", "projects"),
+    _required("launch", Text),
+    _required("started_at", Float),
+    Column("ended_at", Float),
+    Column("ending", _JSON),
+    Column("options", _JSON),
+    CheckConstraint("(ended_at IS NULL) = (ending IS NULL)", name="ending"),
+    Index("one_open_inspection_a_job", "job_id", unique=True, sqlite_where=text("ended_at IS NULL")),
+    Index(None, "job_id"),
     Index(None, "ended_at"),
 )
 

@@ -19,10 +19,12 @@ from sqlalchemy import (
     literal,
     or_,
     select,
+    text,
     update,
 )
 from sqlalchemy.exc import DBAPIError, OperationalError
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError
@@ -30,19 +32,20 @@ from owl_desktop.core.history import Event, Spell, SpellKind
 from owl_desktop.core.jobs import FINISHED, Job, JobState
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.record import Record
-from owl_desktop.core.runs import Run
+from owl_desktop.core.runs import Execution, Run
 from owl_desktop.store import schema
-from owl_desktop.store.schema import history, jobs, notes, prompts, receipts, runs, spells
+from owl_desktop.store.schema import history, inspections, jobs, notes, prompts, receipts, runs, spells
 from owl_desktop.store.soundness import damaged, means_damage
 
 _T = TypeVar("_T")
-_Row = TypeVar("_Row", Account, Project, Job, Run, Rule, Routine)
+_Row = TypeVar("_Row", Account, Project, Job, Run, Inspection, Rule, Routine)
 
 _TABLES: dict[type[Record], Table] = {
     Account: schema.accounts,
     Project: schema.projects,
     Job: jobs,
     Run: runs,
+    Inspection: inspections,
     Rule: schema.rules,
     Routine: schema.routines,
 }
@@ -62,6 +65,12 @@ _PROMPT = select(prompts.c.text).where(prompts.c.job_id == bindparam("job"))
 _NOTES = select(notes.c.text).where(notes.c.job_id == bindparam("job")).order_by(notes.c.id)
 _HISTORY = select(history).where(history.c.job_id == bindparam("job")).order_by(history.c.id)
 _RUNS = select(runs).where(runs.c.job_id == bindparam("job")).order_by(runs.c.number)
+_INSPECTIONS = (
+    select(inspections).where(inspections.c.job_id == bindparam("job")).order_by(inspections.c.id)
+)
+_NEXT_EXECUTION_ID = text(
+    "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name IN ('runs', 'inspections')"
+)
 _RECEIPT = select(receipts.c.reply).where(receipts.c.request_id == bindparam("request"))
 
 _LARGEST_ID = 2**63 - 1
@@ -145,10 +154,13 @@ class Store:
 
     def add(self, record: _Row) -> _Row:
         """Returns the record with the id that it was given."""
-        result = self._write(_INSERTS[_TABLES[type(record)]], _columns(record))
+        columns = _columns(record)
+        if isinstance(record, Run | Inspection):  # a plan knows both by their id alone
+            columns["id"] = self._connection.scalar(_NEXT_EXECUTION_ID)
+        result = self._write(_INSERTS[_TABLES[type(record)]], columns)
         return replace(record, id=result.inserted_primary_key[0])
 
-    def save(self, record: Account | Project | Run | Routine) -> None:
+    def save(self, record: Account | Project | Execution | Routine) -> None:
         self._write(_UPDATES[type(record)], {**_columns(record), "row_id": record.id})
 
     def delete(self, record: Rule | Routine) -> None:
@@ -258,6 +270,18 @@ class Store:
         """Those that have ended, newest first."""
         ended = select(runs).where(runs.c.ended_at.is_not(None))
         return self._records(Run, ended.order_by(runs.c.ended_at.desc()).limit(limit))
+
+    def inspections_of(self, job_id: int) -> list[Inspection]:
+        return self._records(Inspection, _INSPECTIONS, job=job_id)
+
+    def open_inspections(self) -> list[Inspection]:
+        is_open = select(inspections).where(inspections.c.ended_at.is_(None))
+        return self._records(Inspection, is_open.order_by(inspections.c.id))
+
+    def recent_inspections(self, limit: int) -> list[Inspection]:
+        """Those that have ended, newest first."""
+        ended = select(inspections).where(inspections.c.ended_at.is_not(None))
+        return self._records(Inspection, ended.order_by(inspections.c.ended_at.desc()).limit(limit))
 
     def begin_spell(self, kind: SpellKind, at: float) -> None:
         """Does nothing while one of that kind is open."""

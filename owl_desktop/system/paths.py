@@ -99,6 +99,10 @@ class Paths(NamedTuple):
     def run_folder(self, job_id: int, run_number: int) -> Path:
         return self.job_logs(job_id) / f"run-{run_number}"
 
+    def inspection_folder(self, job_id: int | None, inspection_id: int) -> Path:
+        parent = self.logs / "inspections" if job_id is None else self.job_logs(job_id)
+        return parent / f"inspection-{inspection_id}"
+
     def agent_log(self, job_id: int, run_number: int) -> Path:
         """Everything that the Agent printed."""
         return self.run_folder(job_id, run_number) / "agent.log"

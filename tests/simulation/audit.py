@@ -31,7 +31,7 @@ class Audit:
         return self._database.execute(query).fetchall()
 
     def check(self, unanswered, living):
-        """`unanswered` commands may explain a change. `living` Runs have processes."""
+        """`unanswered` commands may explain a change. `living` work has processes."""
         rows = self._rows(
             "SELECT id, title, state, ttl, ttl_granted, (SELECT count(*) FROM runs"
             " WHERE job_id = jobs.id AND ended_at IS NOT NULL), origin FROM jobs ORDER BY rank, id"
@@ -41,6 +41,7 @@ class Audit:
         self._ttls_add_up(before, unanswered)
         self._only_a_reorder_moves(before, unanswered)
         self._runs_keep_to_their_slots(living)
+        self._no_base_is_tried_twice()
 
     def _no_job_is_lost(self, before):
         assert before.keys() <= self.jobs.keys(), "a Job was lost"
@@ -80,14 +81,27 @@ class Audit:
             " FROM runs r JOIN projects p ON p.id = project_id"
             " JOIN accounts a ON a.id = r.account_id WHERE ended_at IS NULL"
         )
-        assert len(runs) <= self._global_cap, "the global cap was passed"
-        for kind, column in (("Project", 2), ("Account", 4)):
-            for (_, cap), count in Counter(run[column : column + 2] for run in runs).items():
+        inspections = self._rows(
+            "SELECT i.id, job_id, project_id, p.max_parallel FROM inspections i"
+            " JOIN projects p ON p.id = project_id WHERE ended_at IS NULL AND NOT waiting"
+        )
+        holders = runs + inspections
+        assert len(holders) <= self._global_cap, "the global cap was passed"
+        assert len({each[1] for each in holders}) == len(holders), "a Job holds two slots"
+        for kind, column, counted in (("Project", 2, holders), ("Account", 4, runs)):
+            for (_, cap), count in Counter(each[column : column + 2] for each in counted).items():
                 assert count <= cap, f"a {kind}'s cap was passed"
         open_for = [run[1] for run in runs]
-        assert len(open_for) == len(set(open_for)), "a Job has two open Runs"
         for job in self.jobs.values():
             is_open = job.id in open_for
             assert job.state == "cancelled" or is_open == (job.state == "active"), f"{job}, {runs}"
-        recorded = {run[0] for run in runs}
-        assert all(run.order.run.id in recorded for run in living), "a Run works off the record"
+        recorded = {each[0] for each in holders}
+        assert all(each.execution.id in recorded for each in living), "work is off the record"
+
+    def _no_base_is_tried_twice(self):
+        twice = self._rows(
+            "SELECT job_id, goal FROM inspections WHERE json_extract(goal, '$.kind') = 'new_base'"
+            " AND json_extract(ending, '$.cause') IN ('check_failed', 'base_fails', 'conflict')"
+            " GROUP BY job_id, goal HAVING count(*) > 1"
+        )
+        assert not twice, f"a Job was tried twice on one base: {twice}"

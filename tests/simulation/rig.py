@@ -16,7 +16,8 @@ from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import CannotSave, Store
 from tests.simulation.audit import Audit
-from tests.support.night import MadeUpClock, ScriptedRun, ScriptedWorkshop, kill
+from tests.support.night import MadeUpClock, ScriptedWorkshop, kill
+from tests.support.scripted_work import ScriptedInspection, ScriptedRun
 
 _FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
 
@@ -46,7 +47,7 @@ class _FragileStore(Store):
                 raise Died
             if rig.strikes("full disk"):
                 raise CannotSave("The disk is full.")
-        rig.audit.check(list(rig.unanswered.values()), rig.workshop.open_runs)
+        rig.audit.check(list(rig.unanswered.values()), rig.workshop.open_work)
         if rig.strikes("death"):
             raise Died
 
@@ -58,23 +59,37 @@ class _SlowToEnd(ScriptedRun):
             self.later(lambda: ScriptedRun.end(self, cause, detail))
 
 
+class _SlowInspection(_SlowToEnd, ScriptedInspection):
+    pass
+
+
 class _Workshop(ScriptedWorkshop):
     def launch(self, order, reporter):
-        rig, launch = self.rig, order.run.launch
-        rig.expect(launch is Launch.USER or not order.job.manual, "a manual Job was started")
-        is_away = rig.machine.presence is Presence.AWAY
-        rig.expect(launch is not Launch.IDLE or is_away, "a Run started on the user")
-        is_twin = any(run.order.job.id == order.job.id for run in self.open_runs)
-        rig.expect(not is_twin, "a Job runs twice at once")
-        run = _SlowToEnd(order, reporter, self.attempt_for(order))
-        run.is_ending, run.later = False, rig.submit
-        self.runs.append(run)
+        is_asked_for = order.run.launch is Launch.USER
+        self.rig.expect(is_asked_for or not order.job.manual, "a manual Job was started")
+        self.runs.append(run := self._vetted(_SlowToEnd(order, reporter, self.attempt_for(order))))
         run.begin()
         return run
+
+    def inspect(self, order, reporter):
+        inspection = _SlowInspection(order, reporter, self.inspection_for(order))
+        self.inspections.append(self._vetted(inspection))
+        return inspection
+
+    def _vetted(self, work):
+        rig = self.rig
+        is_away = rig.machine.presence is Presence.AWAY
+        rig.expect(work.execution.launch is not Launch.IDLE or is_away, "work started on the user")
+        is_twin = any(each.order.job.id == work.order.job.id for each in self.open_work)
+        rig.expect(not is_twin, "a Job is worked on twice at once")
+        work.is_ending, work.later = False, rig.submit
+        return work
 
     def free(self, work, *, drop_branch):
         state = self.rig.audit.jobs[work.job_id].state
         self.rig.expect(state in ("done", "cancelled"), f"the worktree of a {state} Job was freed")
+        is_in_use = any(each.order.job.id == work.job_id for each in self.open_work)
+        self.rig.expect(not is_in_use, "a worktree was freed while in use")
 
 
 class Rig(Listener):
@@ -135,7 +150,7 @@ class Rig(Listener):
             if self.scheduler is not scheduler:
                 return None  # it died on the way
             if scheduler.is_stopped:
-                assert not self.workshop.open_runs, "a Run outlived the shutdown"
+                assert not self.workshop.open_work, "work outlived the shutdown"
                 return self.die()
         raise AssertionError("the shutdown never ends")
 
@@ -198,7 +213,7 @@ class Rig(Listener):
         end = self.clock.awake() + seconds
         self.wake()
         while (left := end - self.clock.awake()) > 1e-6:
-            runs = [run for run in self.workshop.open_runs if not run.frozen and not run.is_ending]
+            runs = [run for run in self.workshop.open_work if not run.frozen and not run.is_ending]
             waits = [left, self._due_at - self.clock.awake(), *(run.seconds_left for run in runs)]
             if self._slow_work:
                 waits.append(5)

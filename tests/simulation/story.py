@@ -23,12 +23,21 @@ _ENDINGS = {
     Cause.NO_CHANGES: 1,
     Cause.AGENT_ERROR: 2,
     Cause.CHECK_FAILED: 2,
+    Cause.BASE_FAILS: 4,
     Cause.SETUP_FAILED: 1,
     Cause.STALL: 1,
     Cause.ASKED: 1,
     Cause.USAGE_LIMIT: 1,
     Cause.SIGN_IN: 1,
     Cause.OUTAGE: 1,
+    Cause.DISK_FULL: 0.5,
+}
+_INSPECTION_ENDINGS = {
+    Cause.PASSED: 3,
+    Cause.CHECK_FAILED: 1,
+    Cause.BASE_FAILS: 2,
+    Cause.CONFLICT: 1,
+    Cause.OWL_ERROR: 1,
     Cause.DISK_FULL: 0.5,
 }
 
@@ -76,7 +85,10 @@ class Story:
         rig, random = self.rig, self.random
         rig.is_faulty = True
         rig.workshop.attempt_for, rig.workshop.probe_for = self._attempt, self._probe
+        rig.workshop.inspection_for = self._inspection
         events = {
+            self._move_the_base: 3,
+            self._check_a_job: 2,
             self._add: 4,
             self._command_on_a_job: 10,
             self._command_on_owl: 3,
@@ -98,6 +110,22 @@ class Story:
         seconds = random.choice([1, 5 * MINUTE, 40 * MINUTE, 4 * HOUR])  # the last one hangs
         resets_at = random.choice([None, self.rig.clock.now() + seconds + HOUR])
         return Attempt(seconds, cause, resets_at=resets_at)
+
+    def _inspection(self, order):
+        (cause,) = self.random.choices(list(_INSPECTION_ENDINGS), list(_INSPECTION_ENDINGS.values()))
+        return Attempt(self.random.choice([1, 5 * MINUTE, HOUR]), cause)
+
+    def _move_the_base(self):
+        self.rig.workshop.base += "'"
+
+    def _check_a_job(self):
+        """Often with a decision on that Job right after."""
+        stuck = [job.id for job in self.rig.snapshot.world.outside_queue]
+        job = self.random.choice(stuck or [self._any_job()])
+        self.rig.send(jobs.CheckJob(job))
+        if self.random.random() < 0.5:
+            self.rig.pass_time(self.random.choice([0, 1]))
+            self._command_on_a_job(job)
 
     def _reading(self):
         now, percent = self.rig.clock.now(), self.random.choice([5, 40, 78, 95])
@@ -123,8 +151,8 @@ class Story:
         project = random.choice(list(_PROJECTS))
         self.rig.send(jobs.AddJob(prompt=next(self._titles), project=project, options=options))
 
-    def _command_on_a_job(self):
-        random, job = self.random, self._any_job()
+    def _command_on_a_job(self, job=None):
+        random, job = self.random, job or self._any_job()
         manual = jobs.JobOptions(manual=random.random() < 0.5)
         commands = [
             jobs.ReorderJob(job, random.randint(1, 4)),
@@ -136,6 +164,7 @@ class Story:
             jobs.RestoreJob(job),
             jobs.StartJob(job, end_frozen=random.random() < 0.5),
             jobs.StopJob(job),
+            jobs.CheckJob(job),
             jobs.EditJob(id=job, options=manual),
         ]
         for command in random.choices(commands, k=random.choice([1, 1, 3])):
@@ -165,9 +194,9 @@ class Story:
         rig = self.rig
         rig.tell_machine(presence=Presence.HERE)
         # Before the Scheduler has turned, and whether or not it ever hears of it.
-        started_by_idleness = {r.id for r in rig.snapshot.world.runs if r.launch is Launch.IDLE}
-        for run in rig.workshop.open_runs:
-            assert run.frozen or run.order.run.id not in started_by_idleness, "a Run did not freeze"
+        by_idleness = {e.id for e in rig.snapshot.world.executions if e.launch is Launch.IDLE}
+        for work in rig.workshop.open_work:
+            assert work.frozen or work.execution.id not in by_idleness, "work did not freeze"
 
     def _report_usage(self):
         for run in self.rig.workshop.open_runs:
@@ -192,6 +221,7 @@ class Story:
         rig, workshop = self.rig, self.rig.workshop
         rig.is_faulty = False
         workshop.attempt_for, workshop.probe_for = lambda _: Attempt(MINUTE), lambda _: Probe()
+        workshop.inspection_for = lambda _: Attempt(MINUTE)
         workshop.missing_tools.clear()
         workshop.missing_projects.clear()
         self._leave()
@@ -200,7 +230,8 @@ class Story:
         rig.send(RemoveRoutine("often"))
         for _ in range(40):
             rig.pass_time(2 * HOUR)
-            if not rig.snapshot.world.jobs and not rig.snapshot.world.runs and not rig.unanswered:
+            world = rig.snapshot.world
+            if not (world.jobs or world.runs or world.inspections or rig.unanswered):
                 return
             self._answer_what_waits()
         left = [rig.snapshot.job(job) for job in rig.snapshot.world.jobs.values()]

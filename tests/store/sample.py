@@ -6,6 +6,8 @@ from contextlib import closing
 import msgspec
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
+from owl_desktop.core.jobs import RedBase
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
@@ -70,6 +72,7 @@ def write_sample(path):
         for state in JobState:
             _add_job(store, state)
         _add_runs(store)
+        _add_inspections(store)
         store.add(Rule(id=0, project_id=1, when=JobState.REVIEW, prompt="Review {title}"))
         routine = Routine(id=0, name="deps", project_id=1, cron="0 2 * * 1", prompt="Go", due_at=0)
         store.add(replace(routine, due_at=THEN, last_job_id=1))
@@ -79,7 +82,7 @@ def write_sample(path):
         store.begin_spell(SpellKind.PAUSED, THEN + 120)
         store.add_receipt("request", THEN, b'{"message":"Resumed."}')
         shifts = (Shift(1, THEN, until_empty=True), Shift(None, THEN))
-        store.set_singleton("mode", Mode(paused=True, shifts=shifts, after_short_break=True))
+        store.set_singleton("mode", Mode(paused=True, shifts=shifts, after_short_break=True, inspected=(1,)))
         store.set_singleton("last_good_settings", {"idle_after": "5m"})
     return path
 
@@ -148,6 +151,7 @@ def _add_job(store, state):
         resume_at_checks=True,
         findings=_FINDINGS,
         unfinished=True,
+        red_base=RedBase(tried=("a" * 40,), mishaps=1, ready_at=THEN),
         detail="Why\nand more",
         state_before_drop=JobState.REVIEW if state is JobState.CANCELLED else None,
         workspace=Workspace(
@@ -194,10 +198,19 @@ def _add_runs(store):
     store.add(replace(run, processes=ProcessMark(2**30, THEN, "marker")))  # no system's process id
 
 
+def _add_inspections(store):
+    asked = Inspection(id=0, goal=CheckWork(), job_id=3, project_id=1, launch=Launch.USER, started_at=THEN)
+    ending = Ending(Cause.CHECK_FAILED, "Why", checks=(_CHECK,), findings=_FINDINGS)
+    store.add(replace(asked, ended_at=THEN + 1, ending=replace(ending, changes=_CHANGES)))
+    store.add(replace(asked, job_id=4, waiting=True))
+    automatic = replace(asked, goal=TryNewBase("b" * 40, "c" * 40), launch=Launch.IDLE)
+    store.add(replace(automatic, phase=Phase.CHECKS, freeze=Freeze(Cause.USER_RETURNED, THEN)))
+
+
 def contents(path, migrations=MIGRATIONS):
     """All that the database holds, as Owl reads it, in JSON's terms."""
     with opened(path, migrations) as store, store.transaction():
-        kinds = (Account, Project, Job, Run, Rule, Routine)
+        kinds = (Account, Project, Job, Run, Inspection, Rule, Routine)
         found = {kind.__name__: store.all(kind) for kind in kinds}
         for read in (store.prompt, store.notes, store.history):
             found[read.__name__] = {job_id: read(job_id) for job_id in found["Job"]}

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import CheckWork, TryNewBase
+from owl_desktop.core.evidence.findings import Code, Finding, Findings
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobOptions, ListQueue, ShowJob
@@ -20,6 +22,7 @@ from owl_desktop.core.work import Changes, FileChange, Standing, StepResult, Wor
 from owl_desktop.engine.context import Listener, Ports
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.runs.orders import PhaseBegan, RunEnded, UsageSeen, WorkspaceChanged
+from tests.support.scripted_work import Attempt, ScriptedInspection, ScriptedRun
 from owl_desktop.runs.workshop import Delivered, Repository
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import Store
@@ -62,72 +65,6 @@ class MadeUpClock:
         self._now += seconds
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """How a scripted Run goes if nothing ends it first."""
-
-    seconds: float = 30 * MINUTE
-    cause: Cause = Cause.PASSED
-    detail: str = "As scripted"
-    resets_at: float | None = None
-    readings: tuple = ()  # reported just before it ends
-
-
-class ScriptedRun:
-    def __init__(self, order, reporter, attempt):
-        self.order, self.reporter, self.attempt = order, reporter, attempt
-        self.worked = 0.0
-        self.frozen = self.over = False
-
-    def begin(self):
-        job = self.order.job
-        name = f"{job.id}-scripted"
-        base = job.base or self.order.project.base
-        workspace = Workspace(branch=f"owl/{name}", path=f"/{name}", refs=name, base=base)
-        self.reporter.tell(WorkspaceChanged(workspace))
-        if self.attempt.cause is not Cause.SETUP_FAILED:
-            self.reporter.tell(PhaseBegan(Phase.AGENT))
-
-    @property
-    def seconds_left(self):
-        return self.attempt.seconds - self.worked
-
-    def report(self, *readings, usd=None):
-        self.reporter.tell(UsageSeen(readings, usd))
-
-    def work(self, seconds):
-        self.worked += seconds
-        if self.seconds_left <= 1e-6:
-            self.report(*self.attempt.readings)
-            self.end(self.attempt.cause, self.attempt.detail)
-
-    def freeze(self):
-        self.frozen = True
-
-    def thaw(self):
-        self.frozen = False
-
-    def end(self, cause, detail):
-        if self.over:
-            return
-        self.over = True
-        file = FileChange(path=f"job{self.order.job.id}.py", status="added", added=1)
-        files = () if cause is Cause.NO_CHANGES else (file,)
-        check = StepResult(command="test", passed=True, output="")
-        ending = Ending(
-            cause,
-            detail,
-            checks=(check,) if cause is Cause.PASSED else (),
-            changes=Changes(fork="base", head=f"run{self.order.run.id}", files=files),
-            resets_at=self.attempt.resets_at,
-            worked_seconds=self.worked,
-        )
-        self.reporter.tell(RunEnded(ending))
-
-    def join(self):
-        assert self.over
-
-
 @dataclass
 class ScriptedWorkshop:
     """Stands where git and the Agents would be. Change its fields to change the world."""
@@ -143,10 +80,17 @@ class ScriptedWorkshop:
     freed: list = field(default_factory=list)
     forgotten: list = field(default_factory=list)
     free_disk: int = 10**12
+    base: str = "base"  # the commit that every base is at
+    inspections: list = field(default_factory=list)
+    inspection_for: object = lambda order: Attempt(5 * MINUTE)
 
     @property
     def open_runs(self):
         return [run for run in self.runs if not run.over]
+
+    @property
+    def open_work(self):
+        return [each for each in (*self.runs, *self.inspections) if not each.over]
 
     def launch(self, order, reporter):
         script = self.script[order.job.id]
@@ -157,6 +101,16 @@ class ScriptedWorkshop:
 
     def recover(self, order):
         return Ending(Cause.CRASHED, "Owl died")
+
+    def inspect(self, order, reporter):
+        self.inspections.append(ScriptedInspection(order, reporter, self.inspection_for(order)))
+        return self.inspections[-1]
+
+    recover_inspection = recover
+
+    def new_bases(self, works):
+        behind = (work for work in works if work.changes.fork != self.base)
+        return {work.job_id: TryNewBase(work.changes.head, self.base) for work in behind}
 
     def close(self):
         pass
@@ -224,7 +178,7 @@ class ScriptedWorkshop:
 
 def kill(scheduler, workshop):
     """As SIGKILL would: the wardens end every Run, and nobody hears of it."""
-    for run in workshop.open_runs:
+    for run in workshop.open_work:
         run.over = True
     while not scheduler.mailbox.is_empty:
         (letter,) = scheduler.mailbox.take(1)
@@ -298,7 +252,7 @@ class Night(Listener):
         end = self.clock.awake() + seconds
         wait = self.settle()
         while (left := end - self.clock.awake()) > 1e-6:
-            working = [run for run in self.workshop.open_runs if not run.frozen]
+            working = [run for run in self.workshop.open_work if not run.frozen]
             waits = [left, wait, *(run.seconds_left for run in working)]
             if self._idle_at is not None:
                 waits.append(self._idle_at - self.clock.awake())

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from owl_desktop.cli.commands.check import check
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, job_options
@@ -60,6 +61,9 @@ _job_argument = click.argument("job_id", metavar="ID", type=JOB_ID)
 )
 def jobs() -> None:
     """Look at Jobs, and decide on their work."""
+
+
+jobs.add_command(check)
 
 
 @jobs.command(

@@ -1,5 +1,7 @@
 """`owl start` and `owl stop`."""
 
+from collections.abc import Callable
+
 import click
 
 from owl_desktop.cli.connection import acknowledge, answer, client, send
@@ -77,13 +79,22 @@ def _await_run(job: JobDetail) -> JobDetail:
 
 def _run_here(job_id: int) -> tuple[JobDetail, int] | None:
     """The Job after its Run, and the Run's id. None if an app came up meanwhile."""
+    began = with_own_app(job_id, lambda: _begin(job_id, end_frozen=False), _await_run)
+    # Read afresh, since a signal ends the app without waiting for its answers.
+    return (send(ShowJob(job_id)), began.runs[-1].id) if began else None
+
+
+def with_own_app(
+    job_id: int, begin: Callable[[], JobDetail], wait: Callable[[JobDetail], object]
+) -> JobDetail | None:
+    """Runs an app for one piece of work. Returns `begin`'s reply, or None if another came up."""
     from owl_desktop.app import ALREADY_RUNNING, run_app
 
     began: list[JobDetail] = []
 
     def run_then_quit() -> None:
-        began.append(_begin(job_id, end_frozen=False))
-        _await_run(began[0])
+        began.append(begin())
+        wait(began[0])
         send(Quit())
 
     try:
@@ -95,8 +106,7 @@ def _run_here(job_id: int) -> tuple[JobDetail, int] | None:
             raise
     if not began:
         raise OwlError(f"Owl was told to quit before #{job_id} started.")
-    # Read afresh, since a signal ends the app without waiting for its answers.
-    return send(ShowJob(job_id)), began[0].runs[-1].id
+    return began[0]
 
 
 def _conclude(job: JobDetail, run_id: int, as_json: bool) -> None:
@@ -127,7 +137,7 @@ def _show_ending(job: JobDetail, run: RunView) -> None:
 @click.argument("job_id", metavar="ID", type=JOB_ID)
 @json_option
 def stop(job_id: int, as_json: bool) -> None:
-    """End a Job's Run. Its work is kept, and so is its place."""
+    """End a Job's Run, or Owl's check of it. Its work is kept, and so is its place."""
     with progress(f"Stopping #{job_id}"):
         job = send(StopJob(job_id))
     acknowledge(job, as_json, f"Stopped {named(job)}. {standing(job)}")

@@ -6,6 +6,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     automation,
     decisions,
     forecast,
+    inspecting,
     ordering,
     overview,
     projects,

@@ -24,7 +24,7 @@ from owl_desktop.core.text import counted
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.job_work import foundation, work_of
+from owl_desktop.engine.job_work import foundation, present_checks, work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.workshop import Delivered
@@ -59,12 +59,16 @@ async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         action, cause = _DELIVERIES[command.delivery]
         ctx.require(action, job)
+        if inspection := ctx.ledger.execution_of(job.id):
+            await ctx.runs.stop_and_wait(inspection, Stop(Cause.REMOVED, "The Job was accepted"))
+            job = ctx.require(action, ctx.ledger.job(job.id))
         delivered = await _deliver(ctx, job, command.delivery)
         job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message, cause)
         change_job(ctx, job, delivered.message)
         if command.delivery is not Delivery.KEEP:
             project = ctx.ledger.projects[job.project_id]
             ctx.ledger.save_project(replace(project, delivery=command.delivery))
+        await ctx.survey.look_at_bases()  # the merge may have mended a red base
         return replace(await _freed(ctx, job.id), url=delivered.url)
 
 
@@ -74,9 +78,11 @@ async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
         return Delivered("Accepted. It never had a branch.")
     if delivery is Delivery.MERGE:
         await _require_merged_parent(ctx, job)
-    endings = [run.ending for run in ctx.store.runs_of(job.id) if run.ending]
+    runs = ctx.store.runs_of(job.id)
+    endings = [run.ending for run in runs if run.ending]
+    checks = present_checks(job, [*runs, *ctx.store.inspections_of(job.id)])
     summary = next((each.summary for each in reversed(endings) if each.summary), "")
-    work = replace(work, summary=summary, checks=endings[-1].checks if endings else ())
+    work = replace(work, summary=summary, checks=checks)
     work = replace(work, findings=ctx.detail(job.id).findings)
     return await ctx.steps.elsewhere(partial(ctx.workshop.deliver, work, delivery))
 
@@ -102,9 +108,8 @@ async def _require_merged_parent(ctx: Context, job: Job) -> None:
 async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         change_job(ctx, lifecycle.drop(job), "Dropped")
-        if run := ctx.ledger.run_of(job.id):
-            ctx.runs.stop(run, Stop(Cause.REMOVED, "The Job was dropped"))
-            await ctx.runs.ended(run.id)
+        if run := ctx.ledger.execution_of(job.id):
+            await ctx.runs.stop_and_wait(run, Stop(Cause.REMOVED, "The Job was dropped"))
         return await _freed(ctx, job.id)
 
 

@@ -8,7 +8,7 @@ from owl_desktop.core.world import World
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
 from owl_desktop.engine.transitions import has_dropped_parent
-from owl_desktop.simulator.estimates import RUNS_CONSULTED, Estimates
+from owl_desktop.simulator.estimates import RUNS_CONSULTED, Estimates, inspection_seconds
 from owl_desktop.simulator.forecast import forecast
 from owl_desktop.simulator.past import Past
 from owl_desktop.simulator.span import span_for
@@ -35,4 +35,5 @@ def _past_of(ctx: Context, world: World) -> Past:
         )
     running = (ctx.ledger.job(run.job_id) for run in world.runs)
     dropped = (job.parent_id for job in running if job.parent_id and has_dropped_parent(ctx, job))
-    return Past(frozenset(dropped), frozenset(keys))
+    lengths = inspection_seconds(ctx.store.recent_inspections(RUNS_CONSULTED))
+    return Past(frozenset(dropped), frozenset(keys), lengths)

@@ -26,8 +26,9 @@ async def start_job(ctx: Context, command: StartJob) -> JobDetail:
         await _probe_if_due(ctx, command)
     while (job := _startable(ctx, command.id)).state is JobState.PENDING:
         if frozen := admission.admit(job, ctx.world(), ctx.now(), end_frozen=command.end_frozen):
-            ctx.runs.stop(frozen[0], Stop(Cause.STOPPED, f"Ended to make room for #{job.id}"))
-            await ctx.runs.ended(frozen[0].id)
+            await ctx.runs.stop_and_wait(frozen[0], _making_room(job))
+        elif inspection := admission.inspection_in_the_way(job, ctx.world()):
+            await ctx.runs.stop_and_wait(inspection, _making_room(job))
         else:
             ctx.runs.start(Start(job, Launch.USER))
             return ctx.detail(job.id)
@@ -35,6 +36,10 @@ async def start_job(ctx: Context, command: StartJob) -> JobDetail:
     if run := ctx.ledger.run_of(job.id):  # as the user's own Run, input no longer freezes it
         ctx.runs.set_freeze(replace(run, launch=Launch.USER), None)
     return ctx.detail(job.id)
+
+
+def _making_room(job: Job) -> Stop:
+    return Stop(Cause.STOPPED, f"Ended to make room for #{job.id}")
 
 
 def _startable(ctx: Context, job_id: int) -> Job:
@@ -58,9 +63,8 @@ async def _probe_if_due(ctx: Context, command: StartJob) -> None:
 @handler
 async def stop_job(ctx: Context, command: StopJob) -> JobDetail:
     job = ctx.require(Action.STOP, ctx.job_to_change(command.id))
-    if run := ctx.ledger.run_of(job.id):
-        ctx.runs.stop(run, Stop(Cause.STOPPED, "You stopped it"))
-        await ctx.runs.ended(run.id)
+    if run := ctx.ledger.execution_of(job.id):
+        await ctx.runs.stop_and_wait(run, Stop(Cause.STOPPED, "You stopped it"))
     return ctx.detail(job.id)
 
 
@@ -92,13 +96,15 @@ def _account_id(ctx: Context, name: str | None) -> int | None:
 @handler
 async def start_shift(ctx: Context, command: StartShift) -> ShiftView:
     check_duration(command.seconds, 1, "A Shift", "seconds")
+    await ctx.survey.look_at_bases()  # or it could end as empty with an Inspection due
     ledger, account_id = ctx.ledger, _account_id(ctx, command.account)
     ends = [each.until for each in ledger.mode.shifts if each.account_id == account_id]
     shift = Shift(account_id, max([ctx.now(), *ends]) + command.seconds, command.until_empty)
     others = (each for each in ledger.mode.shifts if each.account_id != account_id)
     ledger.set_mode(replace(ledger.mode, shifts=(*others, shift)))
-    for run in list(ledger.runs.values()):
-        if run.launch is Launch.IDLE and shift.covers(run.account_id):
+    for run in ledger.executions:
+        its_account = run.account_id or ledger.projects[run.project_id].account_id
+        if run.launch is Launch.IDLE and shift.covers(its_account):
             ledger.save_run(replace(run, launch=Launch.SHIFT))
     return ctx.glance().shift(shift)
 

@@ -54,7 +54,7 @@ async def _expire(ctx: BaseContext, job_id: int) -> bool:
 
 async def tidy_job(ctx: BaseContext, job_id: int) -> tuple[bool, bool]:
     """Whether its worktree was freed, and whether its hidden refs were deleted."""
-    is_finished = ctx.ledger.job(job_id).state in FINISHED and not ctx.ledger.run_of(job_id)
+    is_finished = ctx.ledger.job(job_id).state in FINISHED and not ctx.ledger.execution_of(job_id)
     if not is_finished or ctx.is_busy(job_id) or ctx.closing:
         return False, False
     with ctx.holding(job_id):
@@ -99,7 +99,8 @@ async def _count(
     count = 0
     for job_id in job_ids:
         work = work_of(ctx, ctx.ledger.job(job_id))
-        if work is None or work.project.removed or ctx.ledger.run_of(job_id) or ctx.is_busy(job_id):
+        is_in_use = ctx.ledger.execution_of(job_id) or ctx.is_busy(job_id)
+        if work is None or work.project.removed or is_in_use:
             continue
         with ctx.holding(job_id):
             try:

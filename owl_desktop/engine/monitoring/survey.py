@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core import lifecycle
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import Standing
@@ -27,6 +28,7 @@ class Survey:
         self._health = health
         self._free_bytes: int | None = None
         self._standings: Mapping[int, Standing] = {}
+        self._new_bases: Mapping[int, TryNewBase] = {}
 
     @property
     def free_bytes(self) -> int | None:
@@ -36,8 +38,21 @@ class Survey:
     def standings(self) -> Mapping[int, Standing]:
         return self._standings
 
+    @property
+    def new_bases(self) -> Mapping[int, TryNewBase]:
+        """Without the Jobs that a command is working on, so that no Inspection of them starts."""
+        found = self._new_bases.items()
+        return {job_id: goal for job_id, goal in found if not self._ctx.is_busy(job_id)}
+
+    async def look_at_bases(self) -> None:
+        """Finds the newer base of each Job that a red one blocked."""
+        ctx = self._ctx
+        works = [work for job in ctx.ledger.jobs.on_red_base.values() if (work := work_of(ctx, job))]
+        find = partial(ctx.workshop.new_bases, works)
+        self._new_bases = await ctx.steps.elsewhere(find) if works else {}
+
     async def look_around(self) -> None:
-        """Checks each Account's tool, each Project's repository, and the free space."""
+        """Checks each Account's tool, each Project's repository, the free space and red bases."""
         ctx, ledger, workshop = self._ctx, self._ctx.ledger, self._ctx.workshop
         accounts, projects = ledger.live_accounts, ledger.live_projects
         tools, problems, self._free_bytes = await ctx.steps.elsewhere(
@@ -58,9 +73,11 @@ class Survey:
                     ledger.project_status[project.id], problem=problem, lacks_base=lacks_base
                 )
                 update_project(ctx, project.id, status)
+        await self.look_at_bases()
 
     async def look_at_branches(self) -> None:
         """Brings the review's labels up to date, and accepts what the user has merged by hand."""
+        await self.look_at_bases()
         ctx = self._ctx
         jobs = [job for group in ctx.ledger.jobs.in_review.values() for job in group]
         works = [work for job in jobs if (work := work_of(ctx, job))]
@@ -71,7 +88,7 @@ class Survey:
         for work in works:
             standing = self._standings.get(work.job_id, Standing())
             job = lifecycle.accept_if_merged(ctx.ledger.job(work.job_id), work.changes, standing)
-            if job and not ctx.is_busy(job.id):
+            if job and not (ctx.is_busy(job.id) or ctx.ledger.execution_of(job.id)):
                 change_job(ctx, job, "Merged by hand")
                 ctx.steps.spawn(cleanup.tidy_job(ctx, job.id))
 

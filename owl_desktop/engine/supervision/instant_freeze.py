@@ -20,6 +20,6 @@ class InstantFreeze:
     def react(self, machine: Machine, now: float) -> None:
         world, handles = self._armed
         world = replace(world, machine=machine)
-        for run in world.runs:
+        for run in world.executions:
             if run.id in handles and why_frozen(world, run, now):
                 handles[run.id].freeze()

@@ -1,16 +1,20 @@
-"""Gathers all that a Run needs, since its thread may not read the database."""
+"""Gathers all that a Run or an Inspection needs, since its thread may not read the database."""
 
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import usage
 from owl_desktop.core.runs import Run
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import parent_of
-from owl_desktop.runs.orders import RunOrder
+from owl_desktop.runs.orders import InspectionOrder, RunOrder
 
 
 def order_for(ctx: BaseContext, run: Run) -> RunOrder:
     ledger, store = ctx.ledger, ctx.store
     job, account = ledger.job(run.job_id), ledger.accounts[run.account_id]
     spent = usage.spent_today(ledger.account_status[account.id], ctx.now())
+    runs = store.runs_of(job.id)
+    last_checked = max((each.id for each in runs if each.ending and each.ending.checks), default=0)
+    inspections = store.inspections_of(job.id) if job.workspace else ()
     return RunOrder(
         run=run,
         job=job,
@@ -18,10 +22,23 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         account=account,
         prompt=store.prompt(job.id),
         notes=store.notes(job.id),
-        earlier=tuple(each.ending for each in store.runs_of(job.id) if each.ending),
+        earlier=tuple(each.ending for each in runs if each.ending),
+        inspected=tuple(each.ending for each in inspections if each.ending and each.id > last_checked),
         parent=parent_of(ctx, job),
         budget_usd=None if account.daily_usd is None else account.daily_usd - spent,
         stall_seconds=ctx.settings.stall,
+        check_timeout_seconds=ctx.settings.check_timeout,
+        min_free_bytes=ctx.settings.min_free_disk,
+    )
+
+
+def inspection_order(ctx: BaseContext, inspection: Inspection) -> InspectionOrder:
+    job = None if inspection.job_id is None else ctx.ledger.job(inspection.job_id)
+    return InspectionOrder(
+        inspection=inspection,
+        project=ctx.ledger.projects[inspection.project_id],
+        job=job,
+        parent=parent_of(ctx, job) if job else None,
         check_timeout_seconds=ctx.settings.check_timeout,
         min_free_bytes=ctx.settings.min_free_disk,
     )

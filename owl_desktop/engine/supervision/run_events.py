@@ -1,4 +1,4 @@
-"""Records what Runs report, up to and including their end."""
+"""Records what Runs and Inspections report, up to and including their end."""
 
 import threading
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.results import after_inspection, history_line
 from owl_desktop.control.app import Notice
 from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
@@ -14,7 +16,7 @@ from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
-from owl_desktop.engine.transitions import change_job
+from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.orders import (
     PhaseBegan,
     PortsHeld,
@@ -65,9 +67,11 @@ class RunRecorder:
         return freeze and replace(freeze, ports=self._ports.get(run_id, ()))
 
     def apply(self, run_id: int, event: RunEvent) -> None:
-        run = self._ledger.runs[run_id]
+        run = self._ledger.execution(run_id)
+        if run is None:  # an Inspection that never had a slot can be ended twice
+            return
         match event:
-            case WorkspaceChanged(workspace):
+            case WorkspaceChanged(workspace) if run.job_id is not None:
                 change_job(self._ctx, replace(self._ledger.job(run.job_id), workspace=workspace))
             case ProcessesStarted(mark):
                 self._ledger.save_run(replace(run, processes=mark))
@@ -75,16 +79,19 @@ class RunRecorder:
                 self._begin_phase(run, phase)
             case StageFinished(result):
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
-            case UsageSeen():
+            case UsageSeen() if isinstance(run, Run):
                 self._count_usage(run, event)
             case PortsHeld(ports):
                 self._ports[run_id] = ports
                 self._ledger.save_run(replace(run, freeze=self.with_ports(run_id, run.freeze)))
             case RunEnded(ending):
                 self._ports.pop(run_id, None)
-                self._end(run, ending)
+                if isinstance(run, Run):
+                    self._end(run, ending)
+                else:
+                    self._end_inspection(run, ending)
 
-    def _begin_phase(self, run: Run, phase: Phase) -> None:
+    def _begin_phase(self, run: Run | Inspection, phase: Phase) -> None:
         self._ledger.save_run(replace(run, phase=phase))
         if phase is Phase.AGENT:  # so the setup works
             status = self._ledger.project_status[run.project_id]
@@ -120,6 +127,15 @@ class RunRecorder:
         status = usage.after_run(ledger.account_status[run.account_id], job, run, ending, now)
         self._health.update(run.account_id, status)
         self._learn_from(run, ending)
+
+    def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
+        ctx, now = self._ctx, self._ctx.now()
+        self._ledger.save_run(replace(inspection, ended_at=now, ending=ending, freeze=None))
+        if inspection.job_id is not None:
+            job = self._ledger.job(inspection.job_id)
+            is_adrift = has_dropped_parent(ctx, job)
+            job = after_inspection(job, inspection, ending, now, parent_dropped=is_adrift)
+            change_job(ctx, job, history_line(inspection, ending))
 
     def _learn_from(self, run: Run, ending: Ending) -> None:
         """Keeps the next Job from running into the same thing."""

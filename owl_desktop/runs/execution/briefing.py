@@ -82,7 +82,7 @@ def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterat
         yield "The handoff from the last Run", handoff
     if order.earlier:
         yield from _about_last_run(order.earlier[-1])
-    for check in _failed_checks(order.earlier):
+    for check in _failed_checks((*order.earlier, *order.inspected)):
         also = " It fails without this Job's changes too." if check.base_passed is False else ""
         body = f"{fenced(check.command)}\n\nIt printed this.{also}\n\n{fenced(check.output)}"
         yield "A check that failed", body
@@ -109,6 +109,6 @@ def _about_last_run(ending: Ending) -> Iterator[tuple[str, str]]:
 
 
 def _failed_checks(earlier: Sequence[Ending]) -> list[StepResult]:
-    """From the last Run that got through its checks, even if others were interrupted since."""
+    """From the last time that the checks got through, even if Runs were interrupted since."""
     latest = next((ending.checks for ending in reversed(earlier) if ending.checks), ())
     return [check for check in latest if not check.passed]

@@ -78,7 +78,8 @@ class Preparation:
                 history.reopen(tree, self._checkpoint)
 
     def _open_checkpoint(self, tree: Checkpointer, head: str | None) -> str | None:
-        passed = [each for each in self._order.earlier if each.cause is Cause.PASSED]
+        endings = (*self._order.earlier, *self._order.inspected)
+        passed = [each for each in endings if each.cause is Cause.PASSED]
         reviewed = [ending.changes.head for ending in passed if ending.changes]
         return head if head and history.is_open_checkpoint(tree.branch, head, reviewed) else None
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from owl_desktop.core.judging import AgentResult
-from owl_desktop.core.runs import Cause, Ending, Phase, Run, StageResult
+from owl_desktop.core.runs import Cause, Ending, Execution, Phase, Run, StageResult
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.shared_files import SharedFiles
 from owl_desktop.runs.branches.checkpoint import Checkpointer
@@ -26,14 +26,13 @@ _SECONDS_BETWEEN_SIGNS = 1.5
 def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> Ending:
     ending = Ending(Cause.CRASHED, "Owl stopped unexpectedly during this Run.")
     folder = tools.paths.run_folder(order.job.id, order.run.number)
-    last_seen_at = _last_sign_of_life(folder) or order.run.started_at
-    if order.run.processes:
-        with suppress(Exception):  # whatever is left of it, the work is still to be saved
-            end_leftovers(order.run.processes)
+    last_seen_at = last_sign_of_life(folder) or order.run.started_at
+    end_processes(order.run)
     if workspace := order.job.workspace:
         try:
             repo = open_repo(order.project, cancelled)
-            _put_back_shared_files(repo, order, folder, last_seen_at)
+            worktree = Path(workspace.path) if order.run.phase is Phase.AGENT else None
+            put_back_shared_files(repo, folder, last_seen_at, worktree)
             checkpointer = Checkpointer(repo, workspace, order.job.title, _since_freeze(order.run))
             ending = endings.with_work_saved(ending, checkpointer)
         except Exception as error:
@@ -53,17 +52,22 @@ def _since_freeze(run: Run) -> IsUsers | None:
     return (lambda moment: moment >= freeze.since) if freeze else None
 
 
-def _put_back_shared_files(repo: Repo, order: RunOrder, folder: Path, last_seen_at: float) -> None:
-    workspace = order.job.workspace
-    worktree = Path(workspace.path) if workspace and order.run.phase is Phase.AGENT else None
+def end_processes(execution: Execution) -> None:
+    if execution.processes:
+        with suppress(Exception):  # whatever is left of it, the work is still to be saved
+            end_leftovers(execution.processes)
 
+
+def put_back_shared_files(
+    repo: Repo, folder: Path, last_seen_at: float, worktree: Path | None = None
+) -> None:
     def is_users(moment: float) -> bool:  # the Run's processes died with Owl
         return moment > last_seen_at + _SECONDS_BETWEEN_SIGNS
 
     SharedFiles(repo, folder, is_users, only_naming=worktree).put_back()
 
 
-def _last_sign_of_life(folder: Path) -> float | None:
+def last_sign_of_life(folder: Path) -> float | None:
     """A Run touches its folder of logs each second while one of its commands works."""
     with suppress(OSError):
         return max(path.stat().st_mtime for path in (folder, *folder.iterdir()))

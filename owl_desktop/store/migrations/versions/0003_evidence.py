@@ -1,4 +1,4 @@
-"""Gives each Job its findings, and says whether its Agent finished."""
+"""Gives each Job its findings, says whether its Agent finished, and adds Inspections."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,6 +25,10 @@ UPDATE jobs SET findings = json_object(
 )
 WHERE changes IS NOT NULL AND {_LAST_CAUSE} IN ('check_failed', 'base_fails')
 """
+_RED_BASE = f"""
+UPDATE jobs SET red_base = json_object('tried', json_array(json_extract(changes, '$.fork')))
+WHERE changes IS NOT NULL AND {_LAST_CAUSE} = 'base_fails'
+"""
 
 
 def upgrade() -> None:
@@ -34,3 +38,37 @@ def upgrade() -> None:
     )
     op.execute(_UNFINISHED)
     op.execute(_FAILED)
+    op.add_column("jobs", sa.Column("red_base", sa.JSON()))
+    op.execute(_RED_BASE)
+    _add_inspections()
+
+
+def _add_inspections() -> None:
+    op.create_table(
+        "inspections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("goal", sa.JSON(), nullable=False),
+        sa.Column("waiting", sa.Boolean(), nullable=False),
+        sa.Column("job_id", sa.Integer()),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("launch", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.Float(), nullable=False),
+        sa.Column("ended_at", sa.Float()),
+        sa.Column("ending", sa.JSON()),
+        sa.Column("options", sa.JSON()),
+        sa.CheckConstraint(
+            "(ended_at IS NULL) = (ending IS NULL)", name=op.f("ck_inspections_ending")
+        ),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_inspections_job_id")),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_inspections_project_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_inspections")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_inspections_job_id"), "inspections", ["job_id"])
+    op.create_index(op.f("ix_inspections_ended_at"), "inspections", ["ended_at"])
+    is_open = sa.text("ended_at IS NULL")
+    op.create_index(
+        "one_open_inspection_a_job", "inspections", ["job_id"], unique=True, sqlite_where=is_open
+    )

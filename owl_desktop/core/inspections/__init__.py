@@ -1,0 +1,5 @@
+"""Inspections: work with no Agent.
+
+A kind of Inspection is a record in `records`, a rule in `due` if it starts by itself, a function in
+`runs/inspections` that does the work, and one in `results` that applies what it found.
+"""

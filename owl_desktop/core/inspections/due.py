@@ -1,0 +1,34 @@
+"""Which Inspections Owl should start by itself."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from owl_desktop.core.inspections.records import Goal
+from owl_desktop.core.jobs import queue_order
+from owl_desktop.core.world import World
+
+
+class Due(NamedTuple):
+    goal: Goal
+    project_id: int
+    job_id: int | None = None
+    ready_at: float = 0
+
+
+def _on_new_bases(world: World) -> Iterator[Due]:
+    """Each Job that a red base blocked, once per commit of that base."""
+    jobs = [job for job_id in world.new_bases if (job := world.jobs.get(job_id))]
+    for job in sorted(jobs, key=queue_order):
+        goal, red = world.new_bases[job.id], job.red_base
+        is_same_work = job.changes and job.changes.head == goal.head
+        is_new = red and goal.base not in red.tried and not world.inspection_of(job.id)
+        if red and job.awaits_new_base and is_same_work and is_new:
+            yield Due(goal, job.project_id, job.id, red.ready_at)
+
+
+_RULES = (_on_new_bases,)
+
+
+def due_inspections(world: World) -> list[Due]:
+    """In the order in which they get a slot. None of them is open already."""
+    return [due for rule in _RULES for due in rule(world)]

@@ -1,0 +1,34 @@
+"""An Inspection, and what each kind of it is to do."""
+
+from owl_desktop.core.record import Record
+from owl_desktop.core.runs import Execution, Launch
+
+
+class _Goal(Record, frozen=True, tag_field="kind"):
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class CheckWork(_Goal, frozen=True, tag="check"):
+    """Commits the user's edits in a Job's worktree, and examines the Job's commit."""
+
+
+class TryNewBase(_Goal, frozen=True, tag="new_base"):
+    """Examines a Job that a red base blocked, as merged onto a newer commit of that base."""
+
+    head: str  # the Job's commit
+    base: str
+
+
+Goal = CheckWork | TryNewBase
+
+
+class Inspection(Execution, frozen=True, kw_only=True):
+    goal: Goal
+    waiting: bool = False  # it has no slot yet
+
+    @property
+    def is_automatic(self) -> bool:
+        """Such a one gives way to whatever the user asks for, since it can be done again."""
+        return self.launch is not Launch.USER

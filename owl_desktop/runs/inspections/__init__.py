@@ -1,0 +1,1 @@
+"""Does the work of each kind of Inspection."""
