@@ -5,7 +5,6 @@ from collections import Counter
 from datetime import datetime
 from functools import cached_property
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
 from owl_desktop.control.jobs import ChangesView, InspectionView, JobView, ReasonView, RunView
@@ -15,6 +14,7 @@ from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
 from owl_desktop.core.actions import allowed_actions
 from owl_desktop.core.evidence.verdict import evidence_of, verdict_of
 from owl_desktop.core.headline import Headline, headline, headline_remedy
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job, JobState, queue_order
 from owl_desktop.core.labels import labels_of
 from owl_desktop.core.machine import Presence

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.plan import giving_way
 from owl_desktop.core import remedies, usage
 from owl_desktop.core.accounts import AccountStatus
 from owl_desktop.core.errors import FROZEN_RUN_HOLDS_SLOT, OwlError
 from owl_desktop.core.gates import Gates
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
+from owl_desktop.core.plan import giving_way
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.runs import Run
 from owl_desktop.core.slots import Slots

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import idleness, lifecycle
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Start
 from owl_desktop.core.runs import Ending, Execution, Freeze, Launch, Phase, Run

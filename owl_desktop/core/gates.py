@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind, ModelHold
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project

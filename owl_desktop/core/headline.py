@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from owl_desktop.core.inspections.due import due_inspections
 from owl_desktop.core import remedies
+from owl_desktop.core.inspections.due import due_inspections
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -53,7 +53,7 @@ def headline_remedy(plan: Plan) -> Remedy | None:
 
 def _working(plan: Plan, runs: list[Execution]) -> str:
     world, first = plan.world, runs[0]
-    groups = {
+    groups: dict[str, list[Execution]] = {
         "Working on": [run for run in runs if isinstance(run, Run)],
         "Checking": [run for run in runs if not isinstance(run, Run)],
     }

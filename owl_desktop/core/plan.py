@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.inspections.due import Due, due_inspections
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
+from owl_desktop.core.inspections.due import Due, due_inspections
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
 from owl_desktop.core.queue_index import Line, candidates, line_of
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.runs import Run
 from owl_desktop.core import remedies
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.remedy import Remedy
+from owl_desktop.core.runs import Run
 from owl_desktop.core.text import counted
 from owl_desktop.core.world import World
 
@@ -33,7 +33,14 @@ class Slots:
     def __init__(self, world: World) -> None:
         self._world = world
         self._holders = [
-            Holder(run.job_id, run.project_id, run.account_id, bool(run.freeze), run.ahead_of, isinstance(run, Run))
+            Holder(
+                run.job_id,
+                run.project_id,
+                run.account_id,
+                bool(run.freeze),
+                run.ahead_of,
+                isinstance(run, Run),
+            )
             for run in world.executions
         ]
 

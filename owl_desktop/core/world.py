@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, tzinfo
 
-from owl_desktop.core.inspections.records import Inspection, TryNewBase
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.inspections.records import Inspection, TryNewBase
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Machine
 from owl_desktop.core.projects import Project, ProjectStatus

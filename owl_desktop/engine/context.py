@@ -4,7 +4,6 @@ from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from owl_desktop.engine.job_work import present_checks
 from owl_desktop.control.jobs import EventView, JobDetail
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.control.wire import SHUTTING_DOWN
@@ -15,6 +14,7 @@ from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.world import World
 from owl_desktop.engine.base_context import BaseContext
+from owl_desktop.engine.job_work import present_checks
 from owl_desktop.engine.monitoring.health import AccountHealth
 from owl_desktop.engine.monitoring.presence import PresenceMonitor
 from owl_desktop.engine.monitoring.survey import Survey

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.runs import Execution
 from owl_desktop.core.work import StepResult
-from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.runs.orders import Parent
 from owl_desktop.runs.workshop import Work

@@ -1,11 +1,11 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import remedies
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError, unknown_name
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import UNFINISHED, Job
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.runs import Execution, Run

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from owl_desktop.core.inspections.records import TryNewBase
-from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
-from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
@@ -23,6 +21,8 @@ from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.execution import recovery
 from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
+from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
+from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import Account, Billing, Reading
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record

@@ -6,9 +6,9 @@ Failures are raised as `OwlError`, in words for the user.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.evidence.findings import Finding
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
@@ -99,7 +99,7 @@ class Workshop(Protocol):
         """By Job id; of those with changes that it can judge. Cheap while no ref has moved."""
 
     def new_bases(self, works: Sequence[Work]) -> Mapping[int, TryNewBase]:
-        """By Job id; of those whose base has commits that they lack. Cheap while no ref has moved."""
+        """By Job id; where the base has commits that it lacks. Cheap while no ref has moved."""
 
     def diff(self, work: Work) -> tuple[FileDiff, ...]:
         """Also for a Job that is active, merged or dropped, while its commits exist.

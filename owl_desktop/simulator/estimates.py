@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from statistics import median
 from typing import NamedTuple
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import SignIn
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.runs import Cause, Run
 from owl_desktop.core.world import World
@@ -56,7 +56,9 @@ def inspection_seconds(newest_first: Iterable[Inspection]) -> dict[int, float]:
     for each in newest_first:
         if each.ending and each.ending.findings:
             lengths[each.project_id].append(each.ending.worked_seconds)
-    return {key: max(median(each[:_JOBS_MEASURED]), _LEAST_SECONDS) for key, each in lengths.items()}
+    return {
+        key: max(median(each[:_JOBS_MEASURED]), _LEAST_SECONDS) for key, each in lengths.items()
+    }
 
 
 def _needs_by_project(runs: Iterable[Run]) -> dict[int, list[Estimate]]:

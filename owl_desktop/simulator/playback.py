@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.inspections.results import after_inspection
 from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
 from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.results import after_inspection
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import Plan, Start, plan
@@ -123,12 +123,7 @@ class Playback:
             decided = plan(self.world, self.now)
             if not (decided.stops or decided.due_routines or decided.shifts_over):
                 break
-            for run_id, stop in decided.stops.items():
-                if work := self.open.get(run_id):
-                    self._end(work, stop.cause)
-            for other in (*self.world.other_work, *self.world.waiting_work):
-                if other.id in decided.stops:
-                    self._end_other(other, decided.stops[other.id].cause)
+            self._stop(decided)
             for routine in decided.due_routines:
                 self._fire_routine(routine)
             if decided.shifts_over:
@@ -141,6 +136,14 @@ class Playback:
         for start in decided.starts:
             self._start(start)
         return decided
+
+    def _stop(self, decided: Plan) -> None:
+        for run_id, stop in decided.stops.items():
+            if work := self.open.get(run_id):
+                self._end(work, stop.cause)
+        for other in (*self.world.other_work, *self.world.waiting_work):
+            if other.id in decided.stops:
+                self._end_other(other, decided.stops[other.id].cause)
 
     def _set_mode(self, mode: Mode) -> None:
         if mode is not self.world.mode:

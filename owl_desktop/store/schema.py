@@ -201,7 +201,9 @@ inspections = _table(
     Column("ending", _JSON),
     Column("options", _JSON),
     CheckConstraint("(ended_at IS NULL) = (ending IS NULL)", name="ending"),
-    Index("one_open_inspection_a_job", "job_id", unique=True, sqlite_where=text("ended_at IS NULL")),
+    Index(
+        "one_open_inspection_a_job", "job_id", unique=True, sqlite_where=text("ended_at IS NULL")
+    ),
     Index(None, "job_id"),
     Index(None, "ended_at"),
 )

@@ -24,17 +24,26 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import Event, Spell, SpellKind
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import FINISHED, Job, JobState
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Execution, Run
 from owl_desktop.store import schema
-from owl_desktop.store.schema import history, inspections, jobs, notes, prompts, receipts, runs, spells
+from owl_desktop.store.schema import (
+    history,
+    inspections,
+    jobs,
+    notes,
+    prompts,
+    receipts,
+    runs,
+    spells,
+)
 from owl_desktop.store.soundness import damaged, means_damage
 
 _T = TypeVar("_T")

@@ -64,7 +64,8 @@ def simulate(seed, empty):
         except Exception as error:
             again = f"./dev test-nights --first {seed} --nights 1"
             raise AssertionError(f"seed {seed} failed: {error}\nAgain: {again}") from error
-    return Counter(rig.faults, Jobs=len(rig.audit.jobs), Runs=len(rig.workshop.runs))
+    runs, inspections = len(rig.workshop.runs), len(rig.workshop.inspections)
+    return Counter(rig.faults, Jobs=len(rig.audit.jobs), Runs=runs, Inspections=inspections)
 
 
 def _attempt(empty, seed):

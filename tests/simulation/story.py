@@ -112,7 +112,9 @@ class Story:
         return Attempt(seconds, cause, resets_at=resets_at)
 
     def _inspection(self, order):
-        (cause,) = self.random.choices(list(_INSPECTION_ENDINGS), list(_INSPECTION_ENDINGS.values()))
+        (cause,) = self.random.choices(
+            list(_INSPECTION_ENDINGS), list(_INSPECTION_ENDINGS.values())
+        )
         return Attempt(self.random.choice([1, 5 * MINUTE, HOUR]), cause)
 
     def _move_the_base(self):

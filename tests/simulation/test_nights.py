@@ -20,7 +20,9 @@ def nights(tmp_path):
 
 def test_nights_full_of_faults_keep_every_promise(nights):
     happened = nights()
-    assert all(happened[each] for each in ("Runs", "Inspections", "death", "full disk", "lost signal"))
+    assert all(
+        happened[each] for each in ("Runs", "Inspections", "death", "full disk", "lost signal")
+    )
 
 
 def test_a_seed_gives_the_same_night_every_time(tmp_path):

@@ -6,8 +6,6 @@ from contextlib import closing
 import msgspec
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
-from owl_desktop.core.jobs import RedBase
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
@@ -23,7 +21,8 @@ from owl_desktop.core.accounts import (
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
-from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy
+from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
+from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy, RedBase
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
 from owl_desktop.core.runs import (
     Cause,
@@ -82,7 +81,9 @@ def write_sample(path):
         store.begin_spell(SpellKind.PAUSED, THEN + 120)
         store.add_receipt("request", THEN, b'{"message":"Resumed."}')
         shifts = (Shift(1, THEN, until_empty=True), Shift(None, THEN))
-        store.set_singleton("mode", Mode(paused=True, shifts=shifts, after_short_break=True, inspected=(1,)))
+        store.set_singleton(
+            "mode", Mode(paused=True, shifts=shifts, after_short_break=True, inspected=(1,))
+        )
         store.set_singleton("last_good_settings", {"idle_after": "5m"})
     return path
 
@@ -199,7 +200,9 @@ def _add_runs(store):
 
 
 def _add_inspections(store):
-    asked = Inspection(id=0, goal=CheckWork(), job_id=3, project_id=1, launch=Launch.USER, started_at=THEN)
+    asked = Inspection(
+        id=0, goal=CheckWork(), job_id=3, project_id=1, launch=Launch.USER, started_at=THEN
+    )
     ending = Ending(Cause.CHECK_FAILED, "Why", checks=(_CHECK,), findings=_FINDINGS)
     store.add(replace(asked, ended_at=THEN + 1, ending=replace(ending, changes=_CHANGES)))
     store.add(replace(asked, job_id=4, waiting=True))

@@ -8,25 +8,23 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import CheckWork, TryNewBase
-from owl_desktop.core.evidence.findings import Code, Finding, Findings
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobOptions, ListQueue, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.accounts import Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.machine import Machine, Presence
-from owl_desktop.core.runs import Cause, Ending, Phase
-from owl_desktop.core.work import Changes, FileChange, Standing, StepResult, Workspace
+from owl_desktop.core.runs import Cause, Ending
+from owl_desktop.core.work import Standing, StepResult
 from owl_desktop.engine.context import Listener, Ports
 from owl_desktop.engine.scheduler import Scheduler
-from owl_desktop.runs.orders import PhaseBegan, RunEnded, UsageSeen, WorkspaceChanged
-from tests.support.scripted_work import Attempt, ScriptedInspection, ScriptedRun
 from owl_desktop.runs.workshop import Delivered, Repository
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import Store
 from owl_desktop.system.paths import Paths
+from tests.support.scripted_work import Attempt, ScriptedInspection, ScriptedRun
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -88,7 +88,11 @@ def _after_new_base(job: Job, base: str, ending: Ending, now: float) -> Job:
     if cause.outcome is Outcome.INTERRUPTED and cause not in _MISHAPS:
         return job
     is_about_the_work = cause in _EXAMINED or cause is Cause.CONFLICT
-    lead = "" if is_about_the_work else "Its base failed the checks, and Owl could not try the newer one. "
+    lead = (
+        ""
+        if is_about_the_work
+        else "Its base failed the checks, and Owl could not try the newer one. "
+    )
     return replace(_explained(job, lead + ending.detail), red_base=_tried(red, base))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core import lifecycle
+from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import Standing
 from owl_desktop.engine.base_context import BaseContext
@@ -47,7 +47,9 @@ class Survey:
     async def look_at_bases(self) -> None:
         """Finds the newer base of each Job that a red one blocked."""
         ctx = self._ctx
-        works = [work for job in ctx.ledger.jobs.on_red_base.values() if (work := work_of(ctx, job))]
+        works = [
+            work for job in ctx.ledger.jobs.on_red_base.values() if (work := work_of(ctx, job))
+        ]
         find = partial(ctx.workshop.new_bases, works)
         self._new_bases = await ctx.steps.elsewhere(find) if works else {}
 

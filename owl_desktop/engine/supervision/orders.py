@@ -1,7 +1,7 @@
 """Gathers all that a Run or an Inspection needs, since its thread may not read the database."""
 
-from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core import usage
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.runs import Run
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import parent_of
@@ -23,7 +23,9 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         prompt=store.prompt(job.id),
         notes=store.notes(job.id),
         earlier=tuple(each.ending for each in runs if each.ending),
-        inspected=tuple(each.ending for each in inspections if each.ending and each.id > last_checked),
+        inspected=tuple(
+            each.ending for each in inspections if each.ending and each.id > last_checked
+        ),
         parent=parent_of(ctx, job),
         budget_usd=None if account.daily_usd is None else account.daily_usd - spent,
         stall_seconds=ctx.settings.stall,

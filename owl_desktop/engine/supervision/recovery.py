@@ -1,4 +1,4 @@
-"""Closes the Runs and Inspections that a dead Owl left open. Whoever takes the lock does this first."""
+"""Closes the work that a dead Owl left open. Whoever takes the lock does this first."""
 
 from functools import partial
 
@@ -13,7 +13,10 @@ from owl_desktop.runs.orders import RunEnded
 
 async def recover(ctx: BaseContext, runs: RunControl) -> None:
     """Ends what a dead Owl left running, saves its Runs' work, and closes them as interrupted."""
-    left_open: list[Run | Inspection] = [*ctx.ledger.runs.values(), *ctx.ledger.inspections.values()]
+    left_open: list[Run | Inspection] = [
+        *ctx.ledger.runs.values(),
+        *ctx.ledger.inspections.values(),
+    ]
     for run in left_open:
         # As a live Run reports its end, which is tried again if the disk does not take it.
         runs.reporter(run.id).tell(RunEnded(await _ending_of(ctx, run)))

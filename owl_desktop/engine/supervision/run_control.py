@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.inspections.results import history_line
 from owl_desktop.core import carrying_out
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.results import history_line
 from owl_desktop.core.plan import Start, Stop
 from owl_desktop.core.runs import Cause, Ending, Execution, Freeze, Launch, Run
 from owl_desktop.engine.base_context import BaseContext

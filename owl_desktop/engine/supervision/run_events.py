@@ -6,12 +6,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.inspections.results import after_inspection, history_line
 from owl_desktop.control.app import Notice
 from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.results import after_inspection, history_line
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project

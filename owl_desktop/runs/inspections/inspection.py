@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -93,7 +92,9 @@ class LocalInspection(Worker):
             return _work(site, order.inspection.goal)
 
 
-def recover_inspection(tools: Tools, order: InspectionOrder, cancelled: Callable[[], bool]) -> Ending:
+def recover_inspection(
+    tools: Tools, order: InspectionOrder, cancelled: Callable[[], bool]
+) -> Ending:
     """There is no work to save. What is in the Job's worktree is the user's, and stays as it is."""
     inspection, logs = order.inspection, _logs_of(tools, order)
     last_seen_at = recovery.last_sign_of_life(logs) or inspection.started_at

@@ -49,7 +49,9 @@ def _save_edits(site: Site, job: Job, workspace: Workspace) -> Changes:
     control = site.commands.control
     control.proceed()
     site.reporter.tell(PhaseBegan(Phase.CHECKPOINT))
-    tree = Checkpointer(site.repo.through(site.repo.git.until(control.is_overdue)), workspace, job.title)
+    tree = Checkpointer(
+        site.repo.through(site.repo.git.until(control.is_overdue)), workspace, job.title
+    )
     has_worktree = tree.mend()
     if has_worktree and (operation := _unfinished_operation(tree)):
         detail = f"A {operation} is unfinished in {workspace.path}. Finish or abort it first."
