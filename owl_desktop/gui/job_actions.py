@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.command import Command
 from owl_desktop.control.jobs import (
     FROZEN_RUN_HOLDS_SLOT,
+    AwaitInspection,
+    CheckJob,
     DropJob,
     EditJob,
     ExtendJob,
@@ -23,7 +25,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.widgets.dialogs import confirm
 
@@ -53,6 +55,18 @@ def stop(context: Context, ids: Sequence[int]) -> None:
     context.toast(f"Stopping {_named(ids)}…")
     said = f"Stopped {_named(ids)}. The work so far is kept."
     _in_turn(context, map(StopJob, ids), lambda: context.toast(said))
+
+
+def check(context: Context, job_id: int) -> None:
+    """Says how it ended, since the Job may then have moved to another page."""
+
+    def ended(job: JobDetail) -> None:
+        context.toast(f"#{job_id}: {first_line(job.inspections[-1].detail)}")
+
+    def began(job: JobDetail) -> None:
+        context.link.send(AwaitInspection(job_id, job.inspections[-1].id), ended)
+
+    context.link.send(CheckJob(job_id), began)
 
 
 def extend(context: Context, ids: Sequence[int], runs: int = USUAL_EXTENSION) -> None:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from owl_desktop.control.jobs import JobView, ReasonView, RunView
+from owl_desktop.control.jobs import InspectionView, JobView, ReasonView, RunView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.verdict import Verdict, gist_of
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
-from owl_desktop.core.runs import Phase
+from owl_desktop.core.runs import Launch, Phase
 from owl_desktop.core.text import counted, first_line, joined, name_ports
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
@@ -72,12 +72,25 @@ class Status(NamedTuple):
 def status_of(job: JobView, snapshot: Snapshot) -> Status:
     if job.state is JobState.ACTIVE and job.run:
         return _of_run(job, job.run)
+    if job.inspection:
+        return inspection_status(job.inspection)
     if job.reason and job.reason.code is ReasonCode.MANUAL:
         added = when(job.added_at, snapshot)
         return Status(Badge("Manual"), first_line(job.detail) or f"Added {added}")
     if job.reason:
         return Status(_reason_badge(job, job.reason, snapshot), job.reason.text)
     return Status(_STATES[job.state], first_line(job.detail))
+
+
+def inspection_status(inspection: InspectionView) -> Status:
+    if inspection.waiting:
+        reason = inspection.reason
+        return Status(Badge("Check in line"), reason.text if reason else "Your check is next")
+    if inspection.frozen:
+        return Status(Badge("Check frozen", Tone.ACCENT), "Owl carries on when you are away")
+    is_yours = inspection.launch is Launch.USER
+    text = "Owl is running the checks again" if is_yours else "Owl is trying it on the newer base"
+    return Status(Badge("Checking", Tone.ACCENT), text)
 
 
 def _of_run(job: JobView, run: RunView) -> Status:
@@ -117,6 +130,8 @@ def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
 
 
 def verdict_badges(job: JobView) -> tuple[Badge, ...]:
+    if job.inspection:  # the verdict is about to be replaced
+        return (inspection_status(job.inspection).badge,)
     return (VERDICTS[job.verdict].badge,) if job.verdict else ()
 
 

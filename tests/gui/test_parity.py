@@ -88,6 +88,11 @@ def free_worktree(gui):
     gui.click("Remove", gui.dialog())
 
 
+def check_again(gui):
+    gui.press("Ctrl+Shift+R")
+    see(gui, "#1: 1 check passed")
+
+
 def set_grace(gui):
     gui.find("Grace").setFocus()
     fill(gui, {"Grace": "7m"})
@@ -200,6 +205,7 @@ STORY = [
         "\nQueued\n",
     ),
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
+    Step(1, "jobs check 1", check_again, "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
     Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
     Step(4, "start 4", click("Start now"), "Left out of the commit: big"),
@@ -247,6 +253,7 @@ def tell(gui, act):
             gui.wait_until(gui.window.shown.bar.busy.isHidden, "the answer")
         if "Working" not in step.shows:
             gui.wait_until(lambda: not gui.link.snapshot.world.runs, "the Run to end")
+        gui.wait_until(lambda: not gui.link.snapshot.world.inspections, "the check to end")
         world = {noun: owl.json(noun, "list") for noun in REPORTS}
         worlds.append(FLEETING.sub("…", json.dumps(world, indent=1).replace(str(gui.home), "~")))
     return worlds

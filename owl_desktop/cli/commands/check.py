@@ -9,7 +9,7 @@ from owl_desktop.cli.connection import answer, client, send
 from owl_desktop.cli.params.options import JOB_ID, examples, json_option
 from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import progress, remark
-from owl_desktop.cli.views.job_view import show_job
+from owl_desktop.cli.views.job_view import show_checked
 from owl_desktop.cli.views.wording import named
 from owl_desktop.control.jobs import AwaitInspection, CheckJob, JobDetail, ShowJob, StopJob
 from owl_desktop.core.errors import OwlError
@@ -35,7 +35,7 @@ def check(job_id: int, as_json: bool) -> None:
     else:
         began, job = _check_in_app(job_id)
     inspection = next(each for each in job.inspections if each.id == began.inspections[-1].id)
-    answer(job, as_json, show_job)
+    answer(job, as_json, show_checked)
     if inspection.outcome is not Outcome.SUCCEEDED:
         how = "failed" if inspection.outcome is Outcome.FAILED else "was interrupted"
         raise OwlError(f"The check of #{job.id} {how}. {first_line(inspection.detail)}")

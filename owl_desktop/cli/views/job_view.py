@@ -15,6 +15,7 @@ from owl_desktop.cli.terminal.table import Column, print_fields, print_table, pr
 from owl_desktop.cli.views.evidence_view import show_evidence, verdict
 from owl_desktop.cli.views.wording import (
     coloured,
+    inspection_progress,
     next_step,
     remedy_of,
     run_progress,
@@ -43,6 +44,7 @@ def show_job(job: JobDetail) -> None:
     _section("Your notes", "\n\n".join(job.notes))
     for run in job.runs:
         _show_run(run)
+    _show_inspected(job)
     if job.runs:
         _section("What the Agent was last told", _briefing(job.runs[-1]))
     if job.history:
@@ -57,12 +59,33 @@ def show_job(job: JobDetail) -> None:
         print_wrapped(step)
 
 
+def show_checked(job: JobDetail) -> None:
+    """What a check found, without the Job's past."""
+    print_wrapped(bold(f"#{job.id}  {job.title}"))
+    facts = [
+        ("State", coloured(job.state)),
+        ("Verdict", verdict(job) if job.verdict else None),
+        ("Work", work(job)),
+        ("Commit", job.changes.commit[:12] if job.changes else None),
+    ]
+    print_fields(facts, indent=2)
+    show_evidence(job)
+    _section("How it ended", job.inspections[-1].detail)
+    for check in [each for each in job.checks if not each.passed]:
+        say()
+        show_step(check)
+    if step := next_step(job, "Next"):
+        say()
+        print_wrapped(step)
+
+
 def _show_facts(job: JobDetail) -> None:
     delay = format_duration(job.retry_delay_seconds)
     print_fields(
         [
             ("State", coloured(job.state)),
             ("Verdict", verdict(job) if job.verdict else None),
+            ("Now", inspection_progress(job.inspection) if job.inspection else None),
             ("Position", "the Backlog" if job.manual else str(job.position or "")),
             ("Waiting", job.reason.text if job.reason else None),
             remedy_of(job) if job.reason else None,  # that of a Run is below, with the Run
@@ -116,6 +139,14 @@ def _show_run(run: RunView) -> None:
         say("\n  ", bold("Checks"))
     for check in run.checks:
         show_step(check, indent=4)
+
+
+def _show_inspected(job: JobDetail) -> None:
+    """The checks on the Job's commit, unless a Run has shown them."""
+    if job.checks and all(run.checks != job.checks for run in job.runs):
+        say("\n", bold("Checked again"))
+        for check in job.checks:
+            show_step(check, indent=2)
 
 
 def show_step(step: StepResult, indent: int = 0) -> None:

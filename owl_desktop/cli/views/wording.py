@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from owl_desktop.cli.terminal.hints import Hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
-from owl_desktop.control.jobs import JobView, RunView
+from owl_desktop.control.jobs import InspectionView, JobView, RunView
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import JobCause, JobState
@@ -61,6 +61,13 @@ def run_progress(run: RunView) -> str:
     return f"Run {run.number}: {doing}, {worked} so far.{ports}{focus}"
 
 
+def inspection_progress(inspection: InspectionView) -> str:
+    if inspection.waiting:
+        return f"Your check is next. {inspection.reason.text if inspection.reason else ''}".strip()
+    doing = "Owl's check of it is frozen" if inspection.frozen else "Owl is checking it"
+    return f"{doing}, {describe_duration(inspection.worked_seconds)} so far."
+
+
 def work(job: JobView) -> str:
     """The size of a Job's work, and the labels that its evidence does not cover."""
     size = ""
@@ -71,13 +78,15 @@ def work(job: JobView) -> str:
 
 def beside_evidence(job: JobView) -> str:
     """`standing`, for where the evidence is shown too."""
-    return work(job) if job.state is JobState.REVIEW else standing(job)
+    return work(job) if job.state is JobState.REVIEW and not job.inspection else standing(job)
 
 
 def standing(job: JobView) -> str:
     """Why a Job is where it is."""
     if job.run:
         return run_progress(job.run)
+    if job.inspection:
+        return inspection_progress(job.inspection)
     if job.reason:
         return job.reason.text
     if job.state is JobState.PENDING:

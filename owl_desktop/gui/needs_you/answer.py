@@ -44,7 +44,7 @@ class AnswerCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._shown: tuple[int, float] | None = None  # a Job, and when it became stuck
+        self._shown: object = None  # a Job, and what it was stuck with
         self._job_id = 0
         self._detail: JobDetail | None = None
         self._unsent: dict[int, str] = {}
@@ -71,13 +71,14 @@ class AnswerCard(Card):
         context = self._context
         self.see = Button("See the work", lambda: context.open_job(self._job_id))
         self.accept = Button("Accept as it is", self._ask_to_accept)
+        self.check = Button("Check again", lambda: job_actions.check(context, self._job_id))
         self.drop = Button("Drop", lambda: job_actions.drop(context, [self._job_id]))
         self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs to add: ")
         self.runs.setValue(job_actions.USUAL_EXTENSION)
         self.runs.setAccessibleName("Runs to add")
         self.extend = Button("Extend", self._extend, kind="primary", keys="Ctrl+Return")
         self.retry = Button("Retry", self._retry, kind="primary", keys="Ctrl+Return")
-        self.body.addLayout(row(STRETCH, self.runs, self.extend, self.retry))
+        self.body.addLayout(row(self.check, STRETCH, self.runs, self.extend, self.retry))
         self.body.addWidget(Divider())
         self.body.addLayout(row(self.see, self.accept, self.drop, STRETCH, gap=6))
 
@@ -86,18 +87,21 @@ class AnswerCard(Card):
         self.title.setText(first_line(job.title, _LONGEST_TITLE))
         runs = counted(job.runs_ended, "Run")
         self.facts.setText(f"#{job.id} · {view.project} · {runs} · {work_so_far(view)}")
-        is_shown = self._shown == (job.id, job.changed_at)
+        self.check.setVisible(job.workspace is not None)
+        self.check.setEnabled(Action.CHECK in view.actions)
+        self.accept.setEnabled(Action.ACCEPT in view.actions)
+        trouble = job.id, job.changed_at, job.detail, job.findings
+        is_shown = self._shown == trouble
         self._detail = self._detail if is_shown else None
         self.evidence.show_job(view, self._detail)
         if is_shown:
             return
-        self._shown, self._job_id = (job.id, job.changed_at), job.id
+        self._shown, self._job_id = trouble, job.id
         can_retry = Action.RETRY in view.actions
         for widget in (self.answer, self.retry):
             widget.setVisible(can_retry)
         for each in (self.runs, self.extend):  # more Runs would not unblock a Job
             each.setVisible(Action.EXTEND in view.actions and not can_retry)
-        self.accept.setVisible(Action.ACCEPT in view.actions)
         self.drop.setVisible(Action.DROP in view.actions)
         self.answer.setPlainText(self._unsent.get(job.id, ""))
         self.trouble.clear()

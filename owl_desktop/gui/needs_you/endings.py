@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from owl_desktop.control.jobs import JobDetail, RunView
+from owl_desktop.control.jobs import InspectionView, JobDetail, RunView
 from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.runs import Cause, Outcome
 from owl_desktop.core.text import counted, first_line, printable
@@ -41,8 +41,11 @@ def in_brief(job: JobDetail) -> str:
         if len(outcomes) == 1:
             return f"{counted(outcomes.total(), 'Run')} {next(iter(outcomes))}"
         return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
-    run = _last_run_if_to_blame(job)
-    return _OBSTACLES.get(run.cause, "Blocked") if run and run.cause else "Blocked"
+    last: RunView | InspectionView | None = _last_run_if_to_blame(job)
+    if job.cause is JobCause.INSPECTED:
+        failed = (each for each in reversed(job.inspections) if each.outcome is Outcome.FAILED)
+        last = next(failed, None)
+    return _OBSTACLES.get(last.cause, "Blocked") if last and last.cause else "Blocked"
 
 
 def in_full(job: JobDetail) -> str:
@@ -61,11 +64,11 @@ def _each_run(job: JobDetail) -> list[str]:
 
 def _obstacle(job: JobDetail) -> list[str]:
     run = _last_run_if_to_blame(job)
-    if run is None:
+    if run is None and job.cause is not JobCause.INSPECTED:
         return [job.detail]
     outputs = [
         f"$ {check.command}\n{check.output[-_LONGEST_OUTPUT:].rstrip()}"
-        for check in run.checks
+        for check in job.checks
         if not check.passed
     ]
-    return [run.question.strip() or job.detail, *outputs]
+    return [(run and run.question.strip()) or job.detail, *outputs]

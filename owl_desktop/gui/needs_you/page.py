@@ -89,7 +89,7 @@ class _Section(QWidget):
     def __init__(self, context: Context, name: str, about: str, trouble: str) -> None:
         super().__init__()
         self._context = context
-        self._briefs: dict[tuple[int, float], str] = {}  # by Job, and when it became stuck
+        self._briefs: dict[tuple[int, float, str], str] = {}  # by Job, and when and why it stuck
         columns = (Column("Job", 160, stretch=3), Column(trouble, 160, stretch=1))
         self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
@@ -107,7 +107,7 @@ class _Section(QWidget):
         self.setLayout(lines)
 
     def show_jobs(self, jobs: Sequence[Job]) -> None:
-        present = {(job.id, job.changed_at) for job in jobs}
+        present = {(job.id, job.changed_at, job.detail) for job in jobs}
         self._briefs = {key: brief for key, brief in self._briefs.items() if key in present}
         self.count.setText(f"{len(jobs):,}")
         self.table.set_items(jobs)
@@ -123,7 +123,7 @@ class _Section(QWidget):
 
     def _brief(self, job: Job) -> str:
         """It needs the Job's Runs, so they are asked for when its row is first seen."""
-        key = job.id, job.changed_at
+        key = job.id, job.changed_at, job.detail
 
         def remember(detail: JobDetail) -> None:
             self._briefs[key] = in_brief(detail)

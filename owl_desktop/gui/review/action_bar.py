@@ -105,6 +105,7 @@ class ActionBar(QWidget):
             Choice.ASK: lambda job: NoteDialog(self, context, job).open(),
             Choice.RETRY: lambda job: NoteDialog(self, context, job).open(),
             Choice.EXTEND: lambda job: ExtendDialog(self, context, job).open(),
+            Choice.CHECK: lambda job: job_actions.check(context, job.id),
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
             Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
             Choice.EDIT: lambda job: context.edit_job(job.id),

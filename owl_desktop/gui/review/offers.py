@@ -19,6 +19,7 @@ class Choice(Enum):
     ACCEPT = "Accept", "Ctrl+K"
     ASK = "Ask for changes", "Ctrl+R"
     RETRY = "Retry", "Ctrl+R"
+    CHECK = "Check again", "Ctrl+Shift+R"
     EXTEND = "Extend", "Ctrl+Shift+E"
     START = "Start now", "Ctrl+G"
     STOP = "Stop", "Ctrl+."
@@ -52,6 +53,7 @@ _ACTIONS = {
     Choice.ACCEPT: Action.ACCEPT,
     Choice.ASK: Action.RETRY,
     Choice.RETRY: Action.RETRY,
+    Choice.CHECK: Action.CHECK,
     Choice.EXTEND: Action.EXTEND,
     Choice.START: Action.START,
     Choice.STOP: Action.STOP,
@@ -72,6 +74,8 @@ _DELIVERIES = {
     ),
 }
 _IN_THE_MENU = (
+    Choice.CHECK,
+    Choice.STOP,
     Choice.OPEN_FOLDER,
     Choice.COPY_BRANCH,
     Choice.EDIT,
@@ -107,6 +111,8 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
     """Where each choice goes, if the Job allows it."""
     deliveries = (Choice.MERGE, Choice.PULL_REQUEST) if job.has_changes else ()
     accept = Choice.KEEP if job.has_changes else Choice.ACCEPT
+    if job.inspection and Action.ACCEPT not in job.actions:
+        return Offer((Choice.DROP, Choice.STOP))
     match job.state:
         case JobState.REVIEW if job.has_changes:
             return _DELIVERIES[delivery]

@@ -67,7 +67,8 @@ class JobPane(LiveWidget):
         if self.job_id is None:
             return
         world = snapshot.world
-        runs = [(run.id, run.phase, run.freeze) for run in world.runs if run.job_id == self.job_id]
+        open_work = (*world.executions, *world.waiting_work)
+        runs = [(run.id, run.phase, run.freeze) for run in open_work if run.job_id == self.job_id]
         # A snapshot lacks finished Jobs, and the fate of a worktree is settled after the decision.
         has_worktree = self.detail is None or self.detail.worktree is not None
         record = world.jobs.get(self.job_id) or (snapshot if has_worktree else None)
@@ -129,7 +130,7 @@ class JobPane(LiveWidget):
 def _most_telling_tab(job: JobDetail) -> type[JobTab]:
     if not job.runs:
         return PromptTab
-    has_failure = any(not check.passed for check in wording.latest_checks(job))
+    has_failure = any(not check.passed for check in job.checks)
     if has_failure and job.state is not JobState.REVIEW:
         return ChecksTab
     if job.worktree_remark or (job.left_out and not job.has_changes):

@@ -32,7 +32,7 @@ class SummaryCard(Card):
         super().__init__(self.evidence, self._divider, caption, self.text)
 
     def show_job(self, job: JobView, detail: JobDetail | None, snapshot: Snapshot) -> None:
-        in_review = job.state is JobState.REVIEW
+        in_review = job.state is JobState.REVIEW and not job.inspection
         status = status_of(job, snapshot)
         self.state.set(*status.badge)
         self.state.setVisible(not in_review)
@@ -50,7 +50,7 @@ class SummaryCard(Card):
 def _story(job: JobView, detail: JobDetail | None, status: str) -> Iterator[Passage]:
     last = detail.runs[-1] if detail and detail.runs else None
     summary = last.summary.strip() if last else ""
-    if job.state is JobState.REVIEW:
+    if job.state is JobState.REVIEW and not job.inspection:
         if summary:
             yield Passage(Style.PROSE, summary)
         elif last:
@@ -68,5 +68,7 @@ def _story(job: JobView, detail: JobDetail | None, status: str) -> Iterator[Pass
 def _status_and_detail(job: JobView, status: str) -> tuple[str, ...]:
     """A status that is only the first line of the detail gives way to all of it."""
     detail = job.detail.strip()
-    has_own_status = job.run or (job.reason and job.reason.code is not ReasonCode.MANUAL)
+    has_own_status = (
+        job.run or job.inspection or (job.reason and job.reason.code is not ReasonCode.MANUAL)
+    )
     return (status, detail) if has_own_status else (detail or status,)

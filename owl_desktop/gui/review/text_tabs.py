@@ -37,7 +37,7 @@ class ChecksTab(JobTab):
         self.body.addWidget(self.results)
 
     def show_job(self, job: JobDetail) -> None:
-        if checks := wording.latest_checks(job):
+        if checks := job.checks:
             self.results.show_steps(checks)
             self.show_body()
         elif wording.has_evidence(job, Code.NO_CHECKS):

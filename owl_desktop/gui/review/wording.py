@@ -1,11 +1,10 @@
 """A Job's and a Run's facts, in the few words that the review has room for."""
 
-from owl_desktop.control.jobs import JobDetail, JobView, RunView
+from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.runs import Outcome
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
-from owl_desktop.core.work import StepResult
 from owl_desktop.gui.theme import Tone
 
 OUTCOME_TONES = {
@@ -40,11 +39,6 @@ def job_facts(job: JobView, runs: tuple[RunView, ...]) -> str:
 
 def run_title(run: RunView) -> str:
     return joined(f"Run {run.number}", run.outcome or ("frozen" if run.frozen else "working"))
-
-
-def latest_checks(job: JobDetail) -> tuple[StepResult, ...]:
-    """Only the last Run's: an earlier one checked another commit."""
-    return job.runs[-1].checks if job.runs else ()
 
 
 def has_evidence(job: JobView, code: Code) -> bool:
