@@ -1,14 +1,18 @@
 """The two Inspections of one Job: the user's check, and the try on a newer base."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.core.work import Changes, Workspace
+from owl_desktop.git.guard import has_hook_passed
 from owl_desktop.git.merging import MergeConflictError
 from owl_desktop.git.repo import UnfitError
-from owl_desktop.runs.branches.branch import JobBranch, Position
+from owl_desktop.git.worktree import Worktree
+from owl_desktop.runs.branches.branch import Position
 from owl_desktop.runs.branches.checkpoint import Checkpointer
 from owl_desktop.runs.execution import endings
 from owl_desktop.runs.execution.control import EndedError
@@ -83,19 +87,20 @@ def _examine_latest(site: Site, job: Job, workspace: Workspace, changes: Changes
         except MergeConflictError as conflict:
             remark = f"Merging it onto the newer {workspace.base} {conflict.message}."
             site.commands.remarks.append(f"{remark} It was checked on its own base.")
-    run_hook = _is_owls_commit(site, workspace, changes)
+    run_hook = _needs_hook(site, workspace, changes)
     return site.examine(Position(changes.fork, changes.head), workspace.base, run_hook=run_hook)
 
 
 def _examine_merged(site: Site, workspace: Workspace, changes: Changes, base: str) -> Ending:
     position = merged_onto(site.repo, base, changes, site.order.parent)
-    run_hook = _is_owls_commit(site, workspace, changes)
+    run_hook = _needs_hook(site, workspace, changes)
     ending = site.examine(position, workspace.base, run_hook=run_hook)
     findings = ending.findings and replace(ending.findings, commit=changes.head, merged_onto=base)
     detail = f"Checked on the newer {workspace.base}. {ending.detail}"
     return replace(ending, findings=findings, detail=detail)
 
 
-def _is_owls_commit(site: Site, workspace: Workspace, changes: Changes) -> bool:
-    """Owl's own commits do not run the repository's hooks."""
-    return site.repo.commit_at(JobBranch(site.repo, workspace).checkpoint_ref) == changes.head
+def _needs_hook(site: Site, workspace: Workspace, changes: Changes) -> bool:
+    """Owl's own commits do not run the repository's pre-commit hook."""
+    worktree = Worktree(site.repo, Path(workspace.path))
+    return not (worktree.exists and has_hook_passed(worktree, changes.fork, changes.head))

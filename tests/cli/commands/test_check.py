@@ -114,7 +114,9 @@ def test_ctrl_c_ends_it_and_keeps_the_edit(owl, process):
     Path(job["worktree"], "mine.txt").touch()
     checking = process.spawn("jobs", "check", "1", stdout=subprocess.DEVNULL)
     wait_until(began.exists)
-    assert "Checking #1" in owl("status").words
+    status = owl("status").words
+    assert "Checking #1" in status
+    assert "Owl is checking it" in status
     checking.send_signal(signal.SIGINT)
     assert checking.wait() == 130
     stopped = owl.job(1)
