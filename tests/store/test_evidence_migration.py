@@ -62,3 +62,11 @@ def test_an_agent_that_was_interrupted_only_in_the_checks_has_finished(migrated)
 
 def test_there_are_no_findings_without_a_commit(migrated):
     assert migrated({"cause": "check_failed"}, changes=None).findings is None
+
+
+def test_a_job_that_a_red_base_blocked_awaits_a_newer_one(migrated):
+    assert migrated({"cause": "base_fails"}).red_base.tried == ("a",)
+
+
+def test_a_job_that_has_run_since_its_base_was_red_does_not(migrated):
+    assert migrated({"cause": "base_fails"}, {"cause": "asked"}).red_base is None
