@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from owl_desktop.control.app import GetStatus, StartShift
-from owl_desktop.control.jobs import AwaitInspection, AwaitRun, CheckJob
+from owl_desktop.control.jobs import AcceptJob, AwaitInspection, AwaitRun, CheckJob
 from owl_desktop.control.projects import EditProject, ProjectOptions
+from owl_desktop.core.projects import Delivery
 from tests.crashes.test_kills import Killer, assert_all_is_well, reviewed_job, seconds_for, seeds
 from tests.support.repositories import commit, files_at, git
 from tests.support.waiting import wait_until
@@ -58,6 +59,8 @@ def test_during_a_try_on_a_newer_base_it_is_tried_again(site, killer):
     wait_until(lambda: site.job(job_id).state == "review", lambda: site.job(job_id))
     assert site.client.send(GetStatus()).activity == "waiting"
     assert git(site.repository, "rev-parse", blocked.branch) == blocked.changes.commit
-    site.app.kill()
-    site.app.wait()
-    assert_all_is_well(site, killer, job_id)
+    job = site.client.send(AcceptJob(job_id, Delivery.MERGE))
+    assert (job.ttl, job.runs) == (blocked.ttl, blocked.runs)
+    site.assert_files_are_on("main", job_id)
+    site.assert_database_is_whole()
+    assert " ERROR " not in site.log
