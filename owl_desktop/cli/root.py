@@ -20,6 +20,8 @@ _SECTIONS = {
         "queue": "queue",
         "jobs": "jobs",
         "logs": "logs",
+        "rehearse": "land",
+        "land": "land",
     },
     "When Owl works": {
         "start": "start",

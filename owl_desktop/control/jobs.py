@@ -13,7 +13,7 @@ from owl_desktop.core.evidence.verdict import Evidence, Verdict
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
 from owl_desktop.core.labels import Label, beyond_the_evidence
 from owl_desktop.core.omissions import explain, push_advice
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
@@ -59,7 +59,7 @@ class RunView(Record, frozen=True, kw_only=True):
 
 class InspectionView(Record, frozen=True, kw_only=True):
     id: int
-    kind: str  # "check" or "new_base"
+    kind: str  # "check", "new_base", "rehearsal" or "landing"
     launch: Launch
     waiting: bool  # for a slot
     reason: ReasonView | None  # why it waits
@@ -125,6 +125,7 @@ class JobView(Record, frozen=True, kw_only=True):
     cause: JobCause | None = None  # the code for `detail`
     coded_labels: tuple[Label, ...] = ()  # `labels`, each with its code and level
     delivery: Delivery = Delivery.MERGE  # the one that its Project offers first
+    merge_style: MergeStyle = MergeStyle.MERGE  # its Project's
     actions: tuple[Action, ...] = ()  # what the Job allows now
     verdict: Verdict | None = None  # None before there is work
     evidence: tuple[Evidence, ...] = ()  # the worst first
@@ -286,6 +287,8 @@ class AcceptJob(Command[JobDetail], frozen=True):
 
     id: int
     delivery: Delivery = Delivery.KEEP
+    style: MergeStyle = MergeStyle.MERGE
+    check: bool = True  # a merged result that has not been checked
 
 
 class DropJob(Command[JobDetail], frozen=True):

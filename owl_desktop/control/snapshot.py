@@ -121,6 +121,7 @@ class Snapshot:
             cause=job.cause,
             coded_labels=labels,
             delivery=project.delivery,
+            merge_style=project.merge_style,
             actions=allowed_actions(job, world),
             verdict=verdict_of(evidence),
             evidence=evidence,

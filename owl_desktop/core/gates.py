@@ -70,6 +70,8 @@ class Gates:
 
     def inspection_reasons(self, inspection: Inspection) -> list[Reason]:
         """An Inspection uses no Account and makes no work to review, so neither holds it back."""
+        if inspection.is_urgent:
+            return []
         reasons = [
             *self.project_reasons(self._world.projects[inspection.project_id]),
             *self._disk_reasons(),

@@ -105,7 +105,9 @@ def _frozen(plan: Plan, freezes: list[Freeze]) -> str:
 def _waiting(plan: Plan) -> str:
     queue = plan.world.queue
     if not queue and (due := due_inspections(plan.world)):
-        again = ", ".join(f"#{each.job_id}" for each in due[:_DUE_NAMED] if each.job_id)
+        world = plan.world
+        names = (f"#{job}" if job else world.projects[project].name for _, project, job, _ in due)
+        again = ", ".join(list(names)[:_DUE_NAMED])
         more = f" and {len(due) - _DUE_NAMED:,} more" if len(due) > _DUE_NAMED else ""
         return f"Nothing is queued. Owl will check {again}{more} again while you are away."
     if not queue:

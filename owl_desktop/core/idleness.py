@@ -36,7 +36,7 @@ def lacks_power(world: World) -> bool:
 
 def why_frozen(world: World, run: Execution, now: float) -> Cause | None:
     """What keeps this Run from working now, if anything does."""
-    if world.mode.paused:
+    if world.mode.paused and not run.is_urgent:
         return Cause.PAUSED
     if run.launch is not Launch.USER and lacks_power(world):
         return Cause.POWER_LOST

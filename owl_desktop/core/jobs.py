@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.evidence.findings import Findings
+from owl_desktop.core.landing.records import Landed, Rehearsed
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Workspace
 
@@ -102,6 +103,9 @@ class Job(Record, frozen=True, kw_only=True):
     findings: Findings | None = None  # of the last commit that was examined
     unfinished: bool = False  # the Agent of its last Run did not finish
     red_base: RedBase | None = None
+    rehearsed: Rehearsed | None = None
+    landed: Landed | None = None
+    reopened_at: str | None = None  # it is not accepted by itself while this is its commit
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed

@@ -5,7 +5,15 @@ from msgspec.structs import replace
 from owl_desktop.core import actions
 from owl_desktop.core.actions import Action, require_state_for
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Policy, RedBase
+from owl_desktop.core.jobs import (
+    AWAITING_DECISION,
+    Backoff,
+    Job,
+    JobCause,
+    JobState,
+    Policy,
+    RedBase,
+)
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.work import Changes, Standing
@@ -106,6 +114,8 @@ def accept(job: Job, detail: str, cause: JobCause = JobCause.KEPT) -> Job:
 def accept_if_merged(job: Job, judged: Changes | None, standing: Standing) -> Job | None:
     """Accepts a Job in review that the user has merged by hand. `standing` is that of `judged`."""
     is_same_work = job.state is JobState.REVIEW and job.changes == judged
+    if standing.landed and job.state in AWAITING_DECISION and job.changes == judged:
+        return accept(job, "Merged just as Owl stopped.", JobCause.MERGED)
     if is_same_work and judged and judged.files and standing.merged:
         return accept(job, "You merged it yourself.", JobCause.MERGED_BY_HAND)
     return None

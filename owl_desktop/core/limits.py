@@ -16,6 +16,7 @@ KEEP_DROPPED_SECONDS = 30 * 86_400
 KEEP_UNUSED_SECONDS = 7 * 86_400  # the checks' checkouts, and the passes that are remembered
 MAX_KEPT_BYTES = 50 * MIB  # of the files in a worktree that no commit holds
 MAX_NEW_FILE_BYTES = 100 * MIB  # GitHub refuses a push that holds a larger one
+MAX_REHEARSED_JOBS = 100  # for one Project and base, the oldest
 MAX_PATHS_LISTED = 200
 MAX_RELINKED_FILE_BYTES = MIB  # of a script or a .pth file in a copied folder
 MAX_REPORT_BYTES = 50 * MIB  # of one test runner's results, or one JUnit report

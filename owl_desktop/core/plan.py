@@ -120,7 +120,7 @@ def _oversee_inspections(result: Plan) -> None:
 
 
 def _offer_slot_to_user(result: Plan, inspection: Inspection) -> None:
-    if not result.slots.binding_cap(inspection):
+    if inspection.is_urgent or not result.slots.binding_cap(inspection):
         result.slots.take_for(inspection)
         result.inspections.append(inspection)
     elif other := giving_way(result.world, result.slots, inspection):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from enum import StrEnum
 
 from owl_desktop.core import option_kinds as kinds
+from owl_desktop.core.landing.records import Mishaps
 from owl_desktop.core.limits import MAX_PARALLEL
 from owl_desktop.core.options import Option, OptionTable
 from owl_desktop.core.record import Record
@@ -18,6 +19,12 @@ class Delivery(StrEnum):
     KEEP = "keep"
     MERGE = "merge"
     PULL_REQUEST = "pr"
+
+
+class MergeStyle(StrEnum):
+    MERGE = "merge"
+    SQUASH = "squash"
+    REBASE = "rebase"
 
 
 class Sandbox(Record, frozen=True, kw_only=True):
@@ -46,6 +53,7 @@ class Project(Record, frozen=True, kw_only=True):
     sandbox_checks: bool = False
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
+    merge_style: MergeStyle = MergeStyle.MERGE
     removed: bool = False  # the record stays, since finished Jobs name it
 
     @property
@@ -135,6 +143,16 @@ PROJECT_OPTIONS = OptionTable(
         ProjectSection.OPTIONS,
         label="Review offers",
         about="What the window's review offers first.",
+        hint="",
+    ),
+    Option(
+        "merge_style",
+        kinds.Choice(
+            {MergeStyle.MERGE: "Merge", MergeStyle.SQUASH: "Squash", MergeStyle.REBASE: "Rebase"}
+        ),
+        ProjectSection.OPTIONS,
+        label="Merge style",
+        about="How “owl land” and the window merge its Jobs.",
         hint="",
     ),
     Option(
@@ -255,6 +273,7 @@ class ProjectStatus(Record, frozen=True, kw_only=True):
     lacks_base: bool = False  # the repository is there, so the problem is its base
     setup_failed_for: tuple[int, ...] = ()  # the Jobs in a row whose setup failed
     setup_failure: str = ""
+    rehearsal_mishaps: dict[str, Mishaps] = {}  # by base
 
     @property
     def held(self) -> bool:

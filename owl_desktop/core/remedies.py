@@ -74,6 +74,10 @@ def end_frozen_run(job_id: int) -> Remedy:
     return _on_job(RemedyCode.END_FROZEN_RUN, label, ("start",), job_id, "--end-frozen")
 
 
+def check_job(job_id: int) -> Remedy:
+    return _on_job(RemedyCode.CHECK_JOB, "Check it again", ("jobs", "check"), job_id)
+
+
 def extend_job(job_id: int) -> Remedy:
     return _on_job(RemedyCode.EXTEND_JOB, "Give it more Runs", ("jobs", "extend"), job_id)
 

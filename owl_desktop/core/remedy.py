@@ -25,6 +25,7 @@ class RemedyCode(StrEnum):
     START_JOB = "start_job"
     STOP_JOB = "stop_job"
     END_FROZEN_RUN = "end_frozen_run"
+    CHECK_JOB = "check_job"
     EXTEND_JOB = "extend_job"
     RETRY_JOB = "retry_job"
     RESTORE_JOB = "restore_job"

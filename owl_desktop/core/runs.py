@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.evidence.findings import Findings
+from owl_desktop.core.landing.records import Rehearsed
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, StepResult
 
@@ -120,6 +121,7 @@ class Ending(Record, frozen=True):
     stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
     limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
     findings: Findings | None = None  # if the commit was examined
+    rehearsed: dict[int, Rehearsed] = {}  # by Job
 
 
 class ProcessMark(Record, frozen=True):
@@ -157,6 +159,11 @@ class Execution(Record, frozen=True, kw_only=True):
     weekly_percent: float = 0
     ended_at: float | None = None
     ending: Ending | None = None
+
+    @property
+    def is_urgent(self) -> bool:
+        """The user is waiting for it to merge something, so no cap or pause holds it back."""
+        return False
 
     def worked_seconds(self, now: float) -> float:
         if self.ending:

@@ -66,6 +66,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def name_jobs(ids: Sequence[int]) -> str:
+    return name_paths([f"#{each}" for each in ids])
+
+
 def name_ports(ports: Sequence[int]) -> str:
     return f"port{'s' * (len(ports) > 1)} {name_paths([str(port) for port in ports])}"
 

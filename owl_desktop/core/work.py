@@ -107,3 +107,4 @@ class Standing(Record, frozen=True, kw_only=True):
     base_moved: bool = False
     branch_moved: bool = False  # it no longer points at the commit that was checked
     branch_missing: bool = False
+    landed: bool = False  # the base has the commit with which Owl merged it

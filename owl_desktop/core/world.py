@@ -56,6 +56,7 @@ class World(Record, frozen=True, kw_only=True):
     runs: Sequence[Run] = ()  # the open ones
     other_work: Sequence[Execution] = ()  # open, and no attempt at a Job
     waiting_work: Sequence[Inspection] = ()  # what the user asked for, and has no slot yet
+    base_tips: Mapping[tuple[int, str], str] = {}  # by Project and base, of the Jobs in review
     new_bases: Mapping[int, TryNewBase] = {}  # by Job, for those that a red base blocked
 
     @property

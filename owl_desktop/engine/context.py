@@ -46,6 +46,7 @@ class Context(BaseContext):
             machine=self.presence.machine,
             free_bytes=self.survey.free_bytes,
             standings=self.survey.standings,
+            base_tips=self.survey.base_tips,
             new_bases=self.survey.new_bases,
         )
 

@@ -115,6 +115,8 @@ class Scheduler:
         try:
             await recover(ctx, ctx.runs)
             await ctx.survey.look_around()
+            if ctx.survey.unsettled_landings:
+                await ctx.survey.look_at_branches()
             if ctx.serving:
                 self._chore(self._load_secrets)
                 self._chore(self._clean_up)

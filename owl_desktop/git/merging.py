@@ -1,12 +1,16 @@
 """Merges a Job's work into its base, and notices when the user has done so."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.landing.changelogs import is_changelog
 from owl_desktop.core.text import name_paths
+from owl_desktop.git.additions import join_additions
 from owl_desktop.git.repo import HEADS, OWL_IDENTITY, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
+from owl_desktop.git.trees import Blob, with_files
 
 _THROWAWAY_DATE = "2000-01-01T00:00:00Z"  # so that asking again makes no new object
 
@@ -14,6 +18,7 @@ _THROWAWAY_DATE = "2000-01-01T00:00:00Z"  # so that asking again makes no new ob
 class MergeConflictError(OwlError):
     def __init__(self, paths: list[str]) -> None:
         super().__init__(f"conflicts in {name_paths(paths)}")
+        self.paths = paths
 
 
 def is_merged(repo: Repo, fork: str, head: str, base: str) -> bool:
@@ -23,7 +28,7 @@ def is_merged(repo: Repo, fork: str, head: str, base: str) -> bool:
     if repo.contains(base, head):
         return True
     try:
-        if _applied(repo, fork, head, base) == repo.git("rev-parse", f"{base}^{{tree}}"):
+        if applied_tree(repo, fork, head, base) == repo.git("rev-parse", f"{base}^{{tree}}"):
             return True
     except MergeConflictError:
         pass  # as it would if the base had taken the work, and changed it since
@@ -41,17 +46,17 @@ def merge_commit(repo: Repo, base: str, head: str, message: str) -> str:
     """The commit that a merge would leave the base at. Touches no ref and no file."""
     if repo.contains(head, base):
         return head
-    return repo.commit_tree(_merged_tree(repo, base, head), [base, head], message)
+    return repo.commit_tree(merged_tree(repo, base, head), [base, head], message)
 
 
 def squash_commit(repo: Repo, base: str, fork: str, head: str, message: str) -> str:
     """Like `merge_commit`, but brings nothing from before `fork`."""
-    return repo.commit_tree(_applied(repo, fork, head, base), [base], message)
+    return repo.commit_tree(applied_tree(repo, fork, head, base), [base], message)
 
 
-def _applied(repo: Repo, fork: str, head: str, base: str) -> str:
+def applied_tree(repo: Repo, fork: str, head: str, base: str) -> str:
     # With `fork` as their common parent, git takes it as the merge base.
-    return _merged_tree(repo, _squashed(repo, base, fork), head)
+    return merged_tree(repo, _squashed(repo, base, fork), head)
 
 
 def _squashed(repo: Repo, commit: str, parent: str) -> str:
@@ -61,15 +66,26 @@ def _squashed(repo: Repo, commit: str, parent: str) -> str:
     return git("commit-tree", "--no-gpg-sign", "-p", parent, "-m", "-", f"{commit}^{{tree}}")
 
 
-def _merged_tree(repo: Repo, ours: str, theirs: str) -> str:
-    merge = ("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+def merged_tree(repo: Repo, ours: str, theirs: str) -> str:
+    merge = ("merge-tree", "--write-tree", "-z", "--no-messages", ours, theirs)
     answer = repo.git.attempt(*merge, seconds=LONG_DEADLINE_SECONDS)
-    tree, *conflicts = answer.out.rstrip("\0").split("\0")
-    if answer.status == 1 and tree:
-        raise MergeConflictError(conflicts)
-    if answer.status:
+    tree, *rows = answer.out.rstrip("\0").split("\0")
+    if answer.status == 0:
+        return tree
+    if answer.status != 1 or not tree:
         raise repo.git.failure("merge-tree", answer)
-    return tree
+    conflicts: dict[str, dict[str, Blob]] = defaultdict(dict)
+    for fields, _, path in (row.partition("\t") for row in rows):
+        mode, blob, stage = fields.split(" ")
+        conflicts[path][stage] = Blob(mode, blob)
+    joined = {
+        path: join_additions(repo, *map(stages.get, "123"))
+        for path, stages in conflicts.items()
+        if is_changelog(path)
+    }
+    if (left := [path for path in conflicts if not joined.get(path)]) or not joined:
+        raise MergeConflictError(left)
+    return with_files(repo, tree, joined)
 
 
 def advance(repo: Repo, branch: str, old: str, new: str) -> None:
@@ -89,6 +105,8 @@ def advance(repo: Repo, branch: str, old: str, new: str) -> None:
 def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: str) -> None:
     git = repo.git.at(checkout)
     status = read_status(git)
+    if status.branch == branch and status.head != old:
+        raise OwlError(f"{branch} moved meanwhile, so nothing was merged. Try again.")
     if status.branch != branch or status.conflicts:
         raise OwlError(
             f"A rebase, merge or bisection of {branch} is unfinished in {checkout}. "

@@ -91,6 +91,11 @@ class Repo:
         urls = [key for key in self.config if key.startswith("remote.") and key.endswith(".url")]
         return [key.removeprefix("remote.").removesuffix(".url") for key in urls]
 
+    def is_set(self, key: str) -> bool:
+        """For a setting that is true or false, in any of git's spellings."""
+        query = ("config", "--type=bool", "--get", key)
+        return key in self.config and self.git.as_configured().attempt(*query).out.strip() == "true"
+
     def path_setting(self, key: str, relative_to: Path) -> Path | None:
         value = self.config.get(key)
         return relative_to / Path(value).expanduser() if value else None
@@ -125,6 +130,13 @@ class Repo:
         """Why a ref was moved each time, newest first."""
         walk = ("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", ref, "--")
         return self.git.attempt(*walk).out.splitlines()
+
+    def once_held(self, ref: str, commits: set[str]) -> bool:
+        """Whether a ref, as far back as its reflog goes, had any of these and no longer does."""
+        walk = ("log", "--walk-reflogs", "--no-show-signature", "--format=%H", ref, "--")
+        earlier = self.git.attempt(*walk).out
+        lost = self.git("rev-list", "--ignore-missing", "--stdin", stdin=f"{earlier}^{ref}\n")
+        return not commits.isdisjoint(lost.split())
 
     def clear_ref_locks(self, *names: str) -> None:
         """For refs, or folders of them, that only Owl moves: a lock there is a dead process's."""

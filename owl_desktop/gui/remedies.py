@@ -166,6 +166,7 @@ _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = 
     RemedyCode.SHOW_JOB: lambda context, _, remedy: context.open_job(_job_id(remedy)),
     RemedyCode.START_JOB: _start,
     RemedyCode.STOP_JOB: lambda context, _, remedy: job_actions.stop(context, [_job_id(remedy)]),
+    RemedyCode.CHECK_JOB: lambda context, _, remedy: job_actions.check(context, _job_id(remedy)),
     RemedyCode.END_FROZEN_RUN: _start,
     RemedyCode.EXTEND_JOB: _ask_about_job,
     RemedyCode.RETRY_JOB: _ask_about_job,

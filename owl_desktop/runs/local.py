@@ -10,10 +10,11 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
-from owl_desktop.git import changes
+from owl_desktop.git import changes, merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
 from owl_desktop.runs.branches import cleanup
@@ -24,12 +25,15 @@ from owl_desktop.runs.identities import MissingSecretError
 from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
 from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
+from owl_desktop.runs.landing.base_tips import BaseTips
+from owl_desktop.runs.landing.hand_edits import hand_edits
 from owl_desktop.runs.landing.merge_status import Standings
-from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder
+from owl_desktop.runs.landing.stacking import Stacker
+from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder, Stack
 from owl_desktop.runs.projects import repositories, trial
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
-from owl_desktop.runs.workshop import Delivered, Repository, Work
+from owl_desktop.runs.workshop import Delivered, Draft, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.encoding import path_on_disk, readable
 from owl_desktop.system.folders import delete_folder
@@ -44,6 +48,7 @@ class LocalWorkshop:
         self._standings = Standings(self._closed.is_set)
         self._new_bases = NewBases(self._closed.is_set)
         self._inspector = repositories.Inspector(self._closed.is_set)
+        self._base_tips = BaseTips(self._closed.is_set)
         self._merging = threading.Lock()
 
     def launch(self, order: RunOrder, reporter: Reporter) -> RunHandle:
@@ -141,6 +146,26 @@ class LocalWorkshop:
             with self._merging:
                 return deliveries.merge(repo, work)
 
+    def base_tips(self, works: Sequence[Work]) -> Mapping[tuple[int, str], str]:
+        return self._base_tips.of(works)
+
+    def hand_edits(self, work: Work) -> Sequence[str]:
+        with self._repo(work) as repo:
+            return hand_edits(repo, work)
+
+    def draft(self, stack: Stack) -> Draft:
+        with self._repo(stack) as repo:
+            return Stacker(repo, stack).draft()
+
+    def prepare_landing(self, stack: Stack, draft: Draft) -> dict[int, Landed] | None:
+        with self._repo(stack) as repo:
+            stacker = Stacker(repo, stack)
+            return stacker.make_commits(draft) if stacker.tip == draft.tip else None
+
+    def advance(self, stack: Stack, landed: Landed) -> None:
+        with self._repo(stack) as repo, self._merging:
+            merging.advance(repo, stack.base, landed.before, landed.after)
+
     def free(self, work: Work, *, drop_branch: bool) -> str:
         with self._repo(work) as repo:
             return cleanup.free(repo, work, drop_branch=drop_branch)
@@ -173,7 +198,7 @@ class LocalWorkshop:
         delete_folder(self._paths.data / "baselines")  # of format 0001
 
     @contextmanager
-    def _repo(self, work: Work) -> Iterator[Repo]:
+    def _repo(self, work: Work | Stack) -> Iterator[Repo]:
         with _in_words():
             yield open_repo(work.project, self._closed.is_set)
 

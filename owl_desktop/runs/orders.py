@@ -3,12 +3,13 @@
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Reading
+from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.projects import Project
+from owl_desktop.core.projects import MergeStyle, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Cause, Ending, Phase, ProcessMark, Run, StageResult
-from owl_desktop.core.work import Changes, Workspace
+from owl_desktop.core.work import Changes, StepResult, Workspace
 
 
 class Parent(Record, frozen=True):
@@ -16,6 +17,39 @@ class Parent(Record, frozen=True):
 
     workspace: Workspace
     changes: Changes | None
+    job_id: int = 0
+    landed: str | None = None  # as in `Work`
+
+
+class Work(Record, frozen=True, kw_only=True):
+    """A Job's branch, as its last Run left it."""
+
+    job_id: int
+    title: str
+    project: Project
+    workspace: Workspace
+    changes: Changes | None
+    parent: Parent | None = None
+    summary: str = ""
+    checks: tuple[StepResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    discard: bool = False  # the user has confirmed that what is too large to keep may go
+    landed: str | None = None  # the commit with which Owl merged it, or set out to
+    has_passed: bool = False  # its own checks showed no new failure
+    dropped_parent: int | None = None  # the Job that it builds on, if that was dropped
+
+
+class Stack(Record, frozen=True, kw_only=True):
+    """Jobs to merge onto one base, in their order."""
+
+    project: Project
+    base: str
+    style: MergeStyle
+    groups: tuple[tuple[Work, ...], ...]  # a rehearsal checks the result after each
+
+    @property
+    def works(self) -> list[Work]:
+        return [work for group in self.groups for work in group]
 
 
 class RunOrder(Record, frozen=True, kw_only=True):
@@ -28,6 +62,8 @@ class RunOrder(Record, frozen=True, kw_only=True):
     earlier: tuple[Ending, ...] = ()  # how the Job's earlier Runs ended, oldest first
     inspected: tuple[Ending, ...] = ()  # its Inspections since a Run last got through the checks
     parent: Parent | None = None
+    clash: Finding | None = None  # what its last rehearsal found
+    rivals: tuple[Work, ...] = ()  # the Jobs that it clashed with
     budget_usd: float | None = None  # what is left of the Account's money for today
     stall_seconds: float = 900
     check_timeout_seconds: float = 1800
@@ -38,6 +74,7 @@ class InspectionOrder(Record, frozen=True, kw_only=True):
     inspection: Inspection
     project: Project
     job: Job | None = None
+    stack: Stack | None = None
     parent: Parent | None = None
     check_timeout_seconds: float = 1800
     min_free_bytes: int = 0

@@ -9,11 +9,14 @@ from typing import Protocol
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
-from owl_desktop.core.projects import Delivery, Project
+from owl_desktop.core.landing.records import Landed
+from owl_desktop.core.projects import Delivery, MergeStyle, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
-from owl_desktop.core.work import Changes, FileDiff, Standing, StepResult, Workspace
-from owl_desktop.runs.orders import InspectionOrder, Parent, Reporter, RunHandle, RunOrder
+from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
+from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder, Stack, Work
+
+__all__ = ["Delivered", "Draft", "Repository", "Work", "Workshop"]
 
 
 class Repository(Record, frozen=True, kw_only=True):
@@ -27,24 +30,20 @@ class Repository(Record, frozen=True, kw_only=True):
     copy: tuple[str, ...] = ()
 
 
-class Work(Record, frozen=True, kw_only=True):
-    """A Job's branch, as its last Run left it."""
-
-    job_id: int
-    title: str
-    project: Project
-    workspace: Workspace
-    changes: Changes | None
-    parent: Parent | None = None
-    summary: str = ""
-    checks: tuple[StepResult, ...] = ()
-    findings: tuple[Finding, ...] = ()
-    discard: bool = False  # the user has confirmed that what is too large to keep may go
-
-
 class Delivered(Record, frozen=True):
     message: str
     url: str | None = None  # the pull request, or the host's page for opening one
+
+
+class Draft(Record, frozen=True, kw_only=True):
+    """What merging a `Stack` would give. No check has run, and nothing has changed."""
+
+    tip: str  # the base's, as it is
+    style: MergeStyle  # the one that the repository allows
+    trees: dict[int, str]  # the result up to each Job that merges, in their order
+    present: tuple[int, ...] = ()  # the Jobs that would change nothing
+    aside: dict[int, Finding] = {}
+    as_checked: tuple[int, ...] = ()  # those whose result is the tree of their own commit
 
 
 class Workshop(Protocol):
@@ -109,6 +108,20 @@ class Workshop(Protocol):
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""
+
+    def base_tips(self, works: Sequence[Work]) -> Mapping[tuple[int, str], str]:
+        """By Project and base. Cheap while no ref has moved."""
+
+    def hand_edits(self, work: Work) -> Sequence[str]:
+        """The tracked files that were edited or committed since the Job's reviewed commit."""
+
+    def draft(self, stack: Stack) -> Draft: ...
+
+    def prepare_landing(self, stack: Stack, draft: Draft) -> dict[int, Landed] | None:
+        """Makes the commits, and moves no branch. `None` if the draft is out of date."""
+
+    def advance(self, stack: Stack, landed: Landed) -> None:
+        """Moves the base in one step, or refuses and changes nothing."""
 
     def free(self, work: Work, *, drop_branch: bool) -> str | None:
         """Saves the work, removes the worktree, and says what it kept. Safe to repeat."""

@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
 from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import Inspection, Rehearse
 from owl_desktop.core.inspections.results import after_inspection
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.landing.lineups import lineups
+from owl_desktop.core.landing.records import Rehearsed
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import Plan, Start, plan
 from owl_desktop.core.queue_index import IndexedQueue
@@ -179,12 +181,22 @@ class Playback:
             return
         if cause is Cause.PASSED:
             self.inspected.append((other, other.worked_seconds(self.now)))
+        if isinstance(other.goal, Rehearse) and cause is Cause.PASSED:
+            self._rehearsed(other)
         if other.job_id is not None and (old := self.jobs.get(other.job_id)):
             job = self._change(after_inspection(old, other, Ending(cause), self.now))
             if job.state is JobState.REVIEW and old.state is not JobState.REVIEW:
                 self._in_review[job.project_id].append(job)
                 self._queue.reopen(inf)
                 self.waits.forget_all()
+
+    def _rehearsed(self, rehearsal: Inspection) -> None:
+        in_review = self._in_review[rehearsal.project_id]
+        for lineup in list(lineups(self.world)):
+            if rehearsal.rehearses(lineup.project_id, lineup.base):
+                done = Rehearsed(head="", base_tip="", settings="", lineup=lineup.key(self.world))
+                ids = {job.id for job in lineup.jobs}
+                in_review[:] = [replace(j, rehearsed=done) if j.id in ids else j for j in in_review]
 
     def _freeze_and_thaw(self, decided: Plan) -> None:
         timed: list[Timed[Any]] = [*self.open.values(), *self._other]

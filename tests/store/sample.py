@@ -23,6 +23,7 @@ from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
 from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
 from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy, RedBase
+from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
 from owl_desktop.core.runs import (
     Cause,
@@ -152,6 +153,17 @@ def _add_job(store, state):
         resume_at_checks=True,
         findings=_FINDINGS,
         unfinished=True,
+        rehearsed=Rehearsed(
+            head="b" * 40,
+            base_tip="a" * 40,
+            settings="0a1b",
+            lineup="2c3d",
+            after=(Entrant(1, "c" * 40),),
+            finding=Finding(code=Code.CONFLICTS, jobs=(1,)),
+            checked_tree="d" * 40,
+        ),
+        landed=Landed(head="b", onto="a", commit="e", before="a", after="f", jobs=(number,)),
+        reopened_at="b" * 40,
         red_base=RedBase(tried=("a" * 40,), mishaps=1, ready_at=THEN),
         detail="Why\nand more",
         state_before_drop=JobState.REVIEW if state is JobState.CANCELLED else None,

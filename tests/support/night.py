@@ -14,17 +14,25 @@ from owl_desktop.control.jobs import AddJob, JobOptions, ListQueue, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.accounts import Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.work import Standing, StepResult
 from owl_desktop.engine.context import Listener, Ports
 from owl_desktop.engine.scheduler import Scheduler
-from owl_desktop.runs.workshop import Delivered, Repository
+from owl_desktop.runs.workshop import Delivered, Draft, Repository
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import Store
 from owl_desktop.system.paths import Paths
-from tests.support.scripted_work import Attempt, ScriptedInspection, ScriptedRun
+from tests.support.scripted_work import (
+    Attempt,
+    ScriptedInspection,
+    ScriptedRehearsal,
+    ScriptedRun,
+    tree_of,
+)
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -81,6 +89,8 @@ class ScriptedWorkshop:
     base: str = "base"  # the commit that every base is at
     inspections: list = field(default_factory=list)
     inspection_for: object = lambda order: Attempt(5 * MINUTE)
+    rehearsals: list = field(default_factory=list)
+    rehearsal_for: object = lambda order: Attempt(0)
 
     @property
     def open_runs(self):
@@ -88,7 +98,7 @@ class ScriptedWorkshop:
 
     @property
     def open_work(self):
-        return [each for each in (*self.runs, *self.inspections) if not each.over]
+        return [each for each in (*self.runs, *self.inspections, *self.rehearsals) if not each.over]
 
     def launch(self, order, reporter):
         script = self.script[order.job.id]
@@ -101,6 +111,11 @@ class ScriptedWorkshop:
         return Ending(Cause.CRASHED, "Owl died")
 
     def inspect(self, order, reporter):
+        if order.stack:
+            rehearsal = ScriptedRehearsal(order, reporter, self.rehearsal_for(order), self.base)
+            self.rehearsals.append(rehearsal)
+            rehearsal.work(0)
+            return rehearsal
         self.inspections.append(ScriptedInspection(order, reporter, self.inspection_for(order)))
         return self.inspections[-1]
 
@@ -148,15 +163,48 @@ class ScriptedWorkshop:
         return self.free_disk
 
     def standings(self, works):
-        return {work.job_id: Standing(merged=work.job_id in self.merged) for work in works}
+        return {work.job_id: self._standing(work) for work in works}
+
+    def _standing(self, work):
+        merged = work.job_id in self.merged
+        return Standing(merged=merged, landed=merged and work.landed is not None)
 
     def diff(self, work):
         return ()
 
     def deliver(self, work, delivery):
-        if delivery == "merge":
-            self.merged.add(work.job_id)
         return Delivered(f"Delivered: {delivery}")
+
+    def base_tips(self, works):
+        return {(work.project.id, work.workspace.base): self.base for work in works}
+
+    def hand_edits(self, work):
+        return ()
+
+    def draft(self, stack):
+        trees, present, aside = {}, [], {}
+        for work in stack.works:
+            parent = work.dropped_parent or (work.parent and work.parent.job_id)
+            if work.job_id in self.merged or not (work.changes and work.changes.files):
+                present.append(work.job_id)
+            elif parent and parent not in {*self.merged, *trees}:
+                aside[work.job_id] = Finding(code=Code.WAITS_FOR_JOB, jobs=(parent,))
+            else:
+                trees[work.job_id] = tree_of([*trees, work.job_id])
+        return Draft(
+            tip=self.base, style=stack.style, trees=trees, present=tuple(present), aside=aside
+        )
+
+    def prepare_landing(self, stack, draft):
+        heads = {work.job_id: work.changes.head for work in stack.works if work.changes}
+        span = {"onto": draft.tip, "before": draft.tip, "jobs": tuple(draft.trees)}
+        return {
+            job: Landed(head=heads[job], commit=tree, after=tree_of(draft.trees), **span)
+            for job, tree in draft.trees.items()
+        }
+
+    def advance(self, stack, landed):
+        self.merged.update(landed.jobs)
 
     def free(self, work, *, drop_branch):
         self.freed.append(work.job_id)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from owl_desktop.core.evidence.findings import Code, Finding, Findings
+from owl_desktop.core.landing.lapsing import settings_of
+from owl_desktop.core.landing.lineups import lineup_key
+from owl_desktop.core.landing.records import Entrant, Rehearsed
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.core.work import Changes, FileChange, StepResult, Workspace
 from owl_desktop.runs.orders import PhaseBegan, RunEnded, UsageSeen, WorkspaceChanged
@@ -102,3 +105,33 @@ class ScriptedInspection(ScriptedRun):
         )
         check = StepResult(command="test", passed=passed, output=f"Inspection {self.execution.id}")
         return Ending(cause, detail, checks=(check,), findings=findings, worked_seconds=self.worked)
+
+
+def tree_of(jobs):
+    return "tree-" + "-".join(map(str, jobs))
+
+
+class ScriptedRehearsal(ScriptedInspection):
+    """If it passes, no Job clashes."""
+
+    def __init__(self, order, reporter, attempt, tip):
+        super().__init__(order, reporter, attempt)
+        self.tip = tip
+
+    def ending(self, cause, detail):
+        stack = self.order.stack
+        heads = {work.job_id: work.changes.head for work in stack.works if cause is Cause.PASSED}
+        entrants, settings = [Entrant(*each) for each in heads.items()], settings_of(stack.project)
+        rehearsed = {
+            job: Rehearsed(
+                head=head,
+                base_tip=self.tip,
+                settings=settings,
+                lineup=lineup_key(settings, self.tip, heads.items()),
+                after=tuple(entrants[:place]),
+                finding=Finding(code=Code.PASSES_TOGETHER),
+                checked_tree=tree_of(list(heads)[: place + 1]),
+            )
+            for place, (job, head) in enumerate(entrants)
+        }
+        return Ending(cause, detail, rehearsed=rehearsed, worked_seconds=self.worked)

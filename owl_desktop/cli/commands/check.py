@@ -28,7 +28,7 @@ def check(job_id: int, as_json: bool) -> None:
     """
     began = None
     if not client().app_is_running():
-        began = with_own_app(job_id, lambda: send(CheckJob(job_id)), _await)
+        began = with_own_app(f"#{job_id}", lambda: send(CheckJob(job_id)), _await)
     if began:
         # Read afresh, since a signal ends the app without waiting for its answers.
         job = send(ShowJob(job_id))

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from owl_desktop.cli.commands.check import check
+from owl_desktop.cli.commands.land import merge_options, merge_with_progress, style_of
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, job_options
@@ -44,11 +45,12 @@ from owl_desktop.control.jobs import (
     RetryJob,
     ShowJob,
 )
+from owl_desktop.control.landing import LandJobs
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS, MAX_TTL
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration
 
@@ -166,13 +168,24 @@ def _show_runs_left(job: JobDetail) -> None:
 @_job_argument
 @click.option("--merge", is_flag=True, help="Also merge the reviewed commit into the base.")
 @click.option("--pr", is_flag=True, help="Also push the branch and open a pull request.")
+@merge_options
 @json_option
-def accept(job_id: int, merge: bool, pr: bool, as_json: bool) -> None:
-    """Finish a Job: keep its branch, and free its worktree."""
+def accept(
+    job_id: int, merge: bool, pr: bool, squash: bool, rebase: bool, no_check: bool, as_json: bool
+) -> None:
+    """Finish a Job: keep its branch, and free its worktree.
+
+    A merge whose result has not been checked is checked first, and refused if that newly fails.
+    """
     at_most_one(merge=merge, pr=pr)
-    delivery = Delivery.MERGE if merge else Delivery.PULL_REQUEST if pr else Delivery.KEEP
-    with progress(f"Accepting #{job_id}"):
-        job = send(AcceptJob(job_id, delivery))
+    at_most_one(pr=pr, squash=squash, rebase=rebase)
+    style = style_of(squash=squash, rebase=rebase) or (MergeStyle.MERGE if merge else None)
+    if style:
+        plan = LandJobs(ids=(job_id,), style=style, check=not no_check, dry_run=True)
+        job = merge_with_progress(plan, AcceptJob(job_id, Delivery.MERGE, style, not no_check))
+    else:
+        with progress(f"Accepting #{job_id}"):
+            job = send(AcceptJob(job_id, Delivery.PULL_REQUEST if pr else Delivery.KEEP))
     answer(job, as_json, _show_accepted)
 
 

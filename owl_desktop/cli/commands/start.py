@@ -1,6 +1,7 @@
 """`owl start` and `owl stop`."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import click
 
@@ -32,6 +33,8 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Outcome
 from owl_desktop.core.text import first_line
 from owl_desktop.system.paths import Paths
+
+_Began = TypeVar("_Began")
 
 
 @click.command(epilog=examples("owl start 7", "owl start 7 --wait && owl jobs diff 7"))
@@ -79,18 +82,18 @@ def _await_run(job: JobDetail) -> JobDetail:
 
 def _run_here(job_id: int) -> tuple[JobDetail, int] | None:
     """The Job after its Run, and the Run's id. None if an app came up meanwhile."""
-    began = with_own_app(job_id, lambda: _begin(job_id, end_frozen=False), _await_run)
+    began = with_own_app(f"#{job_id}", lambda: _begin(job_id, end_frozen=False), _await_run)
     # Read afresh, since a signal ends the app without waiting for its answers.
     return (send(ShowJob(job_id)), began.runs[-1].id) if began else None
 
 
 def with_own_app(
-    job_id: int, begin: Callable[[], JobDetail], wait: Callable[[JobDetail], object]
-) -> JobDetail | None:
+    name: str, begin: Callable[[], _Began], wait: Callable[[_Began], object]
+) -> _Began | None:
     """Runs an app for one piece of work. Returns `begin`'s reply, or None if another came up."""
     from owl_desktop.app import ALREADY_RUNNING, run_app
 
-    began: list[JobDetail] = []
+    began: list[_Began] = []
 
     def run_then_quit() -> None:
         began.append(begin())
@@ -105,7 +108,7 @@ def with_own_app(
         if not began:
             raise
     if not began:
-        raise OwlError(f"Owl was told to quit before #{job_id} started.")
+        raise OwlError(f"Owl was told to quit before {name} started.")
     return began[0]
 
 

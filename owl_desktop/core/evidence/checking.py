@@ -8,6 +8,8 @@ from owl_desktop.core.evidence.findings import Code, Finding, Names
 from owl_desktop.core.evidence.results import Check, Pass, Status
 from owl_desktop.core.work import StepResult
 
+_OUTPUT_CHARS = 6000
+
 
 def deserves_rerun(check: Check) -> bool:
     return not (check.step.passed or check.step.timed_out)
@@ -68,6 +70,33 @@ def judge(job: Pass, base: Pass | None) -> Iterator[Finding]:
         yield Finding(code=Code.FLAKY, tests=tests, checks=_commands(Pass(tuple(flaky))))
     if job.stray_copies:
         yield Finding(code=Code.STRAY_COPIES, files=Names.of(job.stray_copies))
+
+
+def judge_together(result: Pass, base: Pass) -> Finding:
+    """For Jobs that each passed alone, and are now merged."""
+    if result.failed_setup:
+        code = Code.BASE_FAILS if base.failed_setup else Code.FAILS_TOGETHER
+        return _failure(code, set(), [result.failed_setup])
+    pairs = beside(result, base)
+    if worse := [check for check, on_base in pairs if _is_newly_failing(check, on_base)]:
+        tests = {test for pair in pairs for test in _new_failures(*pair)}
+        return _failure(Code.FAILS_TOGETHER, tests, [check.step for check in worse])
+    failed = [(check, on_base) for check, on_base in pairs if not check.step.passed]
+    if all(on_base and _fails_alike(check, on_base) for check, on_base in failed):
+        return Finding(code=Code.PASSES_TOGETHER)
+    return _failure(Code.BASE_FAILS, set(), [check.step for check, _ in failed])
+
+
+def _is_newly_failing(check: Check, on_base: Check | None) -> bool:
+    if on_base is None:
+        return False
+    return bool(_new_failures(check, on_base)) or (on_base.step.passed and not check.step.passed)
+
+
+def _failure(code: Code, tests: set[str], steps: list[StepResult]) -> Finding:
+    commands = tuple(step.command for step in steps)
+    output = steps[0].output[-_OUTPUT_CHARS:]
+    return Finding(code=code, tests=Names.of(tests), checks=commands, output=output)
 
 
 def _commands(checks: Pass) -> tuple[str, ...]:

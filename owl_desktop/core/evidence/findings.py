@@ -12,7 +12,9 @@ class Code(StrEnum):
     CHECKS_PASSED = "checks_passed"
     TESTS_PROVE_CHANGE = "tests_prove_change"
     OLD_TESTS_PASS = "old_tests_pass"
+    PASSES_TOGETHER = "passes_together"
 
+    MERGES_CLEANLY = "merges_cleanly"
     FLAKY = "flaky"
     FAILS_AS_ON_BASE = "fails_as_on_base"
     NO_NEW_TESTS = "no_new_tests"
@@ -39,8 +41,13 @@ class Code(StrEnum):
     NOT_CHECKED = "not_checked"
     NO_CHECKS = "no_checks"
     NO_CHANGES = "no_changes"
+    BASE_FAILS = "base_fails"
+    WAITS_FOR_JOB = "waits_for_job"
+    CLASHED_BEFORE = "clashed_before"
 
     CHECKS_FAILED = "checks_failed"
+    CONFLICTS = "conflicts"
+    FAILS_TOGETHER = "fails_together"
 
 
 class Names(Record, frozen=True):
@@ -62,6 +69,7 @@ class Finding(Record, frozen=True, kw_only=True, omit_defaults=True):
     tests: Names = Names()
     files: Names = Names()
     checks: tuple[str, ...] = ()  # their commands
+    jobs: tuple[int, ...] = ()  # the other Jobs; a clash with none is with the base
     output: str = ""  # the end of what failed, where no Run's checks hold it
 
 

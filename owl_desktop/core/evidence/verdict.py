@@ -6,6 +6,7 @@ from enum import StrEnum
 from owl_desktop.core.evidence.findings import Code, Finding, Names
 from owl_desktop.core.evidence.wording import Quote, claim_of, describe, details_of, in_brief
 from owl_desktop.core.jobs import FINISHED, Job, JobState
+from owl_desktop.core.landing.lapsing import rehearsal_finding
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Standing
 from owl_desktop.core.world import World
@@ -37,6 +38,8 @@ _LEVELS = {
     Code.CHECKS_PASSED: Level.GOOD,
     Code.TESTS_PROVE_CHANGE: Level.GOOD,
     Code.OLD_TESTS_PASS: Level.GOOD,
+    Code.PASSES_TOGETHER: Level.GOOD,
+    Code.MERGES_CLEANLY: Level.NOTE,
     Code.FLAKY: Level.NOTE,
     Code.FAILS_AS_ON_BASE: Level.NOTE,
     Code.NO_NEW_TESTS: Level.NOTE,
@@ -45,6 +48,8 @@ _LEVELS = {
     Code.PROOF_OFF: Level.NOTE,
     Code.CHECKS_CHANGED: Level.NOTE,
     Code.CHECKS_FAILED: Level.BAD,
+    Code.CONFLICTS: Level.BAD,
+    Code.FAILS_TOGETHER: Level.BAD,
 }
 _ORDER = {level: place for place, level in enumerate(Level)}
 MARKS = {Level.BAD: "✗", Level.CAUTION: "!", Level.NOTE: "·", Level.GOOD: "✓"}
@@ -94,6 +99,11 @@ def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def findings_of(job: Job, world: World) -> list[Finding]:
+    together = rehearsal_finding(job, world)
+    return own_findings(job, world) + ([together] if together else [])
+
+
+def own_findings(job: Job, world: World) -> list[Finding]:
     """What was found on the Job's commit, with what the Job and its repository say now."""
     changes = job.changes
     if changes is None:

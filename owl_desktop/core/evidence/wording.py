@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted, first_line, name_jobs
 
 _MOST_NAMED = 5
 _LONGEST_NAME_CHARS = 120
 _LONGEST_LINE_CHARS = 400
 _MOST_OUTPUT_LINES = 40
-_ONLY_COUNTED = frozenset({Code.CHECKS_PASSED, Code.OLD_TESTS_PASS})
+_ONLY_COUNTED = frozenset({Code.CHECKS_PASSED, Code.OLD_TESTS_PASS, Code.PASSES_TOGETHER})
 
 _Wording = Callable[[Finding, str], str]
 Quote = Callable[[str], str]
@@ -125,6 +125,18 @@ def _not_proved(finding: Finding, base: str) -> str:
     return "An earlier Owl ran the checks, and proved nothing; check the Job again"
 
 
+def _with_others(claim: str, joint: str = "") -> _Wording:
+    """With `joint`, the base is always named. Without, it stands in for the other Jobs."""
+
+    def wording(finding: Finding, base: str) -> str:
+        others = name_jobs(finding.jobs)
+        if joint:
+            return claim.format(f"{base}{joint}{others}" if others else base)
+        return claim.format(others or base)
+
+    return wording
+
+
 _BRIEFS = {
     Code.TESTS_PROVE_CHANGE: "tests need the change",
     Code.FAILS_AS_ON_BASE: "fails as on the base",
@@ -163,4 +175,11 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.NO_CHECKS: "The Project has no checks, so nothing tested the work",
     Code.NO_CHANGES: "The Agent changed nothing",
     Code.CHECKS_FAILED: _checks_failed,
+    Code.PASSES_TOGETHER: _with_others("It passes when merged onto {}", ", together with "),
+    Code.MERGES_CLEANLY: _with_others("It merges cleanly onto {}", ", together with "),
+    Code.BASE_FAILS: "It merges, but the result fails as {base} does, which may hide a new failure",
+    Code.WAITS_FOR_JOB: _with_others("It builds on {}, which has to land first"),
+    Code.CLASHED_BEFORE: _with_others("It clashed with {}, and has not been rehearsed since"),
+    Code.CONFLICTS: _with_others("It conflicts with {}"),
+    Code.FAILS_TOGETHER: _with_others("It passes alone, and fails together with {}"),
 }

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from owl_desktop.core.inspections.records import Goal
+from owl_desktop.core.inspections.records import Goal, Rehearse
 from owl_desktop.core.jobs import queue_order
+from owl_desktop.core.landing.lineups import lineups, needs_rehearsal
+from owl_desktop.core.landing.records import Mishaps
+from owl_desktop.core.limits import MAX_INSPECTION_MISHAPS
 from owl_desktop.core.world import World
 
 
@@ -26,7 +29,21 @@ def _on_new_bases(world: World) -> Iterator[Due]:
             yield Due(goal, job.project_id, job.id, red.ready_at)
 
 
-_RULES = (_on_new_bases,)
+def _rehearsals(world: World) -> Iterator[Due]:
+    for lineup in lineups(world):
+        project_id, base = lineup.project_id, lineup.base
+        is_open = any(each.rehearses(project_id, base) for each in world.inspections)
+        if is_open or world.projects[project_id].removed or not needs_rehearsal(lineup, world):
+            continue
+        goal = Rehearse(base, lineup.key(world))
+        mishaps = world.project_status[project_id].rehearsal_mishaps.get(base, Mishaps())
+        if mishaps.lineup != goal.lineup:
+            yield Due(goal, project_id)
+        elif mishaps.count < MAX_INSPECTION_MISHAPS:
+            yield Due(goal, project_id, ready_at=mishaps.ready_at)
+
+
+_RULES = (_on_new_bases, _rehearsals)
 
 
 def due_inspections(world: World) -> list[Due]:

@@ -1,5 +1,6 @@
 """An Inspection, and what each kind of it is to do."""
 
+from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Execution, Launch
 
@@ -21,7 +22,22 @@ class TryNewBase(_Goal, frozen=True, tag="new_base"):
     base: str
 
 
-Goal = CheckWork | TryNewBase
+class Rehearse(_Goal, frozen=True, tag="rehearsal"):
+    """Merges the Jobs in review onto their base, checks the result, and finds who clashes."""
+
+    base: str
+    lineup: str  # its key when the Inspection was planned
+
+
+class CheckLanding(_Goal, frozen=True, tag="landing"):
+    """A rehearsal of just the Jobs that the user is landing."""
+
+    base: str
+    jobs: tuple[int, ...]
+    style: MergeStyle
+
+
+Goal = CheckWork | TryNewBase | Rehearse | CheckLanding
 
 
 class Inspection(Execution, frozen=True, kw_only=True):
@@ -32,3 +48,12 @@ class Inspection(Execution, frozen=True, kw_only=True):
     def is_automatic(self) -> bool:
         """Such a one gives way to whatever the user asks for, since it can be done again."""
         return self.launch is not Launch.USER
+
+    @property
+    def is_urgent(self) -> bool:
+        return isinstance(self.goal, CheckLanding)
+
+    def rehearses(self, project_id: int, base: str) -> bool:
+        goal = self.goal
+        is_rehearsal = isinstance(goal, Rehearse | CheckLanding) and goal.base == base
+        return is_rehearsal and self.project_id == project_id

@@ -3,14 +3,17 @@
 from msgspec.structs import replace
 
 from owl_desktop.core import lifecycle
-from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
+from owl_desktop.core.inspections.records import CheckWork, Inspection, Rehearse, TryNewBase
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobCause, JobState, RedBase
+from owl_desktop.core.landing.records import Mishaps
 from owl_desktop.core.limits import MAX_BASES_REMEMBERED, MAX_INSPECTION_MISHAPS
+from owl_desktop.core.projects import ProjectStatus
 from owl_desktop.core.runs import Cause, Ending, Outcome
 
 _EXAMINED = frozenset({Cause.PASSED, Cause.CHECK_FAILED, Cause.BASE_FAILS})
 # These say nothing of the work, but could happen every time.
 _MISHAPS = frozenset({Cause.OWL_ERROR, Cause.GIT_FAILED, Cause.DISK_FULL, Cause.CRASHED})
+_REHEARSAL_RETRY_SECONDS = 10 * 60
 _NOT_CHECKED = "Your edits are committed, but the checks did not get through them."
 
 
@@ -30,6 +33,21 @@ def after_inspection(
     return job
 
 
+def after_rehearsal(
+    status: ProjectStatus, goal: Rehearse, ending: Ending, now: float
+) -> ProjectStatus:
+    """One that gave no result is tried again, though not at once or without end."""
+    mishaps = dict(status.rehearsal_mishaps)
+    last = mishaps.pop(goal.base, Mishaps())
+    count = last.count if last.lineup == goal.lineup else 0
+    if ending.cause in _MISHAPS or ending.cause.outcome is Outcome.FAILED:
+        wait = 0 if ending.cause is Cause.CRASHED else _REHEARSAL_RETRY_SECONDS
+        mishaps[goal.base] = Mishaps(goal.lineup, count + 1, now + wait)
+    elif ending.cause is Cause.STOPPED:
+        mishaps[goal.base] = Mishaps(goal.lineup, count, now + _REHEARSAL_RETRY_SECONDS)
+    return replace(status, rehearsal_mishaps=mishaps)
+
+
 def history_line(inspection: Inspection, ending: Ending | None = None) -> str:
     """For the start of an Inspection, or with `ending` for its end."""
     match inspection.goal:
@@ -37,6 +55,8 @@ def history_line(inspection: Inspection, ending: Ending | None = None) -> str:
             name = "Your check"
         case TryNewBase(base=base):
             name = f"The check on the newer base {base[:12]}"
+        case _:
+            name = "The rehearsal"
     return f"{name} {ending.cause.outcome}: {ending.detail}" if ending else f"{name} started"
 
 

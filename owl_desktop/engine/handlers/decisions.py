@@ -13,18 +13,20 @@ from owl_desktop.control.jobs import (
     RestoreJob,
     RetryJob,
 )
-from owl_desktop.core import lifecycle, remedies
+from owl_desktop.core import lifecycle
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobCause
+from owl_desktop.core.landing.messages import edited_since
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
 from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers.base_move import BaseMover
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
-from owl_desktop.engine.job_work import foundation, present_checks, work_of
+from owl_desktop.engine.job_work import present_checks, summary_of, work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.workshop import Delivered
@@ -59,49 +61,45 @@ async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
     with ctx.holding(command.id) as job:
         action, cause = _DELIVERIES[command.delivery]
         ctx.require(action, job)
-        if inspection := ctx.ledger.execution_of(job.id):
-            await ctx.runs.stop_and_wait(inspection, Stop(Cause.REMOVED, "The Job was accepted"))
-            job = ctx.require(action, ctx.ledger.job(job.id))
-        delivered = await _deliver(ctx, job, command.delivery)
-        job = lifecycle.accept(ctx.ledger.job(job.id), delivered.message, cause)
-        change_job(ctx, job, delivered.message)
+        await stop_inspection_of(ctx, job.id)
+        job, url = ctx.require(action, ctx.ledger.job(job.id)), None
+        if command.delivery is Delivery.MERGE:
+            mover = BaseMover(ctx, [job], command.style, check=command.check, whole=True)
+            await mover.run()
+            if refusal := mover.refused.get(job.id):
+                raise refusal
+        else:
+            delivered = await _deliver(ctx, job, command.delivery)
+            job, url = (
+                lifecycle.accept(ctx.ledger.job(job.id), delivered.message, cause),
+                delivered.url,
+            )
+            change_job(ctx, job, delivered.message)
         if command.delivery is not Delivery.KEEP:
             project = ctx.ledger.projects[job.project_id]
             ctx.ledger.save_project(replace(project, delivery=command.delivery))
         await ctx.survey.look_at_bases()  # the merge may have mended a red base
-        return replace(await _freed(ctx, job.id), url=delivered.url)
+        return replace(await free_after_decision(ctx, job.id), url=url)
+
+
+async def stop_inspection_of(ctx: Context, job_id: int) -> None:
+    if inspection := ctx.ledger.execution_of(job_id):
+        await ctx.runs.stop_and_wait(inspection, Stop(Cause.REMOVED, "The Job was accepted"))
 
 
 async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
     work = work_of(ctx, job)
     if work is None:
         return Delivered("Accepted. It never had a branch.")
-    if delivery is Delivery.MERGE:
-        await _require_merged_parent(ctx, job)
+    if delivery is Delivery.PULL_REQUEST and (
+        paths := await ctx.steps.elsewhere(partial(ctx.workshop.hand_edits, work))
+    ):
+        raise edited_since(job.id, paths)
     runs = ctx.store.runs_of(job.id)
-    endings = [run.ending for run in runs if run.ending]
     checks = present_checks(job, [*runs, *ctx.store.inspections_of(job.id)])
-    summary = next((each.summary for each in reversed(endings) if each.summary), "")
-    work = replace(work, summary=summary, checks=checks)
+    work = replace(work, summary=summary_of(ctx, job), checks=checks)
     work = replace(work, findings=ctx.detail(job.id).findings)
     return await ctx.steps.elsewhere(partial(ctx.workshop.deliver, work, delivery))
-
-
-async def _require_merged_parent(ctx: Context, job: Job) -> None:
-    if has_dropped_parent(ctx, job):
-        message = f"#{job.id} cannot be merged yet. {lifecycle.orphan(job).detail}"
-        raise OwlError(message, remedy=remedies.retry_job(job.id))
-    parent = foundation(ctx, job)
-    if parent and (work := work_of(ctx, parent)):
-        standing = (await ctx.steps.elsewhere(partial(ctx.workshop.standings, [work]))).get(
-            parent.id
-        )
-        if not (standing and standing.merged):
-            raise OwlError(
-                f"#{job.id} builds on #{parent.id}, so merge that first: {work.workspace.branch}. "
-                "To do without it, let this Job stand alone, and then retry it.",
-                remedy=remedies.detach_job(job.id),
-            )
 
 
 @handler
@@ -110,10 +108,10 @@ async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
         change_job(ctx, lifecycle.drop(job), "Dropped")
         if run := ctx.ledger.execution_of(job.id):
             await ctx.runs.stop_and_wait(run, Stop(Cause.REMOVED, "The Job was dropped"))
-        return await _freed(ctx, job.id)
+        return await free_after_decision(ctx, job.id)
 
 
-async def _freed(ctx: Context, job_id: int) -> JobDetail:
+async def free_after_decision(ctx: Context, job_id: int) -> JobDetail:
     """The decision is saved by now, so a worktree that must stay is no reason to refuse."""
     try:
         await cleanup.free_worktree(ctx, job_id)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from owl_desktop.core import lifecycle
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import Standing
 from owl_desktop.engine.base_context import BaseContext
@@ -28,6 +30,7 @@ class Survey:
         self._health = health
         self._free_bytes: int | None = None
         self._standings: Mapping[int, Standing] = {}
+        self._base_tips: Mapping[tuple[int, str], str] = {}
         self._new_bases: Mapping[int, TryNewBase] = {}
 
     @property
@@ -44,14 +47,28 @@ class Survey:
         found = self._new_bases.items()
         return {job_id: goal for job_id, goal in found if not self._ctx.is_busy(job_id)}
 
+    @property
+    def base_tips(self) -> Mapping[tuple[int, str], str]:
+        return self._base_tips
+
+    @property
+    def unsettled_landings(self) -> list[Job]:
+        """The Jobs that Owl set out to merge, and has not accepted."""
+        return [job for job in self._ctx.ledger.jobs.outside_queue if job.landed]
+
     async def look_at_bases(self) -> None:
-        """Finds the newer base of each Job that a red one blocked."""
+        """Finds the base of each Job in review, and a newer one where a red base blocked it."""
         ctx = self._ctx
         works = [
             work for job in ctx.ledger.jobs.on_red_base.values() if (work := work_of(ctx, job))
         ]
         find = partial(ctx.workshop.new_bases, works)
         self._new_bases = await ctx.steps.elsewhere(find) if works else {}
+        works = [
+            work for each in lineups(ctx.stored_world()) if (work := work_of(ctx, each.jobs[0]))
+        ]
+        tips = partial(ctx.workshop.base_tips, works)
+        self._base_tips = await ctx.steps.elsewhere(tips) if works else {}
 
     async def look_around(self) -> None:
         """Checks each Account's tool, each Project's repository, the free space and red bases."""
@@ -82,6 +99,7 @@ class Survey:
         await self.look_at_bases()
         ctx = self._ctx
         jobs = [job for group in ctx.ledger.jobs.in_review.values() for job in group]
+        jobs += [job for job in self.unsettled_landings if job.state is not JobState.REVIEW]
         works = [work for job in jobs if (work := work_of(ctx, job))]
         if not works:
             self._standings = {}
@@ -91,7 +109,7 @@ class Survey:
             standing = self._standings.get(work.job_id, Standing())
             job = lifecycle.accept_if_merged(ctx.ledger.job(work.job_id), work.changes, standing)
             if job and not (ctx.is_busy(job.id) or ctx.ledger.execution_of(job.id)):
-                change_job(ctx, job, "Merged by hand")
+                change_job(ctx, job, job.detail if standing.landed else "Merged by hand")
                 ctx.steps.spawn(cleanup.tidy_job(ctx, job.id))
 
 

@@ -1,11 +1,15 @@
 """Gathers all that a Run or an Inspection needs, since its thread may not read the database."""
 
+from msgspec.structs import replace
+
 from owl_desktop.core import usage
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse
+from owl_desktop.core.landing.lapsing import last_clash
+from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.runs import Run
 from owl_desktop.engine.base_context import BaseContext
-from owl_desktop.engine.job_work import parent_of
-from owl_desktop.runs.orders import InspectionOrder, RunOrder
+from owl_desktop.engine.job_work import parent_of, stack_of, work_of
+from owl_desktop.runs.orders import InspectionOrder, RunOrder, Stack
 
 
 def order_for(ctx: BaseContext, run: Run) -> RunOrder:
@@ -15,6 +19,8 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
     runs = store.runs_of(job.id)
     last_checked = max((each.id for each in runs if each.ending and each.ending.checks), default=0)
     inspections = store.inspections_of(job.id) if job.workspace else ()
+    clash = last_clash(job)
+    rivals = (work_of(ctx, ledger.job(each)) for each in (clash.jobs if clash else ()))
     return RunOrder(
         run=run,
         job=job,
@@ -27,6 +33,8 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
             each.ending for each in inspections if each.ending and each.id > last_checked
         ),
         parent=parent_of(ctx, job),
+        clash=clash,
+        rivals=tuple(filter(None, rivals)),
         budget_usd=None if account.daily_usd is None else account.daily_usd - spent,
         stall_seconds=ctx.settings.stall,
         check_timeout_seconds=ctx.settings.check_timeout,
@@ -40,7 +48,23 @@ def inspection_order(ctx: BaseContext, inspection: Inspection) -> InspectionOrde
         inspection=inspection,
         project=ctx.ledger.projects[inspection.project_id],
         job=job,
+        stack=_stack_for(ctx, inspection),
         parent=parent_of(ctx, job) if job else None,
         check_timeout_seconds=ctx.settings.check_timeout,
-        min_free_bytes=ctx.settings.min_free_disk,
+        min_free_bytes=0 if inspection.is_urgent else ctx.settings.min_free_disk,
     )
+
+
+def _stack_for(ctx: BaseContext, inspection: Inspection) -> Stack | None:
+    goal, project = inspection.goal, ctx.ledger.projects[inspection.project_id]
+    if not isinstance(goal, Rehearse | CheckLanding):
+        return None
+    world = ctx.stored_world()
+    if isinstance(goal, CheckLanding):
+        stack = stack_of(ctx, world, [ctx.ledger.job(each) for each in goal.jobs], goal.style)
+        in_order = sorted(stack.works, key=lambda work: goal.jobs.index(work.job_id))
+        return replace(stack, groups=(tuple(in_order),))
+    for lineup in lineups(world):
+        if inspection.rehearses(lineup.project_id, lineup.base):
+            return stack_of(ctx, world, lineup.jobs, project.merge_style)
+    return Stack(project=project, base=goal.base, style=project.merge_style, groups=())

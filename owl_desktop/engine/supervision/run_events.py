@@ -10,8 +10,9 @@ from owl_desktop.control.app import Notice
 from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.inspections.results import after_inspection, history_line
+from owl_desktop.core.inspections.records import Inspection, Rehearse
+from owl_desktop.core.inspections.results import after_inspection, after_rehearsal, history_line
+from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
@@ -130,7 +131,15 @@ class RunRecorder:
 
     def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
         ctx, now = self._ctx, self._ctx.now()
-        self._ledger.save_run(replace(inspection, ended_at=now, ending=ending, freeze=None))
+        stored = replace(ending, rehearsed={})  # the Jobs keep that
+        self._ledger.save_run(replace(inspection, ended_at=now, ending=stored, freeze=None))
+        for job_id, rehearsed in ending.rehearsed.items():
+            if (job := self._ledger.job(job_id)).state not in FINISHED:
+                change_job(ctx, replace(job, rehearsed=rehearsed))
+        if isinstance(inspection.goal, Rehearse):
+            status = self._ledger.project_status[inspection.project_id]
+            status = after_rehearsal(status, inspection.goal, ending, now)
+            self._ledger.set_project_status(inspection.project_id, status)
         if inspection.job_id is not None:
             job = self._ledger.job(inspection.job_id)
             is_adrift = has_dropped_parent(ctx, job)

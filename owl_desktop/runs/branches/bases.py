@@ -43,9 +43,18 @@ def freshest(repo: Repo, local: Ref, upstream: Iterable[str]) -> str:
     return tip
 
 
+def was_taken_off(repo: Repo, base: str, local: Ref, commit: str) -> bool:
+    """Whether `commit` would bring back what was removed from the base or its upstream."""
+    brought = set(repo.git("rev-list", f"{local.commit}..{commit}").split())
+    refs = repo.refs(HEADS + base, *filter(None, [local.upstream]))
+    return bool(brought) and any(repo.once_held(ref, brought) for ref in refs)
+
+
 def unmerged_tip(repo: Repo, parent: Parent | None, base: str) -> str | None:
     """The end of the parent's work, while `base` lacks it."""
     if parent is None or parent.changes is None:
+        return None
+    if parent.landed and repo.contains(base, parent.landed):
         return None
     fork, head = parent.changes.fork, parent.changes.head
     tip = JobBranch(repo, parent.workspace).tip() or repo.commit_at(head)

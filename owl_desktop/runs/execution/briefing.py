@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from owl_desktop.core.evidence.findings import Finding
+from owl_desktop.core.evidence.wording import claim_of, details_of
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.text import name_paths
@@ -86,6 +88,8 @@ def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterat
         also = " It fails without this Job's changes too." if check.base_passed is False else ""
         body = f"{fenced(check.command)}\n\nIt printed this.{also}\n\n{fenced(check.output)}"
         yield "A check that failed", body
+    if order.clash:
+        yield "A clash to resolve", _about_clash(order, order.clash)
     if order.notes:
         yield "Notes from the user, oldest first", "\n\n".join(order.notes)
 
@@ -96,6 +100,22 @@ def _about_conflict(conflict: Conflict) -> str:
         f"Run `git rebase --onto {conflict.onto} {conflict.fork}`, resolve each conflict so that "
         "both sides keep their purpose, and finish the rebase."
     )
+
+
+def _about_clash(order: RunOrder, clash: Finding) -> str:
+    base = order.job.workspace.base if order.job.workspace else order.project.base
+    parts = [
+        f"Owl tried merging your work with the other work for {base}. {claim_of(clash, base)}:",
+        fenced("\n".join(details_of(clash))),
+    ]
+    parts += [
+        f"To see the work of #{rival.job_id}, run `git diff {changes.fork} {changes.head}`. "
+        f"Its title is:\n\n{fenced(rival.title)}"
+        for rival in order.rivals
+        if (changes := rival.changes)
+    ]
+    parts.append("Change your work so that the two go together, and both keep their purpose.")
+    return "\n\n".join(parts)
 
 
 def _about_last_run(ending: Ending) -> Iterator[tuple[str, str]]:

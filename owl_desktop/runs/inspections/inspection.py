@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from owl_desktop.core import judging
-from owl_desktop.core.inspections.records import CheckWork, Goal, TryNewBase
+from owl_desktop.core.inspections.records import CheckLanding, CheckWork, Goal, Rehearse, TryNewBase
 from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.work import Changes
 from owl_desktop.git.runner import CutShortError
@@ -17,6 +17,7 @@ from owl_desktop.runs.execution.control import Control
 from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.worker import Worker
 from owl_desktop.runs.inspections import jobs
+from owl_desktop.runs.inspections.rehearsal import rehearse
 from owl_desktop.runs.inspections.site import Site
 from owl_desktop.runs.orders import InspectionOrder, ProcessesStarted, Reporter, RunEnded
 from owl_desktop.runs.tools import Tools, open_repo, step_env
@@ -28,6 +29,8 @@ def _work(site: Site, goal: Goal) -> Ending:
             return jobs.check_work(site)
         case TryNewBase():
             return jobs.try_new_base(site, goal)
+        case Rehearse() | CheckLanding():
+            return rehearse(site)
 
 
 class LocalInspection(Worker):

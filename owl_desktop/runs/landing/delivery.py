@@ -6,15 +6,19 @@ from pathlib import Path
 
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.landing.messages import outcome, refusal
 from owl_desktop.core.omissions import push_advice
+from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.text import counted, first_line, name_paths
 from owl_desktop.core.work import Changes
 from owl_desktop.git import merging, remotes
-from owl_desktop.git.repo import HEADS, Repo
+from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import GitError
 from owl_desktop.runs.branches import bases, naming
 from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.landing.description import describe
+from owl_desktop.runs.landing.stacking import Stacker, require_commit
+from owl_desktop.runs.orders import Stack
 from owl_desktop.runs.workshop import Delivered, Work
 
 
@@ -23,56 +27,27 @@ def keep(work: Work) -> Delivered:
 
 
 def merge(repo: Repo, work: Work) -> Delivered:
-    base, branch, changes = work.workspace.base, work.workspace.branch, work.changes
-    if changes is None or not changes.files:
-        return Delivered(f"There was nothing to merge into {base}.")
-    _require_commit(repo, changes)
-    local = bases.local_base(repo, base)
-    if merging.is_merged(repo, changes.fork, changes.head, local.commit):
-        return Delivered(f"{base} has this work already.")
-    upstream = bases.upstream_tips(repo, local, JobBranch(repo, work.workspace).upstream_ref)
-    fresh = bases.freshest(repo, local, upstream)
-    if work.parent and bases.unmerged_tip(repo, work.parent, fresh):
-        parent = work.parent.workspace.branch
-        raise OwlError(
-            f"#{work.job_id} builds on {parent}, which is not in {base}. Merge it first."
-        )
-    title = first_line(work.title)
-    try:
-        if any(repo.contains(tip, changes.fork) for tip in (local.commit, *upstream)):
-            message = f"Merge branch '{branch}'\n\n{title}"
-            merged = merging.merge_commit(repo, local.commit, changes.head, message)
-        else:  # what it was built on has been squashed, rewritten or dropped, and must stay so
-            merged = merging.squash_commit(repo, fresh, changes.fork, changes.head, title)
-    except merging.MergeConflictError as conflict:
-        raise OwlError(
-            f"Merging into {base} {conflict.message}. Nothing was changed. "
-            "Retry the Job to have the Agent resolve it, or merge by hand."
-        ) from conflict
-    merging.advance(repo, base, local.commit, merged)
-    return Delivered(f"Merged {branch} into {base}.{_left_out(repo, branch, changes)}")
-
-
-def _left_out(repo: Repo, branch: str, changes: Changes) -> str:
-    """Only the reviewed commit is handed over, so the user must hear of any after it."""
-    advice = "".join(f" {push_advice(each)}" for each in changes.submodules)
-    if repo.commit_at(HEADS + branch) in (None, changes.head):
-        return advice
-    return (
-        f" That was the reviewed commit, {changes.head[:12]}. What was committed since is left "
-        f"out, and stays on the branch.{advice}"
-    )
+    """One Job, with no check. The engine takes these steps itself, and checks between them."""
+    base = work.workspace.base
+    stack = Stack(project=work.project, base=base, style=MergeStyle.MERGE, groups=((work,),))
+    stacker = Stacker(repo, stack)
+    draft = stacker.draft()
+    if finding := draft.aside.get(work.job_id):
+        raise refusal(work.job_id, finding, base)
+    if landed := stacker.make_commits(draft).get(work.job_id):
+        merging.advance(repo, base, landed.before, landed.after)
+    return Delivered(outcome(work.workspace, work.changes, draft.style if landed else None))
 
 
 def open_pull_request(repo: Repo, work: Work, description_file: Path) -> Delivered:
     branch, changes = work.workspace.branch, work.changes
     if changes is None or not changes.files:
         raise OwlError(f"#{work.job_id} has no changes to offer. Accept it without a pull request.")
-    _require_commit(repo, changes)
+    require_commit(repo, changes)
     remote = remotes.push_remote(repo, work.workspace.base)
     target = _target(repo, work, remote)
     title, body = first_line(work.title), describe(work, changes)
-    left_out = _left_out(repo, branch, changes)
+    left_out = "".join(f" {push_advice(each)}" for each in changes.submodules)
     on_host = _branches_on(repo, remote)
     _require_published_foundation(repo, work, changes, on_host.values())
     branch = _name_on_host(repo, work, changes, on_host)
@@ -130,11 +105,6 @@ def _name_on_host(repo: Repo, work: Work, changes: Changes, on_host: Mapping[str
 
     names = itertools.chain([work.workspace.branch], naming.candidates(short, on_host))
     return next(name for name in names if holds_this_work(name) or naming.is_free(name, on_host))
-
-
-def _require_commit(repo: Repo, changes: Changes) -> None:
-    if repo.commit_at(changes.head) is None:
-        raise OwlError(f"The reviewed commit {changes.head[:12]} is no longer in {repo.path}.")
 
 
 def _target(repo: Repo, work: Work, remote: str) -> str:

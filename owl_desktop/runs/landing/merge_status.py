@@ -55,7 +55,7 @@ class Standings:
 
 def _evidence(work: Work, refs: tuple[str, ...]) -> object:
     moves = refs_fingerprint(common_folder(Path(path_on_disk(work.project.path))), refs)
-    return moves, work.workspace, work.changes, work.parent
+    return moves, work.workspace, work.changes, work.parent, work.landed
 
 
 def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
@@ -68,7 +68,8 @@ def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
     spans = {(changes.fork, changes.head)}
     if tip and tip != changes.head and (position := branch.position()):
         spans |= {position} if position.fork != position.head else set()
-    merged = any(
+    landed = bool(work.landed and repo.contains(local.commit, work.landed))
+    merged = landed or any(
         is_merged(repo, fork, head, commit) for commit in {base, *upstream} for fork, head in spans
     )
     foundation = bases.unmerged_tip(repo, work.parent, base) or base
@@ -80,4 +81,5 @@ def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
         base_moved=not (merged or is_current),
         branch_moved=tip not in (None, changes.head),
         branch_missing=tip is None,
+        landed=landed,
     )

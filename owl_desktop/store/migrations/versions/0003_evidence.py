@@ -40,6 +40,9 @@ def upgrade() -> None:
     op.execute(_FAILED)
     op.add_column("jobs", sa.Column("red_base", sa.JSON()))
     op.execute(_RED_BASE)
+    op.add_column("jobs", sa.Column("rehearsed", sa.JSON()))
+    op.add_column("jobs", sa.Column("landed", sa.JSON()))
+    op.add_column("jobs", sa.Column("reopened_at", sa.Text()))
     _add_inspections()
 
 

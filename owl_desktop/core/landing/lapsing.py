@@ -1,0 +1,56 @@
+"""What still holds of a Job's rehearsal."""
+
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from owl_desktop.core.evidence.findings import Code, Finding
+from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.landing.records import Entrant, Rehearsed
+from owl_desktop.core.projects import Project
+from owl_desktop.core.world import World
+
+CLASHES = frozenset({Code.CONFLICTS, Code.FAILS_TOGETHER})
+
+
+def digest(*inputs: object) -> str:
+    return sha256(repr(inputs).encode()).hexdigest()[:16]
+
+
+def settings_of(project: Project) -> str:
+    commands = (project.folder, project.setup, project.checks, project.junit)
+    return digest(commands, project.copy, sorted(project.env.items()), project.sandbox_checks)
+
+
+def of_present_work(job: Job) -> Rehearsed | None:
+    rehearsed = job.rehearsed
+    return rehearsed if rehearsed and job.changes and job.changes.head == rehearsed.head else None
+
+
+def last_clash(job: Job) -> Finding | None:
+    """Whether or not it has lapsed."""
+    finding = rehearsed.finding if (rehearsed := of_present_work(job)) else None
+    return finding if finding and finding.code in CLASHES else None
+
+
+def rehearsal_finding(job: Job, world: World) -> Finding | None:
+    """A result lapses when the base, an earlier Job or the Project's checks change."""
+    rehearsed = of_present_work(job)
+    if not (rehearsed and job.workspace and job.state is JobState.REVIEW):
+        return None
+    tip = world.base_tips.get((job.project_id, job.workspace.base))
+    is_same_base = tip == rehearsed.base_tip
+    is_same_checks = rehearsed.settings == settings_of(world.projects[job.project_id])
+    if is_same_base and is_same_checks and all(_stands(each, world) for each in rehearsed.after):
+        return rehearsed.finding
+    # Landing the other Job moves the base, but hardly ends the clash.
+    clash = last_clash(job)
+    if clash and clash.jobs and not is_same_base and world.jobs.keys().isdisjoint(clash.jobs):
+        return replace(clash, code=Code.CLASHED_BEFORE, output="")
+    return None
+
+
+def _stands(entrant: Entrant, world: World) -> bool:
+    job = world.jobs.get(entrant.job_id)
+    is_in_review = job and job.state is JobState.REVIEW
+    return bool(is_in_review and job and job.changes and job.changes.head == entrant.head)
