@@ -1,7 +1,11 @@
 # Runs `cargo test`, and keeps its output: stable Rust has no other report.
 _owl_log=$OWL_RESULTS/$$
-_owl_toolchain=
-case ${1-} in +*) _owl_toolchain=$1 _owl_verb=${2-} ;; *) _owl_verb=${1-} ;; esac
+_owl_verb=
+for _owl_verb; do
+    case $_owl_verb in +* | -q | -v | --quiet | --verbose | --locked | --offline | --frozen) ;;
+    *) break ;;
+    esac
+done
 case $_owl_verb in
 test | t) unset OWL_RESULTS ;;
 *) exec cargo "$@" ;;
@@ -13,11 +17,9 @@ for _owl_flag; do
 done
 # Only in one stream is it certain which target each test belongs to. Owl gives a check one stream.
 [ /dev/fd/1 -ef /dev/fd/2 ] || exec cargo "$@"
-_owl_log=$(mktemp "$_owl_log.XXXXXX") && mv "$_owl_log" "$_owl_log.cargo" || exec cargo "$@"
+_owl_log=$(mktemp "$_owl_log.XXXXXX") || exec cargo "$@"
 
 # With --quiet no test is named, so it is taken out here, and _owl_show does its work.
-shift
-[ -z "$_owl_toolchain" ] || shift
 _owl_is_quiet=
 for _owl_flag; do
     shift
@@ -25,6 +27,10 @@ for _owl_flag; do
     -q | --quiet) _owl_is_quiet=1 ;;
     *) set -- "$@" "$_owl_flag" ;;
     esac
+    if [ -n "$_owl_verb" ] && [ "$_owl_flag" = "$_owl_verb" ]; then
+        set -- "$@" --message-format=json-render-diagnostics
+        _owl_verb=
+    fi
 done
 
 _owl_show() {
@@ -38,7 +44,7 @@ _owl_show() {
 
 # The last line ends the loop, since a server that a test left running may keep the pipe open.
 {
-    cargo $_owl_toolchain test --message-format=json-render-diagnostics "$@" 2>&1
+    cargo "$@" 2>&1
     echo "owl-$$-exit $?"
 } | {
     while IFS= read -r _owl_line; do

@@ -1,6 +1,7 @@
 # Runs `go test` with -json, keeps the events, and prints what it would have printed.
 _owl_log=$OWL_RESULTS/$$
-_owl_folder=.
+_owl_filter=${OWL_RESULTS%/*}/go-shim/go.awk
+_owl_folder=
 case ${1-} in
 test) ;;
 -C) [ "${3-}" = test ] || exec go "$@"; _owl_folder=$2 ;;
@@ -25,15 +26,14 @@ _owl_read_flags() {
 }
 set -f
 _owl_read_flags $(go env -json=false GOFLAGS 2>/dev/null) && _owl_read_flags "$@" || exec go "$@"
+_owl_log=$(mktemp "$_owl_log.XXXXXX") || exec go "$@"
 if [ "$1" = -C ]; then shift 3; else shift; fi
 
-_owl_log=$(mktemp "$_owl_log.XXXXXX") && mv "$_owl_log" "$_owl_log.go" &&
-    cd -- "$_owl_folder" || exec go -C "$_owl_folder" test "$@"
 [ -z "${_owl_fails_fast-}" ] || echo '{"Action":"owl-failfast"}' >>"$_owl_log.go"
 # Otherwise mawk holds its input back, and a check that hangs would show nothing.
 case $(awk -W version 2>/dev/null </dev/null) in mawk*) _owl_awk='-W interactive' ;; esac
-{ go test -json "$@"; echo $? >"$_owl_log.status"; } |
-    OWL_LOG=$_owl_log.go LC_ALL=C awk ${_owl_awk-} -v style=$_owl_style -f "${0%/*}/go.awk"
+{ go ${_owl_folder:+-C "$_owl_folder"} test -json "$@"; echo $? >"$_owl_log.status"; } |
+    OWL_LOG=$_owl_log.go LC_ALL=C awk ${_owl_awk-} -v style=$_owl_style -f "$_owl_filter"
 read -r _owl_status <"$_owl_log.status" || exit 1
 echo '{"Action":"owl-end"}' >>"$_owl_log.go"
 exit "$_owl_status"

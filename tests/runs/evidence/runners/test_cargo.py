@@ -49,6 +49,12 @@ def test_each_kind_of_result(checkout, flags):
     assert (checkout.status, checkout.is_partial) == (0, False)
 
 
+def test_flags_may_come_first_and_other_commands_are_left_alone(checkout):
+    assert checkout.check("cargo --offline test --lib test") == IN_LIBRARY
+    assert checkout.check("cargo check && cargo test --lib -- --list") is None
+    assert "tests::one: test" in checkout.output
+
+
 def test_the_output_is_kept(checkout):
     command = "cargo test -- --test-threads=1"
     checkout.run(command)

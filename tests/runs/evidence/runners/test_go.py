@@ -65,6 +65,10 @@ def test_the_users_own_json_and_flags_are_kept(checkout):
     assert json.loads(checkout.output.splitlines()[-1])["Action"] == "pass"
 
 
+def test_go_may_change_folder_first(checkout):
+    assert checkout.check("go -C a test") == PASSED
+
+
 def test_other_commands_are_left_alone(checkout):
     assert checkout.check("go vet ./... && go test -list . ./a") is None
     assert checkout.output.startswith("TestOne\n")

@@ -69,10 +69,10 @@ def test_the_users_own_reporter_is_kept(checkout, runner):
 
 
 def test_bailing_is_partial(checkout, runner):
-    # Jest exits only once its event loop turns, which a timer allows.
-    fails = "test('fails', () => new Promise((_, fail) => setTimeout(fail, 100, Error())));"
+    fails = "test('fails', () => { throw Error(); });"
     checkout.write({f"{name}.test.js": fails for name in "abcdef"})
-    assert "passed" not in checkout.check(f"{runner} --bail=1").values()
+    flags = "--bail --runInBand" if runner == "jest" else "--bail=1 --no-file-parallelism"
+    assert "passed" not in checkout.check(f"{runner} {flags}").values()
     assert checkout.is_partial
 
 
