@@ -18,7 +18,8 @@ _owl_read_flags() {
         -args) break ;;
         -json | -json=true) _owl_style=json ;;
         -v | -v=true | -test.v | -test.v=true) [ $_owl_style = json ] || _owl_style=verbose ;;
-        -c | -n | -x | -h | -help | -json=* | -C | -C=*) return 1 ;;
+        -C | -C=*) [ -n "$_owl_folder" ] || return 1 ;;
+        -c | -n | -x | -h | -help | -json=*) return 1 ;;
         -bench | -bench=* | -fuzz | -fuzz=* | -list | -list=* | -test.bench*) return 1 ;;
         -failfast | -failfast=true | -test.failfast) _owl_fails_fast=1 ;;
         esac
