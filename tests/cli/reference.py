@@ -153,6 +153,8 @@ def _limits():
             "Withheld",
         ),
         ("Left-out paths listed", str(limits.MAX_PATHS_LISTED), "The others are still kept"),
+        ("Tests read per check", f"{limits.MAX_REPORTED_TESTS:,}", "The results are partial"),
+        ("A test report", f"{limits.MAX_REPORT_BYTES // limits.MIB} MiB", "It is not read"),
         ("Restoring a dropped Job", describe_duration(limits.KEEP_DROPPED_SECONDS), "Refused"),
     ]
     return _table(["What", "Limit", "Beyond it"], rows)

@@ -92,7 +92,7 @@ class Testbed:
     def check(self, command: str, name: str) -> Check:
         top, folder = self.checkout.path, self.new_folder()
         recorder = Recorder(folder, top, start_folder(top, self.project.folder), self.project.junit)
-        step = self.run(command, name, recorder.equip(self.commands.step_env))
+        step = self.run(command, name, recorder.equip(self.commands.step_env, command))
         return Check(step, recorder.read())
 
     def run(self, command: str, name: str, env: Mapping[str, str]) -> StepResult:
