@@ -106,7 +106,7 @@ def _waiting(plan: Plan) -> str:
     queue = plan.world.queue
     if not queue and (due := due_inspections(plan.world)):
         world = plan.world
-        names = (f"#{job}" if job else world.projects[project].name for _, project, job, _ in due)
+        names = (f"#{d.job_id}" if d.job_id else world.projects[d.project_id].name for d in due)
         again = ", ".join(list(names)[:_DUE_NAMED])
         more = f" and {len(due) - _DUE_NAMED:,} more" if len(due) > _DUE_NAMED else ""
         return f"Nothing is queued. Owl will check {again}{more} again while you are away."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.runs import Cause, Run
+from owl_desktop.core.runs import Cause, Ending, Run
 from owl_desktop.core.world import World
 
 RUNS_CONSULTED = 300
@@ -50,11 +50,15 @@ class Estimates:
         return estimate if account.daily_usd is None else estimate._replace(usd=_DEFAULT_USD)
 
 
+def _is_complete(ending: Ending) -> bool:
+    return ending.cause is Cause.PASSED or ending.findings is not None
+
+
 def inspection_seconds(newest_first: Iterable[Inspection]) -> dict[int, float]:
     """By Project, the median length of its last Inspections that got through the checks."""
     lengths: dict[int, list[float]] = defaultdict(list)
     for each in newest_first:
-        if each.ending and each.ending.findings:
+        if each.ending and each.ending.worked_seconds and _is_complete(each.ending):
             lengths[each.project_id].append(each.ending.worked_seconds)
     return {
         key: max(median(each[:_JOBS_MEASURED]), _LEAST_SECONDS) for key, each in lengths.items()

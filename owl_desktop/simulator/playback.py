@@ -21,6 +21,7 @@ from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.plan import Plan, Start, plan
 from owl_desktop.core.queue_index import IndexedQueue
 from owl_desktop.core.runs import Cause, Ending, Execution, Phase, Run
+from owl_desktop.core.work import Changes, FileChange, Workspace
 from owl_desktop.core.world import Mode, World
 from owl_desktop.simulator.estimates import Estimate
 from owl_desktop.simulator.meter import Meter
@@ -29,6 +30,7 @@ from owl_desktop.simulator.span import Span
 from owl_desktop.simulator.waits import Waits
 from owl_desktop.simulator.work import Timed, Work, other_work
 
+_MADE_UP = "a commit"
 _ENDS_AT, _TURNS_AT = attrgetter("ends_at"), attrgetter("turns_at")
 
 
@@ -265,7 +267,11 @@ class Playback:
         worked = run.worked_seconds(self.now)
         detail = "It takes longer than its timeout" if cause is Cause.TIMEOUT else ""
         ending = Ending(cause, detail, worked_seconds=worked)
-        job = self._change(lifecycle.after_run(work.job, ending, self.now))
+        job = lifecycle.after_run(work.job, ending, self.now)
+        # Rehearsals of tonight's work are played only where Owl knows how long one takes.
+        if job.state is JobState.REVIEW and job.project_id in self._inspection_seconds:
+            job = _with_work(job, self.world)
+        job = self._change(job)
         self.ended.append(Ended(run, self.now, cause))
         self._stale_meters.add(run.account_id)
         self.waits.forget(run.account_id)
@@ -307,11 +313,18 @@ class Playback:
             self._meters[account_id] = Meter(self.world, account_id, runs, self.now)
 
 
+def _with_work(job: Job, world: World) -> Job:
+    base = job.base or world.projects[job.project_id].base
+    changes = Changes(fork=_MADE_UP, head=_MADE_UP, files=(FileChange(path="", status="added"),))
+    workspace = job.workspace or Workspace(branch="", path="", refs="", base=base)
+    return replace(job, workspace=workspace, changes=changes)
+
+
 def _not_yet_known(job: Job) -> dict[str, str]:
     """Words for what a rule's prompt will be told of this Job only on the night."""
     if job.id < 0:
         return {"id": "?", "branch": f"the branch of “{job.title}”"}
-    return {} if job.workspace else {"branch": f"the branch of #{job.id}"}
+    return {} if job.workspace and job.workspace.branch else {"branch": f"the branch of #{job.id}"}
 
 
 def _left_alone(world: World, now: float, leave_at: float) -> Machine:

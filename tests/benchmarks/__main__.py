@@ -5,7 +5,7 @@ import sys
 
 NAMES = [
     *("freeze", "start", "drain", "rest", "growth", "launch", "cli", "scale"),
-    *("week", "forecast", "window"),
+    *("week", "forecast", "window", "passes"),
 ]
 
 wanted = sys.argv[1:] or NAMES

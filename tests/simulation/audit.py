@@ -43,6 +43,9 @@ class Audit:
         self._runs_keep_to_their_slots(living)
         self._no_base_is_tried_twice()
 
+    def noted_as_landing(self):
+        return {row[0] for row in self._rows("SELECT id FROM jobs WHERE landed IS NOT NULL")}
+
     def _no_job_is_lost(self, before):
         assert before.keys() <= self.jobs.keys(), "a Job was lost"
         for job_id, title in self.acknowledged.items():
@@ -82,12 +85,15 @@ class Audit:
             " JOIN accounts a ON a.id = r.account_id WHERE ended_at IS NULL"
         )
         inspections = self._rows(
-            "SELECT i.id, job_id, project_id, p.max_parallel FROM inspections i"
+            "SELECT i.id, job_id, project_id, p.max_parallel, json_extract(goal, '$.kind')"
+            " FROM inspections i"
             " JOIN projects p ON p.id = project_id WHERE ended_at IS NULL AND NOT waiting"
         )
-        holders = runs + inspections
+        # The check that a merge waits for may go past a cap.
+        holders = runs + [each for each in inspections if each[4] != "landing"]
         assert len(holders) <= self._global_cap, "the global cap was passed"
-        assert len({each[1] for each in holders}) == len(holders), "a Job holds two slots"
+        of_jobs = [each[1] for each in holders if each[1]]
+        assert len(set(of_jobs)) == len(of_jobs), "a Job holds two slots"
         for kind, column, counted in (("Project", 2, holders), ("Account", 4, runs)):
             for (_, cap), count in Counter(each[column : column + 2] for each in counted).items():
                 assert count <= cap, f"a {kind}'s cap was passed"
@@ -95,7 +101,7 @@ class Audit:
         for job in self.jobs.values():
             is_open = job.id in open_for
             assert job.state == "cancelled" or is_open == (job.state == "active"), f"{job}, {runs}"
-        recorded = {each[0] for each in holders}
+        recorded = {each[0] for each in runs + inspections}
         assert all(each.execution.id in recorded for each in living), "work is off the record"
 
     def _no_base_is_tried_twice(self):

@@ -17,7 +17,7 @@ from owl_desktop.store.database import open_database
 from owl_desktop.store.store import CannotSave, Store
 from tests.simulation.audit import Audit
 from tests.support.night import MadeUpClock, ScriptedWorkshop, kill
-from tests.support.scripted_work import ScriptedInspection, ScriptedRun
+from tests.support.scripted_work import ScriptedInspection, ScriptedRehearsal, ScriptedRun
 
 _FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
 
@@ -63,6 +63,10 @@ class _SlowInspection(_SlowToEnd, ScriptedInspection):
     pass
 
 
+class _SlowRehearsal(_SlowToEnd, ScriptedRehearsal):
+    pass
+
+
 class _Workshop(ScriptedWorkshop):
     def launch(self, order, reporter):
         is_asked_for = order.run.launch is Launch.USER
@@ -72,7 +76,11 @@ class _Workshop(ScriptedWorkshop):
         return run
 
     def inspect(self, order, reporter):
-        inspection = _SlowInspection(order, reporter, self.inspection_for(order))
+        attempt = self.inspection_for(order)
+        if order.stack:
+            inspection = _SlowRehearsal(order, reporter, attempt, self.base)
+        else:
+            inspection = _SlowInspection(order, reporter, attempt)
         self.inspections.append(self._vetted(inspection))
         return inspection
 
@@ -80,7 +88,7 @@ class _Workshop(ScriptedWorkshop):
         rig = self.rig
         is_away = rig.machine.presence is Presence.AWAY
         rig.expect(work.execution.launch is not Launch.IDLE or is_away, "work started on the user")
-        is_twin = any(each.order.job.id == work.order.job.id for each in self.open_work)
+        is_twin = (job_id := work.execution.job_id) and self._is_worked_on(job_id)
         rig.expect(not is_twin, "a Job is worked on twice at once")
         work.is_ending, work.later = False, rig.submit
         return work
@@ -88,8 +96,15 @@ class _Workshop(ScriptedWorkshop):
     def free(self, work, *, drop_branch):
         state = self.rig.audit.jobs[work.job_id].state
         self.rig.expect(state in ("done", "cancelled"), f"the worktree of a {state} Job was freed")
-        is_in_use = any(each.order.job.id == work.job_id for each in self.open_work)
-        self.rig.expect(not is_in_use, "a worktree was freed while in use")
+        self.rig.expect(not self._is_worked_on(work.job_id), "a worktree was freed while in use")
+
+    def advance(self, stack, landed):
+        noted = self.rig.audit.noted_as_landing()
+        self.rig.expect(noted.issuperset(landed.jobs), "a base moved off the record")
+        super().advance(stack, landed)
+
+    def _is_worked_on(self, job_id):
+        return any(each.execution.job_id == job_id for each in self.open_work)
 
 
 class Rig(Listener):

@@ -2,10 +2,13 @@
 
 from itertools import count
 
+from msgspec.structs import replace
+
 from owl_desktop.control import jobs
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import CollectGarbage, GetStatus, Pause, Resume, StartShift, StopShift
 from owl_desktop.control.automation import AddRoutine, AddRule, RemoveRoutine
+from owl_desktop.control.landing import LandJobs, RehearseNow, StopLanding
 from owl_desktop.control.projects import AddProject, EditProject, ProjectOptions, SetFocus
 from owl_desktop.core.accounts import Fault, FaultKind, Probe, Reading, SignIn, Window
 from owl_desktop.core.automation import RULE_STATES
@@ -72,7 +75,8 @@ class Story:
         rig.turn()
         for name, account in _PROJECTS.items():
             cap = random.randint(1, 2)
-            rig.send(AddProject(ProjectOptions(path=f"/{name}", account=account, max_parallel=cap)))
+            options = ProjectOptions(path=f"/{name}", account=account, max_parallel=cap)
+            rig.send(AddProject(replace(options, checks=random.choice([(), ("test",)]))))
         rig.turn()
         rig.send(AddRule(project="api", when=random.choice(RULE_STATES), prompt="After {id}"))
         if random.random() < 0.3:
@@ -89,6 +93,7 @@ class Story:
         events = {
             self._move_the_base: 3,
             self._check_a_job: 2,
+            self._land: 2,
             self._add: 4,
             self._command_on_a_job: 10,
             self._command_on_owl: 3,
@@ -128,6 +133,12 @@ class Story:
         if self.random.random() < 0.5:
             self.rig.pass_time(self.random.choice([0, 1]))
             self._command_on_a_job(job)
+
+    def _land(self):
+        random = self.random
+        in_review = [job.id for jobs in self.rig.snapshot.world.in_review.values() for job in jobs]
+        named = LandJobs(ids=tuple(random.sample(in_review, random.randint(0, len(in_review)))))
+        self.rig.send(random.choice([named, named, RehearseNow(), StopLanding()]))
 
     def _reading(self):
         now, percent = self.rig.clock.now(), self.random.choice([5, 40, 78, 95])

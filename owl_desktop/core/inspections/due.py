@@ -16,6 +16,7 @@ class Due(NamedTuple):
     project_id: int
     job_id: int | None = None
     ready_at: float = 0
+    follows_queue: bool = False
 
 
 def _on_new_bases(world: World) -> Iterator[Due]:
@@ -37,10 +38,11 @@ def _rehearsals(world: World) -> Iterator[Due]:
             continue
         goal = Rehearse(base, lineup.key(world))
         mishaps = world.project_status[project_id].rehearsal_mishaps.get(base, Mishaps())
-        if mishaps.lineup != goal.lineup:
-            yield Due(goal, project_id)
-        elif mishaps.count < MAX_INSPECTION_MISHAPS:
-            yield Due(goal, project_id, ready_at=mishaps.ready_at)
+        mishaps = mishaps if mishaps.lineup == goal.lineup else Mishaps()
+        if mishaps.count < MAX_INSPECTION_MISHAPS:
+            # With no checks it can find only conflicts, which is not worth delaying a Run for.
+            has_checks = bool(world.projects[project_id].checks)
+            yield Due(goal, project_id, ready_at=mishaps.ready_at, follows_queue=not has_checks)
 
 
 _RULES = (_on_new_bases, _rehearsals)
