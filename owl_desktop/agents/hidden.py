@@ -1,13 +1,14 @@
-"""The well-known secrets that an Agent may not read."""
+"""The well-known secrets that an Agent or a sandboxed check may not read."""
 
 import glob
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
 from owl_desktop.agents.driver import Assignment
 from owl_desktop.agents.files import tool_folder
+from owl_desktop.core.projects import Sandbox
+from owl_desktop.system.sandbox.access import existing, real
 
 _IN_HOME = (
     *(".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".pgpass", ".vault-token"),
@@ -15,6 +16,7 @@ _IN_HOME = (
     *(".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials"),
     *(".terraform.d/credentials.tfrc.json", ".gemini/oauth_creds.json", ".claude.json"),
     *(".bash_history", ".zsh_history"),  # they hold the tokens that people paste
+    *(".cache/huggingface/token", ".local/share/uv/credentials"),
     *("AppData/Roaming/gcloud", "AppData/Roaming/GitHub CLI"),
 )
 _IN_XDG_FOLDERS = {
@@ -27,12 +29,18 @@ _LOGINS = {"claude": (".credentials.json", ".claude.json", "backups"), "codex": 
 
 def hidden_paths(assignment: Assignment, env: Mapping[str, str]) -> list[Path]:
     """Those that exist and that the Project has not opened. `env` is the Agent's."""
-    sandbox = assignment.project.sandbox
-    found = (*_well_known(assignment.identity.env), *_well_known(env), *assignment.private)
-    secrets = {_real(path) for path in found if os.path.exists(path)}  # noqa: PTH110 (never raises)
-    opened = [_real(assignment.worktree), *map(_real, sandbox.readable)]
+    found = (*_well_known(assignment.identity.env), *assignment.private)
+    return closed_secrets(assignment.project.sandbox, assignment.worktree, env, found)
+
+
+def closed_secrets(
+    sandbox: Sandbox, worktree: Path, env: Mapping[str, str], more: Iterable[Path] = ()
+) -> list[Path]:
+    """The well-known secrets and `more`, less the worktree and what the Project has opened."""
+    secrets = set(existing((*_well_known(env), *more)))
+    opened = [real(worktree), *map(real, sandbox.readable)]
     # A writable folder opens a secret that it is in, but not the secrets that are in it.
-    writable = map(_real, sandbox.writable)
+    writable = map(real, sandbox.writable)
     opened += [folder for folder in writable if any(map(folder.is_relative_to, secrets))]
     return sorted({path for secret in secrets for path in _closed_parts(secret, opened)})
 
@@ -56,10 +64,6 @@ def _well_known(env: Mapping[str, str]) -> Iterator[Path]:
     for tool, names in _LOGINS.items():
         for folder in (tool_folder({}, tool), tool_folder(env, tool)):
             yield from (folder / name for name in names)
-
-
-def _real(path: str | Path) -> Path:
-    return Path(os.path.realpath(Path(path).expanduser()))
 
 
 def _closed_parts(secret: Path, opened: Sequence[Path]) -> Iterator[Path]:

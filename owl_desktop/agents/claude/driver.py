@@ -131,8 +131,8 @@ class ClaudeDriver:
         )
         # An added folder gives its CLAUDE.md, with imports and rules, but not its settings.
         env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
-        # Its shell reads this before each command, in the sandbox or not.
-        env["CLAUDE_ENV_FILE"] = str(_write(scratch / "env.sh", f"unset {' '.join(hidden)}\n"))
+        preamble = permissions.shell_preamble(assignment, hidden, env)
+        env["CLAUDE_ENV_FILE"] = str(_write(scratch / "env.sh", preamble))
         stdin = _as_text(prompt).encode(errors="replace")
         return Invocation(argv, env, stdin, permissions.hidden_in_worktree(assignment, env))
 

@@ -1,12 +1,14 @@
 """What a Claude Code Agent may do: its tools, its sandbox, and its commands when it has none."""
 
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
+from owl_desktop.agents.caches import cache_folder, cache_variables
 from owl_desktop.agents.claude.user_settings import Denials, denials, path_rule
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.agents.files import is_inside
@@ -64,7 +66,7 @@ def settings(
             "allowLocalBinding": project.sandbox.local_ports,
         },
         "filesystem": {
-            **_writing(assignment, folders, denied.writes),
+            **_writing(assignment, [*folders, str(cache_folder(assignment))], denied.writes),
             "denyRead": [*map(str, secrets), *denied.reads],
             "allowRead": _reopened(assignment, env, denied),
         },
@@ -80,6 +82,13 @@ def settings(
         },
         "sandbox": sandbox,
     }
+
+
+def shell_preamble(assignment: Assignment, hidden: Sequence[str], env: Mapping[str, str]) -> str:
+    """What Claude Code's shell reads before each command, in the sandbox or not."""
+    caches = cache_variables(assignment, env) if HAS_SANDBOX else {}
+    exports = (f"export {name}={shlex.quote(value)}\n" for name, value in caches.items())
+    return f"unset {' '.join(hidden)}\n{''.join(exports)}"
 
 
 def _reopened(assignment: Assignment, env: Mapping[str, str], denied: Denials) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import tomlkit
 
+from owl_desktop.agents.caches import cache_variables
 from owl_desktop.agents.codex import sandbox
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
@@ -78,6 +79,8 @@ def for_agent(
         "projects": {str(at): {"trust_level": "untrusted"} for at in places},
         "shell_environment_policy.exclude": sorted(hidden),
     }
+    for name, value in cache_variables(assignment, env).items():
+        config[f"shell_environment_policy.set.{name}"] = value
     if effort := assignment.effort or user.effort:
         config["model_reasoning_effort"] = effort.casefold()
     flags = _flags(sandbox=confinement.mode, model=assignment.model or user.model)

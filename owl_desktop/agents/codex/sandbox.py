@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from owl_desktop.agents.caches import cache_folder
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment
 from owl_desktop.agents.hidden import hidden_paths, patterns_in
@@ -32,7 +33,8 @@ def for_agent(assignment: Assignment, env: Mapping[str, str], user: UserConfig) 
         return Confinement({}, rules_are_safe=True, mode="danger-full-access")
     opened = (Path(folder).expanduser() for folder in sandbox.writable)
     top = (assignment.worktree,) if assignment.project.folder else ()
-    writable = [str(folder) for folder in (*top, *assignment.git_folders, *opened)]
+    own = (*top, *assignment.git_folders, cache_folder(assignment))
+    writable = [str(folder) for folder in (*own, *opened)]
     if not CAN_HIDE_FILES:
         config = _workspace_write(user, sandbox, writable)
         return Confinement(config, rules_are_safe=False, mode="workspace-write")
