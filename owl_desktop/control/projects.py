@@ -92,6 +92,18 @@ class SuggestProject(Query[Suggestion], frozen=True):
 class Trial(Record, frozen=True, kw_only=True):
     passed: bool
     steps: tuple[StepResult, ...]  # the setup commands, then the checks
+    sandboxed: bool = False  # the checks ran, and in the sandbox
+
+    @property
+    def about_sandbox(self) -> str:
+        if not self.sandboxed:
+            return ""
+        if self.passed:
+            return "The checks ran in the sandbox."
+        return (
+            "The checks ran in the sandbox, which has no network: setup must download all that "
+            "they need, and the Project must open any other folder that they write to."
+        )
 
 
 class TryProject(Query[Trial], frozen=True):

@@ -146,6 +146,12 @@ class Gates:
                 f"({first_line(status.setup_failure, 120)}); edit the Project or try it again"
             )
             yield Reason(ReasonCode.PROJECT_HELD, text, remedy=remedies.try_project(project.name))
+        if project.sandbox_checks and status.sandbox_problem:
+            remedy = remedies.edit_project(project.name, "sandbox_checks", "--no-sandbox-checks")
+            yield Reason(ReasonCode.PROJECT_HELD, status.sandbox_problem, remedy=remedy)
+        elif project.sandbox_checks and status.sandbox_failure:
+            remedy = remedies.try_project(project.name)
+            yield Reason(ReasonCode.PROJECT_HELD, status.sandbox_failure, remedy=remedy)
 
     def _tool_reasons(self, account: Account, project: Project | None) -> Iterator[Reason]:
         """With no Project given, a broken sandbox counts, since Projects want it by default."""

@@ -46,6 +46,7 @@ class Cause(StrEnum):
     OUTAGE = "outage"
     AGENT_MISSING = "agent_missing"
     INCOMPATIBLE = "incompatible"  # the tool rejected Owl's options
+    SANDBOX_FAILED = "sandbox_failed"  # the one for checks did not start
     DISK_FULL = "disk_full"
     STOPPED = "stopped"
     QUIT = "quit"

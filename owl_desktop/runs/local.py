@@ -38,6 +38,7 @@ from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.encoding import path_on_disk, readable
 from owl_desktop.system.folders import delete_folder
 from owl_desktop.system.paths import Paths
+from owl_desktop.system.sandbox import command as sandbox
 
 
 class LocalWorkshop:
@@ -103,6 +104,9 @@ class LocalWorkshop:
 
     def project_problem(self, project: Project) -> str | None:
         return self._inspector.problem(project)
+
+    def sandbox_problem(self) -> str | None:
+        return sandbox.problem()
 
     def try_project(
         self,

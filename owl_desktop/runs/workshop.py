@@ -86,6 +86,9 @@ class Workshop(Protocol):
     def project_problem(self, project: Project) -> str | None:
         """Starts no process while all is well: every safety pass calls it."""
 
+    def sandbox_problem(self) -> str | None:
+        """Why checks cannot be sandboxed here. Starts no process while all is well."""
+
     def try_project(
         self, project: Project, timeout_seconds: float, cancelled: Callable[[], bool]
     ) -> tuple[StepResult, ...]:

@@ -33,7 +33,7 @@ from owl_desktop.simulator.waits import Wait
 
 _WAIT_LABELS = {
     ReasonCode.PROJECT_MISSING: "Its Project is missing",
-    ReasonCode.PROJECT_HELD: "Its Project's setup fails",
+    ReasonCode.PROJECT_HELD: "Its Project is held",
     ReasonCode.AGENT_MISSING: "Its tool cannot run",
     ReasonCode.INCOMPATIBLE: "Its tool rejects Owl's options",
     ReasonCode.SIGN_IN: "Needs you to sign in",

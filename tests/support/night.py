@@ -152,6 +152,9 @@ class ScriptedWorkshop:
     def describe_repository(self, path, base, folder=None):
         return Repository(path=path, base=base or "main", folder=folder or "")
 
+    def sandbox_problem(self):
+        return None
+
     def project_problem(self, project):
         return f"{project.path} is gone" if project.name in self.missing_projects else None
 

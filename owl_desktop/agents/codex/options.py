@@ -5,7 +5,6 @@ from pathlib import Path
 
 import tomlkit
 
-from owl_desktop.agents.caches import cache_variables
 from owl_desktop.agents.codex import sandbox
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
@@ -79,7 +78,7 @@ def for_agent(
         "projects": {str(at): {"trust_level": "untrusted"} for at in places},
         "shell_environment_policy.exclude": sorted(hidden),
     }
-    for name, value in cache_variables(assignment, env).items():
+    for name, value in sandbox.variables(assignment, env, user).items():
         config[f"shell_environment_policy.set.{name}"] = value
     if effort := assignment.effort or user.effort:
         config["model_reasoning_effort"] = effort.casefold()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from owl_desktop.agents.caches import cache_folder
+from owl_desktop.agents.caches import cache_folder, cache_variables
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment
 from owl_desktop.agents.hidden import hidden_paths, patterns_in
@@ -42,6 +42,14 @@ def for_agent(assignment: Assignment, env: Mapping[str, str], user: UserConfig) 
     hidden = [*map(_literal, hidden_paths(assignment, env)), *user.denied_paths(*copies)]
     config = _profile(user, sandbox, writable, hidden, user.denied_hosts(*copies))
     return Confinement(config, rules_are_safe=bool(hidden))
+
+
+def variables(assignment: Assignment, env: Mapping[str, str], user: UserConfig) -> dict[str, str]:
+    """Those that give commands their caches, and a temporary folder if the user's is closed."""
+    found, excluded = cache_variables(assignment, env), user.own["sandbox_workspace_write"]
+    if assignment.project.sandbox.enabled and any(excluded[name] for name in _TEMPORARY.values()):
+        found |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(cache_folder(assignment)))
+    return found
 
 
 def hidden_in_worktree(assignment: Assignment, user: UserConfig) -> tuple[str, ...]:

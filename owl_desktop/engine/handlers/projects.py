@@ -38,6 +38,8 @@ async def add_project(ctx: Context, command: AddProject) -> ProjectView:
     if options.account is UNSET:
         raise OwlError("Say which Account the Project works on.", field="account")
     ledger.account_named(options.account)
+    if options.sandbox_checks:
+        await _require_sandbox(ctx)
     project = _with_options(ctx, await _located(ctx, _BLANK, options), options)
     name = options.name or _place(project).name
     twin = next((each for each in ledger.live_projects if _place(each) == _place(project)), None)
@@ -66,6 +68,8 @@ def _place(project: Project) -> Path:
 @handler
 async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
     ledger, options = ctx.ledger, command.options
+    if options.sandbox_checks and not ledger.project_named(command.name).sandbox_checks:
+        await _require_sandbox(ctx)
     located = await _located(ctx, ledger.project_named(command.name), options)
     old = ledger.project_named(command.name)
     project = _with_options(ctx, replace(old, path=located.path, base=located.base), options)
@@ -82,7 +86,12 @@ async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
 
 def _lift_hold(ctx: Context, project_id: int) -> None:
     status = ctx.ledger.project_status[project_id]
-    ctx.ledger.set_project_status(project_id, replace(status, setup_failed_for=()))
+    ctx.ledger.set_project_status(project_id, replace(status, setup_failed_for=(), sandbox_failure=None))
+
+
+async def _require_sandbox(ctx: Context) -> None:
+    if problem := await ctx.steps.elsewhere(ctx.workshop.sandbox_problem):
+        raise OwlError(problem, field="sandbox_checks")
 
 
 async def _located(ctx: Context, project: Project, options: ProjectOptions) -> Project:
@@ -157,8 +166,13 @@ async def stop_trial(ctx: Context, command: StopTrial) -> None:
 async def _try(ctx: Context, command: TryProject, is_stopped: Callable[[], bool]) -> Trial:
     saved = _BLANK if command.name is None else ctx.ledger.project_named(command.name)
     project = _with_options(ctx, await _located(ctx, saved, command.options), command.options)
+    if project.sandbox_checks:
+        await _require_sandbox(ctx)
     trial = partial(ctx.workshop.try_project, project, ctx.settings.check_timeout, is_stopped)
     steps = await ctx.steps.elsewhere(trial)
     if saved.id and project == saved and all(step.passed for step in steps[: len(project.setup)]):
         _lift_hold(ctx, project.id)
-    return Trial(passed=all(step.passed for step in steps), steps=steps)
+        if ctx.ledger.project_status[project.id].sandbox_problem:
+            await ctx.survey.look_around()
+    sandboxed = project.sandbox_checks and len(steps) > len(project.setup)
+    return Trial(passed=all(step.passed for step in steps), steps=steps, sandboxed=sandboxed)

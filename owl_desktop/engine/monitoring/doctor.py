@@ -97,6 +97,8 @@ def _projects(snapshot: Snapshot) -> Iterator[Finding]:
             project.name, "checks", "--check", "COMMAND", label="Add a check"
         )
         yield _finding(subject, trouble, project.path, minor=True, remedy=remedy)
+        if project.sandbox_checks:
+            yield _finding(f"Sandboxed checks of {project.name}", None, "The sandbox starts.")
 
 
 def _idle_source(snapshot: Snapshot) -> Finding:

@@ -92,6 +92,9 @@ def update_project(ctx: BaseContext, project_id: int, status: ProjectStatus) -> 
     ctx.ledger.set_project_status(project_id, status)
     if status.problem and not old.problem:
         ctx.notify(Notice(kind="project", title=f"{name} is missing", body=status.problem))
+    trouble = status.sandbox_problem or status.sandbox_failure
+    if trouble and not (old.sandbox_problem or old.sandbox_failure):
+        ctx.notify(Notice(kind="project", title=f"{name} is held", body=trouble))
     if status.held and not old.held:
         body = f"Its setup failed for two Jobs in a row.\n{first_line(status.setup_failure)}"
         ctx.notify(Notice(kind="project", title=f"{name} is held", body=body))

@@ -74,10 +74,11 @@ class Survey:
         """Checks each Account's tool, each Project's repository, the free space and red bases."""
         ctx, ledger, workshop = self._ctx, self._ctx.ledger, self._ctx.workshop
         accounts, projects = ledger.live_accounts, ledger.live_projects
-        tools, problems, self._free_bytes = await ctx.steps.elsewhere(
+        tools, problems, sandboxes, self._free_bytes = await ctx.steps.elsewhere(
             lambda: (
                 [workshop.find_tool(account) for account in accounts],
                 [_problem_of(workshop, project) for project in projects],
+                {p.id: workshop.sandbox_problem() for p in projects if p.sandbox_checks},
                 workshop.free_bytes(),
             )
         )
@@ -89,7 +90,10 @@ class Survey:
         for project, (problem, lacks_base) in zip(projects, problems, strict=True):
             if ledger.projects[project.id] == project:
                 status = replace(
-                    ledger.project_status[project.id], problem=problem, lacks_base=lacks_base
+                    ledger.project_status[project.id],
+                    problem=problem,
+                    lacks_base=lacks_base,
+                    sandbox_problem=sandboxes.get(project.id),
                 )
                 update_project(ctx, project.id, status)
         await self.look_at_bases()

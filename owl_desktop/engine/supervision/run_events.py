@@ -14,6 +14,7 @@ from owl_desktop.core.inspections.records import Inspection, Rehearse
 from owl_desktop.core.inspections.results import after_inspection, after_rehearsal, history_line
 from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
+from owl_desktop.core.text import first_line
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
@@ -154,6 +155,10 @@ class RunRecorder:
             project = ledger.project_status[run.project_id]
             failed_for = tuple({*project.setup_failed_for, run.job_id})
             project = replace(project, setup_failed_for=failed_for, setup_failure=ending.detail)
+            update_project(self._ctx, run.project_id, project)
+        elif ending.cause is Cause.SANDBOX_FAILED:
+            failure = first_line(ending.detail)
+            project = replace(ledger.project_status[run.project_id], sandbox_failure=failure)
             update_project(self._ctx, run.project_id, project)
         elif ending.cause is Cause.AGENT_MISSING:
             self._health.tool_failed(run.account_id, ending.detail)

@@ -60,14 +60,14 @@ class TrialDialog(Dialog):
             return
         if trial.passed:
             text = f"{counted(len(trial.steps), 'command')} passed in a fresh worktree."
-            self.verdict.set(text, Tone.GOOD, "passed")
+            self.verdict.set(f"{text} {trial.about_sandbox}".strip(), Tone.GOOD, "passed")
         else:
             text = (
                 "This fails before any Agent has touched the code, so it would block every Job. "
                 "A fresh worktree has no installed packages and no untracked files: "
                 "it may need a setup command or a copied file."
             )
-            self.verdict.set(text, Tone.DANGER, "failed")
+            self.verdict.set(f"{text} {trial.about_sandbox}".strip(), Tone.DANGER, "failed")
         self.results.show_steps(trial.steps)
         self.results.show()
         self.results.setFocus()

@@ -11,9 +11,9 @@ class Access(Record, frozen=True, kw_only=True):
     """The rule with the longest path decides. Other files are read-only, or absent if temporary."""
 
     writable: tuple[Path, ...] = ()
-    readable: tuple[Path, ...] = ()  # though they lie in a hidden or a temporary folder
+    readable: tuple[Path, ...] = ()  # and no more, whatever folder they lie in
     hidden: tuple[Path, ...] = ()
-    opened: tuple[Path, ...] = ()  # readable, and the sockets in them can be reached
+    opened: tuple[Path, ...] = ()  # never hidden, and the sockets in them can be reached
 
 
 def real(path: str | Path) -> Path:

@@ -53,14 +53,14 @@ def _plan(access: Access, throwaway: Sequence[Path], named: list[Path]) -> dict[
     temporary, hidden = existing(map(Path, _TEMPORARY)), existing(access.hidden)
     mounts = dict.fromkeys(throwaway, _Mount.THROWAWAY)
     mounts |= dict.fromkeys([*temporary, *hidden], _Mount.EMPTY)
+    mounts |= dict.fromkeys(existing(access.readable), _Mount.READ)
     mounts |= dict.fromkeys(existing(access.writable), _Mount.WRITE)
-    asked_for = existing([*access.readable, *access.opened])
+    opened = existing(access.opened)
     for path in existing(named):
         # A folder on the PATH is no reason to show a secret, or the whole of /tmp.
-        may_show = path in asked_for or not (path in temporary or is_within(path, hidden))
+        may_show = path in opened or not (path in temporary or is_within(path, hidden))
         if may_show and _mount_of(path, mounts) is _Mount.EMPTY:
             mounts[path] = _Mount.READ
-    opened = existing(access.opened)
     for socket in _host_sockets():
         if _mount_of(socket, mounts) is not _Mount.EMPTY and not is_within(socket, opened):
             mounts[socket] = _Mount.EMPTY

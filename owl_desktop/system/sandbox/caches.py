@@ -53,6 +53,7 @@ def private_caches(
     if "GRADLE_USER_HOME" in variables:
         variables |= _lend_gradle(Path.home() / ".gradle", Path(variables["GRADLE_USER_HOME"]))
     if is_offline:
+        variables["npm_config_update_notifier"] = "false"
         variables["UV_OFFLINE"] = "1"  # or it asks the index about what it has cached
         if "UV_CACHE_DIR" in variables:  # it has nothing to build an edited project with
             variables["UV_NO_SYNC"] = "1"

@@ -29,8 +29,9 @@ BASE = """\
 """
 # Metadata stays readable, since a tool looks at each folder on the way down to its own.
 _HIDE = "(deny file-read-data file-read-xattr file-write* network-outbound {0})"
-_READ = "(allow file-read-data file-read-xattr {0})"
-_OPEN = _READ + "\n(allow network-outbound (remote unix-socket {0}))"
+_SHOW = "(allow file-read-data file-read-xattr {0})"
+_READ = _SHOW + "\n(deny file-write* {0})"
+_OPEN = _SHOW + "\n(allow network-outbound (remote unix-socket {0}))"
 _WRITE = _OPEN + "\n(allow file-write* {0})\n(allow network-bind (local unix-socket {0}))"
 
 
