@@ -47,6 +47,7 @@ class ProjectOptions(Record, frozen=True, kw_only=True):
     folder: str | UnsetType | None = UNSET
     checks: tuple[str, ...] | UnsetType = UNSET
     junit: tuple[str, ...] | UnsetType = UNSET
+    sandbox_checks: bool | UnsetType = UNSET
 
 
 class AddProject(Command[ProjectView], frozen=True):

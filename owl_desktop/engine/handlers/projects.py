@@ -86,7 +86,9 @@ async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
 
 def _lift_hold(ctx: Context, project_id: int) -> None:
     status = ctx.ledger.project_status[project_id]
-    ctx.ledger.set_project_status(project_id, replace(status, setup_failed_for=(), sandbox_failure=None))
+    ctx.ledger.set_project_status(
+        project_id, replace(status, setup_failed_for=(), sandbox_failure=None)
+    )
 
 
 async def _require_sandbox(ctx: Context) -> None:

@@ -28,7 +28,7 @@ class Examiner:
         if not project.checks:
             return Examination((), Findings(commit=head, items=(Finding(code=Code.NO_CHECKS),)))
         with self._tools.checkouts.lend(self._repo, project.id) as checkout:
-            testbed = Testbed(checkout, project, self._commands)
+            testbed = Testbed(checkout, project, self._commands, self._tools.paths)
             passes = Passes(testbed, self._tools.passes)
             job = passes.of(head, "check")
             is_clean = job.passed and not job.having(Status.FAILED)

@@ -24,16 +24,20 @@ def ask_hook(testbed: Testbed, fork: str, head: str) -> list[Finding]:
     if own.is_relative_to(checkout.path) and not own.exists() and _has_hook(users):
         shutil.copytree(users, own)  # such as husky's, which only an install makes
     checkout.git("update-ref", "--no-deref", "HEAD", fork)
-    env = plain_env(testbed.project)
+    env, folder = plain_env(testbed.project), testbed.new_folder()
     env |= guard_agent(
         checkout,
-        testbed.new_folder(),
+        folder,
         branch=UNBORN_BRANCH,
         withheld=(),
         ignored=(),
         search_path=env["PATH"],
     )
-    step = testbed.run(_RUN_HOOK, "hook", env)
+    if testbed.project.sandbox_checks:  # a hook that stashes makes objects
+        (own_objects := folder / "objects/info").mkdir(parents=True)
+        (own_objects / "alternates").write_bytes(os.fsencode(repo.common / "objects"))
+        env["GIT_OBJECT_DIRECTORY"] = str(own_objects.parent)
+    step = testbed.run(_RUN_HOOK, "hook", env, folder)
     return [] if step.passed else [Finding(code=Code.HOOK_REFUSED, output=step.output)]
 
 

@@ -1,7 +1,6 @@
 """Runs a check in the sandbox, for a Project that asks for one."""
 
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,9 +27,7 @@ class CheckSandbox:
         """`guard` holds the files that the commands' variables name."""
         self._paths, self._project, self._checkout, self._guard = paths, project, checkout, guard
 
-    def step(
-        self, commands: Commands, command: str, name: str, writable: Sequence[Path]
-    ) -> StepResult:
+    def step(self, commands: Commands, command: str, name: str, writable: Path) -> StepResult:
         """Ends the work, with no blame on the Job, if the sandbox does not start."""
         for _ in range(_STARTS):
             folder = Path(tempfile.mkdtemp(prefix="sandbox-", dir=commands.scratch))
@@ -47,14 +44,14 @@ class CheckSandbox:
         raise EndedError(Cause.SANDBOX_FAILED, detail)
 
     def _wrap(
-        self, commands: Commands, command: str, writable: Sequence[Path], folder: Path
+        self, commands: Commands, command: str, writable: Path, folder: Path
     ) -> sandbox.Wrapped:
         checkout, rules, env = self._checkout, self._project.sandbox, commands.step_env
         owls = (*self._paths, self._paths.work, *Paths.standard())
         # Owl's git reads the settings of the submodules afterwards, outside the sandbox.
         submodules = checkout.admin / "modules"
         access = Access(
-            writable=(checkout.path, checkout.admin, *writable, *map(real, rules.writable)),
+            writable=(checkout.path, checkout.admin, writable, *map(real, rules.writable)),
             readable=(checkout.repo.path, checkout.repo.common, submodules, self._guard),
             hidden=(*closed_secrets(rules, checkout.path, env), *owls),
             opened=tuple(Path(path).expanduser() for path in rules.readable),

@@ -16,9 +16,11 @@ from owl_desktop.git.reused_checkout import ReusedCheckout
 from owl_desktop.runs.branches import copying, relinking
 from owl_desktop.runs.branches.loose_files import Stamp, walk
 from owl_desktop.runs.evidence.runners import Recorder
+from owl_desktop.runs.evidence.sandbox import CheckSandbox
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.start_folder import start_folder
 from owl_desktop.runs.tools import step_env
+from owl_desktop.system.paths import Paths
 
 # What is slow to make again, and does not depend on the code or notices by itself when it changes.
 _INSTALLS_AND_CACHES = (
@@ -29,13 +31,17 @@ _CARGO_BUILDS = "target"  # Maven's folder of that name keeps the classes of del
 
 
 class Testbed:
-    def __init__(self, checkout: ReusedCheckout, project: Project, commands: Commands) -> None:
+    def __init__(
+        self, checkout: ReusedCheckout, project: Project, commands: Commands, paths: Paths
+    ) -> None:
         self.checkout = checkout
         self.project = project
         self._repo = checkout.repo
         self._numbers = itertools.count(1)
         self._scratch = commands.scratch
-        env = step_env(project, self._repo, self.new_folder(), checkout.admin)
+        guard = self.new_folder()
+        self._sandbox = CheckSandbox(paths, project, checkout, guard)
+        env = step_env(project, self._repo, guard, checkout.admin)
         self.commands = replace(commands, step_env=env)
         self._installed = checkout.private / "installed"
         self._copied: tuple[str, ...] = ()
@@ -92,12 +98,15 @@ class Testbed:
     def check(self, command: str, name: str) -> Check:
         top, folder = self.checkout.path, self.new_folder()
         recorder = Recorder(folder, top, start_folder(top, self.project.folder), self.project.junit)
-        step = self.run(command, name, recorder.equip(self.commands.step_env, command))
+        step = self.run(command, name, recorder.equip(self.commands.step_env, command), folder)
         return Check(step, recorder.read())
 
-    def run(self, command: str, name: str, env: Mapping[str, str]) -> StepResult:
-        """Every command that runs the Job's code, but for setup, goes through here."""
-        return replace(self.commands, step_env=env).step(command, self.checkout.path, name)
+    def run(self, command: str, name: str, env: Mapping[str, str], folder: Path) -> StepResult:
+        """Runs the Job's code: every command but setup. It may write to `folder` as well."""
+        commands = replace(self.commands, step_env=env)
+        if self.project.sandbox_checks:
+            return self._sandbox.step(commands, command, name, folder)
+        return commands.step(command, self.checkout.path, name)
 
 
 def digest(*inputs: object) -> str:

@@ -114,14 +114,14 @@ class Commands:
         with suppress(OSError):
             os.utime(self.logs)
 
-    def step(self, command: str, cwd: Path, name: str) -> StepResult:
-        """Runs one setup command or check, keeping its whole output as `name`.log."""
+    def step(self, command: str, cwd: Path, name: str, *, argv: Sequence[str] = ()) -> StepResult:
+        """Runs one setup command or check, or the `argv` that wraps it. Its log is `name`.log."""
         cwd = start_folder(cwd, self.folder)
         log = self.logs / f"{name}.log"
         began = self.control.worked_seconds
         with self.guarding():
             status = self.run(
-                command,
+                argv or command,
                 cwd=cwd,
                 env=self.step_env,
                 log=log,

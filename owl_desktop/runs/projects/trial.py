@@ -34,7 +34,7 @@ def try_project(
             repo=repo,
         )
         checkout.remove()  # it must work from nothing, as in a Job's new worktree
-        testbed = Testbed(checkout, project, commands)
+        testbed = Testbed(checkout, project, commands, tools.paths)
         try:
             results = testbed.prepare(base, "trial")
             if all(result.passed for result in results):

@@ -99,6 +99,19 @@ def test_setup_that_fails_for_two_jobs_holds_the_project_until_it_is_mended(nigh
     assert [night.job(each).state for each in ids] == ["review"] * 3
 
 
+@pytest.mark.parametrize("mend", [EditProject("api", ProjectOptions()), TryProject("api")])
+def test_a_sandbox_that_does_not_start_holds_the_project_and_costs_no_retry(night, mend):
+    night.send(EditProject("api", ProjectOptions(sandbox_checks=True)))
+    job_id = night.add("api", Attempt(1, Cause.SANDBOX_FAILED, "It cannot start."))
+    night.advance(DAY)
+    job = night.job(job_id)
+    assert ([run.outcome for run in job.runs], job.reason.code) == (["interrupted"], "project_held")
+    assert [notice.title for notice in night.notices] == ["api is held"]
+    night.send(mend)
+    night.advance(DAY)
+    assert night.job(job_id).state == "review"
+
+
 def test_the_review_limit_waits_for_a_decision(night):
     night.set(review_limit=1)
     first, second = night.add("api"), night.add("api")

@@ -95,6 +95,14 @@ def test_try_it_shows_progress_and_then_each_commands_output(gui):
     see(gui, "\nready")
 
 
+def test_try_it_says_that_a_check_failed_in_the_sandbox(gui):
+    gui.add_project(checks=("touch ~/outside",), sandbox_checks=True)
+    gui.open("Projects")
+    gui.click("Try it")
+    gui.dialog()
+    see(gui, "The checks ran in the sandbox, which has no network")
+
+
 def test_closing_a_trial_ends_its_commands(gui, tmp_path):
     pid = tmp_path / "pid"
     gui.add_project(checks=(f"echo $$ > {pid}; exec sleep 600",))

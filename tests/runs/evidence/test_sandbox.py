@@ -11,7 +11,7 @@ from owl_desktop.core.projects import Sandbox
 from owl_desktop.core.runs import Cause
 from owl_desktop.system.sandbox import command, seatbelt
 from owl_desktop.system.sandbox.access import Access
-from tests.support.repositories import commit, write
+from tests.support.repositories import STASHING_HOOK, commit, write
 from tests.support.sandboxing import UV_PROJECT, UV_SETUP, files_under, use_bubblewrap_refusing
 from tests.support.waiting import wait_until
 from tests.support.workbench import is_gone
@@ -121,7 +121,7 @@ def test_a_home_that_is_reached_by_a_link(tried, fresh_home, tmp_path, monkeypat
 
 def test_a_sandboxed_job_is_proved_and_its_hook_is_sandboxed_too(bench, repo, fresh_home):
     commit(repo, {"calc.py": "TWO = 3", ".gitignore": "__pycache__"})
-    write(repo, {".git/hooks/pre-commit": "#!/bin/sh\necho ran; touch ~/by-hook"})
+    write(repo, {".git/hooks/pre-commit": f"{STASHING_HOOK}touch ~/by-hook"})
     bench.configure(checks=(f"{sys.executable} -m pytest",), sandbox_checks=True)
     test = "import calc\ndef test_two(): assert calc.TWO == 2"
 
@@ -129,7 +129,7 @@ def test_a_sandboxed_job_is_proved_and_its_hook_is_sandboxed_too(bench, repo, fr
 
     findings = repr(job.endings[-1].findings)
     assert "test_two" in findings
-    assert "Read-only file system" in findings
+    assert "by-hook" in findings  # so it got through its stashing
     assert not (fresh_home / "by-hook").exists()
 
 
