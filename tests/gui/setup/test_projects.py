@@ -96,11 +96,12 @@ def test_try_it_shows_progress_and_then_each_commands_output(gui):
 
 
 def test_try_it_says_that_a_check_failed_in_the_sandbox(gui):
-    gui.add_project(checks=("touch ~/outside",), sandbox_checks=True)
+    gui.add_project(checks=("echo > ~/outside",), sandbox_checks=True)
     gui.open("Projects")
     gui.click("Try it")
     gui.dialog()
     see(gui, "The checks ran in the sandbox, which has no network")
+    see(gui, "Read-only file system")
 
 
 def test_closing_a_trial_ends_its_commands(gui, tmp_path):
