@@ -18,18 +18,19 @@ def test_cargo_builds_on_what_setup_fetched(bench, repo, tmp_path, fresh_home):
     checks = ("cargo test; status=$?; touch ~/.cargo/poison; exit $status",)
     bench.configure(setup=("cargo fetch",), checks=checks, sandbox_checks=True)
 
-    job = bench.finished("echo '#[test] fn is_new() {}' >> src/lib.rs; echo x > new.txt")
+    job = bench.finished("sed -i 's/fn is_two/#[ignore] &/' src/lib.rs")
 
-    assert "is_new" in repr(job.endings[-1].findings)
+    assert "is_two" in repr(job.endings[-1].findings)  # only its report can have named it
     assert not (fresh_home / ".cargo/poison").exists()
 
 
+@pytest.mark.timeout(660)  # it compiles the standard library
 def test_go_builds_with_no_cache_of_the_users(bench, repo, fresh_home):
     test = 'package calc\nimport "testing"\nfunc TestSum(t *testing.T) {}\n'
     commit(repo, {"go.mod": "module calc\ngo 1.21\n", "calc_test.go": test})
     bench.configure(checks=("go test ./...",), sandbox_checks=True)
 
-    [step] = bench.workshop.try_project(bench.project, 200)
+    [step] = bench.workshop.try_project(bench.project, 600)
 
     assert step.passed, step.output
     assert not files_under(fresh_home / ".cache")
