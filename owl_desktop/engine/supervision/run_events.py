@@ -146,6 +146,12 @@ class RunRecorder:
             is_adrift = has_dropped_parent(ctx, job)
             job = after_inspection(job, inspection, ending, now, parent_dropped=is_adrift)
             change_job(ctx, job, history_line(inspection, ending))
+        if ending.cause is Cause.SANDBOX_FAILED:
+            self._hold_for_sandbox(inspection.project_id, ending)
+
+    def _hold_for_sandbox(self, project_id: int, ending: Ending) -> None:
+        status, failure = self._ledger.project_status[project_id], first_line(ending.detail)
+        update_project(self._ctx, project_id, replace(status, sandbox_failure=failure))
 
     def _learn_from(self, run: Run, ending: Ending) -> None:
         """Keeps the next Job from running into the same thing."""
@@ -157,9 +163,7 @@ class RunRecorder:
             project = replace(project, setup_failed_for=failed_for, setup_failure=ending.detail)
             update_project(self._ctx, run.project_id, project)
         elif ending.cause is Cause.SANDBOX_FAILED:
-            failure = first_line(ending.detail)
-            project = replace(ledger.project_status[run.project_id], sandbox_failure=failure)
-            update_project(self._ctx, run.project_id, project)
+            self._hold_for_sandbox(run.project_id, ending)
         elif ending.cause is Cause.AGENT_MISSING:
             self._health.tool_failed(run.account_id, ending.detail)
         elif ending.cause is Cause.DISK_FULL:

@@ -29,7 +29,8 @@ def rehearse(site: Site) -> Ending:
     if not stack.project.checks:
         return _sort_out(_Rehearsal(site.repo, stack, None), stack)
     with site.tools.checkouts.lend(site.repo, stack.project.id) as checkout:
-        passes = Passes(Testbed(checkout, stack.project, site.commands), site.tools.passes)
+        testbed = Testbed(checkout, stack.project, site.commands, site.tools.paths)
+        passes = Passes(testbed, site.tools.passes)
         trials = _Rehearsal(site.repo, stack, passes, is_final=site.order.inspection.is_urgent)
         return _sort_out(trials, stack)
 
