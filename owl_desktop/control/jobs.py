@@ -130,6 +130,8 @@ class JobView(Record, frozen=True, kw_only=True):
     verdict: Verdict | None = None  # None before there is work
     evidence: tuple[Evidence, ...] = ()  # the worst first
     inspection: InspectionView | None = None  # the open one
+    # The Jobs to name, this one first, to take its merge off. Only git knows if that still works.
+    unmerge_with: tuple[int, ...] = ()
 
     @property
     def has_changes(self) -> bool:
@@ -303,6 +305,20 @@ class FreeJob(Command[JobDetail], frozen=True):
 
 class RestoreJob(Command[JobDetail], frozen=True):
     id: int
+
+
+class ReopenJob(Command[JobDetail], frozen=True):
+    """Returns an accepted Job to review. The reply's `detail` says what was done."""
+
+    id: int
+    unmerge: bool = False
+
+
+class ReopenJobs(Command[tuple[JobDetail, ...]], frozen=True):
+    """With `unmerge`, it also takes their merges off, in one move of each base."""
+
+    ids: tuple[int, ...]
+    unmerge: bool = False
 
 
 class StartJob(Command[JobDetail], frozen=True):

@@ -17,6 +17,7 @@ from owl_desktop.core.headline import Headline, headline, headline_remedy
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job, JobState, queue_order
 from owl_desktop.core.labels import labels_of
+from owl_desktop.core.landing.unmerging import taken_off_with
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.projects import PROJECT_OPTIONS, Project
@@ -123,6 +124,7 @@ class Snapshot:
             delivery=project.delivery,
             merge_style=project.merge_style,
             actions=allowed_actions(job, world),
+            unmerge_with=taken_off_with(job),
             verdict=verdict_of(evidence),
             evidence=evidence,
             inspection=self.inspection(inspection) if inspection else None,

@@ -25,6 +25,7 @@ class Action(StrEnum):
     PULL_REQUEST = "pr"
     DROP = "drop"
     RESTORE = "restore"
+    REOPEN = "reopen"  # returns an accepted Job to review
     FREE = "free"  # removes the worktree that an accepted Job was left with
 
 
@@ -41,6 +42,7 @@ STATES: Mapping[Action, Collection[JobState]] = {
     Action.PULL_REQUEST: AWAITING_DECISION,
     Action.DROP: UNFINISHED,
     Action.RESTORE: (JobState.CANCELLED,),
+    Action.REOPEN: (JobState.DONE,),
     Action.FREE: (JobState.DONE,),
 }
 _VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
@@ -103,7 +105,9 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
             return OwlError(f"#{job.id} has no changes to offer. Accept it without a pull request.")
         case Action.FREE if not (job.workspace and job.workspace.stays):
             return OwlError(f"#{job.id} has no worktree that waits to be removed.")
-        case Action.RESTORE:
+        case Action.REOPEN if job.workspace is None:
+            return OwlError(f"#{job.id} never had a branch, so there is nothing to review.")
+        case Action.RESTORE | Action.REOPEN:
             return _obstacle_to_restoring(job, world)
     return None
 
@@ -124,6 +128,9 @@ def _obstacle_to_restoring(job: Job, world: World) -> OwlError | None:
         return OwlError(f"The check of #{job.id} is still ending. Try again shortly.")
     if job.expired:
         kept = describe_duration(KEEP_DROPPED_SECONDS)
+        if job.state is JobState.DONE:
+            gone = "Owl has forgotten where its work began"
+            return OwlError(f"#{job.id} was accepted over {kept} ago, and {gone}. Add a new Job.")
         return OwlError(
             f"#{job.id} was dropped over {kept} ago, and its work is gone. Add it again."
         )

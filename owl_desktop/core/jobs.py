@@ -34,6 +34,7 @@ class JobCause(StrEnum):
     MERGED = "merged"
     PULL_REQUEST = "pr"
     MERGED_BY_HAND = "merged_by_hand"
+    REOPENED = "reopened"
 
 
 class Backoff(StrEnum):

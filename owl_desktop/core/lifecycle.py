@@ -108,17 +108,49 @@ def retry(job: Job) -> Job:
 
 def accept(job: Job, detail: str, cause: JobCause = JobCause.KEPT) -> Job:
     require_state_for(Action.ACCEPT, job)
-    return replace(job, state=JobState.DONE, cause=cause, detail=detail)
+    return replace(job, state=JobState.DONE, cause=cause, detail=detail, reopened_at=None)
 
 
 def accept_if_merged(job: Job, judged: Changes | None, standing: Standing) -> Job | None:
     """Accepts a Job in review that the user has merged by hand. `standing` is that of `judged`."""
+    if judged and job.reopened_at == judged.head:
+        return None
     is_same_work = job.state is JobState.REVIEW and job.changes == judged
     if standing.landed and job.state in AWAITING_DECISION and job.changes == judged:
         return accept(job, "Merged just as Owl stopped.", JobCause.MERGED)
     if is_same_work and judged and judged.files and standing.merged:
         return accept(job, "You merged it yourself.", JobCause.MERGED_BY_HAND)
     return None
+
+
+def reopen(job: Job) -> Job:
+    """It keeps `landed`, which says that the base has its work even after a squash."""
+    require_state_for(Action.REOPEN, job)
+    is_merged = job.cause in (JobCause.MERGED, JobCause.MERGED_BY_HAND)
+    workspace, detail = job.workspace, "It is in review again."
+    if workspace and is_merged:
+        detail += f" {workspace.base} stays as it is."
+    if workspace and workspace.stays:
+        workspace = replace(workspace, stays=False, remark="")
+    return replace(
+        job,
+        state=JobState.REVIEW,
+        cause=JobCause.REOPENED,
+        detail=detail,
+        workspace=workspace,
+        rehearsed=None,
+        reopened_at=job.changes.head if job.changes else None,
+    )
+
+
+def begin_unmerge(job: Job) -> Job:
+    """Until `unmerged`, it is like a Job that Owl set out to merge: git says which it is."""
+    return replace(reopen(job), reopened_at=None) if job.state is JobState.DONE else job
+
+
+def unmerged(job: Job, detail: str) -> Job:
+    head = job.changes.head if job.changes else None
+    return replace(job, detail=detail, landed=None, reopened_at=head)
 
 
 def drop(job: Job) -> Job:

@@ -1,5 +1,7 @@
 """Makes each kind of `Remedy`, so that a command is spelled in one place."""
 
+from collections.abc import Sequence
+
 from owl_desktop.core.accounts import Account, SignIn
 from owl_desktop.core.remedy import Remedy, RemedyCode
 
@@ -88,6 +90,12 @@ def retry_job(job_id: int) -> Remedy:
 
 def restore_job(job_id: int) -> Remedy:
     return _on_job(RemedyCode.RESTORE_JOB, f"Restore #{job_id}", ("jobs", "restore"), job_id)
+
+
+def reopen_jobs(ids: Sequence[int], *, unmerge: bool = False) -> Remedy:
+    command = ("owl", "jobs", "reopen", *map(str, ids), *(["--unmerge"] if unmerge else []))
+    label = "Take them all off" if unmerge else "Only reopen"
+    return Remedy(RemedyCode.REOPEN_JOBS, label, command, job_id=ids[0])
 
 
 def detach_job(job_id: int) -> Remedy:

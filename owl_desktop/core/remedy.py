@@ -29,6 +29,7 @@ class RemedyCode(StrEnum):
     EXTEND_JOB = "extend_job"
     RETRY_JOB = "retry_job"
     RESTORE_JOB = "restore_job"
+    REOPEN_JOBS = "reopen_jobs"
     DETACH_JOB = "detach_job"
 
 

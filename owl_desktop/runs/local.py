@@ -11,6 +11,7 @@ from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe,
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.landing.records import Landed
+from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
@@ -25,6 +26,7 @@ from owl_desktop.runs.identities import MissingSecretError
 from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
 from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
+from owl_desktop.runs.landing import reopening
 from owl_desktop.runs.landing.base_tips import BaseTips
 from owl_desktop.runs.landing.hand_edits import hand_edits
 from owl_desktop.runs.landing.merge_status import Standings
@@ -169,6 +171,18 @@ class LocalWorkshop:
     def advance(self, stack: Stack, landed: Landed) -> None:
         with self._repo(stack) as repo, self._merging:
             merging.advance(repo, stack.base, landed.before, landed.after)
+
+    def reopen(self, work: Work) -> Workspace:
+        with self._repo(work) as repo:
+            return reopening.reopen(repo, work)
+
+    def require_unmergeable(self, work: Work, move: Unmerge) -> None:
+        with self._repo(work) as repo:
+            reopening.require_unmergeable(repo, work, move)
+
+    def unmerge(self, work: Work, move: Unmerge) -> str:
+        with self._repo(work) as repo, self._merging:
+            return reopening.unmerge(repo, work, move)
 
     def free(self, work: Work, *, drop_branch: bool) -> str:
         with self._repo(work) as repo:

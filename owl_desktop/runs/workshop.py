@@ -10,6 +10,7 @@ from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.landing.records import Landed
+from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, MergeStyle, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Ending
@@ -125,6 +126,15 @@ class Workshop(Protocol):
 
     def advance(self, stack: Stack, landed: Landed) -> None:
         """Moves the base in one step, or refuses and changes nothing."""
+
+    def reopen(self, work: Work) -> Workspace:
+        """Makes sure that an accepted Job has its branch, perhaps under a new name."""
+
+    def require_unmergeable(self, work: Work, move: Unmerge) -> None:
+        """Refuses if the merge was pushed, or uncommitted work is in the way."""
+
+    def unmerge(self, work: Work, move: Unmerge) -> str:
+        """Moves the base back in one step, or refuses. Returns the ref that keeps its old tip."""
 
     def free(self, work: Work, *, drop_branch: bool) -> str | None:
         """Saves the work, removes the worktree, and says what it kept. Safe to repeat."""

@@ -209,6 +209,9 @@ class ScriptedWorkshop:
     def advance(self, stack, landed):
         self.merged.update(landed.jobs)
 
+    def reopen(self, work):
+        return work.workspace
+
     def free(self, work, *, drop_branch):
         self.freed.append(work.job_id)
 

@@ -7,6 +7,7 @@ import click
 
 from owl_desktop.cli.commands.check import check
 from owl_desktop.cli.commands.land import merge_options, merge_with_progress, style_of
+from owl_desktop.cli.commands.reopen import reopen
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, job_options
@@ -66,6 +67,7 @@ def jobs() -> None:
 
 
 jobs.add_command(check)
+jobs.add_command(reopen)
 
 
 @jobs.command(

@@ -12,6 +12,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     overview,
     projects,
     reading,
+    reopening,
     settings,
     working,
 )

@@ -202,4 +202,5 @@ class BaseMover:
 
     async def _note(self, landed: Mapping[int, Landed | None]) -> None:
         for job_id, each in landed.items():
-            change_job(self._ctx, replace(self._ctx.ledger.job(job_id), landed=each))
+            job = self._ctx.ledger.job(job_id)
+            change_job(self._ctx, replace(job, landed=each, reopened_at=None))

@@ -16,7 +16,7 @@ from owl_desktop.control.jobs import (
 from owl_desktop.core import lifecycle
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Job, JobCause
+from owl_desktop.core.jobs import Job, JobCause, JobState
 from owl_desktop.core.landing.messages import edited_since
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
@@ -113,8 +113,10 @@ async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
 
 async def free_after_decision(ctx: Context, job_id: int) -> JobDetail:
     """The decision is saved by now, so a worktree that must stay is no reason to refuse."""
+    # A Job that was reopened or restored has a branch to drop, though it has no worktree.
+    is_dropped = ctx.ledger.job(job_id).state is JobState.CANCELLED
     try:
-        await cleanup.free_worktree(ctx, job_id)
+        await cleanup.free_worktree(ctx, job_id, again=is_dropped)
     except OwlError as error:
         change_job(ctx, ctx.ledger.job(job_id), f"Its worktree stays for now: {error.message}")
     return ctx.detail(job_id)

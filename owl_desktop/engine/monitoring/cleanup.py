@@ -19,11 +19,15 @@ from owl_desktop.system.paths import Paths
 _KEEP_RECEIPTS_SECONDS = 3600
 
 
-async def free_worktree(ctx: BaseContext, job_id: int, *, discard: bool = False) -> bool:
+async def free_worktree(
+    ctx: BaseContext, job_id: int, *, discard: bool = False, again: bool = False
+) -> bool:
     """For a finished Job that the caller is holding. Says whether it removed a worktree."""
     job = ctx.ledger.job(job_id)
     work = work_of(ctx, job)
-    if work is None or work.workspace.freed or (work.workspace.stays and not discard):
+    if work is None or (work.workspace.freed and not again):
+        return False
+    if work.workspace.stays and not discard:
         return False
     dropped = job.state is JobState.CANCELLED
     free = partial(ctx.workshop.free, replace(work, discard=discard), drop_branch=dropped)

@@ -24,6 +24,7 @@ TABLE = {
     jobs.AcceptJob(1, Delivery.PULL_REQUEST): ACCEPTED,
     jobs.DropJob(1): dict.fromkeys(UNFINISHED, "cancelled"),
     jobs.RestoreJob(1): {"cancelled": "review"},
+    jobs.ReopenJob(1): {"done": "review"},
     jobs.StartJob(1): {"pending": "active"},
     jobs.StopJob(1): {"active": "pending"},
     jobs.ReorderJob(1, 1): {"pending": "pending", "active": "active"},
@@ -40,6 +41,7 @@ _ACTIONS = {
     jobs.RetryJob: Action.RETRY,
     jobs.AcceptJob: Action.ACCEPT,
     jobs.DropJob: Action.DROP,
+    jobs.ReopenJob: Action.REOPEN,
     jobs.RestoreJob: Action.RESTORE,
 }
 _CAUSES = {"pending": Cause.CEILING, "exhausted": Cause.CEILING, "blocked": Cause.ASKED}
