@@ -1,4 +1,4 @@
-"""Lends a worktree to setup, the checks or a rebase, and takes back only what they changed."""
+"""Lends a worktree to setup or a rebase, and takes back only what they changed."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +21,7 @@ class Borrower(StrEnum):
 
     UPDATE = "update"  # Owl's own rebase, or its checkout of submodules
     SETUP = "setup"
-    CHECKS = "checks"
+    CHECKS = "checks"  # only in a loan that an earlier Owl left open
 
 
 class Loan:

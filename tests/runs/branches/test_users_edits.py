@@ -57,14 +57,28 @@ def test_the_checks_run_again_on_what_the_user_changed(bench, repo, how):
     assert "mine.txt" in files_at(repo, ending.changes.head)
 
 
-def test_an_edit_that_a_check_then_overwrites_is_kept(bench):
-    bench.configure(checks=(WAITS,))
+def test_an_edit_that_setup_then_overwrites_is_kept(bench):
+    bench.configure(setup=(WAITS,))
     job = bench.add()
 
     ending = while_frozen(bench, job, lambda: write(job.worktree, {"a.txt": "mine\n"}))
 
     assert Path(job.job.workspace.kept, "a.txt").read_text().startswith("mine\n")
     assert job.job.workspace.kept in ending.detail
+
+
+def test_an_edit_while_the_checks_run_stays_as_it_is(bench):
+    bench.configure(checks=(WAITS,))
+    job = bench.add()
+    job.start("echo agent > b.txt")
+    bench.wait_for("reached")
+
+    write(job.worktree, {"a.txt": "mine\n"})
+    (bench.folder / "go").touch()
+    job.wait()
+
+    assert (job.worktree / "a.txt").read_text() == "mine\n"
+    assert bench.workshop.hand_edits(job.work) == ["a.txt"]
 
 
 @pytest.mark.parametrize("verb", ["cherry-pick", "merge", "rebase", "revert"])

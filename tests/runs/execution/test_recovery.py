@@ -110,10 +110,11 @@ def test_half_of_owls_own_rebase_is_undone_and_made_again(bench, repo):
     assert (job.changed, job.changes.fork) == ({"new.txt"}, git(repo, "rev-parse", "main"))
 
 
-def test_a_sweep_removes_the_worktree_in_which_the_base_was_being_checked(bench, repo):
-    bench.configure(checks=(f"! test -f x && {HALT}",))
-    crash(bench.add(), "touch x")
-    assert len(git(repo, "worktree", "list").splitlines()) == 3
+def test_a_sweep_removes_the_worktree_in_which_an_earlier_owl_checked_the_base(bench, repo):
+    bench.finished()
+    folder = bench.paths.data / "scratch/0a1b"
+    git(repo, "worktree", "add", "--detach", folder / "owl-0a1b")
+    (folder / "repository").write_text(str(repo))
 
     bench.workshop.sweep()
 

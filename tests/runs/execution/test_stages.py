@@ -4,14 +4,15 @@ from owl_desktop.core.runs import Cause
 from owl_desktop.runs.orders import StageFinished
 from tests.support.repositories import commit
 
-# It fails on the Job's work, and the first time that it runs on the base it hangs.
+# The first time that it runs on the base, for the proof, it hangs.
 CHECK = """
-test -f x && { echo run >> "$SIGNALS/checked"; exit 1; }
+test -f x && { echo run >> "$SIGNALS/checked"; exit 0; }
 ! mkdir "$SIGNALS/on-base" || sleep 600
 """
 
 
 def interrupted_on_the_base(bench, cause=Cause.USER_RETURNED):
+    commit(bench.repository, {"tests/a": ""})
     bench.configure(checks=(CHECK,))
     job = bench.add()
     job.start("echo mine > x; echo Done")
@@ -31,14 +32,14 @@ def test_each_stage_stores_its_result(bench):
     events = bench.finished().events
 
     stages = [event.result.stage for event in events if isinstance(event, StageFinished)]
-    assert stages == ["prepare", "setup", "agent", "checkpoint", "checks"]
+    assert stages == ["prepare", "setup", "agent", "checkpoint", "examination"]
 
 
 def test_neither_the_agent_nor_the_checks_run_again_once_they_have_finished(bench):
     ending = interrupted_on_the_base(bench).run("exit 1")
 
-    assert (ending.cause, ending.summary, times_checked(bench)) == (Cause.CHECK_FAILED, "Done", 1)
-    assert (ending.checks[0].base_passed, ending.stages) == (True, ())
+    assert (ending.cause, ending.summary, times_checked(bench)) == (Cause.PASSED, "Done", 1)
+    assert (ending.checks[0].passed, ending.stages) == (True, ())
 
 
 def test_the_checks_run_again_if_the_commit_is_another(bench, repo):
