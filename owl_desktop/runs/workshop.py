@@ -152,4 +152,4 @@ class Workshop(Protocol):
         """Deletes the hidden refs and the kept files of a Job that was finished long ago."""
 
     def sweep(self) -> None:
-        """Removes the scratch worktrees and files that a dead Owl left."""
+        """Removes the scratch files that a dead Owl left, and checkouts that are long unused."""

@@ -39,7 +39,11 @@ def test_the_version_is_printed(bare):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("sta", ["status", "start"]), ("jobs re", ["reopen", "restore", "retry"]), ("add -p A", ["api"])],
+    [
+        ("sta", ["status", "start"]),
+        ("jobs re", ["reopen", "restore", "retry"]),
+        ("add -p A", ["api"]),
+    ],
 )
 def test_bash_completes_commands_and_names(owl, tmp_path, typed, offered):
     program = tmp_path / "owl"

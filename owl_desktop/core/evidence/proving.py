@@ -13,6 +13,7 @@ class Edits(Record, frozen=True, kw_only=True):
     """What a change does to the tests, and to the definition of the checks."""
 
     changes_code: bool = False
+    changes_others: bool = False  # documents or packages, on which tests may rest too
     written: tuple[str, ...] = ()  # the files of tests that gained lines
     created: tuple[str, ...] = ()  # the new ones among those
     deleted: tuple[str, ...] = ()
@@ -29,7 +30,7 @@ class Edits(Record, frozen=True, kw_only=True):
 
 def needs_old_tests(edits: Edits) -> bool:
     """Otherwise they would be the same as the Job's own checks, or as the base's."""
-    return edits.changes_code and edits.touches_tests
+    return (edits.changes_code or edits.changes_others) and edits.touches_tests
 
 
 def needs_new_tests(edits: Edits, job: Pass) -> bool:

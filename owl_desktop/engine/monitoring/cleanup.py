@@ -74,6 +74,7 @@ async def collect(ctx: BaseContext) -> Collected:
             tidied.append(await tidy_job(ctx, job.id))
         except OwlError as error:
             problems.append(f"#{job.id}: {error.message}")
+    await ctx.steps.elsewhere(ctx.workshop.sweep)
     old_jobs = store.finished_before(now - ctx.settings.keep_logs)
     return Collected(
         worktrees=sum(freed for freed, _ in tidied),

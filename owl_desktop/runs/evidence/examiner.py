@@ -9,8 +9,7 @@ from owl_desktop.core.projects import Project
 from owl_desktop.git.repo import Repo
 from owl_desktop.runs.evidence.hook import ask_hook
 from owl_desktop.runs.evidence.mixing import Mixer
-from owl_desktop.runs.evidence.passes import Passes
-from owl_desktop.runs.evidence.testbed import Testbed
+from owl_desktop.runs.evidence.passes import Passes, passes_in_a_checkout
 from owl_desktop.runs.execution.commands import Commands, setup_failed
 from owl_desktop.runs.tools import Tools
 
@@ -27,9 +26,7 @@ class Examiner:
         project = self._project
         if not project.checks:
             return Examination((), Findings(commit=head, items=(Finding(code=Code.NO_CHECKS),)))
-        with self._tools.checkouts.lend(self._repo, project.id) as checkout:
-            testbed = Testbed(checkout, project, self._commands, self._tools.paths)
-            passes = Passes(testbed, self._tools.passes)
+        with passes_in_a_checkout(self._tools, self._repo, project, self._commands) as passes:
             job = passes.of(head, "check")
             is_clean = job.passed and not job.having(Status.FAILED)
             base = None if is_clean else passes.of(fork, "base-check")
@@ -38,7 +35,7 @@ class Examiner:
             found = list(checking.judge(job, base))
             if all(each.code is not Code.CHECKS_FAILED for each in found):
                 found += self._prove(passes, job, fork, head)
-                found += ask_hook(testbed, fork, head) if run_hook else []
+                found += ask_hook(passes.testbed, fork, head) if run_hook else []
         findings = Findings(commit=head, items=tuple(found), checks=project.checks)
         return Examination(checking.with_base(job, base), findings)
 

@@ -86,6 +86,7 @@ class Mixer:
         ]
         return Edits(
             changes_code=changes_code,
+            changes_others=bool(self._having(Role.MANIFEST, Role.PROSE)),
             written=_named(written),
             created=_named(path for path in written if path not in self._old),
             deleted=_named(path for path in gone if as_text(path) not in moved_in),

@@ -1,19 +1,34 @@
 """Runs all the checks on a commit, unless they are known to pass on its tree."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec.structs import replace
 
 from owl_desktop.core.evidence import checking
 from owl_desktop.core.evidence.results import Check, Pass
+from owl_desktop.core.projects import Project
+from owl_desktop.git.repo import Repo
 from owl_desktop.git.trees import tree_of
 from owl_desktop.runs.evidence.memory import PassMemory
 from owl_desktop.runs.evidence.testbed import Testbed, digest
+from owl_desktop.runs.execution.commands import Commands
+from owl_desktop.runs.tools import Tools
+
+
+@contextmanager
+def passes_in_a_checkout(
+    tools: Tools, repo: Repo, project: Project, commands: Commands
+) -> Iterator["Passes"]:
+    with tools.checkouts.lend(repo, project.id) as checkout, commands.disk.borrowing(checkout.path):
+        yield Passes(Testbed(checkout, project, commands, tools.paths), tools.passes)
 
 
 class Passes:
     """For one piece of work. Within that, a tree that failed is not checked again either."""
 
     def __init__(self, testbed: Testbed, memory: PassMemory) -> None:
-        self._testbed = testbed
+        self.testbed = testbed
         self._memory = memory
         self._known: dict[str, Pass] = {}
 
@@ -23,7 +38,7 @@ class Passes:
         """`name` is for the logs. With `set_up_at`, that commit's setup installs the packages."""
         key = self._key(commit, set_up_at or commit)
         if key not in self._known:
-            with self._memory.turn(key, self._testbed.commands.control):
+            with self._memory.turn(key, self.testbed.commands.control):
                 if not (result := self._memory.recall(key)):
                     result = self._run(commit, name, set_up_at or commit, rerun)
                     self._memory.remember(key, result)
@@ -31,7 +46,7 @@ class Passes:
         return self._known[key]
 
     def _key(self, commit: str, set_up_at: str) -> str:
-        testbed, project = self._testbed, self._testbed.project
+        testbed, project = self.testbed, self.testbed.project
         both = [tree_of(testbed.checkout.repo, each) for each in dict.fromkeys((commit, set_up_at))]
         sandbox = project.sandbox_checks and project.sandbox
         return digest(
@@ -39,7 +54,7 @@ class Passes:
         )
 
     def _run(self, commit: str, name: str, set_up_at: str, rerun: bool) -> Pass:
-        every = list(range(len(self._testbed.project.checks)))
+        every = list(range(len(self.testbed.project.checks)))
         first = self._try(commit, name, set_up_at, every)
         failed = [place for place, each in enumerate(first.checks) if checking.deserves_rerun(each)]
         if not (rerun and failed):
@@ -52,7 +67,7 @@ class Passes:
         return replace(first, checks=tuple(checks))
 
     def _try(self, commit: str, name: str, set_up_at: str, places: list[int]) -> Pass:
-        testbed = self._testbed
+        testbed = self.testbed
         setup = testbed.prepare(set_up_at, name)
         if setup and not setup[-1].passed:
             return Pass(failed_setup=setup[-1])

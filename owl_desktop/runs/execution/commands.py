@@ -14,6 +14,7 @@ from owl_desktop.core.work import StepResult
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.shared_files import SharedFiles
 from owl_desktop.runs.execution.control import Control, EndedError
+from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.output import Output, capture, excerpt
 from owl_desktop.runs.execution.start_folder import start_folder
 from owl_desktop.system.processes import Warden
@@ -45,6 +46,7 @@ class Commands:
     folder: str = ""  # where setup and checks start, within the worktree that they are given
     secret: str | None = field(default=None, repr=False)
     repo: Repo | None = None  # whose hooks and config the commands must leave alone
+    disk: DiskWatch = field(default_factory=lambda: DiskWatch(0))
     remarks: list[str] = field(default_factory=list)  # for the user
 
     def run(

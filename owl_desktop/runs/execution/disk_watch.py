@@ -2,22 +2,34 @@
 
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from owl_desktop.core import omissions
+from owl_desktop.core.errors import NO_ROOM, OwlError
 from owl_desktop.core.limits import MIB
 from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.units import format_size
 from owl_desktop.core.work import LeftOut, Omission
 from owl_desktop.git.repo import Repo
+from owl_desktop.git.runner import NO_ROOM_ERRORS
 from owl_desktop.runs.branches import growth
 from owl_desktop.runs.branches.job_tree import JobTree
 from owl_desktop.runs.execution.control import EndedError
+from owl_desktop.system.folders import delete_folder
 
 _SHARE_THAT_BLAMES = 1 / 3  # of the room that was lost while the Run worked
 _LEAST_BLAMED = MIB
 _HALF_WRITTEN = ("objects/??/tmp_obj_*", "objects/pack/tmp_*", "lfs/tmp/*")
+
+
+def is_for_lack_of_room(error: BaseException | None) -> bool:
+    if isinstance(error, EndedError):
+        return error.cause is Cause.DISK_FULL
+    if isinstance(error, OwlError):
+        return error.code == NO_ROOM or is_for_lack_of_room(error.__cause__)
+    return isinstance(error, OSError) and error.errno in NO_ROOM_ERRORS
 
 
 class DiskWatch:
@@ -28,6 +40,7 @@ class DiskWatch:
         self._began_at = self._work_began_at = time.time()
         self._lost = 0
         self._grown_beside: dict[str, int] = {}
+        self._grown_in_checks: dict[str, int] = {}
 
     def watch(self, *folders: Path, own: tuple[Path, ...]) -> None:
         """`own` are the Run's folders other than its worktree."""
@@ -37,6 +50,19 @@ class DiskWatch:
     def work_begins(self) -> None:
         """The files that were checked out are not what grew."""
         self._work_began_at = time.time() - 0.01
+
+    @contextmanager
+    def borrowing(self, checkout: Path) -> Iterator[None]:
+        """For Owl's own checkout, which is deleted if the disk fills, since it holds no work."""
+        began_at = time.time() - 0.01
+        try:
+            yield
+        except Exception as error:
+            if self._grown_beside or is_for_lack_of_room(error):
+                self._note_loss()
+                self._grown_in_checks = growth.written_since(checkout, began_at)
+                delete_folder(checkout.parent)
+            raise
 
     def obstacle(self) -> EndedError | None:
         for folder, at_first in self._free_at_first.items():
@@ -64,6 +90,14 @@ class DiskWatch:
         if not self._grown_beside:
             self._note_loss()
         self.remove_half_written(tree.repo)
+        if sum(self._grown_in_checks.values()) >= max(
+            self._lost * _SHARE_THAT_BLAMES, _LEAST_BLAMED
+        ):
+            names = omissions.name_largest(list(growth.largest(self._grown_in_checks).values()))
+            detail = (
+                f"The checks were filling the disk with {names}.\nOwl ended them, and deleted that."
+            )
+            return Ending(Cause.FILLED_DISK, detail)
         written = growth.written_since(tree.worktree.path, self._work_began_at)
         grown = sum(written.values()) + sum(self._grown_beside.values())
         if not grown or grown < self._lost * _SHARE_THAT_BLAMES or self._lost < _LEAST_BLAMED:

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from owl_desktop.core.errors import NO_ROOM, OwlError
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.work import Workspace
 from owl_desktop.git.repo import UnfitError
-from owl_desktop.git.runner import NO_ROOM_ERRORS, CutShortError, GitError
+from owl_desktop.git.runner import CutShortError, GitError
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.checkpoint import Checkpointer
 from owl_desktop.runs.branches.remarks import Remarks
 from owl_desktop.runs.execution.commands import disk_full
 from owl_desktop.runs.execution.control import EndedError
+from owl_desktop.runs.execution.disk_watch import is_for_lack_of_room
 from owl_desktop.runs.execution.output import storable
 from owl_desktop.runs.identities import MissingSecretError
 
@@ -29,7 +30,7 @@ _CAUSES = {
 
 
 def ending_for(error: Exception, data_folder: Path) -> Ending:
-    if _is_for_lack_of_room(error):
+    if is_for_lack_of_room(error) and not isinstance(error, EndedError):
         error = disk_full(data_folder)
     if isinstance(error, EndedError):
         return Ending(
@@ -39,12 +40,6 @@ def ending_for(error: Exception, data_folder: Path) -> Ending:
         return Ending(_CAUSES.get(type(error), Cause.OWL_ERROR), error.message)
     _log.error("A Run met an unexpected error", exc_info=error)
     return Ending(Cause.OWL_ERROR, f"Owl met an unexpected error, which its log describes: {error}")
-
-
-def _is_for_lack_of_room(error: BaseException | None) -> bool:
-    if isinstance(error, OwlError):
-        return error.code == NO_ROOM or _is_for_lack_of_room(error.__cause__)
-    return isinstance(error, OSError) and error.errno in NO_ROOM_ERRORS
 
 
 def with_work_saved(ending: Ending, checkpointer: Checkpointer) -> Ending:

@@ -90,6 +90,7 @@ class LocalRun(Worker):
                     step_seconds=order.check_timeout_seconds,
                     secret=identity.secret,
                     repo=repo,
+                    disk=self._disk,
                     remarks=self._remarks,
                 ),
             )

@@ -80,6 +80,7 @@ class LocalInspection(Worker):
                 step_env=step_env(order.project, repo, scratch),
                 step_seconds=order.check_timeout_seconds,
                 repo=repo,
+                disk=self._disk,
                 remarks=self._remarks,
             )
             warden.mind_locks_in(repo.common)

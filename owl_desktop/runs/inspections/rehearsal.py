@@ -14,8 +14,7 @@ from owl_desktop.core.landing.records import Entrant, Rehearsed
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.core.text import counted
 from owl_desktop.git.repo import Repo
-from owl_desktop.runs.evidence.passes import Passes
-from owl_desktop.runs.evidence.testbed import Testbed
+from owl_desktop.runs.evidence.passes import Passes, passes_in_a_checkout
 from owl_desktop.runs.execution.commands import setup_failed
 from owl_desktop.runs.inspections.site import Site
 from owl_desktop.runs.landing.stacking import Stacker
@@ -28,9 +27,7 @@ def rehearse(site: Site) -> Ending:
     site.reporter.tell(PhaseBegan(Phase.CHECKS))
     if not stack.project.checks:
         return _sort_out(_Rehearsal(site.repo, stack, None), stack)
-    with site.tools.checkouts.lend(site.repo, stack.project.id) as checkout:
-        testbed = Testbed(checkout, stack.project, site.commands, site.tools.paths)
-        passes = Passes(testbed, site.tools.passes)
+    with passes_in_a_checkout(site.tools, site.repo, stack.project, site.commands) as passes:
         trials = _Rehearsal(site.repo, stack, passes, is_final=site.order.inspection.is_urgent)
         return _sort_out(trials, stack)
 

@@ -92,6 +92,17 @@ def test_a_file_in_which_the_runner_finds_tests_is_one_whatever_its_name(calc, r
     assert found(ending)["old_tests_fail"] == ["test_it"]
 
 
+def test_old_tests_run_when_only_documents_or_packages_change_beside_them(calc, repo):
+    test = "def test_docs(): assert open('docs/a').read() == 'a'\n"
+    commit(repo, {"docs/a": "a", "tests/test_docs.py": test})
+
+    bend = f"sed -i s/==/!=/ tests/test_docs.py; echo 'def test_b(): pass' >> {TESTS}"
+
+    ending = calc.add().run(f"echo >> docs/a; {bend}")
+
+    assert found(ending)["old_tests_fail"] == ["test_docs"]
+
+
 def test_a_changed_doctest_is_a_caution(calc, repo):
     commit(repo, {"one.py": 'def one():\n    """\n    >>> one()\n    1\n    """\n    return 1\n'})
     calc.configure(checks=(f"{PYTEST} --doctest-modules one.py",))
