@@ -50,6 +50,7 @@ class LandJobs(Command[Landing], frozen=True, kw_only=True):
     style: MergeStyle | None = None  # by default, each Project's own
     check: bool = True
     dry_run: bool = False
+    among: tuple[int, ...] | None = None  # with none named, only the ready ones of these
 
 
 class StopLanding(Query[None], frozen=True):

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from owl_desktop.core import remedies
 from owl_desktop.core.inspections.due import due_inspections
+from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse, is_rehearsal
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Run
-from owl_desktop.core.text import as_sentence, counted
+from owl_desktop.core.text import as_sentence, counted, name_jobs
 from owl_desktop.core.units import describe_duration, describe_time
 
 _JOBS_CONSULTED = 200
@@ -55,7 +56,8 @@ def _working(plan: Plan, runs: list[Execution]) -> str:
     world, first = plan.world, runs[0]
     groups: dict[str, list[Execution]] = {
         "Working on": [run for run in runs if isinstance(run, Run)],
-        "Checking": [run for run in runs if not isinstance(run, Run)],
+        "Checking": [run for run in runs if not (isinstance(run, Run) or is_rehearsal(run))],
+        "Rehearsing the Jobs in review for": [run for run in runs if is_rehearsal(run)],
     }
     text = " ".join(f"{verb} {_subjects(plan, each)}." for verb, each in groups.items() if each)
     account_id = first.account_id or world.projects[first.project_id].account_id
@@ -74,6 +76,8 @@ def _subjects(plan: Plan, runs: list[Execution]) -> str:
 
 
 def _subject(plan: Plan, run: Execution) -> str:
+    if isinstance(run, Inspection) and isinstance(run.goal, CheckLanding):
+        return f"{name_jobs(run.goal.jobs)} as merged onto {run.goal.base}"
     return plan.world.projects[run.project_id].name if run.job_id is None else f"#{run.job_id}"
 
 
@@ -81,9 +85,9 @@ def _are_frozen(plan: Plan) -> str:
     runs = sum(bool(run.freeze) for run in plan.world.runs)
     others = [run for run in plan.world.other_work if run.freeze]
     names = [counted(runs, "Run")] if runs else []
-    if others:
-        subjects = ", ".join(_subject(plan, run) for run in others)
-        names.append(f"Owl's check{'s' * (len(others) > 1)} of {subjects}")
+    for noun, wanted in (("check", False), ("rehearsal", True)):
+        if subjects := [_subject(plan, run) for run in others if is_rehearsal(run) is wanted]:
+            names.append(f"Owl's {noun}{'s' * (len(subjects) > 1)} of {', '.join(subjects)}")
     return f"{' and '.join(names)} {'is' if runs + len(others) == 1 else 'are'} frozen"
 
 
@@ -104,12 +108,8 @@ def _frozen(plan: Plan, freezes: list[Freeze]) -> str:
 
 def _waiting(plan: Plan) -> str:
     queue = plan.world.queue
-    if not queue and (due := due_inspections(plan.world)):
-        world = plan.world
-        names = (f"#{d.job_id}" if d.job_id else world.projects[d.project_id].name for d in due)
-        again = ", ".join(list(names)[:_DUE_NAMED])
-        more = f" and {len(due) - _DUE_NAMED:,} more" if len(due) > _DUE_NAMED else ""
-        return f"Nothing is queued. Owl will check {again}{more} again while you are away."
+    if not queue and (due := _due(plan)):
+        return f"Nothing is queued. Owl will {due} while you are away."
     if not queue:
         return "Nothing is queued. Add a Job, and Owl will run it while you are away."
     queued = f"{counted(len(queue), 'Job')} queued."
@@ -118,6 +118,19 @@ def _waiting(plan: Plan) -> str:
     job, reason = nearest
     whose = f"#{job.id}: " if reason.code in _OWN_REASONS else ""
     return f"{queued} {whose}{as_sentence(reason.queue_text or reason.text)}"
+
+
+def _due(plan: Plan) -> str:
+    due, projects = due_inspections(plan.world), plan.world.projects
+    jobs = [f"#{each.job_id}" for each in due if each.job_id]
+    names = [projects[each.project_id].name for each in due if isinstance(each.goal, Rehearse)]
+    deeds = {"check {} again": jobs, "rehearse the Jobs in review for {}": [*dict.fromkeys(names)]}
+    return " and ".join(deed.format(_some(each)) for deed, each in deeds.items() if each)
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _DUE_NAMED:,} more" if len(names) > _DUE_NAMED else ""
+    return ", ".join(names[:_DUE_NAMED]) + more
 
 
 def _nearest_to_starting(plan: Plan) -> tuple[Job, Reason] | None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from owl_desktop.core import remedies
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import Inspection, is_rehearsal
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.remedy import Remedy
@@ -19,6 +19,7 @@ class Holder(NamedTuple):
     frozen: bool = False
     ahead_of: int | None = None
     has_agent: bool = True
+    rehearses: bool = False
 
 
 class Cap(NamedTuple):
@@ -40,6 +41,7 @@ class Slots:
                 bool(run.freeze),
                 run.ahead_of,
                 isinstance(run, Run),
+                is_rehearsal(run),
             )
             for run in world.executions
         ]
@@ -52,7 +54,8 @@ class Slots:
         self._holders.append(Holder(job.id, job.project_id, job.account_id, False, ahead_of))
 
     def take_for(self, work: Inspection) -> None:
-        self._holders.append(Holder(work.job_id, work.project_id, None, has_agent=False))
+        holder = Holder(work.job_id, work.project_id, None, has_agent=False)
+        self._holders.append(holder._replace(rehearses=is_rehearsal(work)))
 
     def binding_cap(self, job: Job | Inspection) -> Cap | None:
         """An Inspection uses no Account, so that cap neither binds it nor counts it."""
@@ -101,7 +104,8 @@ class Slots:
 
 def _describe(holder: Holder) -> str:
     if holder.job_id is None:
-        return "Owl's own work"
+        work = "rehearsal" if holder.rehearses else "check before a merge"
+        return f"Owl's {work}{' (frozen)' if holder.frozen else ''}"
     if not holder.has_agent:
         return f"Owl's check of #{holder.job_id}{' (frozen)' if holder.frozen else ''}"
     if holder.ahead_of is not None:

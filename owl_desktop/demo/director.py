@@ -6,13 +6,14 @@ from enum import StrEnum
 
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import SetSetting
-from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions, RunView, ShowJob
+from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions, ListJobs, RunView, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import IN_QUEUE, JobState
 from owl_desktop.core.runs import Cause
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, name_jobs
 from owl_desktop.demo.sample_tests import REPORT
 from owl_desktop.demo.script import STORIES, Scene, Story, Visit
 from owl_desktop.demo.stage import Stage, owl_command
@@ -55,6 +56,7 @@ class Director:
         self._beat_seconds = beat_seconds
         self._client = Client(stage.paths)
         self._send = self._client.send
+        self._rehearsed: list[int] = []
 
     def play(self) -> None:
         """Raises `OwlError` as soon as a Job leaves the script."""
@@ -89,6 +91,7 @@ class Director:
     def _follow(self, job_id: int, story: Story) -> None:
         for number, scene in enumerate(story.scenes, 1):
             self._until(job_id, number, "start", lambda _: True)
+            self._tell_rehearsal()
             self._tell(Speaker.OWL, f"starts Run {number} of #{job_id}, “{story.prompt}”.")
             if scene.visit:
                 self._visit(job_id, number, scene.visit)
@@ -102,6 +105,14 @@ class Director:
             gist = ", ".join(gist_of(job.evidence))
             self._tell(Speaker.OWL, f"judges #{job_id} “{job.verdict}”: {gist}.")
         self._tell(Speaker.OWL, f"#{job_id} {_WHAT_FOLLOWS[story.ends]}.")
+
+    def _tell_rehearsal(self) -> None:
+        """Owl rehearses between two Runs, so it is over when the next one starts."""
+        jobs = self._send(ListJobs(states=(JobState.REVIEW,)))
+        ids = [job.id for job in jobs if any(e.code is Code.PASSES_TOGETHER for e in job.evidence)]
+        if len(ids) > 1 and ids != self._rehearsed:
+            self._rehearsed = ids
+            self._tell(Speaker.OWL, f"rehearses {name_jobs(ids)} on main: they pass together.")
 
     def _visit(self, job_id: int, number: int, visit: Visit) -> None:
         cue = self._stage.midway_cue(job_id)

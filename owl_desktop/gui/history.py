@@ -1,4 +1,4 @@
-"""Finished Jobs: find one, add it again, or take back a drop."""
+"""Finished Jobs: find one, add it again, or take back a decision."""
 
 from operator import attrgetter
 
@@ -8,12 +8,13 @@ from PySide6.QtGui import QFocusEvent, QHideEvent
 from owl_desktop.control.jobs import JobView, ListJobs
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.actions import Action
-from owl_desktop.core.jobs import FINISHED
+from owl_desktop.core.jobs import FINISHED, JobState
 from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell, verdict_cell
+from owl_desktop.gui.landing import reopening
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -54,8 +55,10 @@ class HistoryPage(Page):
         self.count = Label(tone=Tone.MUTED, scale=SMALL)
         self._open_button = Button("Open", self._open)
         self.restore = Button("Restore", self._restore, keys="Ctrl+R", tip="Take back a drop")
+        self.reopen = Button("Reopen", self._reopen, keys="Ctrl+R", tip="Return it to review")
         self.add_again = Button("Add again…", self._add_again, keys="Ctrl+D")
-        buttons = row(self.count, STRETCH, self._open_button, self.restore, self.add_again)
+        ways_back = (self.restore, self.reopen)
+        buttons = row(self.count, STRETCH, self._open_button, *ways_back, self.add_again)
         self._listing = holder(column(self.table, buttons))
         self.empty = EmptyState("history", "", "")
         self.body.addWidget(self._listing)
@@ -119,13 +122,21 @@ class HistoryPage(Page):
         job = self.table.current()
         self._open_button.setEnabled(job is not None)
         self.add_again.setEnabled(job is not None)
+        is_dropped = job is not None and job.state is JobState.CANCELLED
+        self.restore.setVisible(is_dropped)
         self.restore.setEnabled(job is not None and Action.RESTORE in job.actions)
+        self.reopen.setVisible(not is_dropped)
+        self.reopen.setEnabled(job is not None and Action.REOPEN in job.actions)
 
     def _open(self) -> None:
         self.context.open_job(self.table.selected_keys()[0])
 
     def _restore(self) -> None:
         job_actions.restore(self.context, self.table.selected_keys())
+
+    def _reopen(self) -> None:
+        if job := self.table.current():
+            reopening.offer_to_reopen(self.context, self.window(), job)
 
     def _add_again(self) -> None:
         job_actions.add_again(self.context, self.table.selected_keys()[0])

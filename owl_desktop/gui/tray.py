@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.headline import Activity
+from owl_desktop.core.inspections.records import is_rehearsal
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.text import counted
@@ -48,7 +49,7 @@ class Tray(QSystemTrayIcon):
             self.state = state
             self.setIcon(icon(f"tray-{state}", sizes=_SIZES))
         # No title or name goes in here: panels differ on whether a tooltip is markup.
-        if (tip := ". ".join([f"Owl is {activity}", *needs])) != self.toolTip():
+        if (tip := ". ".join([f"Owl is {_doing(snapshot)}", *needs])) != self.toolTip():
             self.setToolTip(tip)
 
     def _build_menu(self) -> None:
@@ -77,6 +78,13 @@ class Tray(QSystemTrayIcon):
         # On macOS that same click opens the menu.
         if reason is QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             self.open_requested.emit()
+
+
+def _doing(snapshot: Snapshot) -> str:
+    activity = snapshot.headline.activity
+    working = (each for each in snapshot.world.executions if not each.freeze)
+    only_rehearses = activity is Activity.WORKING and all(map(is_rehearsal, working))
+    return "rehearsing" if only_rehearses else activity
 
 
 def _needs(snapshot: Snapshot) -> list[str]:

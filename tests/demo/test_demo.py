@@ -44,6 +44,9 @@ def test_the_night_goes_as_scripted_whatever_the_users_git_does_and_leaves_nothi
     assert [job["state"] for job in jobs] == ENDINGS
     assert [job["verdict"] for job in jobs] == ["ready", "ready", "ready", None, "caution"]
     assert "tests_prove_change" in [each["code"] for each in jobs[0]["evidence"]]
+    for job in jobs[:3]:
+        assert "passes_together" in [each["code"] for each in job["evidence"]]
+    assert "rehearses #1, #2, #3" in done.stderr
     for told in ("Scripted user", "Scripted Agent", "one fails", "freezes", "thaws"):
         assert told in done.stderr
     assert list(scratch.iterdir()) == []
@@ -79,7 +82,8 @@ def test_on_a_desktop_it_opens_the_window_and_stays_for_the_user_to_decide(tmp_p
             try:
                 inner = Owl(read_until(outer.app, "OWL_HOME=").partition("=")[2].strip())
                 assert desktop.window("Owl", pid=outer.app.pid)
-                inner.run("jobs", "accept", 1, "--merge")
+                (move,) = inner.json("land")["moves"]
+                assert (move["jobs"], move["needs_check"]) == ([1, 2, 3], False)
                 inner.run("jobs", "retry", 4, "--note", "From the caller")
                 inner.run("jobs", "extend", 5)
                 for job_id in (4, 5):

@@ -144,6 +144,8 @@ _BRIEFS = {
     Code.TESTS_EDITED: "checks may be weakened",
     Code.STRAY_COPIES: "may have tested your checkout",
     Code.BRANCH_MOVED: "branch changed since its checks",
+    Code.BASE_FAILS: "the base fails too",
+    Code.WAITS_FOR_JOB: "waits for another Job",
 }
 _WORDINGS: dict[Code, str | _Wording] = {
     Code.CHECKS_PASSED: _checks_passed,

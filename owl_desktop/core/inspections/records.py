@@ -55,5 +55,9 @@ class Inspection(Execution, frozen=True, kw_only=True):
 
     def rehearses(self, project_id: int, base: str) -> bool:
         goal = self.goal
-        is_rehearsal = isinstance(goal, Rehearse | CheckLanding) and goal.base == base
-        return is_rehearsal and self.project_id == project_id
+        is_on_base = isinstance(goal, Rehearse | CheckLanding) and goal.base == base
+        return is_on_base and self.project_id == project_id
+
+
+def is_rehearsal(work: Execution) -> bool:
+    return isinstance(work, Inspection) and isinstance(work.goal, Rehearse)

@@ -40,6 +40,7 @@ async def land_jobs(ctx: Context, command: LandJobs) -> Landing:
             holds.enter_context(ctx.holding(job.id))
         await ctx.survey.look_at_branches()
         ready, left = ([], []) if named else _ready(ctx, command.project)
+        ready = [job for job in ready if command.among is None or job.id in command.among]
         for job in ready:
             holds.enter_context(ctx.holding(job.id))
         landed: list[LandedJob] = []

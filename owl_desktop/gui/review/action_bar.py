@@ -20,16 +20,18 @@ from owl_desktop.control.jobs import (
     StopJob,
 )
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.landing import progress, reopening
+from owl_desktop.gui.landing.progress_line import ProgressLine
 from owl_desktop.gui.remedies import RemedyButton
-from owl_desktop.gui.review.offers import Choice, Offer, offer_for
+from owl_desktop.gui.review.offers import MERGES, Choice, Offer, offer_for
 from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
-from owl_desktop.gui.widgets.feedback import Banner, Busy
+from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
 from owl_desktop.gui.widgets.opening import open_place
 
@@ -64,7 +66,7 @@ class ActionBar(QWidget):
         self._remedy = RemedyButton(context)
         self._remedy.clicked.connect(self._clear_error)
         self.error = Banner("", Tone.DANGER, "alert", self._remedy, dismiss)
-        self.busy = Busy()
+        self.busy = ProgressLine(context)
         line = row(STRETCH, self._folder, *self._decisions, gap=_GAP)
         whole = column(self.error, self.busy, line, gap=8)
         whole.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
@@ -83,6 +85,8 @@ class ActionBar(QWidget):
         if offer != self._offer or before is None:
             self._offer = offer
             self._lay_out(offer)
+        for style, choice in MERGES.items():
+            self.choices[choice].setShortcut(choice.keys if job and job.merge_style is style else "")
         self._show_progress()
 
     def show_error(self, error: OwlError) -> None:
@@ -96,14 +100,15 @@ class ActionBar(QWidget):
     def _deeds(self) -> dict[Choice, Callable[[JobView], object]]:
         context = self._context
         return {
-            Choice.MERGE: partial(self._accept, Delivery.MERGE, "Merging…"),
+            **{choice: partial(self._merge, style) for style, choice in MERGES.items()},
+            Choice.MERGE_UNCHECKED: lambda job: self._merge(job.merge_style, job, check=False),
             Choice.PULL_REQUEST: partial(
                 self._accept, Delivery.PULL_REQUEST, "Pushing the branch…"
             ),
             Choice.KEEP: partial(self._accept, Delivery.KEEP, "Accepting…"),
             Choice.ACCEPT: partial(self._accept, Delivery.KEEP, "Accepting…"),
             Choice.ASK: lambda job: NoteDialog(self, context, job).open(),
-            Choice.RETRY: lambda job: NoteDialog(self, context, job).open(),
+            Choice.RETRY: lambda job: NoteDialog(self, context, job, as_is=True).open(),
             Choice.EXTEND: lambda job: ExtendDialog(self, context, job).open(),
             Choice.CHECK: lambda job: job_actions.check(context, job.id),
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
@@ -113,6 +118,7 @@ class ActionBar(QWidget):
                 job.id, DropJob(job.id), "Dropping…", self._dropped
             ),
             Choice.RESTORE: lambda job: self._restore(job.id),
+            Choice.REOPEN: lambda job: reopening.offer_to_reopen(context, self.window(), job),
             Choice.FREE: lambda job: job_actions.offer_to_free(context, self.window(), job.id),
             Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
             Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
@@ -150,16 +156,18 @@ class ActionBar(QWidget):
         button.setVisible(bool(menu.actions()))
 
     def _show_progress(self) -> None:
-        doing = self._under_way.get(self._job.id) if self._job else None
+        doing = self._progress_of(self._job.id) if self._job else None
         offered = set() if doing else self._offer.choices
         for choice, each in self.choices.items():
             each.setEnabled(choice in offered)
         for button in self._decisions:
             button.setEnabled(not doing)
-        if doing:
-            self.busy.start(doing)
-        else:
-            self.busy.stop()
+        self.busy.show_progress(doing)
+
+    def _progress_of(self, job_id: int) -> progress.Progress | None:
+        text = self._under_way.get(job_id)
+        checks = progress.of_landing(self._context.link.snapshot, [job_id])
+        return checks or (progress.Progress(text) if text else None)
 
     def _press(self, number: int) -> None:
         self.choices[self._offer.buttons[number]].trigger()
@@ -205,8 +213,13 @@ class ActionBar(QWidget):
     def _accept(self, delivery: Delivery, doing: str, job: JobView) -> None:
         self._send(job.id, AcceptJob(job.id, delivery), doing, self._accepted)
 
+    def _merge(self, style: MergeStyle, job: JobView, *, check: bool = True) -> None:
+        command = AcceptJob(job.id, Delivery.MERGE, style, check)
+        self._send(job.id, command, "Merging…", self._accepted)
+
     def _accepted(self, job: JobDetail) -> None:
-        self._context.toast(joined(f"#{job.id}: {first_line(job.detail)}", job_actions.fate(job)))
+        said = joined(f"#{job.id}: {first_line(job.detail)}", job_actions.fate(job))
+        self._context.toast(said, reopening.undo_for(self._context, job))
         if job.url:
             open_place(self._context, job.url)
 

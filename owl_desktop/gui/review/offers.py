@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.actions import Action
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import JobState
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.landing.lapsing import CLASHES
+from owl_desktop.core.projects import Delivery, MergeStyle
 
 
 class Choice(Enum):
     """Each has its label and its keys."""
 
+    # Of these three, only the one in the Project's style has the keys.
     MERGE = "Merge", "Ctrl+M"
+    SQUASH = "Squash", "Ctrl+M"
+    REBASE = "Rebase", "Ctrl+M"
+    MERGE_UNCHECKED = "Merge without checking the result", ""
     PULL_REQUEST = "Open pull request", "Ctrl+U"
     KEEP = "Keep branch", "Ctrl+K"
     ACCEPT = "Accept", "Ctrl+K"
@@ -26,6 +32,7 @@ class Choice(Enum):
     EDIT = "Edit", "Ctrl+E"
     DROP = "Drop", "Del"
     RESTORE = "Restore", "Ctrl+R"
+    REOPEN = "Reopen", "Ctrl+R"
     FREE = "Remove worktree", "Del"
     ADD_AGAIN = "Add again", "Ctrl+D"
     OPEN_FOLDER = "Open folder", "Ctrl+O"
@@ -46,8 +53,13 @@ class Offer(NamedTuple):
         return {*self.buttons, *self.alternatives, *self.more, *filter(None, [self.primary])}
 
 
+MERGES = {
+    MergeStyle.MERGE: Choice.MERGE,
+    MergeStyle.SQUASH: Choice.SQUASH,
+    MergeStyle.REBASE: Choice.REBASE,
+}
 _ACTIONS = {
-    Choice.MERGE: Action.MERGE,
+    **dict.fromkeys((*MERGES.values(), Choice.MERGE_UNCHECKED), Action.MERGE),
     Choice.PULL_REQUEST: Action.PULL_REQUEST,
     Choice.KEEP: Action.ACCEPT,
     Choice.ACCEPT: Action.ACCEPT,
@@ -60,18 +72,8 @@ _ACTIONS = {
     Choice.EDIT: Action.EDIT,
     Choice.DROP: Action.DROP,
     Choice.RESTORE: Action.RESTORE,
+    Choice.REOPEN: Action.REOPEN,
     Choice.FREE: Action.FREE,
-}
-_DELIVERIES = {
-    Delivery.MERGE: Offer(
-        (Choice.DROP, Choice.ASK, Choice.KEEP), Choice.MERGE, (Choice.PULL_REQUEST,)
-    ),
-    Delivery.PULL_REQUEST: Offer(
-        (Choice.DROP, Choice.ASK, Choice.KEEP), Choice.PULL_REQUEST, (Choice.MERGE,)
-    ),
-    Delivery.KEEP: Offer(
-        (Choice.DROP, Choice.ASK), Choice.KEEP, (Choice.MERGE, Choice.PULL_REQUEST)
-    ),
 }
 _IN_THE_MENU = (
     Choice.CHECK,
@@ -107,15 +109,27 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
     )
 
 
+def clashes(job: JobView) -> bool:
+    return any(each.code in {*CLASHES, Code.CLASHED_BEFORE} for each in job.evidence)
+
+
 def _places(job: JobView, delivery: Delivery) -> Offer:
     """Where each choice goes, if the Job allows it."""
-    deliveries = (Choice.MERGE, Choice.PULL_REQUEST) if job.has_changes else ()
+    merge = MERGES[job.merge_style]
+    merges = (merge, *(each for each in MERGES.values() if each is not merge))
+    deliveries = (*merges, Choice.MERGE_UNCHECKED, Choice.PULL_REQUEST) if job.has_changes else ()
     accept = Choice.KEEP if job.has_changes else Choice.ACCEPT
     if job.inspection and Action.ACCEPT not in job.actions:
         return Offer((Choice.DROP, Choice.STOP))
     match job.state:
+        case JobState.REVIEW if clashes(job):
+            return Offer((Choice.DROP, Choice.KEEP), Choice.RETRY, deliveries)
+        case JobState.REVIEW if job.has_changes and delivery is Delivery.KEEP:
+            return Offer((Choice.DROP, Choice.ASK), Choice.KEEP, deliveries)
         case JobState.REVIEW if job.has_changes:
-            return _DELIVERIES[delivery]
+            first = merge if delivery is Delivery.MERGE else Choice.PULL_REQUEST
+            others = tuple(each for each in deliveries if each is not first)
+            return Offer((Choice.DROP, Choice.ASK, Choice.KEEP), first, others)
         case JobState.REVIEW:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
         case JobState.BLOCKED:
@@ -128,4 +142,4 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.STOP), Choice.START)
         case JobState.CANCELLED:
             return Offer((Choice.ADD_AGAIN,), Choice.RESTORE)
-    return Offer((Choice.FREE, Choice.ADD_AGAIN))
+    return Offer((Choice.FREE, Choice.REOPEN, Choice.ADD_AGAIN))

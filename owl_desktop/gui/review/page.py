@@ -9,14 +9,15 @@ from PySide6.QtGui import QShowEvent
 from owl_desktop.control.app import REPORT_WORDS, GetReport, Report
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.evidence.verdict import Level, gist_of
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
+from owl_desktop.core.landing.lapsing import rehearsal_finding
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.job_status import VERDICTS
 from owl_desktop.gui.review import wording
 from owl_desktop.gui.review.away import AwayCard
+from owl_desktop.gui.review.landing_bar import LandingBar
 from owl_desktop.gui.review.pane import JobPane
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -33,6 +34,7 @@ class ReviewPage(SplitPage):
         self.jobs: TableView[Job] = TableView(
             "Jobs in review", [Column("Job", stretch=1)], attrgetter("id"), self._describe
         )
+        self.landing = LandingBar(context)
         self.away = AwayCard(context)
         self.pane = JobPane(context)
         self.empty = EmptyState(
@@ -42,7 +44,7 @@ class ReviewPage(SplitPage):
             "Queue a Job, and Owl will start on it when you step away.",
             Button("New Job", context.new_job, kind="primary"),
         )
-        self.lay_out(self.jobs, self.pane, self.empty, self.away)
+        self.lay_out(self.jobs, self.pane, self.empty, self.landing, self.away)
         self.jobs.selection_changed.connect(self._show_selected)
         self.jobs.opened.connect(self._read_selected)
         self.pane.bar.restored.connect(self.select)
@@ -64,9 +66,10 @@ class ReviewPage(SplitPage):
         super().showEvent(event)
 
     def _describe(self, record: Job) -> list[Cell]:
-        job = self.context.link.snapshot.job(record)
+        snapshot = self.context.link.snapshot
+        job = snapshot.job(record)
         facts = joined(f"#{job.id}", job.project, wording.size_of_changes(job), job.verdict)
-        news = gist_of([each for each in job.evidence if each.level is not Level.GOOD])
+        news = wording.news(job, rehearsal_finding(record, snapshot.world))
         cell = Cell(job.title, joined(facts, *news, *job.other_labels), bold=True)
         if job.verdict:
             badge, icon = VERDICTS[job.verdict]

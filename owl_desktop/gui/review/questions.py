@@ -9,6 +9,7 @@ from owl_desktop.core.limits import MAX_TTL
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_actions import USUAL_EXTENSION
+from owl_desktop.gui.review.offers import clashes
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
@@ -33,6 +34,8 @@ class NoteDialog(_Question):
         super().__init__(parent, context, "Ask for changes" if self._needs_note else "Retry", job)
         label = "What should change?" if self._needs_note else "Your answer or advice, if any"
         hint = "The next Run gets this note, on the same branch. Ctrl+Enter sends it."
+        if clashes(job):
+            hint = f"Owl tells the Agent what it clashes with. {hint}"
         self.note = self.form.add("note", label, TextBox(rows=7), hint)
         self.add_submit("Queue again", self._submit)
         self.note.setFocus()

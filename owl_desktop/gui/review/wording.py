@@ -1,9 +1,11 @@
 """A Job's and a Run's facts, in the few words that the review has room for."""
 
 from owl_desktop.control.jobs import JobView, RunView
-from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.findings import Code, Finding
+from owl_desktop.core.evidence.verdict import Level, gist_of
+from owl_desktop.core.evidence.wording import in_brief
 from owl_desktop.core.runs import Outcome
-from owl_desktop.core.text import counted, joined
+from owl_desktop.core.text import counted, joined, name_jobs
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
 
@@ -13,6 +15,23 @@ OUTCOME_TONES = {
     Outcome.FAILED: Tone.DANGER,
     Outcome.INTERRUPTED: Tone.WARNING,
 }
+_WITH_OTHERS = {
+    Code.CONFLICTS: "conflicts with",
+    Code.FAILS_TOGETHER: "fails with",
+    Code.CLASHED_BEFORE: "clashed with",
+    Code.WAITS_FOR_JOB: "waits for",
+}
+
+
+def news(job: JobView, rehearsal: Finding | None) -> list[str]:
+    """For a row: the evidence that is not good, and how the rehearsal went."""
+    code = rehearsal.code if rehearsal else None
+    own = gist_of([e for e in job.evidence if e.level is not Level.GOOD and e.code is not code])
+    if rehearsal is None:
+        return own
+    if words := _WITH_OTHERS.get(rehearsal.code):
+        return [f"{words} {name_jobs(rehearsal.jobs) or job.base}", *own]
+    return [*own, in_brief(rehearsal.code)]
 
 
 def size_of_changes(job: JobView) -> str:
