@@ -98,6 +98,11 @@ def reopen_jobs(ids: Sequence[int], *, unmerge: bool = False) -> Remedy:
     return Remedy(RemedyCode.REOPEN_JOBS, label, command, job_id=ids[0])
 
 
+def reopening_of(remedy: Remedy) -> tuple[list[int], bool]:
+    """The `ids` and `unmerge` that `reopen_jobs` was given."""
+    return [int(word) for word in remedy.command if word.isdigit()], "--unmerge" in remedy.command
+
+
 def detach_job(job_id: int) -> Remedy:
     label = f"Let #{job_id} stand alone"
     return _on_job(RemedyCode.DETACH_JOB, label, ("jobs", "edit"), job_id, "--clear", "after")

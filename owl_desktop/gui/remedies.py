@@ -17,9 +17,11 @@ from owl_desktop.control.app import Resume
 from owl_desktop.control.jobs import EditJob, JobOptions, ShowJob
 from owl_desktop.control.projects import ProjectView, TryProject
 from owl_desktop.core.errors import OwlError, unknown_name
+from owl_desktop.core.remedies import reopening_of
 from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.landing import reopening
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.working import ShiftMenu
@@ -136,6 +138,11 @@ def _ask_about_job(context: Context, source: QWidget, remedy: Remedy) -> None:
     context.link.send(ShowJob(_job_id(remedy)), lambda job: dialog(window, context, job).open())
 
 
+def _reopen(context: Context, source: QWidget, remedy: Remedy) -> None:
+    ids, unmerge = reopening_of(remedy)
+    reopening.reopen(context, ids, unmerge=unmerge)
+
+
 def _detach(context: Context, source: QWidget, remedy: Remedy) -> None:
     job_id = _job_id(remedy)
     edit = EditJob(id=job_id, options=JobOptions(after=None))
@@ -174,5 +181,6 @@ _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = 
     RemedyCode.RESTORE_JOB: lambda context, _, remedy: job_actions.restore(
         context, [_job_id(remedy)]
     ),
+    RemedyCode.REOPEN_JOBS: _reopen,
     RemedyCode.DETACH_JOB: _detach,
 }

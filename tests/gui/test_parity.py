@@ -28,7 +28,10 @@ from tests.support.repositories import make_repository
 
 AGENT = "sed -n 1p | sh"  # runs the first line of its prompt
 WORK = "echo new > new.txt"
-TWINS = {"MoveJobs": "ReorderJob"}  # a drag names the Job to move before, not a position
+TWINS = {
+    "MoveJobs": "ReorderJob",  # a drag names the Job to move before, not a position
+    "ReopenJob": "ReopenJobs",
+}
 NEEDS_A_KEYRING = {("AccountOptions", "secret"), ("AccountOptions", "sign_in")}
 # setup/test_options.py sets each of these both ways, so the story need not.
 IN_A_TABLE = {
@@ -91,6 +94,22 @@ def free_worktree(gui):
 def check_again(gui):
     gui.press("Ctrl+Shift+R")
     see(gui, "#1: 1 check passed")
+
+
+def land(gui):
+    gui.click("Land 1 Job…")
+    gui.click("Land 1 Job", gui.dialog())
+    gui.wait_until(lambda: gui.front is gui.window, "the landing")
+
+
+def rehearse(gui):
+    gui.click("Rehearse now")
+    see(gui, "Rehearsed 1 Job")
+
+
+def reopen_unmerged(gui):
+    click("Reopen", {"Also take its merge off main": True})(gui)
+    see(gui, "Reopened #1")
 
 
 def set_grace(gui):
@@ -207,6 +226,9 @@ STORY = [
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
     Step(1, "jobs check 1", check_again, "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
+    Step(1, "jobs reopen 1 --unmerge", reopen_unmerged, "The Agent’s summary"),
+    Step("Review", "rehearse", rehearse, "passes together"),
+    Step("Review", "land", land, "Nothing to review"),
     Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
     Step(4, "start 4", click("Start now"), "Left out of the commit: big"),
     Step(4, "jobs accept 4", click("Accept"), "Remove worktree"),
@@ -223,7 +245,7 @@ STORY = [
 REPORTS = ("account", "project", "routine", "rule", "config", "queue", "jobs")
 # What differs between any two tellings: the time, and the commits made at that time.
 FLEETING = re.compile(
-    r'"\d{4}-\d\d-\d\dT[^"]*"|\d\d:\d\d|\b[0-9a-f]{40}\b|"worked_seconds": [\d.]+'
+    r'"\d{4}-\d\d-\d\dT[^"]*"|\d\d:\d\d|\b[0-9a-f]{12,40}\b|"worked_seconds": [\d.]+'
 )
 
 

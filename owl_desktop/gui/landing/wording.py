@@ -13,9 +13,9 @@ from owl_desktop.core.text import as_sentence, counted, first_line, name_jobs
 from owl_desktop.gui.theme import Tone
 
 _STYLES = {
-    MergeStyle.MERGE: "merged",
-    MergeStyle.SQUASH: "squashed",
-    MergeStyle.REBASE: "rebased",
+    MergeStyle.MERGE: "merged into",
+    MergeStyle.SQUASH: "squashed onto",
+    MergeStyle.REBASE: "rebased onto",
 }
 
 
@@ -40,7 +40,8 @@ def sections(landing: Landing) -> Iterator[Section]:
         yield Section("Did not land", "", refused)
     landed = {job.id: job for job in landing.landed}
     for move in landing.moves:
-        heading = f"{move.project}: {_STYLES[move.style]} onto {move.base}, in this order"
+        done = f"{'to be ' if landing.dry_run else ''}{_STYLES[move.style]} {move.base}"
+        heading = f"{move.project}: {done}{', in this order' if len(move.jobs) > 1 else ''}"
         entries = [_landed(landed.pop(job_id)) for job_id in move.jobs]
         yield Section(heading, _about_checks(move) if landing.dry_run else "", entries)
     if landed:
@@ -76,14 +77,14 @@ def rehearsed(rehearsals: Rehearsals) -> str:
     ready = sum(job.verdict is Verdict.READY for job in jobs)
     said = f"Rehearsed {counted(len(jobs), 'Job')}: {ready:,} ready to land"
     if ids := [job.id for job in jobs if any(each.code in CLASHES for each in job.evidence)]:
-        return f"{said}, and {name_jobs(ids)} {'clashes' if len(ids) == 1 else 'clash'}."
+        return f"{said}. {name_jobs(ids)} {'clashes' if len(ids) == 1 else 'clash'}."
     return f"{said}."
 
 
 def _about_checks(move: BaseMove) -> str:
     if move.needs_check:
-        return f"Owl first runs the checks on the result, and only then moves {move.base}."
-    return "No checks need to run, so this takes a moment."
+        return f"Owl first runs the checks on the result, and moves {move.base} only then."
+    return "No more checks are needed, so it lands at once."
 
 
 def _landed(job: LandedJob) -> Entry:

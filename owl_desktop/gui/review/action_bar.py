@@ -86,7 +86,9 @@ class ActionBar(QWidget):
             self._offer = offer
             self._lay_out(offer)
         for style, choice in MERGES.items():
-            self.choices[choice].setShortcut(choice.keys if job and job.merge_style is style else "")
+            self.choices[choice].setShortcut(
+                choice.keys if job and job.merge_style is style else ""
+            )
         self._show_progress()
 
     def show_error(self, error: OwlError) -> None:

@@ -2,7 +2,7 @@
 
 from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.evidence.findings import Code, Finding
-from owl_desktop.core.evidence.verdict import Level, gist_of
+from owl_desktop.core.evidence.verdict import Level, Verdict, gist_of
 from owl_desktop.core.evidence.wording import in_brief
 from owl_desktop.core.runs import Outcome
 from owl_desktop.core.text import counted, joined, name_jobs
@@ -31,7 +31,8 @@ def news(job: JobView, rehearsal: Finding | None) -> list[str]:
         return own
     if words := _WITH_OTHERS.get(rehearsal.code):
         return [f"{words} {name_jobs(rehearsal.jobs) or job.base}", *own]
-    return [*own, in_brief(rehearsal.code)]
+    said = in_brief(rehearsal.code)
+    return [said, *own] if job.verdict is Verdict.READY else [*own, said]
 
 
 def size_of_changes(job: JobView) -> str:

@@ -46,13 +46,15 @@ def test_a_rehearsed_night_lands_in_two_clicks_and_is_undone_in_one(gui, project
     finish(gui, "left", "other", "right", title=MARKUP)
     page = gui.open("Review")
     gui.click("Rehearse now")
-    see(gui, "Rehearsed 3 Jobs: 2 ready to land, and #3 clashes.")
-    see(gui, "#2 · api · +1 −0 · ready · no new tests · passes together")
+    see(gui, "Rehearsed 3 Jobs: 2 ready to land. #3 clashes.")
+    see(gui, "#2 · api · +1 −0 · ready · passes together")
     see(gui, "#3 · api · +1 −0 · failed · fails with #1")
 
     open_plan(gui, 2)
     plan = seen(gui)
-    assert f"api: merged onto main, in this order\n#1 {MARKUP}\n#2 {MARKUP}\nNo checks need" in plan
+    assert (
+        f"to be merged into main, in this order\n#1 {MARKUP}\n#2 {MARKUP}\nNo more checks" in plan
+    )
     assert f"Left in review\n#3 {MARKUP}\nIt passes alone, and fails together with #1" in plan
     gui.click("Land 2 Jobs")
     see(gui, "Landed #1, #2 on main.\nUndo")
@@ -138,7 +140,7 @@ def test_edits_by_hand_are_checked_from_the_refusal_and_then_merged(gui, project
     gui.open("Review")
     gui.click("Merge")
     see(gui, "#1 was edited after its checks, in one.")
-    gui.click("Check #1")
+    gui.click("Check it again")
     see(gui, "#1: 1 check passed")
     gui.click("Merge")
     see(gui, "#1: Merged")
