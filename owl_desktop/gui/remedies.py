@@ -160,7 +160,6 @@ _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = 
     RemedyCode.QUIT_APP: None,
     RemedyCode.LIST_JOBS: None,
     RemedyCode.LIST_RULES: None,
-    RemedyCode.REOPEN_JOBS: None,
     RemedyCode.RESUME: lambda context, _, remedy: context.link.send(Resume()),
     RemedyCode.START_SHIFT: _offer_shifts,
     RemedyCode.CHANGE_SETTING: lambda context, _, remedy: context.open_setting(remedy.field or ""),

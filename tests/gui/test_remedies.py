@@ -14,7 +14,6 @@ from tests.support.gui import FAILS, rows
 from tests.support.ports import SERVES, is_free, port_in
 
 NO_BUTTON = (remedies.OPEN_APP, remedies.QUIT_APP, remedies.LIST_JOBS, remedies.LIST_RULES)
-NO_BUTTON += (remedies.reopen_jobs([1]),)
 LOGIN = Remedy(RemedyCode.SIGN_IN, "Sign in", ("owl",), account="personal")
 DIALOGS = {
     remedies.ADD_ACCOUNT: "Add an Account",
@@ -34,6 +33,7 @@ STARTS = (remedies.start_job(1), remedies.end_frozen_run(1))
 TESTED_SINGLY = {
     *(RemedyCode.RESUME, RemedyCode.START_SHIFT, RemedyCode.REVIEW_JOBS),
     *(RemedyCode.SHOW_JOB, RemedyCode.RESTORE_JOB, RemedyCode.STOP_JOB),
+    *(RemedyCode.CHECK_JOB, RemedyCode.REOPEN_JOBS),  # in review/test_landing.py
 }
 
 

@@ -36,7 +36,8 @@ class LandDialog(Dialog):
         self._shown: Landing | None = None
         self._list = scrolling(QWidget())
         self._progress = ProgressLine(context)
-        self._check = QCheckBox("Run the checks first", checked=True)
+        self._check = QCheckBox("Run the checks first")
+        self._check.setChecked(True)
         self._undo = Button("Undo", self._take_back, tip="Take the merges off, and reopen the Jobs")
         for widget in (self._list, self._check, self._progress):
             self.body.addWidget(widget)

@@ -1,8 +1,9 @@
 """The rehearsal or the check before a merge that is under way, whoever asked for it."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from owl_desktop.control.command import Command
 from owl_desktop.control.landing import AwaitRehearsals, StopLanding
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.inspections.records import CheckLanding, Rehearse
@@ -12,7 +13,7 @@ from owl_desktop.core.text import as_sentence, name_jobs
 
 class Progress(NamedTuple):
     text: str
-    stop: StopLanding | AwaitRehearsals | None = None  # the command that ends it
+    stop: Command[Any] | None = None  # the command that ends it
     why_waiting: str = ""
     remedy: Remedy | None = None  # for the wait
 

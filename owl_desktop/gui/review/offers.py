@@ -113,6 +113,16 @@ def clashes(job: JobView) -> bool:
     return any(each.code in {*CLASHES, Code.CLASHED_BEFORE} for each in job.evidence)
 
 
+def _in_review(job: JobView, delivery: Delivery, deliveries: tuple[Choice, ...]) -> Offer:
+    if clashes(job):
+        return Offer((Choice.DROP, Choice.KEEP), Choice.RETRY, deliveries)
+    if delivery is Delivery.KEEP:
+        return Offer((Choice.DROP, Choice.ASK), Choice.KEEP, deliveries)
+    first = MERGES[job.merge_style] if delivery is Delivery.MERGE else Choice.PULL_REQUEST
+    others = tuple(each for each in deliveries if each is not first)
+    return Offer((Choice.DROP, Choice.ASK, Choice.KEEP), first, others)
+
+
 def _places(job: JobView, delivery: Delivery) -> Offer:
     """Where each choice goes, if the Job allows it."""
     merge = MERGES[job.merge_style]
@@ -122,14 +132,8 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
     if job.inspection and Action.ACCEPT not in job.actions:
         return Offer((Choice.DROP, Choice.STOP))
     match job.state:
-        case JobState.REVIEW if clashes(job):
-            return Offer((Choice.DROP, Choice.KEEP), Choice.RETRY, deliveries)
-        case JobState.REVIEW if job.has_changes and delivery is Delivery.KEEP:
-            return Offer((Choice.DROP, Choice.ASK), Choice.KEEP, deliveries)
         case JobState.REVIEW if job.has_changes:
-            first = merge if delivery is Delivery.MERGE else Choice.PULL_REQUEST
-            others = tuple(each for each in deliveries if each is not first)
-            return Offer((Choice.DROP, Choice.ASK, Choice.KEEP), first, others)
+            return _in_review(job, delivery, deliveries)
         case JobState.REVIEW:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
         case JobState.BLOCKED:
