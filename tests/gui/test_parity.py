@@ -243,9 +243,9 @@ STORY = [
     ),
 ]
 REPORTS = ("account", "project", "routine", "rule", "config", "queue", "jobs")
-# What differs between any two tellings: the time, and the commits made at that time.
+# What differs between any two tellings: the time, the commits made at that time, and random names.
 FLEETING = re.compile(
-    r'"\d{4}-\d\d-\d\dT[^"]*"|\d\d:\d\d|\b[0-9a-f]{12,40}\b|"worked_seconds": [\d.]+'
+    r'"\d{4}-\d\d-\d\dT[^"]*"|\d\d:\d\d|\b[0-9a-f]{8,40}\b|"worked_seconds": [\d.]+'
 )
 
 
