@@ -122,7 +122,7 @@ class Ending(Record, frozen=True):
     stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
     limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
     findings: Findings | None = None  # if the commit was examined
-    rehearsed: dict[int, Rehearsed] = {}  # by Job
+    rehearsed: tuple[tuple[int, Rehearsed], ...] = ()  # each with its Job's id
 
 
 class ProcessMark(Record, frozen=True):

@@ -11,11 +11,11 @@ from tests.support.findings import PROVED, finding
 from tests.support.worlds import job, project, world
 
 LEVELS = {
-    "good": "checks_passed tests_prove_change old_tests_pass",
+    "good": "checks_passed tests_prove_change old_tests_pass passes_together",
     "note": "flaky fails_as_on_base no_new_tests",
     "caution": "tests_pass_without_change old_tests_fail tests_dropped hook_refused "
     "files_left_out unfinished no_checks no_changes",
-    "bad": "checks_failed",
+    "bad": "checks_failed conflicts fails_together",
 }
 EDIT = Changes(fork="a", head="b", files=(FileChange(path="tests/a.py", status="modified"),))
 
@@ -46,7 +46,7 @@ def test_nothing_else_is_good():
 def test_every_code_has_a_sentence_that_names_what_it_knows(code, known):
     text = describe(Finding(code=code, **known), "main")
     claim, _, names = text.partition(": ")
-    only_counts = code in (Code.CHECKS_PASSED, Code.OLD_TESTS_PASS)
+    only_counts = code in (Code.CHECKS_PASSED, Code.OLD_TESTS_PASS, Code.PASSES_TOGETHER)
     assert names == ("{x}" if known and not only_counts else "")
     assert claim[0].isupper() or claim[0].isdigit()
     assert not {"{", "_"} & set(claim + in_brief(code))
@@ -80,7 +80,7 @@ def test_there_is_no_verdict_before_there_is_work(subject):
 )
 def test_the_worst_item_comes_first_and_gives_the_verdict(code, verdict):
     subject = examined(*PROVED, finding(code, "t"))
-    assert judged(subject) == (verdict, [code, *LEVELS["good"].split()])
+    assert judged(subject) == (verdict, [code, *(each.code for each in PROVED)])
 
 
 def test_findings_hold_only_for_their_commit():

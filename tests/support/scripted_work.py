@@ -134,4 +134,4 @@ class ScriptedRehearsal(ScriptedInspection):
             )
             for place, (job, head) in enumerate(entrants)
         }
-        return Ending(cause, detail, rehearsed=rehearsed, worked_seconds=self.worked)
+        return Ending(cause, detail, rehearsed=tuple(rehearsed.items()), worked_seconds=self.worked)

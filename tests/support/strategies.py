@@ -31,7 +31,7 @@ def values_of(kind):
 
 def _values(info):
     match info:
-        case inspect.StructType():
+        case inspect.StructType() | inspect.NamedTupleType():
             return st.builds(info.cls, **{each.name: _values(each.type) for each in info.fields})
         case inspect.UnionType():
             return st.one_of(*map(_values, info.types))

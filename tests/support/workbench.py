@@ -182,7 +182,8 @@ class BenchJob:
 
     @property
     def _parent(self):
-        return self.parent and Parent(self.parent.job.workspace, self.parent.changes)
+        parent = self.parent
+        return parent and Parent(parent.job.workspace, parent.changes, parent.job.id)
 
     @property
     def work(self):

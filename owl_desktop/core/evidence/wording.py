@@ -180,7 +180,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.PASSES_TOGETHER: _with_others("It passes when merged onto {}", ", together with "),
     Code.MERGES_CLEANLY: _with_others("It merges cleanly onto {}", ", together with "),
     Code.BASE_FAILS: "It merges, but the result fails as {base} does, which may hide a new failure",
-    Code.WAITS_FOR_JOB: _with_others("It builds on {}, which has to land first"),
+    Code.WAITS_FOR_JOB: _with_others("It builds on {}, so merge that first"),
     Code.CLASHED_BEFORE: _with_others("It clashed with {}, and has not been rehearsed since"),
     Code.CONFLICTS: _with_others("It conflicts with {}"),
     Code.FAILS_TOGETHER: _with_others("It passes alone, and fails together with {}"),

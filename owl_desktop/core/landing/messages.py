@@ -33,7 +33,9 @@ def outcome(workspace: Workspace, changes: Changes | None, style: MergeStyle | N
 def refusal(job_id: int, finding: Finding, base: str, *, parent_dropped: bool = False) -> OwlError:
     reason = as_sentence(describe(finding, base))
     remedy, advice = remedies.retry_job(job_id), "Retry the Job to have its Agent resolve that."
-    if parent_dropped:
+    if finding.code is Code.CONFLICTS and not finding.jobs:
+        reason = f"It conflicts in {name_paths(finding.files.first)}."
+    elif parent_dropped:
         reason = f"It builds on #{finding.jobs[0]}, which was dropped."
         advice = "Retry it to move it onto the Project's base."
     elif finding.code is Code.WAITS_FOR_JOB:

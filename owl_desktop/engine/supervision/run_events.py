@@ -132,9 +132,9 @@ class RunRecorder:
 
     def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
         ctx, now = self._ctx, self._ctx.now()
-        stored = replace(ending, rehearsed={})  # the Jobs keep that
+        stored = replace(ending, rehearsed=())  # the Jobs keep that
         self._ledger.save_run(replace(inspection, ended_at=now, ending=stored, freeze=None))
-        for job_id, rehearsed in ending.rehearsed.items():
+        for job_id, rehearsed in ending.rehearsed:
             if (job := self._ledger.job(job_id)).state not in FINISHED:
                 change_job(ctx, replace(job, rehearsed=rehearsed))
         if isinstance(inspection.goal, Rehearse):

@@ -85,4 +85,4 @@ def _sort_out(trials: _Rehearsal, stack: Stack) -> Ending:
         after += [Entrant(job, head)] if job in findings else []
     aside = f", and {len(sorter.aside):,} set aside" if sorter.aside else ""
     detail = f"{counted(len(sorter.merged), 'Job')} merged onto {stack.base}{aside}."
-    return Ending(Cause.PASSED, detail, rehearsed=rehearsed)
+    return Ending(Cause.PASSED, detail, rehearsed=tuple(rehearsed.items()))

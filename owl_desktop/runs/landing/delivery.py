@@ -6,7 +6,7 @@ from pathlib import Path
 
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.landing.messages import outcome, refusal
+from owl_desktop.core.landing.messages import edited_since, outcome, refusal
 from owl_desktop.core.omissions import push_advice
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.text import counted, first_line, name_paths
@@ -17,6 +17,7 @@ from owl_desktop.git.runner import GitError
 from owl_desktop.runs.branches import bases, naming
 from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.landing.description import describe
+from owl_desktop.runs.landing.hand_edits import hand_edits
 from owl_desktop.runs.landing.stacking import Stacker, require_commit
 from owl_desktop.runs.orders import Stack
 from owl_desktop.runs.workshop import Delivered, Work
@@ -30,6 +31,8 @@ def merge(repo: Repo, work: Work) -> Delivered:
     """One Job, with no check. The engine takes these steps itself, and checks between them."""
     base = work.workspace.base
     stack = Stack(project=work.project, base=base, style=MergeStyle.MERGE, groups=((work,),))
+    if paths := hand_edits(repo, work):
+        raise edited_since(work.job_id, paths)
     stacker = Stacker(repo, stack)
     draft = stacker.draft()
     if finding := draft.aside.get(work.job_id):

@@ -93,11 +93,11 @@ def test_dropping_an_active_job_interrupts_its_run_before_the_worktree_goes(nigh
 
 
 def test_a_refused_merge_leaves_the_job_in_review(night, monkeypatch):
-    def conflict(work, delivery):
+    def conflict(stack, landed):
         raise OwlError("It conflicts.")
 
     job_in(night, "review")
-    monkeypatch.setattr(night.workshop, "deliver", conflict)
+    monkeypatch.setattr(night.workshop, "advance", conflict)
     before = everything(night)
     with pytest.raises(OwlError, match="It conflicts"):
         night.send(jobs.AcceptJob(1, Delivery.MERGE))

@@ -273,7 +273,8 @@ def test_the_forecast_counts_the_time_that_inspections_have_taken(night):
     move_base(night)
     night.send(GetStatus())
     forecast = night.send(GetForecast())
-    assert forecast.assumptions == ("1 Inspection should take about 20 min, and pass.",)
+    # The check on the newer base, and a rehearsal once the queued Job has run.
+    assert forecast.assumptions == ("2 Inspections should take about 40 min, and pass.",)
     night.leave()
     night.advance(HOUR)
     assert forecast.lanes[0].runs[0].starts_at == night.job(queued).runs[0].started_at

@@ -51,14 +51,11 @@ def test_a_merge_updates_the_other_worktree_that_has_the_base(bench, repo, tmp_p
     assert git(tmp_path / "second", "status", "--porcelain") == ""
 
 
-def test_only_the_reviewed_commit_is_merged(bench, repo):
+def test_a_commit_made_since_the_review_is_not_merged(bench, repo):
     job = bench.finished()
     commit(job.worktree, {"later": "x"})
 
-    delivered = job.deliver(Delivery.MERGE)
-
-    assert "What was committed since is left out" in delivered.message
-    assert files_at(repo, "main") == {"a.txt", "new.txt"}
+    refused(job, Delivery.MERGE, "edited after its checks, in later")
 
 
 def test_a_merge_that_conflicts_is_refused(bench, repo):
@@ -119,7 +116,7 @@ def test_a_merge_brings_the_upstream_commits_that_the_job_was_built_on(bench, re
 def test_a_job_cannot_be_merged_before_the_one_that_it_builds_on(bench, repo):
     parent = bench.finished()
     child = bench.finished("touch child", parent=parent)
-    refused(child, Delivery.MERGE, "Merge it first")
+    refused(child, Delivery.MERGE, "builds on #1, so merge that first")
 
     git(repo, "merge", "--squash", parent.branch)
     git(repo, "commit", "-m", "Squash")
