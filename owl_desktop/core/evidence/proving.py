@@ -6,6 +6,7 @@ from owl_desktop.core.evidence.checking import beside
 from owl_desktop.core.evidence.findings import Code, Finding, Names
 from owl_desktop.core.evidence.renames import renamed
 from owl_desktop.core.evidence.results import Check, Pass, Status
+from owl_desktop.core.evidence.unused import uncollected
 from owl_desktop.core.record import Record
 
 
@@ -14,18 +15,20 @@ class Edits(Record, frozen=True, kw_only=True):
 
     changes_code: bool = False
     changes_others: bool = False  # documents or packages, on which tests may rest too
+    only_reformats_code: bool = False  # so no test is expected to need the change
     written: tuple[str, ...] = ()  # the files of tests that gained lines
     created: tuple[str, ...] = ()  # the new ones among those
     deleted: tuple[str, ...] = ()
     redefined: tuple[str, ...] = ()  # the changed files that say what the checks do
     cut: tuple[str, ...] = ()  # the files of either kind that lost lines
+    reformatted: tuple[str, ...] = ()  # changed in layout alone, so neither written nor cut
     examples: tuple[str, ...] = ()  # files of code whose own tests changed, such as doctests
     before: str = ""  # the text of the files of tests that changed
     after: str = ""
 
     @property
     def touches_tests(self) -> bool:
-        return bool(self.written or self.deleted or self.redefined or self.cut)
+        return bool(self.written or self.deleted or self.redefined or self.cut or self.reformatted)
 
 
 def needs_old_tests(edits: Edits) -> bool:
@@ -50,8 +53,12 @@ def prove(
         yield from _of_old_tests(job, base, old_tests or job)
     if edits.examples:
         yield Finding(code=Code.TESTS_EDITED, files=Names.of(edits.examples))
+    if not_run := _not_run(edits, job, base):
+        yield Finding(code=Code.NEW_TESTS_NOT_RUN, tests=Names.of(not_run))
     if new_tests and new_tests.checks:
-        yield _of_new_tests(edits, job, base, new_tests)
+        found = _of_new_tests(edits, job, base, new_tests)
+        if not (not_run and found.code is Code.NEW_TESTS_NOT_RUN):
+            yield found
     elif edits.changes_code and not new_tests:
         yield _proof(job, base, base) or Finding(code=Code.NO_NEW_TESTS)
     elif not edits.changes_code and edits.touches_tests:
@@ -73,6 +80,15 @@ def _of_survivors(edits: Edits, job: Pass, base: Pass) -> Iterator[Finding]:
         yield Finding(code=Code.TESTS_RENAMED, tests=Names.of(moved))
     if dropped := silent - moved:
         yield Finding(code=Code.TESTS_DROPPED, tests=Names.of(dropped))
+
+
+def _not_run(edits: Edits, job: Pass, base: Pass) -> set[str]:
+    """New tests that are skipped or never collected. Other tests may prove another part."""
+    if not (edits.changes_code and job.has_report):
+        return set()
+    skipped = job.having(Status.SKIPPED) - base.tests
+    moved = renamed(skipped, base.having(Status.SKIPPED) - job.tests, edits.after, edits.before)
+    return (skipped - moved) | uncollected(edits.before, edits.after, job.tests)
 
 
 def _of_old_tests(job: Pass, base: Pass, old: Pass) -> Iterator[Finding]:
@@ -113,6 +129,8 @@ def _proof(job: Pass, base: Pass, without: Pass) -> Finding | None:
 def _of_new_tests(edits: Edits, job: Pass, base: Pass, without: Pass) -> Finding:
     if proof := _proof(job, base, without):
         return proof
+    if edits.only_reformats_code:
+        return _of_tests_alone(edits, job, base)
     if not edits.written:
         return Finding(code=Code.TESTS_EDITED, files=Names.of(edits.redefined))
     files, added = Names.of(edits.written), job.tests - base.tests
@@ -128,5 +146,5 @@ def _of_tests_alone(edits: Edits, job: Pass, base: Pass) -> Finding:
     doubtful = {*edits.cut, *(() if job.has_report else edits.redefined)}
     if doubtful and not has_new_tests:
         return Finding(code=Code.TESTS_EDITED, files=Names.of(doubtful))
-    changed = {*edits.written, *edits.redefined, *edits.cut, *edits.deleted}
+    changed = {*edits.written, *edits.redefined, *edits.cut, *edits.deleted, *edits.reformatted}
     return Finding(code=Code.ONLY_TESTS_CHANGED, files=Names.of(changed))

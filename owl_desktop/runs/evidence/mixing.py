@@ -13,6 +13,7 @@ from owl_desktop.git import trees
 from owl_desktop.git.changes import as_text, entries_between
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.trees import Blob
+from owl_desktop.runs.evidence.layout import differs_in_layout_alone
 from owl_desktop.runs.evidence.sections import examples_in, splicer
 
 _TASK_FILES = ("Makefile", "makefile", "GNUmakefile", "justfile", "package.json", "tox.ini")
@@ -71,27 +72,33 @@ class Mixer:
         ]
         cut = [path for path, each in own.items() if each.removed and path in self._new]
         redefined, inline = self._having(Role.DEFINITION), []
-        changes_code = False
+        code = []
         for path in self._having(Role.CODE, Role.MANIFEST):
             gained, lost, is_all = self._tests_changed_within(path)
             cut += [path] if lost else []
             if self._roles[path] is Role.MANIFEST:
                 redefined += [path] if gained or lost else []
                 continue
-            changes_code |= not is_all
+            code += [] if is_all else [path]
             written += [path] if gained else []
             inline += [path] if gained or lost else []
         texts = [
             self._texts(path) for path in [*self._having(Role.TEST), *inline][:MAX_PATHS_LISTED]
         ]
+        reformatted = set(
+            filter(self._tests_are_only_reformatted, sorted({*written, *cut})[:MAX_PATHS_LISTED])
+        )
         return Edits(
-            changes_code=changes_code,
             changes_others=bool(self._having(Role.MANIFEST, Role.PROSE)),
-            written=_named(written),
+            changes_code=bool(code),
+            only_reformats_code=len(code) <= MAX_PATHS_LISTED
+            and all(map(self._code_is_only_reformatted, code)),
+            written=_named(set(written) - reformatted),
             created=_named(path for path in written if path not in self._old),
             deleted=_named(path for path in gone if as_text(path) not in moved_in),
             redefined=_named(redefined),
-            cut=_named(cut),
+            cut=_named(set(cut) - reformatted),
+            reformatted=_named(reformatted),
             examples=_named(self._with_changed_examples()),
             before="\n".join(before for before, _ in texts),
             after="\n".join(after for _, after in texts),
@@ -144,6 +151,16 @@ class Mixer:
         undone = self._splice(path, after, before)
         was, now = set(undone.split("\n")), set(after.split("\n"))
         return bool(now - was), bool(was - now), undone.split() == before.split()
+
+    def _code_is_only_reformatted(self, path: str) -> bool:
+        before, after = self._texts(path)
+        return differs_in_layout_alone(path, before, self._splice(path, after, before))
+
+    def _tests_are_only_reformatted(self, path: str) -> bool:
+        before, after = self._texts(path)
+        if self._roles[path] is Role.CODE:
+            before = self._splice(path, after, before)
+        return differs_in_layout_alone(path, before, after)
 
     def _with_changed_examples(self) -> list[str]:
         paths = [

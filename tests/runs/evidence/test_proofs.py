@@ -50,7 +50,7 @@ def test_a_test_that_cannot_be_loaded_without_the_change_proves_it(calc):
     ("test", "code", "named"),
     [
         ("echo 'def test_no(): pass' > tests/test_b.py", "tests_pass_without_change", "test_no"),
-        ("echo 'def test_no(): assert 0' > tests/b.py", "new_tests_not_run", "tests/b.py"),
+        ("echo 'def test_no(): assert 0' > tests/b.py", "new_tests_not_run", "test_no"),
     ],
 )
 def test_a_new_test_that_shows_nothing_is_a_caution(calc, test, code, named):
@@ -128,6 +128,37 @@ def test_tests_alone_need_no_proof_and_an_edit_to_them_cannot_have_one(calc):
     assert (doubts(added), passes(calc)) == (set(), 2)
 
     assert doubts(calc.add().run(f"sed -i 's/assert add.*/pass/' {TESTS}")) == {"tests_edited"}
+
+
+def test_tests_that_are_only_reformatted_need_no_proof(calc):
+    reformat = f"sed -i 's/add(1, 2) == 3/add(1,2,)==3  # tidy/' {TESTS}"
+
+    assert doubts(calc.add().run(reformat)) == set()
+    assert found(calc.add().run(f"{HARMLESS}; {reformat}")).keys() == {
+        "checks_passed",
+        "old_tests_pass",
+        "no_new_tests",
+    }
+
+
+def test_a_new_test_need_not_need_a_new_comment(calc):
+    test = f"echo 'def test_zero(): assert half(0) == 0' >> {TESTS}"
+
+    assert doubts(calc.add().run(f"echo '# Sums' >> calc.py; {test}")) == set()
+
+
+@pytest.mark.parametrize(
+    ("test", "named"),
+    [
+        ("@pytest.mark.xfail\\ndef test_big(): assert add(9, 9) == 0", "test_big"),
+        ("def check_big(): assert add(9, 9) == 0", "check_big"),
+    ],
+)
+def test_one_new_test_that_proves_does_not_excuse_another_that_never_ran(calc, test, named):
+    ending = calc.add().run(f"{FIX}; {NEW_TEST}; printf '{test}' >> {TESTS}")
+
+    assert found(ending)["tests_prove_change"] == ["test_odd"]
+    assert found(ending)["new_tests_not_run"] == [named]
 
 
 def test_a_red_test_on_the_base_excuses_only_itself(calc, repo):
