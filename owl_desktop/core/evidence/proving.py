@@ -88,7 +88,10 @@ def _not_run(edits: Edits, job: Pass, base: Pass) -> set[str]:
         return set()
     skipped = job.having(Status.SKIPPED) - base.tests
     moved = renamed(skipped, base.having(Status.SKIPPED) - job.tests, edits.after, edits.before)
-    return (skipped - moved) | uncollected(edits.before, edits.after, job.tests)
+    unused = uncollected(edits.before, edits.after, job.tests)
+    if not all(check.report for check in job.checks):  # one of them may run any well-named test
+        unused = {name for name in unused if not name.lower().startswith("test")}
+    return (skipped - moved) | unused
 
 
 def _of_old_tests(job: Pass, base: Pass, old: Pass) -> Iterator[Finding]:

@@ -161,6 +161,14 @@ def test_one_new_test_that_proves_does_not_excuse_another_that_never_ran(calc, t
     assert found(ending)["new_tests_not_run"] == [named]
 
 
+def test_a_check_with_no_report_may_be_the_one_that_runs_a_new_test(calc):
+    calc.configure(checks=(PYTEST, "true"))
+
+    ending = calc.add().run(f"{FIX}; {NEW_TEST}; echo 'def test_b(): assert 1' > tests/b.py")
+
+    assert doubts(ending) == set()
+
+
 def test_a_red_test_on_the_base_excuses_only_itself(calc, repo):
     commit(repo, RED)
 
