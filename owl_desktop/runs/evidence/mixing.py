@@ -91,8 +91,7 @@ class Mixer:
         return Edits(
             changes_others=bool(self._having(Role.MANIFEST, Role.PROSE)),
             changes_code=bool(code),
-            only_reformats_code=len(code) <= MAX_PATHS_LISTED
-            and all(map(self._code_is_only_reformatted, code)),
+            only_reformats_code=all(map(self._code_is_only_reformatted, code)),
             written=_named(set(written) - reformatted),
             created=_named(path for path in written if path not in self._old),
             deleted=_named(path for path in gone if as_text(path) not in moved_in),
