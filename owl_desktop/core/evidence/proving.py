@@ -48,7 +48,8 @@ def prove(
     passes = (base, old_tests, new_tests)
     if failed := next((each.failed_setup for each in passes if each and each.failed_setup), None):
         yield Finding(code=Code.NOT_PROVED, checks=(failed.command,), output=failed.output)
-    yield from _of_survivors(edits, job, base)
+    survivors = list(_of_survivors(edits, job, base))
+    yield from survivors
     if old_tests or (edits.changes_code and base.has_report):
         yield from _of_old_tests(job, base, old_tests or job)
     if edits.examples:
@@ -57,7 +58,13 @@ def prove(
         yield Finding(code=Code.NEW_TESTS_NOT_RUN, tests=Names.of(not_run))
     if new_tests and new_tests.checks:
         found = _of_new_tests(edits, job, base, new_tests)
-        if not (not_run and found.code is Code.NEW_TESTS_NOT_RUN):
+        # Tests that are taken out leave edits behind, which nobody expects to prove anything.
+        is_removal = any(each.code is Code.TESTS_DROPPED for each in survivors) and not found.tests
+        is_said = {
+            Code.NEW_TESTS_NOT_RUN: bool(not_run),
+            Code.TESTS_PASS_WITHOUT_CHANGE: is_removal,
+        }
+        if not is_said.get(found.code):
             yield found
     elif edits.changes_code and not new_tests:
         yield _proof(job, base, base) or Finding(code=Code.NO_NEW_TESTS)
@@ -98,10 +105,17 @@ def _of_old_tests(job: Pass, base: Pass, old: Pass) -> Iterator[Finding]:
     worse = [check for check, own in beside(old, job) if own and _is_worse(check, own)]
     if worse:
         failing = {test for check in worse for test in check.having(Status.FAILED)}
-        tests = Names.of(failing - (job.having(Status.FAILED) & base.having(Status.FAILED)))
+        failing -= job.having(Status.FAILED) & base.having(Status.FAILED)
+        # The rest stand for files or packages whose tests no longer build.
+        tests = failing & base.tests
         commands = tuple(check.step.command for check in worse)
-        output = worse[0].step.output
-        yield Finding(code=Code.OLD_TESTS_FAIL, tests=tests, checks=commands, output=output)
+        yield Finding(
+            code=Code.OLD_TESTS_FAIL,
+            tests=Names.of(tests),
+            files=Names.of(failing - tests),
+            checks=commands,
+            output=worse[0].step.output,
+        )
     elif old.checks:
         passing = base.having(Status.PASSED)
         if (passing or old.passed) and passing <= old.having(Status.PASSED):

@@ -169,6 +169,17 @@ def test_a_check_with_no_report_may_be_the_one_that_runs_a_new_test(calc):
     assert doubts(ending) == set()
 
 
+def test_a_function_that_goes_with_its_test_is_said_once_and_truly(calc, repo):
+    tests = "from calc import add, half\ndef test_add(): add(1, 2)\ndef test_half(): half(2)\n"
+    commit(repo, {TESTS: tests})
+
+    ending = calc.add().run(f"sed -i '/half/,$d' calc.py; sed -i 's/, half//; /half/d' {TESTS}")
+
+    assert doubts(ending) == {"tests_dropped", "old_tests_fail"}
+    (failure,) = (each for each in ending.findings.items if each.code == "old_tests_fail")
+    assert (failure.tests.count, failure.files.first) == (0, (TESTS,))
+
+
 def test_a_red_test_on_the_base_excuses_only_itself(calc, repo):
     commit(repo, RED)
 
