@@ -149,7 +149,8 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     notes: tuple[str, ...]
     history: tuple[EventView, ...]
     existed: bool = False  # only in the reply to adding a Job whose key was there already
-    url: str | None = None  # only in the reply to accepting with a pull request
+    url: str | None = None  # only in the reply to accepting with a pull request, or reading one
+    new_notes: tuple[str, ...] = ()  # only in the reply to reopening from a pull request
     left_out: tuple[LeftOut, ...] = ()  # what its last Run left in the worktree and in no commit
     history_only: tuple[str, ...] = ()  # paths that its commits hold and its diff lacks
     set_aside: tuple[str, ...] = ()  # refs that hold what the branch could not take
@@ -312,6 +313,7 @@ class ReopenJob(Command[JobDetail], frozen=True):
 
     id: int
     unmerge: bool = False
+    from_pr: bool = False  # also queues its pull request's comments and failed checks as notes
 
 
 class ReopenJobs(Command[tuple[JobDetail, ...]], frozen=True):
@@ -319,6 +321,7 @@ class ReopenJobs(Command[tuple[JobDetail, ...]], frozen=True):
 
     ids: tuple[int, ...]
     unmerge: bool = False
+    from_pr: bool = False
 
 
 class StartJob(Command[JobDetail], frozen=True):

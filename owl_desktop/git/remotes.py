@@ -1,22 +1,35 @@
-"""Fetching a base, and offering a branch to its host."""
+"""Fetching a base, and pushing a branch to its host."""
 
 import re
-import shutil
 from contextlib import suppress
-from urllib.parse import quote, urlencode, urlsplit
+from functools import partial
+from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import first_line
 from owl_desktop.git.changes import as_text
+from owl_desktop.git.hosts import Site, site_of
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import GitError
 
-_FETCH_SECONDS = 60
+HOST_SECONDS = 60
 _PUSH_SECONDS = 600
-_HOST_SECONDS = 60
-_MAX_QUERY_CHARS = 6000  # hosts refuse addresses of about 8,000
 _CREDENTIALS = re.compile("//[^/@ ]+@")
-_SCP_LIKE = re.compile(r"(?:[^@/]+@)?(?P<host>[^:/\\]{2,}):(?P<path>(?!//).+)")
+
+
+class Place(NamedTuple):
+    """Where a remote fetches from, or where it pushes to."""
+
+    remote: str
+    address: str  # for git: the remote's name, unless that would lead elsewhere
+    site: Site | None
+
+
+class Route(NamedTuple):
+    """A branch is pushed to `source`, and offered to `target`. They differ in a fork."""
+
+    source: Place
+    target: Place
 
 
 def upstream_of(repo: Repo, branch: str) -> tuple[str, str] | None:
@@ -27,39 +40,42 @@ def upstream_of(repo: Repo, branch: str) -> tuple[str, str] | None:
 
 
 def fetch_upstream(repo: Repo, branch: str, into: str) -> str:
-    """Moves no ref but `into`, not even a remote-tracking one. Returns why it failed, if it did."""
+    """Returns why it failed, if it did."""
     if upstream := upstream_of(repo, branch):
-        remote, name = upstream
         try:
-            repo.git(
-                *("fetch", "--quiet", "--refmap=", "--no-tags", "--no-prune"),
-                *("--no-write-fetch-head", "--no-recurse-submodules"),
-                *("--", remote, f"+{name}:{into}"),
-                seconds=_FETCH_SECONDS,
-            )
+            fetch(repo, *upstream, into)
         except GitError as error:
             said = first_line(as_text(error.output)) or error.message
             return _CREDENTIALS.sub("//", said.removeprefix("fatal: "))
     return ""
 
 
-def branches_on(repo: Repo, remote: str) -> dict[str, str]:
-    """The commit of each branch, by its name, where a push to `remote` would go."""
+def fetch(repo: Repo, address: str, ref: str, into: str) -> None:
+    """Moves no ref but `into`, not even a remote-tracking one."""
+    repo.git(
+        *("fetch", "--quiet", "--refmap=", "--no-tags", "--no-prune"),
+        *("--no-write-fetch-head", "--no-recurse-submodules"),
+        *("--", address, f"+{ref}:{into}"),
+        seconds=HOST_SECONDS,
+    )
+
+
+def branches_at(repo: Repo, place: Place) -> dict[str, str]:
+    """The commit of each branch, by its name."""
     git = repo.git.as_configured()
-    address = git("remote", "get-url", "--push", "--", remote)
-    place = remote if address == git("remote", "get-url", "--", remote) else address
-    listed = git("ls-remote", "--heads", "--", place, seconds=_HOST_SECONDS)
+    listed = git("ls-remote", "--heads", "--", place.address, seconds=HOST_SECONDS)
     rows = (line.split("\t") for line in listed.splitlines())
     return {ref.removeprefix(HEADS): commit for commit, ref in rows}
 
 
 def push_remote(repo: Repo, base: str) -> str:
     remotes = repo.remotes
-    upstream = upstream_of(repo, base)
+    followed, _ = upstream_of(repo, base) or (None, None)
     choices = [
         repo.config.get(f"branch.{base}.pushremote"),
         repo.config.get("remote.pushdefault"),
-        upstream and upstream[0],
+        "origin" if followed == "upstream" else None,  # as `gh repo fork` names the two
+        followed,
         "origin",
         *(remotes if len(remotes) == 1 else ()),
     ]
@@ -72,55 +88,52 @@ def push_remote(repo: Repo, base: str) -> str:
     )
 
 
-def push(repo: Repo, remote: str, commit: str, branch: str) -> None:
-    """The user asked for this, so their hooks run: Git LFS uploads its files in one."""
-    git = repo.git.as_configured().using({f"remote.{remote}.mirror": "false"})
-    options = ("--quiet", "--no-follow-tags", "--no-signed")
-    git("push", *options, "--", remote, f"{commit}:{HEADS}{branch}", seconds=_PUSH_SECONDS)
+def route_for(repo: Repo, base: str) -> Route:
+    source = _place(repo, push_remote(repo, base), pushing=True)
+    followed, _ = upstream_of(repo, base) or (None, None)
+    choices = [
+        # `gh repo set-default` writes this.
+        *(each for each in repo.remotes if repo.config.get(f"remote.{each}.gh-resolved") == "base"),
+        None if followed == source.remote else followed,
+        "upstream",
+        source.remote,
+    ]
+    for target in (_place(repo, each) for each in choices if each and each in repo.remotes):
+        if source.site and target.site and source.site.host == target.site.host:
+            is_same = source.site.path.casefold() == target.site.path.casefold()
+            return Route(source, source if is_same else target)
+    return Route(source, source)
 
 
-def open_with_gh(repo: Repo, branch: str, base: str, title: str, body: str) -> str | None:
-    """The pull request's address, or `None` if `gh` is absent or cannot open one."""
-    gh = shutil.which("gh", path=repo.git.env.get("PATH"))
-    if gh is None:
-        return None
-    options = [f"--head={branch}", f"--base={base}", f"--title={title}", "--body-file=-"]
+def _place(repo: Repo, remote: str, *, pushing: bool = False) -> Place:
+    get_url = partial(repo.git.as_configured(), "remote", "get-url")
+    fetched, written = get_url("--", remote), repo.config[f"remote.{remote}.url"]
+    url = get_url("--push", "--", remote) if pushing else fetched
+    if pushing:
+        written = repo.config.get(f"remote.{remote}.pushurl", written)
+    real_host = partial(_real_host, repo)
+    # `insteadOf` may lead from a short name to the host, or from the host to a folder.
+    site = site_of(url, real_host) or site_of(written, real_host)
+    return Place(remote, remote if url == fetched else url, site)
+
+
+def _real_host(repo: Repo, host: str) -> str:
+    """People with two accounts reach their host through an alias in their SSH settings."""
     with suppress(GitError):
-        answer = repo.git.run([gh, "pr", "create", *options], "gh", body, _HOST_SECONDS)
-        # When there is one already, gh fails and gives its address.
-        if found := re.search(r"https?://\S+/pull/\d+", answer.out + answer.error):
-            return found[0]
-    return None
+        settings = repo.git.run(["ssh", "-G", "--", host], "ssh", "", HOST_SECONDS).out
+        for real in re.findall(r"^hostname (\S+)", settings, re.MULTILINE):
+            if real in ("github.com", "ssh.github.com"):
+                return "github.com"
+            return host if "." in host else str(real)  # a site may have another name for SSH
+    return host
 
 
-def pull_request_page(url: str, branch: str, base: str, title: str, body: str) -> str | None:
-    """The host's page for opening a pull request; `None` for a remote that has no host."""
-    site = _site(url)
-    if site is None:
-        return None
-    host = urlsplit(site).netloc
-    while len(quote(body)) > _MAX_QUERY_CHARS:
-        start = body[: len(body) * 3 // 4]  # whole lines: half a code span would be live markup
-        body = (start.rpartition("\n")[0] or start) + "\n…"
-    if "gitlab" in host:
-        form = {"source_branch": branch, "target_branch": base, "title": title, "description": body}
-        fields = {f"merge_request[{name}]": value for name, value in form.items()}
-        return f"{site}/-/merge_requests/new?{urlencode(fields)}"
-    if "bitbucket" in host:
-        return f"{site}/pull-requests/new?{urlencode({'source': branch, 'dest': base})}"
-    query = urlencode({"expand": 1, "title": title, "body": body})
-    return f"{site}/compare/{quote(base)}...{quote(branch)}?{query}"  # GitHub, Gitea, Forgejo
+def push(repo: Repo, remote: str, commit: str, branch: str, replacing: str | None) -> None:
+    """Fails unless the branch is still at `replacing`, or with `None` does not exist.
 
-
-def _site(url: str) -> str | None:
-    """A remote's address for a browser, without the credentials that it may hold."""
-    parts = urlsplit(url)
-    if parts.scheme in ("http", "https"):
-        root, path = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", parts.path
-    elif parts.scheme in ("ssh", "git") and parts.hostname:
-        root, path = f"https://{parts.hostname}", parts.path
-    elif found := _SCP_LIKE.fullmatch(url):
-        root, path = f"https://{found['host']}", found["path"]
-    else:
-        return None
-    return f"{root}/{path.strip('/').removesuffix('.git')}"
+    The user asked for this, so their hooks run: Git LFS uploads its files in one.
+    """
+    git = repo.git.as_configured().using({f"remote.{remote}.mirror": "false"})
+    lease = f"--force-with-lease={HEADS}{branch}:{replacing or ''}"
+    options = ("--quiet", "--no-follow-tags", "--no-signed", lease)
+    git("push", *options, "--", remote, f"{commit}:{HEADS}{branch}", seconds=_PUSH_SECONDS)

@@ -10,6 +10,7 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.landing.feedback import Feedback
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, Project
@@ -33,6 +34,8 @@ from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder, Stack
 from owl_desktop.runs.projects import repositories, trial
+from owl_desktop.runs.pull_requests.feedback import read_feedback
+from owl_desktop.runs.pull_requests.opening import open_pull_request
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Draft, Repository, Work
@@ -148,7 +151,7 @@ class LocalWorkshop:
         with self._repo(work) as repo:
             if delivery is Delivery.PULL_REQUEST:
                 description = self._paths.job_logs(work.job_id) / "pull-request.md"
-                return deliveries.open_pull_request(repo, work, description)
+                return open_pull_request(repo, work, description)
             with self._merging:
                 return deliveries.merge(repo, work)
 
@@ -175,6 +178,10 @@ class LocalWorkshop:
     def reopen(self, work: Work) -> Workspace:
         with self._repo(work) as repo:
             return reopening.reopen(repo, work)
+
+    def feedback(self, work: Work) -> Feedback:
+        with self._repo(work) as repo:
+            return read_feedback(repo, work)
 
     def require_unmergeable(self, work: Work, move: Unmerge) -> None:
         with self._repo(work) as repo:

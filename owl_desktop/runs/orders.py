@@ -59,6 +59,7 @@ class RunOrder(Record, frozen=True, kw_only=True):
     account: Account
     prompt: str
     notes: tuple[str, ...] = ()  # from the user, oldest first
+    host_notes: tuple[str, ...] = ()  # from its pull request, where anyone may write
     earlier: tuple[Ending, ...] = ()  # how the Job's earlier Runs ended, oldest first
     inspected: tuple[Ending, ...] = ()  # its Inspections since a Run last got through the checks
     parent: Parent | None = None

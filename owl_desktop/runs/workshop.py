@@ -9,6 +9,7 @@ from typing import Protocol
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.landing.feedback import Feedback
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, MergeStyle, Project
@@ -129,6 +130,9 @@ class Workshop(Protocol):
 
     def reopen(self, work: Work) -> Workspace:
         """Makes sure that an accepted Job has its branch, perhaps under a new name."""
+
+    def feedback(self, work: Work) -> Feedback:
+        """The failed checks and the open comments of the Job's pull request."""
 
     def require_unmergeable(self, work: Work, move: Unmerge) -> None:
         """Refuses if the merge was pushed, or uncommitted work is in the way."""

@@ -153,7 +153,11 @@ prompts = Table(
 )
 
 notes = _table(
-    "notes", _reference("job_id", "jobs"), _required("text", Text), Index(None, "job_id")
+    "notes",
+    _reference("job_id", "jobs"),
+    _required("text", Text),
+    Column("source", Text),  # of one from a pull request; the user's own have none
+    Index(None, "job_id"),
 )
 
 history = _table(

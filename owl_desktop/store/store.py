@@ -72,6 +72,8 @@ _UPDATE_JOB = _UPDATES[Job].where(jobs.c.state == bindparam("old_state"))
 _SET_PROMPT = insert(prompts).prefix_with("OR REPLACE")
 _PROMPT = select(prompts.c.text).where(prompts.c.job_id == bindparam("job"))
 _NOTES = select(notes.c.text).where(notes.c.job_id == bindparam("job")).order_by(notes.c.id)
+_OWN_NOTES = _NOTES.where(notes.c.source.is_(None))
+_HOST_NOTES = _NOTES.add_columns(notes.c.source).where(notes.c.source.is_not(None))
 _HISTORY = select(history).where(history.c.job_id == bindparam("job")).order_by(history.c.id)
 _RUNS = select(runs).where(runs.c.job_id == bindparam("job")).order_by(runs.c.number)
 _INSPECTIONS = (
@@ -257,8 +259,16 @@ class Store:
     def notes(self, job_id: int) -> tuple[str, ...]:
         return tuple(self._connection.scalars(_NOTES, {"job": job_id}))
 
-    def add_note(self, job_id: int, text: str) -> None:
-        self._write(_INSERTS[notes], {"job_id": job_id, "text": text})
+    def own_notes(self, job_id: int) -> tuple[str, ...]:
+        return tuple(self._connection.scalars(_OWN_NOTES, {"job": job_id}))
+
+    def host_notes(self, job_id: int) -> dict[str, str]:
+        """Those from its pull request, by their source."""
+        rows = self._connection.execute(_HOST_NOTES, {"job": job_id})
+        return {source: text for text, source in rows}
+
+    def add_note(self, job_id: int, text: str, source: str | None = None) -> None:
+        self._write(_INSERTS[notes], {"job_id": job_id, "text": text, "source": source})
 
     def history(self, job_id: int) -> list[Event]:
         return self._records(Event, _HISTORY, job=job_id)

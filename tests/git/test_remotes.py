@@ -1,6 +1,7 @@
 import pytest
 
-from owl_desktop.git.remotes import pull_request_page, push_remote
+from owl_desktop.git.hosts import pull_request_page, site_of
+from owl_desktop.git.remotes import push_remote, route_for
 from tests.support.repositories import git
 
 COMPARE = "/team/api/compare/main...owl/1-x?"
@@ -17,7 +18,8 @@ COMPARE = "/team/api/compare/main...owl/1-x?"
     ],
 )
 def test_the_hosts_page_is_short_and_holds_no_credentials(remote, start):
-    page = pull_request_page(remote, "owl/1-x", "main", "Title", "é" * 20_000)
+    site = site_of(remote)
+    page = pull_request_page(site, "owl/1-x", site, "main", "Title", "é" * 20_000)
 
     assert page.startswith(start)
     assert len(page) < 8000
@@ -25,7 +27,7 @@ def test_the_hosts_page_is_short_and_holds_no_credentials(remote, start):
 
 @pytest.mark.parametrize("remote", ["/srv/api.git", "../api", "file:///srv/api", r"C:\code\api"])
 def test_a_folder_has_no_page(remote):
-    assert pull_request_page(remote, "owl/1-x", "main", "Title", "") is None
+    assert site_of(remote) is None
 
 
 def test_a_push_goes_to_the_users_fork_rather_than_to_the_upstream(repo):
@@ -34,3 +36,30 @@ def test_a_push_goes_to_the_users_fork_rather_than_to_the_upstream(repo):
     git(repo.path, "config", "remote.pushDefault", "my.fork")
 
     assert push_remote(repo, "main") == "my.fork"
+
+
+ORG, ME = "https://host.invalid/org/api", "git@host.invalid:me/api.git"
+
+
+@pytest.mark.parametrize(
+    ("settings", "source", "target"),
+    [
+        ({}, "me", "me"),
+        ({"remote.upstream.url": ORG}, "me", "org"),
+        ({"remote.upstream.url": ORG, "branch.main.remote": "upstream"}, "me", "org"),
+        ({"remote.upstream.url": ORG, "remote.origin.gh-resolved": "base"}, "me", "me"),
+        ({"remote.upstream.url": "https://other.invalid/org/api"}, "me", "me"),
+        ({"remote.origin.url": ORG, "remote.origin.pushurl": ME}, "me", "org"),
+        (
+            {"remote.origin.url": ORG, "remote.mine.url": ME, "branch.main.pushRemote": "mine"},
+            "me",
+            "org",
+        ),
+    ],
+)
+def test_each_way_of_setting_up_a_fork_is_understood(repo, settings, source, target):
+    plain = {"remote.origin.url": ME, "branch.main.remote": "origin"}
+    for key, value in (plain | settings | {"branch.main.merge": "refs/heads/main"}).items():
+        git(repo.path, "config", key, value)
+
+    assert [place.site.owner for place in route_for(repo, "main")] == [source, target]

@@ -187,6 +187,7 @@ def _add_job(store, state):
     job = store.add(job)
     store.set_prompt(job.id, f"{job.title}\n\nWith 'quotes' and <markup>.")
     store.add_note(job.id, "A note")
+    store.add_note(job.id, "A comment on its pull request", "0123456789abcdef")
     store.add_event(Event(job.id, THEN, state, "It began"))
 
 

@@ -185,14 +185,23 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         """Requests are recorded on the server instead."""
 
+    def _body(self):
+        if self.headers.get("transfer-encoding") != "chunked":
+            return self.rfile.read(int(self.headers.get("content-length", 0)))
+        raw = b""
+        while size := int(self.rfile.readline(), 16):
+            raw += self.rfile.read(size + 2)[:size]
+        self.rfile.readline()
+        return raw
+
     def _serve(self):
-        raw = self.rfile.read(int(self.headers.get("content-length", 0)))
+        raw = self._body()
         headers = {name.lower(): value for name, value in self.headers.items()}
         body = json.loads(raw) if raw.startswith(b"{") else {}
         request = Request(urlsplit(self.path).path, headers, body)
         self._send(*self.server.answer(self.command, request))
 
-    do_GET = do_HEAD = do_POST = _serve
+    do_GET = do_HEAD = do_PATCH = do_POST = _serve
 
     def _send(self, status, headers, payload):
         if isinstance(payload, list):

@@ -41,7 +41,7 @@ def show_job(job: JobDetail) -> None:
     for heading, lines in job.omissions:
         _section(heading, "\n".join(lines))
     _section("Prompt", job.prompt)
-    _section("Your notes", "\n\n".join(job.notes))
+    _section("Notes", "\n\n".join(job.notes))
     for run in job.runs:
         _show_run(run)
     _show_inspected(job)
@@ -154,10 +154,10 @@ def show_step(step: StepResult, indent: int = 0) -> None:
     result = Styled("passed", "green") if step.passed else Styled("failed", "red")
     took = dim(f"  {describe_duration(step.seconds)}")
     say(" " * indent, result, f"  {step.command}", took)
-    _quote(step.output, indent + 2)
+    quote(step.output, indent + 2)
     if step.base_passed is not None:
         say(" " * indent, f"On the base it {'passes.' if step.base_passed else 'fails too:'}")
-        _quote("" if step.base_passed else step.base_output, indent + 2)
+        quote("" if step.base_passed else step.base_output, indent + 2)
 
 
 def _briefing(run: RunView) -> str:
@@ -170,10 +170,10 @@ def _briefing(run: RunView) -> str:
 def _section(heading: str, text: str, indent: int = 0) -> None:
     if text.strip():
         say("\n", " " * indent, bold(heading))
-        _quote(text, indent + 2)
+        quote(text, indent + 2)
 
 
-def _quote(text: str, indent: int) -> None:
+def quote(text: str, indent: int) -> None:
     """The bar keeps an Agent's words from passing for Owl's."""
     if text := "\n".join(text.strip("\n").rstrip().expandtabs(4).splitlines()):
         lines = paragraph(text, terminal_width(), indent + len("│ "))

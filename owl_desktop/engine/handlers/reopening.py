@@ -11,6 +11,7 @@ from owl_desktop.core import lifecycle
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobCause, JobState
+from owl_desktop.core.landing.feedback import Feedback, notes_to_queue
 from owl_desktop.core.landing.lineups import by_base
 from owl_desktop.core.landing.unmerging import Unmerge, merge_of, plan_unmerge
 from owl_desktop.engine.context import Context
@@ -22,7 +23,7 @@ from owl_desktop.runs.workshop import Work
 
 @handler
 async def reopen_job(ctx: Context, command: ReopenJob) -> JobDetail:
-    (detail,) = await reopen_jobs(ctx, ReopenJobs((command.id,), command.unmerge))
+    (detail,) = await reopen_jobs(ctx, ReopenJobs((command.id,), command.unmerge, command.from_pr))
     return detail
 
 
@@ -32,8 +33,13 @@ async def reopen_jobs(ctx: Context, command: ReopenJobs) -> tuple[JobDetail, ...
     with ExitStack() as holds:
         jobs = [holds.enter_context(ctx.holding(job_id)) for job_id in ids]
         for job in jobs:
-            if not (command.unmerge and job.state is JobState.REVIEW and merge_of(job)):
+            is_reopened = job.state is JobState.REVIEW and job.reopened_at is not None
+            if not (is_reopened and (command.unmerge or command.from_pr)):
                 ctx.require(Action.REOPEN, job)
+        feedback = {}
+        for job_id in ids if command.from_pr else ():
+            read = partial(ctx.workshop.feedback, _work(ctx, job_id))
+            feedback[job_id] = await ctx.steps.elsewhere(read)
         moves = await _plan_moves(ctx, jobs) if command.unmerge else []
         for job_id in ids:
             await _bring_back_branch(ctx, job_id)
@@ -43,8 +49,21 @@ async def reopen_jobs(ctx: Context, command: ReopenJobs) -> tuple[JobDetail, ...
             if job.state is JobState.DONE:
                 job = lifecycle.reopen(job)
                 change_job(ctx, job, job.detail)
+        new_notes = {job_id: _queue(ctx, job_id, each) for job_id, each in feedback.items()}
     await ctx.survey.look_at_branches()
-    return tuple(map(ctx.detail, ids))
+    return tuple(
+        replace(job, url=feedback[job.id].url, new_notes=new_notes[job.id]) if feedback else job
+        for job in map(ctx.detail, ids)
+    )
+
+
+def _queue(ctx: Context, job_id: int, feedback: Feedback) -> tuple[str, ...]:
+    """The Job stays in review, so no Agent sees strangers' words before the user has."""
+    notes, said = notes_to_queue(feedback, ctx.store.host_notes(job_id))
+    for note in notes:
+        ctx.store.add_note(job_id, note.text, note.source)
+    change_job(ctx, replace(ctx.ledger.job(job_id), detail=said), said)
+    return tuple(note.text for note in notes)
 
 
 def _work(ctx: Context, job_id: int) -> Work:

@@ -97,7 +97,7 @@ class PromptTab(_ReadingTab):
     def show_job(self, job: JobDetail) -> None:
         passages = [Passage(Style.PROSE, job.prompt.strip())]
         if job.notes:
-            passages.append(Passage(Style.HEADING, "Your notes"))
+            passages.append(Passage(Style.HEADING, "Notes"))
             passages += [Passage(Style.PROSE, note) for note in job.notes]
         passages += [Passage(Style.HEADING, "Options"), *map(_note, _options(job))]
         self.reading.show_passages(passages)

@@ -1,6 +1,4 @@
-"""Accepting a Job with a merge or a pull request."""
-
-import os
+"""Accepting a Job with a merge."""
 
 import pytest
 
@@ -126,107 +124,10 @@ def test_a_job_cannot_be_merged_before_the_one_that_it_builds_on(bench, repo):
     assert git(repo, "rev-list", "--count", "main") == "3"
 
 
-def test_a_job_with_no_changes_merges_and_pushes_nothing(bench, repo, origin):
+def test_a_job_with_no_changes_merges_and_pushes_nothing(bench, repo):
     job, before = bench.add(), users_things(repo)
     job.run("git commit -q --allow-empty -m Nothing")
 
     assert "nothing to merge" in job.deliver(Delivery.MERGE).message
     assert users_things(repo) == before
     refused(job, Delivery.PULL_REQUEST, "no changes")
-
-
-@pytest.fixture
-def gh(tmp_path, monkeypatch):
-    """Stands in for `gh`. It fails, as when signed out, until `answer` holds what it prints."""
-    folder = tmp_path / "gh"
-    script = '#!/bin/sh\ncd "${0%/*}"; printf "%s\\n" "$@" > arguments; cat > body; cat answer\n'
-    write(folder, {"gh": script})
-    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
-    return folder
-
-
-@pytest.fixture
-def origin(repo, tmp_path, gh):
-    return add_remote(repo, tmp_path / "origin.git")
-
-
-def test_a_pull_request_has_the_summary_and_the_checks_results(bench, repo, origin, gh):
-    write(gh, {"answer": "https://example.invalid/team/api/pull/7\n"})
-    git(repo, "tag", "--annotate", "private", "-m", "Not for the remote")
-    git(repo, "config", "push.followTags", "true")
-    bench.configure(checks=("true", "! grep -s broken x"))
-    job = bench.add("--force $(date)")
-    job.run("echo broken > x; echo It greets now.")
-
-    delivered = job.deliver(Delivery.PULL_REQUEST)
-
-    assert delivered.url == "https://example.invalid/team/api/pull/7"
-    refs = git(origin, "for-each-ref", "--format=%(refname:short) %(objectname)").splitlines()
-    assert refs == [f"main {job.changes.fork}", f"{job.branch} {job.changes.head}"]
-    arguments = (gh / "arguments").read_text().splitlines()
-    assert {"--title=--force $(date)", "--base=main", f"--head={job.branch}"} < set(arguments)
-    body = (gh / "body").read_text()
-    assert body.startswith("It greets now.")
-    for words in ("Passed: `` true", "Failed: `` ! grep", "```\nbroken\n```"):
-        assert words in body
-
-
-def test_without_gh_a_pull_request_is_left_to_the_hosts_page(bench, repo, origin):
-    git(repo, "remote", "set-url", "origin", "git@example.invalid:team/api.git")
-    git(repo, "config", f"url.{origin}.insteadOf", "git@example.invalid:team/api.git")
-    job = bench.finished("touch x; echo It greets now.")
-
-    delivered = job.deliver(Delivery.PULL_REQUEST)
-
-    assert delivered.url.startswith(f"https://example.invalid/team/api/compare/main...{job.branch}")
-    assert "It+greets+now." in delivered.url
-    assert git(origin, "rev-parse", job.branch) == job.changes.head
-    description = bench.paths.job_logs(1) / "pull-request.md"
-    assert str(description) in delivered.message
-    assert description.read_text().startswith("It greets now.")
-
-
-def test_a_pull_request_aims_at_that_of_the_job_that_it_builds_on(bench, origin, gh):
-    parent = bench.finished()
-    child = bench.finished("touch child", parent=parent)
-    refused(child, Delivery.PULL_REQUEST, "builds on")
-
-    parent.deliver(Delivery.PULL_REQUEST)
-    child.deliver(Delivery.PULL_REQUEST)
-
-    assert f"--base={parent.branch}" in (gh / "arguments").read_text().splitlines()
-
-
-def test_a_push_that_the_users_hook_refuses_changes_nothing(bench, repo, origin):
-    write(repo, {".git/hooks/pre-push": "#!/bin/sh\necho Not on Fridays >&2; exit 1\n"})
-
-    refused(bench.finished(), Delivery.PULL_REQUEST, "Not on Fridays")
-
-
-def test_a_push_never_overwrites_a_branch_on_the_remote(bench, repo, origin):
-    job = bench.finished()
-    theirs = commit(repo, {"b.txt": "b"})
-    git(repo, "push", "origin", f"main:{job.branch}")
-
-    delivered = job.deliver(Delivery.PULL_REQUEST)
-
-    assert git(origin, "rev-parse", job.branch) == theirs
-    assert git(origin, "rev-parse", f"{job.branch}-2") == job.changes.head
-    assert f"{job.branch}-2" in delivered.message
-
-
-def test_a_pull_request_needs_a_remote(bench):
-    refused(bench.finished(), Delivery.PULL_REQUEST, "no remote")
-
-
-@pytest.mark.parametrize("beneath", ["the user's commit", "a dropped Job"])
-def test_a_push_that_would_publish_unreviewed_commits_is_refused(bench, repo, origin, beneath):
-    parent = None
-    if beneath == "a dropped Job":
-        parent = bench.finished("touch private", title="Private")
-    else:
-        commit(repo, {"private": ""}, "Private")
-    job = bench.finished(parent=parent)
-    job.parent = None
-
-    refused(job, Delivery.PULL_REQUEST, "1 commit .* “Private”")

@@ -43,6 +43,7 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("rehearsed", sa.JSON()))
     op.add_column("jobs", sa.Column("landed", sa.JSON()))
     op.add_column("jobs", sa.Column("reopened_at", sa.Text()))
+    op.add_column("notes", sa.Column("source", sa.Text()))
     _add_inspections()
 
 

@@ -7,6 +7,7 @@ from owl_desktop.core.evidence.verdict import verdict_of, word_findings
 from owl_desktop.core.text import first_line, printable
 from owl_desktop.core.work import Changes
 from owl_desktop.runs.execution.briefing import fenced
+from owl_desktop.runs.pull_requests.templates import fill
 from owl_desktop.runs.workshop import Work
 
 _MOST_BYTES = 65_000  # GitHub refuses more than 65,536 characters
@@ -16,22 +17,34 @@ _CLOSED_CODE = re.compile(r"^```\w*\n[^`]*^```$|`[^`\n]+`", re.MULTILINE)
 _OPENS_A_BLOCK = re.compile(r"```|~~~|<[A-Za-z!?]")
 
 
-def describe(work: Work, changes: Changes) -> str:
-    """Ends before the first part that does not fit, since half a part may be live markup."""
-    text = ""
-    for part in map(printable, _parts(work, changes)):
-        if len((text + part).encode()) > _MOST_BYTES:
-            return f"{text}\nThe rest is too long to show.\n"
-        text += f"{part}\n"
-    return text
+def describe(
+    work: Work, changes: Changes, *, unchecked: str | None = None, template: str = ""
+) -> str:
+    """`unchecked` is the pushed commit, if its files are not those that were checked."""
+    summary = _summary(printable(work.summary).strip() or work.title)
+    room = _MOST_BYTES - len((summary + template).encode())
+    evidence = ""
+    for part in map(printable, _evidence(work, changes, unchecked)):
+        if len((evidence + part).encode()) > room:  # half a part may be live markup
+            evidence += "\nThe rest is too long to show."
+            break
+        evidence += f"{part}\n"
+    return fill(template, printable(summary), evidence)
 
 
-def _parts(work: Work, changes: Changes) -> Iterator[str]:
-    yield _summary(printable(work.summary).strip() or work.title)
+def _evidence(work: Work, changes: Changes, unchecked: str | None) -> Iterator[str]:
+    if unchecked:
+        yield (
+            f"**The pushed commit, {unchecked[:12]}, is not the one that was checked.** It has the "
+            "same change on another foundation. What follows is about the one that was checked."
+        )
     evidence = word_findings(work.findings, work.workspace.base, _code)
+    naming_jobs = {each.code for each in work.findings if each.jobs}
     if verdict := verdict_of(evidence):
         yield f"\n## Owl's verdict: {verdict}\n"
-    yield from (f"- **{each.level.capitalize()}:** {each.text}" for each in evidence)
+    for each in evidence:  # the host would take a Job's #7 for its own issue 7
+        text = _code(each.text.replace("`", "")) if each.code in naming_jobs else each.text
+        yield f"- **{each.level.capitalize()}:** {text}"
     if work.checks:
         yield f"\n## Checks on {changes.head[:12]}\n"
     for check in work.checks:

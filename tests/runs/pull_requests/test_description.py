@@ -6,10 +6,10 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.work import StepResult
-from owl_desktop.git.remotes import pull_request_page
-from owl_desktop.runs.landing.description import describe
+from owl_desktop.git.hosts import pull_request_page, site_of
+from owl_desktop.runs.pull_requests.description import describe
 from tests.support.findings import PROVED, finding
 
 HOSTILE = "@team #12 ``` <img src=x> [a](https://example.invalid) `` @team\n# @team"
@@ -59,9 +59,16 @@ def test_a_long_one_fits_the_host_and_its_address_and_stays_text(described):
     checks = tuple(failed("make", "@team\n" * 9000) for _ in range(50))
     findings = tuple(finding(code, *names) for code in Code)
     text = described(summary="Done.", findings=findings, checks=checks)
-    page = pull_request_page("git@example.invalid:a/b", "x", "main", "Title", text)
+    site = site_of("git@example.invalid:a/b")
+    page = pull_request_page(site, "x", site, "main", "Title", text)
     assert len(text) < 65_536
     for body in (text, parse_qs(urlsplit(page).query)["body"][0]):
         assert "Owl's verdict: failed" in prose(body)
         assert "@" not in prose(body)
     assert "verdict: ready" in prose(described(summary="long " * 50_000, findings=PROVED))
+
+
+def test_another_jobs_number_is_no_reference_to_an_issue(described):
+    text = described(findings=(Finding(code=Code.PASSES_TOGETHER, jobs=(7,)),), checks=())
+    assert "#7" in text
+    assert "#" not in prose(text)

@@ -1,0 +1,1 @@
+"""Offering a Job's work to its host, and reading what was said of it there."""
