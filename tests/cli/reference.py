@@ -154,6 +154,9 @@ def _limits():
         ),
         ("Left-out paths listed", str(limits.MAX_PATHS_LISTED), "The others are still kept"),
         ("Tests read per check", f"{limits.MAX_REPORTED_TESTS:,}", "The results are partial"),
+        ("A pull request template", f"{limits.MAX_TEMPLATE_BYTES:,} bytes", "It is left out"),
+        ("Notes from a pull request at once", f"{limits.MAX_HOST_NOTES}", "Read it again for more"),
+        ("One such note", f"{limits.MAX_HOST_NOTE_CHARS:,} characters", "It is cut short"),
         ("A test report", f"{limits.MAX_REPORT_BYTES // limits.MIB} MiB", "It is not read"),
         ("Restoring a dropped Job", describe_duration(limits.KEEP_DROPPED_SECONDS), "Refused"),
     ]

@@ -1,5 +1,9 @@
 """`owl jobs reopen`, on real git."""
 
+import signal
+import subprocess
+import sys
+
 import pytest
 
 from tests.support.repositories import add_remote, commit, files_at, git, users_things, write
@@ -99,3 +103,29 @@ def test_a_refusal_that_only_git_foresees_leaves_the_job_accepted(owl, repo):
     write(repo, {"old.log": "mine\n"})
 
     assert "old.log" in refused(owl, repo, 1, "--unmerge")
+
+
+KILLED = """
+import os, runpy, signal
+from owl_desktop.git import unmerging
+
+def move_back(*args, real=unmerging.move_back):
+    if {moved}:
+        real(*args)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+unmerging.move_back = move_back
+runpy.run_module("owl_desktop", run_name="__main__")
+"""
+
+
+def test_after_a_kill_the_jobs_state_follows_the_base(closed, process):
+    process.run("start", closed.add("Add a file"), "--wait")
+    closed("jobs", "accept", 1, "--squash")
+
+    for moved, state in ((False, "done"), (True, "review")):
+        command = [sys.executable, "-c", KILLED.format(moved=moved), "jobs", "reopen", "1"]
+        assert subprocess.run([*command, "--unmerge"], check=False).returncode == -signal.SIGKILL
+
+        assert ("new.txt" not in files_at(closed.folder / "api", "main")) == moved
+        assert (closed.job(1)["state"], closed.job(1)["changes"]["files"]) == (state, 1)
