@@ -23,7 +23,8 @@ def merge_of(job: Job) -> Landed | None:
     """How Owl merged the Job's present work, if the Job was accepted so or reopened since."""
     is_merged = job.state is JobState.DONE and job.cause is JobCause.MERGED
     is_reopened = job.state is JobState.REVIEW and job.reopened_at is not None
-    landed, head = job.landed, job.changes and job.changes.head
+    # A check finds no work of its own in a Job that is merged, and unmerging would leave it so.
+    landed, head = job.landed, job.changes and job.changes.files and job.changes.head
     return landed if (is_merged or is_reopened) and landed and landed.head == head else None
 
 

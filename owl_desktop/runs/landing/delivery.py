@@ -1,6 +1,5 @@
 """Hands accepted work over: as a merge, or as the branch that it is."""
 
-
 from owl_desktop.core.landing.messages import edited_since, outcome, refusal
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.git import merging

@@ -129,3 +129,16 @@ def test_after_a_kill_the_jobs_state_follows_the_base(closed, process):
 
         assert ("new.txt" not in files_at(closed.folder / "api", "main")) == moved
         assert (closed.job(1)["state"], closed.job(1)["changes"]["files"]) == (state, 1)
+
+
+def test_a_trial_merge_that_the_user_undid_leaves_the_job_its_work(owl, repo):
+    git(repo, "merge", owl.job(reviewed(owl))["branch"])
+    owl("jobs", "accept", 1)
+    git(repo, "reset", "--hard", "ORIG_HEAD")
+    commit(repo, {"b.txt": "b"})
+
+    owl("jobs", "reopen", 1)
+
+    assert owl.json("jobs", "check", 1)["changes"]["files"] == 1
+    owl("jobs", "accept", 1, "--merge")
+    assert files_at(repo, "main") == {"a.txt", "b.txt", "new.txt"}

@@ -10,6 +10,7 @@ from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.gui.review.offers import Choice
 from tests.support.forms import answer, fill, see, see_no, seen
 from tests.support.gui import KEEPS_WORKING, MARKUP, writes
+from tests.support.mock_github import MockGitHub, comment, discussion
 from tests.support.repositories import commit, files_at, git
 
 
@@ -194,3 +195,20 @@ def test_undo_leaves_a_base_that_has_moved_on_and_offers_only_to_reopen(gui, pro
     gui.click("Only reopen")
     see(gui, "main stays as it is.")
     assert (states(gui, 1), git(repository, "rev-parse", "main")) == (["review"], tip)
+
+
+def test_history_reopens_a_job_with_the_comments_on_its_pull_request(gui, project, monkeypatch):
+    with MockGitHub(gui.home) as github:
+        github.sign_in(monkeypatch)
+        github.add_remote(project(), "origin", "me")
+        github.discussion = discussion(comments=[comment(MARKUP)])
+        gui.send(AcceptJob(*finish(gui, "one"), Delivery.PULL_REQUEST))
+        table = gui.open("History").table
+        gui.wait_until(lambda: table.rows.keys)
+        table.select(1)
+
+        gui.click("Reopen")
+        answer(gui, {"Queue its pull request's comments and failed checks as notes": True})
+
+        see(gui, "Reopened #1. Queued 1 note")
+        assert gui.job(1).notes == (f"reviewer commented:\n{MARKUP}",)
