@@ -1,8 +1,10 @@
+import shutil
+
 import pytest
 
 from owl_desktop.git.hosts import pull_request_page, site_of
 from owl_desktop.git.remotes import push_remote, route_for
-from tests.support.repositories import git
+from tests.support.repositories import git, write
 
 COMPARE = "/team/api/compare/main...owl/1-x?"
 
@@ -63,3 +65,21 @@ def test_each_way_of_setting_up_a_fork_is_understood(repo, settings, source, tar
         git(repo.path, "config", key, value)
 
     assert [place.site.owner for place in route_for(repo, "main")] == [source, target]
+
+
+@pytest.mark.parametrize(
+    ("alias", "real", "host"),
+    [
+        ("github.com-work", "github.com", "github.com"),
+        ("work", "git.invalid", "git.invalid"),
+        ("gitlab.invalid", "altssh.gitlab.invalid", "gitlab.invalid"),
+    ],
+)
+def test_an_ssh_alias_leads_to_the_real_site(repo, tmp_path, alias, real, host):
+    # ssh finds its settings by the user's account, whatever HOME says.
+    ssh = f'#!/bin/sh\nexec {shutil.which("ssh")} -F "$0.config" "$@"\n'
+    write(tmp_path / "bin", {"ssh": ssh, "ssh.config": f"Host {alias}\nHostName {real}\n"})
+    git(repo.path, "remote", "add", "origin", f"git@{alias}:me/api.git")
+    repo = repo.through(repo.git.with_env(PATH=f"{tmp_path}/bin:{repo.git.env['PATH']}"))
+
+    assert route_for(repo, "main").target.site.url == f"https://{host}/me/api"
