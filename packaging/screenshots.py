@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.accounts import AccountOptions, EditAccount
 from owl_desktop.control.jobs import AcceptJob, AwaitRun, StartJob
+from owl_desktop.control.landing import AwaitRehearsals, RehearseNow
 from owl_desktop.control.projects import SetFocus
 from owl_desktop.runs.local import LocalWorkshop
 from owl_desktop.service.wiring import real_ports
@@ -64,6 +65,11 @@ STATUS_TEST = "from status import status\n\n\ndef test_status():\n    assert sta
 TAX_SUMMARY = (
     "Tax is now rounded on each line. I assumed half-even rounding, as the ledger uses it."
 )
+CREDIT_NOTES = {
+    "billing/credit.py": "def number(n):\n    return f'CN-{n:05}'\n",
+    "tests/test_credit.py": "from billing.credit import number\n\n\n"
+    "def test_number():\n    assert number(7) == 'CN-00007'\n",
+}
 CHECK = "./test"
 STILL_SECONDS = 3
 
@@ -138,6 +144,7 @@ class Evening(Gui):
         self.clock.skip_to(17, 0)
         tax = {"billing/tax.py": NEW_TAX, "tests/test_tax.py": NEW_TAX_TEST}
         self.work("Round tax per line, not per invoice", "billing", 95, writes(tax, TAX_SUMMARY))
+        self.work("Number credit notes", "billing", 24, writes(CREDIT_NOTES))
         flag = status_files("{'state': 'up'}")  # which breaks the old test
         self.work("Answer /status in JSON", "api", 64, writes(flag))
         self.work("Why is the build slow?", "site", 50, "echo 'Images are resized every time.'")
@@ -147,6 +154,7 @@ class Evening(Gui):
         self.work("Export customers as CSV", "api", 9, full + asks(question))
         self._set_ceiling(80)
         self.work("Upgrade the PDF library", "billing", 30, FAILS, ttl=1)
+        self.send(AwaitRehearsals(tuple(each.id for each in self.send(RehearseNow()))))
 
     def queue_more(self):
         """Ends with the user back at 22:14, and one Run frozen."""

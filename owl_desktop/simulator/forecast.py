@@ -117,7 +117,8 @@ class _Telling:
             yield "The app is not running: open it before you leave."
         if idleness.lacks_power(self._world):
             yield "The machine is on battery: plug it in before you leave."
-        if inspected := self._played.inspected:
+        inspected = self._played.inspected
+        if any(each.job_id for each, _ in inspected):  # no Job's finish rests on a rehearsal
             seconds = describe_duration(round(sum(seconds for _, seconds in inspected)))
             yield f"{counted(len(inspected), 'Inspection')} should take about {seconds}, and pass."
 

@@ -43,8 +43,8 @@ class LandDialog(Dialog):
             self.body.addWidget(widget)
         self.footer.insertWidget(0, self._undo)
         self._land = self.add_primary("Land", self._begin)
-        for widget in (self._check, self._undo, self._land):
-            widget.hide()
+        for button in (self._check, self._undo, self._land):
+            button.hide()
         self.resize(self.minimumWidth(), scaled(_HEIGHT))
         self.finished.connect(self._leave)
         if lander.result:

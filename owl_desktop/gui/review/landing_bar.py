@@ -1,6 +1,8 @@
-"""Below the list of Jobs in review: land the ready ones, or rehearse them all."""
+"""Lands the ready Jobs, or rehearses all that are in review."""
 
 from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.verdict import Verdict, evidence_of, verdict_of
@@ -13,24 +15,27 @@ from owl_desktop.gui.landing.commands import Lander, rehearse
 from owl_desktop.gui.landing.dialog import LandDialog
 from owl_desktop.gui.landing.progress_line import ProgressLine
 from owl_desktop.gui.widgets.buttons import Button
-from owl_desktop.gui.widgets.layout import STRETCH, column, row
+from owl_desktop.gui.widgets.layout import column
 from owl_desktop.gui.widgets.page import LiveWidget
 
 
 class LandingBar(LiveWidget):
+    """The page gives `rehearse` a place of its own, since the two buttons do not fit in a row."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._lander = Lander(context, self)
         self._lander.changed.connect(self._follow_lander)
         self._progress = ProgressLine(context)
         self.land = Button("Land", self._open, kind="primary", keys="Ctrl+L")
+        self.land.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.rehearse = Button(
             "Rehearse now",
             partial(rehearse, context),
             keys="Ctrl+T",
             tip="Check the Jobs in review together, and change no branch",
         )
-        self.setLayout(column(self._progress, row(self.land, self.rehearse, STRETCH, gap=6), gap=8))
+        self.setLayout(column(self._progress, self.land, gap=8))
 
     def refresh(self, snapshot: Snapshot) -> None:
         world, result = snapshot.world, self._lander.result

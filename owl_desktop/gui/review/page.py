@@ -35,6 +35,7 @@ class ReviewPage(SplitPage):
             "Jobs in review", [Column("Job", stretch=1)], attrgetter("id"), self._describe
         )
         self.landing = LandingBar(context)
+        self.header.addWidget(self.landing.rehearse)
         self.away = AwayCard(context)
         self.pane = JobPane(context)
         self.empty = EmptyState(

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from owl_desktop.control.jobs import ExtendJob, JobDetail, JobView, RetryJob
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.limits import MAX_TTL
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
@@ -30,6 +30,7 @@ class NoteDialog(_Question):
         self, parent: QWidget, context: Context, job: JobView, *, as_is: bool = False
     ) -> None:
         """With `as_is`, the retry is Owl's advice, and the user need not want anything changed."""
+        as_is |= job.cause is JobCause.REOPENED  # its pull request may have given the notes
         self._needs_note = job.state is JobState.REVIEW and not as_is
         super().__init__(parent, context, "Ask for changes" if self._needs_note else "Retry", job)
         label = "What should change?" if self._needs_note else "Your answer or advice, if any"

@@ -32,7 +32,9 @@ def news(job: JobView, rehearsal: Finding | None) -> list[str]:
     if words := _WITH_OTHERS.get(rehearsal.code):
         return [f"{words} {name_jobs(rehearsal.jobs) or job.base}", *own]
     said = in_brief(rehearsal.code)
-    return [said, *own] if job.verdict is Verdict.READY else [*own, said]
+    if job.verdict is Verdict.READY:
+        return [said, *own]
+    return own if rehearsal.code is Code.PASSES_TOGETHER else [*own, said]
 
 
 def size_of_changes(job: JobView) -> str:

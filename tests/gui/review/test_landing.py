@@ -197,18 +197,17 @@ def test_undo_leaves_a_base_that_has_moved_on_and_offers_only_to_reopen(gui, pro
     assert (states(gui, 1), git(repository, "rev-parse", "main")) == (["review"], tip)
 
 
-def test_history_reopens_a_job_with_the_comments_on_its_pull_request(gui, project, monkeypatch):
+def test_a_pull_requests_comments_are_shown_before_the_agent_gets_them(gui, project, monkeypatch):
     with MockGitHub(gui.home) as github:
         github.sign_in(monkeypatch)
         github.add_remote(project(), "origin", "me")
+        finish(gui, "one")
+        gui.send(AcceptJob(1, Delivery.PULL_REQUEST))
         github.discussion = discussion(comments=[comment(MARKUP)])
-        gui.send(AcceptJob(*finish(gui, "one"), Delivery.PULL_REQUEST))
-        table = gui.open("History").table
-        gui.wait_until(lambda: table.rows.keys)
-        table.select(1)
-
+        gui.open("History")
         gui.click("Reopen")
-        answer(gui, {"Queue its pull request's comments and failed checks as notes": True})
-
-        see(gui, "Reopened #1. Queued 1 note")
-        assert gui.job(1).notes == (f"reviewer commented:\n{MARKUP}",)
+        answer(gui, {"Bring its review comments and failed checks": True})
+        see(gui, f"reviewer commented:\n{MARKUP}")
+    assert states(gui, 1) == ["review"]
+    gui.click("Send to the Agent")
+    assert gui.wait_for_state(1, "pending").notes == (f"reviewer commented:\n{MARKUP}",)

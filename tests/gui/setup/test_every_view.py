@@ -87,6 +87,10 @@ def tour(gui):
         dialog = gui.dialog()
         yield from tabs(gui, dialog.windowTitle(), count)
         dialog.reject()
+    gui.open("Review")
+    gui.click("Land 1 Job…")
+    see(gui, "to be merged")
+    yield "the plan of a landing"
 
 
 def faults_of(widget):
