@@ -38,7 +38,8 @@ class MarkdownView(QTextBrowser):
     """
 
     def __init__(self, name: str) -> None:
-        super().__init__(openLinks=False, tabChangesFocus=True)
+        super().__init__(openLinks=False)
+        self.setTabChangesFocus(True)
         self._source = ""
         self._colours = colours()
         self.setAccessibleName(name)
