@@ -41,7 +41,7 @@ def refusal(job_id: int, finding: Finding, base: str, *, parent_dropped: bool = 
     elif finding.code is Code.WAITS_FOR_JOB:
         remedy = remedies.detach_job(job_id)
         advice = "To do without that, let this Job stand alone, and then retry it."
-    message = f"#{job_id} was not merged into {base}. {reason} {advice}"
+    message = f"#{job_id} cannot be merged into {base}. {reason} {advice}"
     return OwlError(message, code=finding.code, remedy=remedy)
 
 

@@ -12,7 +12,7 @@ from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.inspections.records import CheckLanding, Inspection
 from owl_desktop.core.jobs import Job, JobCause
 from owl_desktop.core.landing import lapsing, messages
-from owl_desktop.core.landing.records import Landed
+from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.runs import Cause
@@ -30,6 +30,22 @@ _NOT_CHECKED = "The result was not checked."
 _BASE_FAILS = "The checks fail on the result, as they did before it."
 
 
+def _conflicts_in(stack: Stack, draft: Draft) -> dict[int, Rehearsed]:
+    heads = {work.job_id: work.changes.head for work in stack.works if work.changes}
+    return {
+        job_id: Rehearsed(
+            head=heads[job_id],
+            base_tip=draft.tip,
+            settings=lapsing.settings_of(stack.project),
+            lineup="",
+            after=tuple(Entrant(other, heads[other]) for other in finding.jobs),
+            finding=finding,
+        )
+        for job_id, finding in draft.aside.items()
+        if finding.code is Code.CONFLICTS
+    }
+
+
 class BaseMover:
     """The caller holds the Jobs, which are of one Project and base."""
 
@@ -45,6 +61,7 @@ class BaseMover:
         self._ids = [job.id for job in jobs]
         self._style, self._check, self._whole = style, check, whole
         self._has_checked = False
+        self._conflicts: dict[int, Rehearsed] = {}
 
     async def run(self, *, dry_run: bool = False) -> None:
         try:
@@ -56,11 +73,18 @@ class BaseMover:
         except OwlError as error:
             self.accepted, self.move = {}, None
             self.refused = dict.fromkeys(self._ids, error) | self.refused
+        if self._conflicts and not dry_run:  # in a step of its own, since a refusal saves nothing
+            await self._ctx.steps.spawn(self._save_conflicts())
+
+    async def _save_conflicts(self) -> None:
+        """Or the Job would look ready until the next rehearsal."""
+        for job_id, rehearsed in self._conflicts.items():
+            change_job(self._ctx, replace(self._ctx.ledger.job(job_id), rehearsed=rehearsed))
 
     async def _try(self, dry_run: bool) -> bool:
         """`False` if the base moved meanwhile."""
         ctx = self._ctx
-        self.refused = {}
+        self.refused, self._conflicts = {}, {}
         stack, draft = await self._drafted()
         needs_check = self._outcome(stack, draft) is None
         if needs_check and self._check and not dry_run:
@@ -92,6 +116,7 @@ class BaseMover:
                 if paths := await ctx.steps.elsewhere(partial(ctx.workshop.hand_edits, work)):
                     self.refused[work.job_id] = messages.edited_since(work.job_id, paths)
             if len(self.refused) == count:  # or what they conflict with may be gone
+                self._conflicts |= _conflicts_in(stack, draft)
                 self._refuse(stack, draft.aside)
                 return stack, draft
 

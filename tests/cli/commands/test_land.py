@@ -123,6 +123,15 @@ def test_a_merge_that_newly_fails_is_refused_unless_that_is_waived(owl, api):
     assert "not checked" in owl("jobs", "accept", 1, "--merge", "--no-check").words
 
 
+def test_a_job_whose_merge_conflicted_is_not_ready(owl, api):
+    api.jobs("echo 1 > a.txt")
+    commit(api.path, {"a.txt": "mine"})
+
+    owl("jobs", "accept", 1, "--merge", status=1)
+
+    assert api.evidence(1)["conflicts"] == "It conflicts with main: a.txt"
+
+
 def test_a_failed_job_and_a_red_base_merge_with_a_warning(owl, api):
     api.jobs("touch b")
     api.jobs("touch uses-nothing", options=("--retries", "0"))
