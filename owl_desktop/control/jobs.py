@@ -132,6 +132,7 @@ class JobView(Record, frozen=True, kw_only=True):
     inspection: InspectionView | None = None  # the open one
     # The Jobs to name, this one first, to take its merge off. Only git knows if that still works.
     unmerge_with: tuple[int, ...] = ()
+    drafts: int = 0  # comments that are not sent yet
 
     @property
     def has_changes(self) -> bool:
@@ -151,6 +152,7 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     existed: bool = False  # only in the reply to adding a Job whose key was there already
     url: str | None = None  # only in the reply to accepting with a pull request, or reading one
     new_notes: tuple[str, ...] = ()  # only in the reply to reopening from a pull request
+    not_started: str = ""  # only in the reply to retrying with `now`: why it waits in the queue
     left_out: tuple[LeftOut, ...] = ()  # what its last Run left in the worktree and in no commit
     history_only: tuple[str, ...] = ()  # paths that its commits hold and its diff lacks
     set_aside: tuple[str, ...] = ()  # refs that hold what the branch could not take
@@ -254,10 +256,14 @@ class ListJobs(Query[tuple[JobView, ...]], frozen=True, kw_only=True):
     project: str | None = None
     search: str = ""  # in titles, prompts and ids
     limit: int | None = None
+    causes: tuple[JobCause, ...] = ()  # these tell merged Jobs from kept ones
 
 
 class GetDiff(Query[tuple[FileDiff, ...]], frozen=True):
     id: int
+    since_review: bool = False
+    ignore_space: bool = False
+    uncommitted: bool = False  # up to the files in the worktree
 
 
 class ReorderJob(Command[JobDetail], frozen=True):
@@ -276,13 +282,23 @@ class MoveJobs(Command[None], frozen=True):
 
 
 class ExtendJob(Command[JobDetail], frozen=True):
+    """An exhausted Job also gets its draft comments."""
+
     id: int
     ttl: int = 10
+    note: str = ""
 
 
 class RetryJob(Command[JobDetail], frozen=True):
+    """Sends the note and the draft comments. With `now`, it also starts the Run if it can."""
+
     id: int
     note: str = ""
+    now: bool = False
+
+    @property
+    def needs_app(self) -> bool:  # type: ignore[override]
+        return self.now
 
 
 class AcceptJob(Command[JobDetail], frozen=True):

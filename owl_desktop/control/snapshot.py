@@ -124,6 +124,7 @@ class Snapshot:
             delivery=project.delivery,
             merge_style=project.merge_style,
             actions=allowed_actions(job, world),
+            drafts=job.drafts,
             unmerge_with=taken_off_with(job),
             verdict=verdict_of(evidence),
             evidence=evidence,

@@ -107,6 +107,7 @@ class Job(Record, frozen=True, kw_only=True):
     rehearsed: Rehearsed | None = None
     landed: Landed | None = None
     reopened_at: str | None = None  # it is not accepted by itself while this is its commit
+    drafts: int = 0  # comments that are not sent yet
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed

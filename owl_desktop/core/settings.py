@@ -35,6 +35,7 @@ class Settings(Record, frozen=True, kw_only=True):
     safety_pass: float = 30
     keep_logs: float = 30 * 86_400
     notify_command: str | None = None
+    editor: str | None = None
     start_at_login: bool = False
     theme: str = "system"
     reduce_motion: str = "system"
@@ -124,6 +125,10 @@ SETTINGS = {
     "keep_logs": Setting(_duration(1), "How long the logs of finished Jobs are kept."),
     "notify_command": Setting(
         _optional(str, str, "none"), "A command that gets each notice as JSON on standard input."
+    ),
+    "editor": Setting(
+        _optional(str, str, "none"),
+        "The command that opens a Job's files, if not your usual editor.",
     ),
     "start_at_login": Setting(_TRUTH, "Start Owl in the tray when you log in."),
     "theme": Setting(_choice("system", "light", "dark"), "The window's colours."),

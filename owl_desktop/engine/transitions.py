@@ -9,6 +9,7 @@ from owl_desktop.core.automation import Routine, Rule, adds_job, rules_fired_by
 from owl_desktop.core.history import Event
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.projects import Project
+from owl_desktop.core.review.comments import unsent
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.base_context import BaseContext
 
@@ -45,6 +46,8 @@ def change_job(ctx: BaseContext, job: Job, why: str | None = None) -> Job:
     if why or job.state is not old.state:
         _remember(ctx, job, why or "")
     if job.state is not old.state:
+        if job.state is JobState.DONE and job.drafts:
+            _remember(ctx, job, unsent(job.drafts))
         for rule in rules_fired_by(job, ctx.ledger.rules.values()):
             _fire_rule(ctx, rule, job)
         _update_children(ctx, old, job)

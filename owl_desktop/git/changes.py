@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from msgspec.structs import replace
+
 from owl_desktop.core.limits import MIB
+from owl_desktop.core.review.patches import CUT, count_lines
 from owl_desktop.core.work import Changes, FileChange, FileDiff
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import Git
 
 _MAX_PATCH_BYTES = 2 * MIB
 _MAX_DIFF_BYTES = 32 * MIB
-_CUT = b"\\ The rest is too large to show here; git diff has all of it.\n"
 _GITLINK_MODE = "160000"
 _STATUSES = {"A": "added", "D": "deleted", "R": "renamed"}
 _DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--ignore-submodules=none")
@@ -66,16 +68,46 @@ def summarise(repo: Repo, fork: str, head: str, entries: list[Entry]) -> Changes
     return Changes(fork=fork, head=head, commits=commits, files=files)
 
 
-def diff(repo: Repo, fork: str, head: str) -> tuple[FileDiff, ...]:
+def diff(repo: Repo, fork: str, head: str, *, ignore_space: bool = False) -> tuple[FileDiff, ...]:
     entries = entries_between(repo, fork, head)
     if not entries:
         return ()
+    patches = iter(_read_patches(repo, fork, head))
+    diffs = tuple(_file_diff(entry, patches) for entry in entries)
+    if not ignore_space:
+        return diffs
+    # Git leaves out the files that differ only in white space, so the others are found by name.
+    loose = _read_patches(repo, fork, head, "--ignore-all-space")
+    hunks = {_opening(header): patch for header, patch in loose}
+    return tuple(
+        each if entry.changes_type else _with_patch(each, hunks.get(_opening(each.header), ""))
+        for entry, each in zip(entries, diffs, strict=True)
+    )
+
+
+def bare_hunks(repo: Repo, old: str, new: str) -> str:
+    """The changes between two files, each named as COMMIT:PATH, with no context."""
+    options = ("--no-ext-diff", "--no-textconv", "--no-color", "--inter-hunk-context=0", "-U0")
+    return repo.git("diff", *options, old, new, "--")
+
+
+def _read_patches(repo: Repo, fork: str, head: str, *options: str) -> list[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "patch")
-        _differ(repo)(*_DIFF, "--patch", f"--output={file}", fork, head)
+        _differ(repo)(*_DIFF, *options, "--patch", f"--output={file}", fork, head)
         with file.open("rb") as source:
-            patches = _patches(source)
-            return tuple(_file_diff(entry, patches) for entry in entries)
+            return list(_patches(source))
+
+
+def _opening(header: str) -> str:
+    return header.partition("\n")[0]
+
+
+def _with_patch(whole: FileDiff, patch: str) -> FileDiff:
+    if patch.endswith(CUT):
+        return replace(whole, patch=patch)
+    added, removed = count_lines(patch)
+    return replace(whole, change=replace(whole.change, added=added, removed=removed), patch=patch)
 
 
 def _file_diff(entry: Entry, patches: Iterator[tuple[str, str]]) -> FileDiff:
@@ -111,5 +143,5 @@ def _patches(source: BinaryIO) -> Iterator[tuple[str, str]]:
             else:
                 header += line
         room -= len(hunks)
-        hunks += _CUT if cut else b""
+        hunks += CUT.encode() if cut else b""
         yield header.decode(errors="replace"), hunks.decode(errors="replace")

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.landing.changelogs import is_changelog
+from owl_desktop.core.limits import MAX_SHOWN_FILE_BYTES
 from owl_desktop.core.text import name_paths
 from owl_desktop.git.additions import join_additions
+from owl_desktop.git.contents import file_at
 from owl_desktop.git.repo import HEADS, OWL_IDENTITY, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
-from owl_desktop.git.trees import Blob, with_files
+from owl_desktop.git.trees import Blob, read, with_files, write
 
 _THROWAWAY_DATE = "2000-01-01T00:00:00Z"  # so that asking again makes no new object
 
@@ -59,6 +61,21 @@ def applied_tree(repo: Repo, fork: str, head: str, base: str) -> str:
     return merged_tree(repo, _squashed(repo, base, fork), head)
 
 
+def replayed_tree(repo: Repo, fork: str, head: str, base: str) -> tuple[str, list[str]]:
+    """Like `applied_tree`, but a conflict is marked in its file. Also returns those paths."""
+    ours = _squashed(repo, base, fork)
+    git = repo.git.using({"merge.conflictStyle": "merge"})
+    tree, conflicts = _merge(repo.through(git), ours, head)
+    marked = {}
+    for path, stages in conflicts.items():
+        found = file_at(repo, tree, path)
+        if found and found[1] <= MAX_SHOWN_FILE_BYTES and "3" in stages and stages["3"].is_file:
+            text = read(repo, Blob(stages["3"].mode, found[0]))
+            text = text.replace(f"< {ours}", "< the base").replace(f"> {head}", "> as reviewed")
+            marked[path] = write(repo, text, stages["3"].mode)
+    return with_files(repo, tree, marked) if marked else tree, list(conflicts)
+
+
 def _squashed(repo: Repo, commit: str, parent: str) -> str:
     git = repo.git.using(OWL_IDENTITY).with_env(
         GIT_AUTHOR_DATE=_THROWAWAY_DATE, GIT_COMMITTER_DATE=_THROWAWAY_DATE
@@ -66,18 +83,28 @@ def _squashed(repo: Repo, commit: str, parent: str) -> str:
     return git("commit-tree", "--no-gpg-sign", "-p", parent, "-m", "-", f"{commit}^{{tree}}")
 
 
-def merged_tree(repo: Repo, ours: str, theirs: str) -> str:
+def _merge(repo: Repo, ours: str, theirs: str) -> tuple[str, dict[str, dict[str, Blob]]]:
+    """The tree, and the versions of each path that conflicts, by their stage."""
     merge = ("merge-tree", "--write-tree", "-z", "--no-messages", ours, theirs)
     answer = repo.git.attempt(*merge, seconds=LONG_DEADLINE_SECONDS)
     tree, *rows = answer.out.rstrip("\0").split("\0")
     if answer.status == 0:
-        return tree
+        return tree, {}
     if answer.status != 1 or not tree:
         raise repo.git.failure("merge-tree", answer)
     conflicts: dict[str, dict[str, Blob]] = defaultdict(dict)
     for fields, _, path in (row.partition("\t") for row in rows):
         mode, blob, stage = fields.split(" ")
         conflicts[path][stage] = Blob(mode, blob)
+    if not conflicts:
+        raise MergeConflictError([])
+    return tree, conflicts
+
+
+def merged_tree(repo: Repo, ours: str, theirs: str) -> str:
+    tree, conflicts = _merge(repo, ours, theirs)
+    if not conflicts:
+        return tree
     joined = {
         path: join_additions(repo, *map(stages.get, "123"))
         for path, stages in conflicts.items()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 
-_PLAIN_INDEX = {"core.splitIndex": "false", "core.sparseCheckout": "false", "index.sparse": "false"}
+PLAIN_INDEX = {"core.splitIndex": "false", "core.sparseCheckout": "false", "index.sparse": "false"}
 
 
 class Blob(NamedTuple):
@@ -51,7 +51,7 @@ def with_files(repo: Repo, commit: str, files: Mapping[str, Blob | None]) -> str
     absent = Blob("0", "0" * len(commit))
     rows = [f"{' '.join(blob or absent)}\t{path}\0" for path, blob in files.items()]
     with tempfile.TemporaryDirectory() as folder:
-        git = repo.git.using(_PLAIN_INDEX).with_env(GIT_INDEX_FILE=str(Path(folder, "index")))
+        git = repo.git.using(PLAIN_INDEX).with_env(GIT_INDEX_FILE=str(Path(folder, "index")))
         git("read-tree", commit, seconds=LONG_DEADLINE_SECONDS)
         git("update-index", "-z", "--index-info", stdin="".join(sorted(rows)))
         return git("write-tree", "--missing-ok", seconds=LONG_DEADLINE_SECONDS)

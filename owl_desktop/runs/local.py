@@ -14,13 +14,13 @@ from owl_desktop.core.landing.feedback import Feedback
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, Project
+from owl_desktop.core.review.records import Comment, Lines, PlacedComment, Reading, Side, View
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
-from owl_desktop.git import changes, merging
+from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
 from owl_desktop.runs.branches import cleanup
-from owl_desktop.runs.branches.branch import JobBranch
 from owl_desktop.runs.execution import recovery
 from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
@@ -32,13 +32,14 @@ from owl_desktop.runs.landing.base_tips import BaseTips
 from owl_desktop.runs.landing.hand_edits import hand_edits
 from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.landing.stacking import Stacker
-from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder, Stack
+from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack
 from owl_desktop.runs.projects import repositories, trial
 from owl_desktop.runs.pull_requests.feedback import read_feedback
 from owl_desktop.runs.pull_requests.opening import open_pull_request
+from owl_desktop.runs.review import files, reading, spans
 from owl_desktop.runs.scratch import Scratch
 from owl_desktop.runs.tools import Tools, open_repo
-from owl_desktop.runs.workshop import Delivered, Draft, Repository, Work
+from owl_desktop.runs.workshop import Delivered, Draft, FileContents, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.encoding import path_on_disk, readable
 from owl_desktop.system.folders import delete_folder
@@ -137,13 +138,29 @@ class LocalWorkshop:
     def new_bases(self, works: Sequence[Work]) -> Mapping[int, TryNewBase]:
         return self._new_bases.of(works)
 
-    def diff(self, work: Work) -> tuple[FileDiff, ...]:
+    def diff(self, work: Work, view: View | None = None) -> tuple[FileDiff, ...]:
         with self._repo(work) as repo:
-            span = work.changes or JobBranch(repo, work.workspace).position()
-            if span is None:
-                return ()
-            cleanup.require_commits(repo, work, span.head)
-            return changes.diff(repo, span.fork, span.head)
+            return reading.diff(repo, work, view or View())
+
+    def reading(self, work: Work, view: View, comments: Sequence[Comment]) -> Reading:
+        with self._repo(work) as repo:
+            return reading.reading(repo, work, view, comments)
+
+    def place_comments(self, work: Work, comments: Sequence[Comment]) -> tuple[PlacedComment, ...]:
+        with self._repo(work) as repo:
+            return reading.place(repo, work, comments)
+
+    def read_file(self, work: Work, wanted: FileOrder) -> FileContents:
+        with self._repo(work) as repo:
+            return files.read_file(repo, work, wanted)
+
+    def find_test(self, work: Work, test: str, side: Side) -> Lines | None:
+        with self._repo(work) as repo:
+            return files.find_test(repo, work, test, side)
+
+    def keep_review(self, work: Work) -> None:
+        with self._repo(work) as repo:
+            spans.keep_review(repo, work)
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         if delivery is Delivery.KEEP:

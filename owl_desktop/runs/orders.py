@@ -8,6 +8,7 @@ from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import MergeStyle, Project
 from owl_desktop.core.record import Record
+from owl_desktop.core.review.records import Comment, Side
 from owl_desktop.core.runs import Cause, Ending, Phase, ProcessMark, Run, StageResult
 from owl_desktop.core.work import Changes, StepResult, Workspace
 
@@ -39,6 +40,14 @@ class Work(Record, frozen=True, kw_only=True):
     dropped_parent: int | None = None  # the Job that it builds on, if that was dropped
 
 
+class FileOrder(Record, frozen=True):
+    """One version of a file of a Job's work."""
+
+    path: str
+    side: Side
+    commit: str | None = None  # by default, that side of the Job's whole diff
+
+
 class Stack(Record, frozen=True, kw_only=True):
     """Jobs to merge onto one base, in their order."""
 
@@ -60,6 +69,7 @@ class RunOrder(Record, frozen=True, kw_only=True):
     prompt: str
     notes: tuple[str, ...] = ()  # from the user, oldest first
     host_notes: tuple[str, ...] = ()  # from its pull request, where anyone may write
+    comments: tuple[Comment, ...] = ()  # those that no Run has answered yet
     earlier: tuple[Ending, ...] = ()  # how the Job's earlier Runs ended, oldest first
     inspected: tuple[Ending, ...] = ()  # its Inspections since a Run last got through the checks
     parent: Parent | None = None

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
+from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.landing.feedback import Feedback
@@ -14,11 +15,20 @@ from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, MergeStyle, Project
 from owl_desktop.core.record import Record
+from owl_desktop.core.review.records import Comment, Lines, PlacedComment, Reading, Side, View
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
-from owl_desktop.runs.orders import InspectionOrder, Reporter, RunHandle, RunOrder, Stack, Work
+from owl_desktop.runs.orders import (
+    FileOrder,
+    InspectionOrder,
+    Reporter,
+    RunHandle,
+    RunOrder,
+    Stack,
+    Work,
+)
 
-__all__ = ["Delivered", "Draft", "Repository", "Work", "Workshop"]
+__all__ = ["Delivered", "Draft", "FileContents", "Repository", "Work", "Workshop"]
 
 
 class Repository(Record, frozen=True, kw_only=True):
@@ -46,6 +56,19 @@ class Draft(Record, frozen=True, kw_only=True):
     present: tuple[int, ...] = ()  # the Jobs that would change nothing
     aside: dict[int, Finding] = {}
     as_checked: tuple[int, ...] = ()  # those whose result is the tree of their own commit
+
+
+class FileContents(Record, frozen=True):
+    commit: str
+    path: str
+    data: bytes
+
+    def lines(self) -> list[str]:
+        """As git counts them."""
+        if b"\0" in self.data[:8000]:  # git's own test
+            raise OwlError(f"{self.path} is not a text file.", field="path")
+        text = self.data.decode(errors="replace").replace("\r\n", "\n")
+        return text.removesuffix("\n").split("\n") if text else []
 
 
 class Workshop(Protocol):
@@ -105,11 +128,26 @@ class Workshop(Protocol):
     def new_bases(self, works: Sequence[Work]) -> Mapping[int, TryNewBase]:
         """By Job id; where the base has commits that it lacks. Cheap while no ref has moved."""
 
-    def diff(self, work: Work) -> tuple[FileDiff, ...]:
+    def diff(self, work: Work, view: View | None = None) -> tuple[FileDiff, ...]:
         """Also for a Job that is active, merged or dropped, while its commits exist.
 
         Shows `work.changes`, or without them the branch as it is now.
         """
+
+    def reading(self, work: Work, view: View, comments: Sequence[Comment]) -> Reading:
+        """`diff`, with each file's kind and digest, and where the comments lie in it."""
+
+    def place_comments(self, work: Work, comments: Sequence[Comment]) -> tuple[PlacedComment, ...]:
+        """Where they lie in the Job's whole diff."""
+
+    def read_file(self, work: Work, wanted: FileOrder) -> FileContents:
+        """Refuses a file that is missing or too large."""
+
+    def find_test(self, work: Work, test: str, side: Side) -> Lines | None:
+        """Takes a test's id, as the evidence has it."""
+
+    def keep_review(self, work: Work) -> None:
+        """Keeps the commit of `work.changes` from git's gc for as long as the Job's others."""
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""

@@ -136,6 +136,7 @@ jobs = _table(
     Column("rehearsed", _JSON),
     Column("landed", _JSON),
     Column("reopened_at", Text),
+    Column("drafts", Integer, nullable=False, server_default=text("0")),
     _one_of("state", JobState),
     CheckConstraint("ttl BETWEEN 0 AND ttl_granted", name="ttl"),
     CheckConstraint("ttl > 0 OR state NOT IN ('pending', 'active')", name="a_run_is_left"),
@@ -158,6 +159,38 @@ notes = _table(
     _required("text", Text),
     Column("source", Text),  # of one from a pull request; the user's own have none
     Index(None, "job_id"),
+)
+
+reviews = _table(
+    "reviews",
+    _reference("job_id", "jobs"),
+    _required("fork", Text),
+    _required("head", Text),
+    _required("run_number", Integer),
+    _required("at", Float),
+    Index(None, "job_id"),
+)
+
+comments = _table(
+    "comments",
+    _reference("job_id", "jobs"),
+    _required("path", Text),
+    _required("side", Text),
+    _required("first", Integer),
+    _required("last", Integer),
+    _required("code", Text),
+    _required("commit", Text),
+    _required("text", Text),
+    _reference("review_id", "reviews", nullable=True),
+    Index(None, "job_id"),
+)
+
+read_marks = Table(
+    "read_marks",
+    metadata,
+    Column("job_id", Integer, ForeignKey("jobs.id"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    _required("digest", Text),
 )
 
 history = _table(

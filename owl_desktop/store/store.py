@@ -29,25 +29,29 @@ from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import Event, Spell, SpellKind
 from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.jobs import FINISHED, Job, JobState
+from owl_desktop.core.jobs import FINISHED, Job, JobCause, JobState
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.record import Record
+from owl_desktop.core.review.records import Comment, Review
 from owl_desktop.core.runs import Execution, Run
 from owl_desktop.store import schema
 from owl_desktop.store.schema import (
+    comments,
     history,
     inspections,
     jobs,
     notes,
     prompts,
+    read_marks,
     receipts,
+    reviews,
     runs,
     spells,
 )
 from owl_desktop.store.soundness import damaged, means_damage
 
 _T = TypeVar("_T")
-_Row = TypeVar("_Row", Account, Project, Job, Run, Inspection, Rule, Routine)
+_Row = TypeVar("_Row", Account, Project, Job, Run, Inspection, Rule, Routine, Comment, Review)
 
 _TABLES: dict[type[Record], Table] = {
     Account: schema.accounts,
@@ -57,6 +61,8 @@ _TABLES: dict[type[Record], Table] = {
     Inspection: inspections,
     Rule: schema.rules,
     Routine: schema.routines,
+    Comment: comments,
+    Review: reviews,
 }
 _OPTIONS = {
     kind: [name for name in kind.__struct_fields__ if name not in table.c]
@@ -79,6 +85,8 @@ _RUNS = select(runs).where(runs.c.job_id == bindparam("job")).order_by(runs.c.nu
 _INSPECTIONS = (
     select(inspections).where(inspections.c.job_id == bindparam("job")).order_by(inspections.c.id)
 )
+_COMMENTS = select(comments).where(comments.c.job_id == bindparam("job")).order_by(comments.c.id)
+_REVIEWS = select(reviews).where(reviews.c.job_id == bindparam("job")).order_by(reviews.c.id)
 _NEXT_EXECUTION_ID = text(
     "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name IN ('runs', 'inspections')"
 )
@@ -171,10 +179,10 @@ class Store:
         result = self._write(_INSERTS[_TABLES[type(record)]], columns)
         return replace(record, id=result.inserted_primary_key[0])
 
-    def save(self, record: Account | Project | Execution | Routine) -> None:
+    def save(self, record: Account | Project | Execution | Routine | Comment) -> None:
         self._write(_UPDATES[type(record)], {**_columns(record), "row_id": record.id})
 
-    def delete(self, record: Rule | Routine) -> None:
+    def delete(self, record: Rule | Routine | Comment) -> None:
         table = _TABLES[type(record)]
         self._write(delete(table).where(table.c.id == record.id))
 
@@ -199,11 +207,14 @@ class Store:
         project_id: int | None = None,
         search: str = "",
         limit: int | None = None,
+        causes: Collection[JobCause] = (),
     ) -> list[Job]:
         """Oldest first; with a limit, the most recently changed first."""
         query = select(jobs)
         if states:
             query = query.where(jobs.c.state.in_(states))
+        if causes:
+            query = query.where(jobs.c.cause.in_(causes))
         if project_id is not None:
             query = query.where(jobs.c.project_id == project_id)
         if search:
@@ -269,6 +280,26 @@ class Store:
 
     def add_note(self, job_id: int, text: str, source: str | None = None) -> None:
         self._write(_INSERTS[notes], {"job_id": job_id, "text": text, "source": source})
+
+    def comments_of(self, job_id: int) -> list[Comment]:
+        return self._records(Comment, _COMMENTS, job=job_id)
+
+    def reviews_of(self, job_id: int) -> list[Review]:
+        return self._records(Review, _REVIEWS, job=job_id)
+
+    def send_drafts(self, review: Review) -> None:
+        is_draft = (comments.c.job_id == review.job_id) & comments.c.review_id.is_(None)
+        self._write(update(comments).where(is_draft).values(review_id=review.id))
+
+    def read_marks(self, job_id: int) -> dict[str, str]:
+        """The digest of each change that was marked as read, by its path."""
+        query = select(read_marks.c.path, read_marks.c.digest).where(read_marks.c.job_id == job_id)
+        return dict(self._connection.execute(query).all())
+
+    def mark_read(self, job_id: int, path: str, digest: str | None) -> None:
+        self._write(delete(read_marks).filter_by(job_id=job_id, path=path))
+        if digest is not None:
+            self._write(_INSERTS[read_marks], {"job_id": job_id, "path": path, "digest": digest})
 
     def history(self, job_id: int) -> list[Event]:
         return self._records(Event, _HISTORY, job=job_id)

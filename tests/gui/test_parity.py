@@ -32,6 +32,7 @@ TWINS = {
     "MoveJobs": "ReorderJob",  # a drag names the Job to move before, not a position
     "ReopenJob": "ReopenJobs",
 }
+NOT_IN_THE_STORY = {"AddComment", "EditComment", "DeleteComment", "MarkRead"}
 NEEDS_A_KEYRING = {("AccountOptions", "secret"), ("AccountOptions", "sign_in")}
 # setup/test_options.py sets each of these both ways, so the story need not.
 IN_A_TABLE = {
@@ -293,7 +294,7 @@ def all_changes():
     kinds = {each.__name__ for each in Command.__subclasses__() if each is not Query}
     records = (AccountOptions, ProjectOptions, JobOptions)
     options = {(each.__name__, field) for each in records for field in each.__struct_fields__}
-    return kinds - set(TWINS) | options - NEEDS_A_KEYRING - IN_A_TABLE
+    return kinds - set(TWINS) - NOT_IN_THE_STORY | options - NEEDS_A_KEYRING - IN_A_TABLE
 
 
 def test_the_window_and_the_cli_make_the_same_changes_and_see_each_others(

@@ -25,6 +25,7 @@ from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBa
 from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy, RedBase
 from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
+from owl_desktop.core.review.records import Comment, Review, Side
 from owl_desktop.core.runs import (
     Cause,
     Ending,
@@ -73,6 +74,7 @@ def write_sample(path):
             _add_job(store, state)
         _add_runs(store)
         _add_inspections(store)
+        _add_review(store)
         store.add(Rule(id=0, project_id=1, when=JobState.REVIEW, prompt="Review {title}"))
         routine = Routine(id=0, name="deps", project_id=1, cron="0 2 * * 1", prompt="Go", due_at=0)
         store.add(replace(routine, due_at=THEN, last_job_id=1))
@@ -178,6 +180,7 @@ def _add_job(store, state):
         ),
         changes=_CHANGES,
         checks_passed=1,
+        drafts=int(number == 4),
         expired=state is JobState.DONE,
         added_at=THEN,
         changed_at=THEN + number,
@@ -223,12 +226,21 @@ def _add_inspections(store):
     store.add(replace(automatic, phase=Phase.CHECKS, freeze=Freeze(Cause.USER_RETURNED, THEN)))
 
 
+def _add_review(store):
+    lines = {"path": "née.py", "first": 2, "last": 3, "code": "a\nb", "commit": "b" * 40}
+    comment = store.add(Comment(id=0, job_id=4, side=Side.NEW, text="Why?", **lines))
+    review = Review(id=0, job_id=4, fork="a" * 40, head="b" * 40, run_number=0, at=THEN)
+    store.send_drafts(store.add(review))
+    store.add(replace(comment, side=Side.OLD))
+    store.mark_read(4, "née.py", "0a1b")
+
+
 def contents(path, migrations=MIGRATIONS):
     """All that the database holds, as Owl reads it, in JSON's terms."""
     with opened(path, migrations) as store, store.transaction():
-        kinds = (Account, Project, Job, Run, Inspection, Rule, Routine)
+        kinds = (Account, Project, Job, Run, Inspection, Rule, Routine, Comment, Review)
         found = {kind.__name__: store.all(kind) for kind in kinds}
-        for read in (store.prompt, store.notes, store.history):
+        for read in (store.prompt, store.notes, store.history, store.read_marks):
             found[read.__name__] = {job_id: read(job_id) for job_id in found["Job"]}
         found |= {
             "AccountStatus": store.statuses(Account, AccountStatus),

@@ -175,6 +175,9 @@ class ScriptedWorkshop:
     def diff(self, work):
         return ()
 
+    def keep_review(self, work):
+        pass
+
     def deliver(self, work, delivery):
         return Delivered(f"Delivered: {delivery}")
 

@@ -8,11 +8,13 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     forecast,
     inspecting,
     landing,
+    opening,
     ordering,
     overview,
     projects,
     reading,
     reopening,
+    review,
     settings,
     working,
 )

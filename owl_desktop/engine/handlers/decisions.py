@@ -1,5 +1,6 @@
 """The morning's decisions on a Job: extend, retry, accept, drop and restore."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from owl_desktop.control.jobs import (
     JobDetail,
     RestoreJob,
     RetryJob,
+    StartJob,
 )
 from owl_desktop.core import lifecycle
 from owl_desktop.core.actions import Action
@@ -20,12 +22,15 @@ from owl_desktop.core.jobs import Job, JobCause, JobState
 from owl_desktop.core.landing.messages import edited_since
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import Delivery
+from owl_desktop.core.review.comments import counts_as_review
+from owl_desktop.core.review.records import Review
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.base_move import BaseMover
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.handlers.working import start_job
 from owl_desktop.engine.job_work import present_checks, summary_of, work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
@@ -40,20 +45,56 @@ _DELIVERIES = {
 
 @handler
 async def extend_job(ctx: Context, command: ExtendJob) -> JobDetail:
-    job = lifecycle.extend(ctx.job_to_change(command.id), command.ttl)
-    change_job(ctx, job, f"Extended by {counted(command.ttl, 'Run')}")
+    job, note = ctx.job_to_change(command.id), _checked_note(command.note)
+    lifecycle.extend(job, command.ttl)  # refuses before git is asked for anything
+    review = await _review_of(ctx, job) if job.state is JobState.EXHAUSTED else None
+    job = lifecycle.extend(ctx.job_to_change(job.id), command.ttl)
+    _send_back(ctx, job, review, note, f"Extended by {counted(command.ttl, 'Run')}")
     return ctx.detail(job.id)
 
 
 @handler
 async def retry_job(ctx: Context, command: RetryJob) -> JobDetail:
-    job = lifecycle.retry(ctx.job_to_change(command.id))
+    job, note = ctx.job_to_change(command.id), _checked_note(command.note)
+    lifecycle.retry(job)  # refuses before git is asked for anything
+    review = await _review_of(ctx, job)
+    job = lifecycle.retry(ctx.job_to_change(job.id))
     if has_dropped_parent(ctx, job):
         job = replace(job, parent_id=None, waits_for_parent=False)
-    if command.note.strip():
-        ctx.store.add_note(job.id, checked_prompt(command.note, "note"))
-    change_job(ctx, job, f"Retried: {command.note}" if command.note.strip() else "Retried")
-    return ctx.detail(job.id)
+    _send_back(ctx, job, review, note, "Retried")
+    if not command.now:
+        return ctx.detail(job.id)
+    try:
+        return await start_job(ctx, StartJob(job.id))
+    except OwlError as error:
+        return replace(ctx.detail(job.id), not_started=error.message)
+
+
+def _checked_note(note: str) -> str:
+    return checked_prompt(note, "note") if note.strip() else ""
+
+
+async def _review_of(ctx: Context, job: Job) -> Review | None:
+    """What the user has seen of a Job that they send back. It is not stored yet."""
+    work = work_of(ctx, job)
+    if not (work and counts_as_review(job, has_marks=bool(ctx.store.read_marks(job.id)))):
+        return None
+    # A repository that is away is no reason to refuse: the Job waits for it in the queue.
+    with ctx.holding(job.id), suppress(OwlError):
+        await ctx.steps.elsewhere(partial(ctx.workshop.keep_review, work))
+    fork, head = (job.changes.fork, job.changes.head) if job.changes else ("", "")
+    number = job.last_run_number
+    return Review(id=0, job_id=job.id, fork=fork, head=head, run_number=number, at=ctx.now())
+
+
+def _send_back(ctx: Context, job: Job, review: Review | None, note: str, why: str) -> None:
+    if review:
+        ctx.store.send_drafts(ctx.store.add(review))
+        why += f", with {counted(job.drafts, 'comment')}" if job.drafts else ""
+        job = replace(job, drafts=0)
+    if note:
+        ctx.store.add_note(job.id, note)
+    change_job(ctx, job, f"{why}: {note}" if note else why)
 
 
 @handler

@@ -7,6 +7,7 @@ from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehea
 from owl_desktop.core.landing.lapsing import last_clash
 from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.limits import MAX_HOST_NOTES
+from owl_desktop.core.review.comments import unanswered
 from owl_desktop.core.runs import Run
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import parent_of, stack_of, work_of
@@ -30,6 +31,7 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         prompt=store.prompt(job.id),
         notes=store.own_notes(job.id),
         host_notes=tuple(store.host_notes(job.id).values())[-MAX_HOST_NOTES:],
+        comments=unanswered(store.comments_of(job.id), store.reviews_of(job.id), runs),
         earlier=tuple(each.ending for each in runs if each.ending),
         inspected=tuple(
             each.ending for each in inspections if each.ending and each.id > last_checked

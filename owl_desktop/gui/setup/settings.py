@@ -43,6 +43,7 @@ GROUPS = {
         "theme": "Theme",
         "reduce_motion": "Reduce motion",
         "notify_command": "Notify command",
+        "editor": "Editor",
         "keep_logs": "Keep logs",
         "safety_pass": "Safety pass",
     },

@@ -86,6 +86,12 @@ class JobBranch:
             return recorded
         return self.repo.merge_base(head, recorded, *bases) or recorded
 
+    def fork_of(self, head: str, recorded: str) -> str:
+        """Where a commit that is not on the branch forked."""
+        names = (self._onto_ref, self._base_ref)
+        bases = [ref.commit for name, ref in self.repo.refs(*names).items() if name in names]
+        return self._fork_of(head, recorded, bases)
+
     def rediscover(self) -> Position | None:
         """For a branch that is known to be the Job's, though the hidden refs were deleted."""
         head = self.repo.commit_at(self.ref)

@@ -32,6 +32,7 @@ _SETTINGS = {
     "safety_pass": "1m",
     "keep_logs": "7d",
     "notify_command": 'cat >> "notices.jsonl"',
+    "editor": "code --wait",
     "start_at_login": "true",
     "theme": "dark",
     "reduce_motion": "true",

@@ -1,4 +1,4 @@
-"""Gives each Job its findings, says whether its Agent finished, and adds Inspections."""
+"""Gives each Job its findings and whether its Agent finished, and adds Inspections and reviews."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,7 +44,53 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("landed", sa.JSON()))
     op.add_column("jobs", sa.Column("reopened_at", sa.Text()))
     op.add_column("notes", sa.Column("source", sa.Text()))
+    op.add_column(
+        "jobs", sa.Column("drafts", sa.Integer(), nullable=False, server_default=sa.text("0"))
+    )
     _add_inspections()
+    _add_reviews()
+
+
+def _add_reviews() -> None:
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("fork", sa.Text(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("run_number", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_reviews_job_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reviews_job_id"), "reviews", ["job_id"])
+    op.create_table(
+        "comments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("side", sa.Text(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("review_id", sa.Integer()),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_comments_job_id")),
+        sa.ForeignKeyConstraint(["review_id"], ["reviews.id"], name=op.f("fk_comments_review_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_comments")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_comments_job_id"), "comments", ["job_id"])
+    op.create_table(
+        "read_marks",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_read_marks_job_id")),
+        sa.PrimaryKeyConstraint("job_id", "path", name=op.f("pk_read_marks")),
+    )
 
 
 def _add_inspections() -> None:

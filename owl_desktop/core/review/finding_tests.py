@@ -1,0 +1,52 @@
+"""Finds a test in the source from its id, whichever runner named it."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from owl_desktop.core.evidence.files import Role, role_of
+
+_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$| #\d+$|\(\)$")
+_DEFINES = r"\b(?:def|fn|func|fun|function|class|mod|void|sub)\s+{}\b"
+_QUOTED = "[\"'`]{}[\"'`]"
+_MOST_FILES = 20
+
+
+def parts_of(test: str) -> list[str]:
+    return _PARAMETERS.sub("", test).split("::")
+
+
+def named_file(parts: Sequence[str], files: Collection[str]) -> str | None:
+    """The file that the id begins with, by its path or as a module or class."""
+    if parts[0] in files:
+        return parts[0]
+    ending = [path for path in files if path.endswith(f"/{parts[0]}")]
+    if len(ending) == 1:
+        return ending[0]
+    words = parts[0].split(".")
+    for length in range(len(words), 1, -1):
+        stem = "/" + "/".join(words[:length])
+        modules = [path for path in files if f"/{path.rpartition('.')[0]}".endswith(stem)]
+        if len(modules) == 1:
+            return modules[0]
+    return None
+
+
+def likeliest(parts: Sequence[str], files: Collection[str]) -> list[str]:
+    """The first few of the files that mention a test, by how much of their path is in its id."""
+    words = set(re.findall(r"\w+", " ".join(parts)))
+
+    def rank(path: str) -> tuple[int, bool, str]:
+        return -len(words & set(re.findall(r"\w+", path))), role_of(path) is not Role.TEST, path
+
+    return sorted(files, key=rank)[:_MOST_FILES]
+
+
+def line_of(parts: Sequence[str], lines: Sequence[str]) -> int | None:
+    """The line of the innermost part that can be found. Each is looked for below the one before."""
+    found = None
+    for part in filter(None, parts):
+        name = re.escape(part)
+        pattern = re.compile(f"{_DEFINES.format(name)}|{_QUOTED.format(name)}")
+        below = range(found or 0, len(lines))
+        found = next((at + 1 for at in below if pattern.search(lines[at])), found)
+    return found
