@@ -90,7 +90,7 @@ def test_a_landing_can_be_stopped_and_says_afterwards_what_was_refused(gui, proj
     see(gui, "Landed #1 on main. #2 did not land.")
     gui.open("Review")
     gui.click("Show result")
-    see(gui, "#2 was not merged into main. It passes alone, and fails together with #1")
+    see(gui, "#2 cannot be merged into main. It passes alone, and fails together with #1")
     gui.click("Retry #2")
     see(gui, "Owl tells the Agent what it clashes with.")
     answer(gui)

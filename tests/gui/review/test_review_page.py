@@ -91,7 +91,7 @@ def test_a_merge_that_conflicts_says_so_and_changes_nothing(gui, repository):
     tip = commit(repository, {"a.txt": "three\n"})
     review(gui)
     gui.click("Merge")
-    see(gui, "#1 was not merged into main. It conflicts with main: a.txt.")
+    see(gui, "#1 cannot be merged into main. It conflicts with main: a.txt.")
     gui.find("Retry #1")
     assert (gui.job(job).state, git(repository, "rev-parse", "main")) == ("review", tip)
 
