@@ -14,6 +14,7 @@ class LandedJob(Record, frozen=True, kw_only=True):
     base: str
     text: str  # what was done
     warning: str = ""  # why the result is not known to pass
+    drafts: int = 0  # comments that were not sent
 
 
 class LeftJob(Record, frozen=True, kw_only=True):

@@ -13,7 +13,7 @@ class GetReading(Query[Reading], frozen=True, kw_only=True):
     """For a Job at work, it has the changes so far, committed or not."""
 
     id: int
-    since_review: bool | None = None  # None: if there is a review, and the work has changed since
+    since_review: bool | None = None  # None: if a Run has answered the last review
     ignore_space: bool = False
 
 

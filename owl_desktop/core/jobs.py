@@ -37,6 +37,9 @@ class JobCause(StrEnum):
     REOPENED = "reopened"
 
 
+MERGED_CAUSES = (JobCause.MERGED, JobCause.MERGED_BY_HAND)
+
+
 class Backoff(StrEnum):
     FIXED = "fixed"
     EXPONENTIAL = "exponential"

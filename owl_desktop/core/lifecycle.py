@@ -7,6 +7,7 @@ from owl_desktop.core.actions import Action, require_state_for
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import (
     AWAITING_DECISION,
+    MERGED_CAUSES,
     Backoff,
     Job,
     JobCause,
@@ -126,7 +127,7 @@ def accept_if_merged(job: Job, judged: Changes | None, standing: Standing) -> Jo
 def reopen(job: Job) -> Job:
     """It keeps `landed`, which says that the base has its work even after a squash."""
     require_state_for(Action.REOPEN, job)
-    is_merged = job.cause in (JobCause.MERGED, JobCause.MERGED_BY_HAND)
+    is_merged = job.cause in MERGED_CAUSES
     workspace, detail = job.workspace, "It is in review again."
     if workspace and is_merged:
         detail += f" {workspace.base} stays as it is."

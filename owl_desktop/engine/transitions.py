@@ -10,6 +10,7 @@ from owl_desktop.core.history import Event
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.projects import Project
 from owl_desktop.core.review.comments import unsent
+from owl_desktop.core.sentences import first_sentence
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.base_context import BaseContext
 
@@ -65,7 +66,14 @@ def _is_orphan_no_more(ctx: BaseContext, job: Job) -> bool:
 
 
 def _remember(ctx: BaseContext, job: Job, why: str) -> None:
-    ctx.store.add_event(Event(job.id, ctx.now(), job.state, first_line(why)))
+    ctx.store.add_event(
+        Event(
+            job.id,
+            ctx.now(),
+            job.state,
+            first_sentence(why) if why == job.detail else first_line(why),
+        )
+    )
     ctx.steps.after_commit(partial(_log.info, "job %d is %s", job.id, job.state))
 
 
@@ -81,13 +89,13 @@ def _update_children(ctx: BaseContext, old: Job, parent: Job) -> None:
 
 def _announce(ctx: BaseContext, job: Job) -> None:
     if job.state is JobState.BLOCKED:
-        title, cause = f"#{job.id} is blocked", job.detail
+        title, cause = f"#{job.id} is blocked", first_sentence(job.detail)
     elif job.state is JobState.EXHAUSTED:
         title = f"#{job.id} is exhausted after {counted(job.runs_ended, 'Run')}"
-        cause = f"The last one: {job.detail}"
+        cause = f"The last one: {first_sentence(job.detail)}"
     else:
         return
-    body = f"{job.title}\n{first_line(cause)}"
+    body = f"{job.title}\n{cause}"
     ctx.notify(Notice(kind=job.state, title=title, body=body, job_id=job.id))
 
 

@@ -8,9 +8,11 @@ from pathlib import Path
 import click
 from msgspec import inspect as types
 
+from owl_desktop.cli.views.review_view import FileMark
 from owl_desktop.control import accounts, app, automation, command, forecast, jobs, projects
 from owl_desktop.core import limits
 from owl_desktop.core.option_kinds import MAX_OPTION_CHARS
+from owl_desktop.core.review.records import PlacedComment
 from owl_desktop.core.settings import SETTINGS, Settings, shown_value
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import FileDiff
@@ -20,6 +22,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 
 _PRINTED = (
     *(jobs.JobView, jobs.JobDetail, FileDiff, jobs.ImportView, app.Status, app.Report),
+    *(PlacedComment, FileMark),
     *(accounts.AccountView, projects.ProjectView, projects.Suggestion, projects.Trial),
     *(automation.RuleView, automation.RoutineView, app.SettingView, app.Finding, app.Collected),
     *(forecast.Forecast, command.Done),
@@ -145,6 +148,11 @@ def _limits():
         ("A name", f"{limits.MAX_NAME_CHARS} characters", "Refused"),
         ("An option's text or list", f"{MAX_OPTION_CHARS:,} characters", "Refused"),
         ("A title", f"{limits.MAX_TITLE_CHARS} characters", "Cut short"),
+        ("Draft comments on a Job", f"{limits.MAX_DRAFTS}", "Refused"),
+        ("A comment", f"{limits.MAX_COMMENT_CHARS:,} characters", "Refused"),
+        ("Lines under a comment", f"{limits.MAX_COMMENTED_LINES}", "Refused"),
+        ("Their code", f"{limits.MAX_COMMENTED_CHARS:,} characters", "Cut short"),
+        ("A file or image in a review", size(limits.MAX_SHOWN_FILE_BYTES), "It is not shown"),
         ("A Run's log", size(limits.MAX_RUN_LOG_BYTES), "Its start and end are kept"),
         ("Kept files of a Job", f"{limits.MAX_KEPT_BYTES // limits.MIB} MiB", "The worktree stays"),
         (

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from owl_desktop.cli.commands import review
 from owl_desktop.cli.commands.check import check
 from owl_desktop.cli.commands.land import merge_options, merge_with_progress, style_of
 from owl_desktop.cli.commands.reopen import reopen
+from owl_desktop.cli.commands.start import start_now
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, job_options
@@ -30,6 +32,7 @@ from owl_desktop.cli.views.diff_view import show_diff, show_files
 from owl_desktop.cli.views.evidence_view import verdict
 from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.views.job_view import show_job
+from owl_desktop.cli.views.review_view import show_comments
 from owl_desktop.cli.views.wording import coloured, named, place
 from owl_desktop.control.jobs import (
     AcceptJob,
@@ -47,15 +50,20 @@ from owl_desktop.control.jobs import (
     ShowJob,
 )
 from owl_desktop.control.landing import LandJobs
+from owl_desktop.control.review import GetReading
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import MERGED_CAUSES, JobCause, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS, MAX_TTL
 from owl_desktop.core.projects import Delivery, MergeStyle
-from owl_desktop.core.text import counted
+from owl_desktop.core.review.comments import unsent
+from owl_desktop.core.text import counted, name_paths
 from owl_desktop.core.units import describe_duration
 
 _job_argument = click.argument("job_id", metavar="ID", type=JOB_ID)
+_note_option = click.option(
+    "--note", default="", metavar="TEXT", help="An answer or a request for the Agent."
+)
 
 
 @click.group(
@@ -68,6 +76,10 @@ def jobs() -> None:
 
 jobs.add_command(check)
 jobs.add_command(reopen)
+jobs.add_command(review.comment)
+jobs.add_command(review.comments)
+jobs.add_command(review.read)
+jobs.add_command(review.open_)
 
 
 @jobs.command(
@@ -84,9 +96,14 @@ jobs.add_command(reopen)
 )
 @project_filter
 @click.option("--search", default="", metavar="TEXT", help="Look in titles, prompts and ids.")
+@click.option("--merged", is_flag=True, help="Only the Jobs that were merged, by Owl or by you.")
+@click.option("--kept", is_flag=True, help="Only those that were accepted as a branch.")
 @json_option
-def list_(as_json: bool, **filters: Any) -> None:
+def list_(merged: bool, kept: bool, as_json: bool, **filters: Any) -> None:
     """List Jobs, oldest first."""
+    if merged or kept:
+        filters["causes"] = MERGED_CAUSES * merged + (JobCause.KEPT,) * kept
+        filters["states"] = filters["states"] or (JobState.DONE,)
     answer(send(ListJobs(**filters)), as_json, _show_list)
 
 
@@ -108,19 +125,38 @@ def show(job_id: int, as_json: bool) -> None:
     answer(send(ShowJob(job_id)), as_json, show_job)
 
 
-@jobs.command(epilog=examples("owl jobs diff 7", "owl jobs diff 7 --stat"))
+@jobs.command(epilog=examples("owl jobs diff 7", "owl jobs diff 7 --since-review --stat"))
 @_job_argument
 @click.option("--stat", is_flag=True, help="List only the files.")
+@click.option("--since-review", is_flag=True, help="Only what changed since you sent it back.")
+@click.option("-w", "--ignore-space", is_flag=True, help="Leave out changes in white space.")
+@click.option("--uncommitted", is_flag=True, help="Include what the worktree holds.")
 @json_option
-def diff(job_id: int, stat: bool, as_json: bool) -> None:
+def diff(job_id: int, stat: bool, as_json: bool, **view: bool) -> None:
     """Print a Job's own changes.
 
     This is for reading: it leaves out binary contents and carriage returns. For an exact
     patch, run “git diff --binary BASE...BRANCH”.
     """
-    answer(send(GetDiff(job_id)), as_json, show_files if stat else show_diff)
+    files, show = send(GetDiff(job_id, **view)), show_files if stat else show_diff
+    if as_json or files or not view["since_review"]:
+        answer(files, as_json, show)
+    else:
+        remark("Nothing has changed since your last review.")
+    if view["since_review"] and not (as_json or stat):
+        _show_last_review(job_id)
     if not as_json and send(ShowJob(job_id)).omissions:
         remark(hint("The diff does not show all that matters. See", "jobs", "show", job_id))
+
+
+def _show_last_review(job_id: int) -> None:
+    reading = send(GetReading(id=job_id, since_review=True))
+    if paths := [each.diff.change.path for each in reading.files if each.conflicted]:
+        remark(f"The base conflicted in {name_paths(paths)}. The diff shows how that was resolved.")
+    review_id = reading.last_review and reading.last_review.id
+    if sent := [each for each in reading.comments if each.comment.review_id == review_id]:
+        say()
+        show_comments(sent)
 
 
 @jobs.command(
@@ -147,19 +183,28 @@ def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **opt
 @jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))
 @_job_argument
 @click.option("--ttl", type=count(1, MAX_TTL), default=10, help="Runs to add; 10 by default.")
+@_note_option
 @json_option
-def extend(job_id: int, ttl: int, as_json: bool) -> None:
-    """Give a Job more Runs. An exhausted one returns to its place."""
-    answer(send(ExtendJob(job_id, ttl)), as_json, _show_runs_left)
+def extend(job_id: int, ttl: int, note: str, as_json: bool) -> None:
+    """Give a Job more Runs. An exhausted one returns to its place, with your draft comments."""
+    answer(send(ExtendJob(job_id, ttl, note)), as_json, _show_runs_left)
 
 
 @jobs.command(epilog=examples("owl jobs retry 7 --note 'Use the staging database'"))
 @_job_argument
-@click.option("--note", default="", metavar="TEXT", help="An answer or a request for the Agent.")
+@_note_option
+@click.option("--now", is_flag=True, help="Also start its Run at once, as “owl start” does.")
 @json_option
-def retry(job_id: int, note: str, as_json: bool) -> None:
-    """Queue a Job again that is blocked or in review."""
-    answer(send(RetryJob(job_id, note)), as_json, _show_runs_left)
+def retry(job_id: int, note: str, now: bool, as_json: bool) -> None:
+    """Queue a Job again that is blocked or in review, and send your draft comments."""
+    drafts = send(ShowJob(job_id)).drafts
+    job = send(RetryJob(job_id, note))
+    if drafts and not as_json:
+        print_wrapped(f"Sent {counted(drafts, 'comment')}.")
+    if not (now and as_json):
+        answer(job, as_json, _show_runs_left)
+    if now:
+        start_now(job_id, as_json)
 
 
 def _show_runs_left(job: JobDetail) -> None:
@@ -195,6 +240,8 @@ def _show_accepted(job: JobDetail) -> None:
     print_wrapped(f"Accepted {named(job)}. {job.detail}")
     if job.url:
         say(job.url)
+    if job.drafts:
+        print_wrapped(hint(unsent(job.drafts), "jobs", "comments", job.id))
     _show_worktree(job)
 
 

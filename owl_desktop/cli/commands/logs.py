@@ -17,7 +17,8 @@ from owl_desktop.cli.views.wording import coloured, remedy_of
 from owl_desktop.control.jobs import AwaitRun, JobDetail, RunView, ShowJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MIB
-from owl_desktop.core.text import counted, first_line, printable
+from owl_desktop.core.sentences import first_sentence
+from owl_desktop.core.text import counted, printable
 
 _CHUNK_BYTES = 64 * 1024
 _LONGEST_LINE_BYTES = 4 * MIB
@@ -58,7 +59,7 @@ def logs(job_id: int, follow: bool, number: int | None, raw: bool, as_json: bool
     if not Path(run.log).exists():
         remark(f"Run {run.number} has no log: its Agent did not start, or the log has expired.")
     if (ended := ending.run).outcome and not (raw or as_json):
-        words = f"Run {run.number} ended: {ended.outcome}. {first_line(ended.detail)}"
+        words = f"Run {run.number} ended: {ended.outcome}. {first_sentence(ended.detail)}"
         remark(coloured(ended.outcome)._replace(text=words))
 
 

@@ -31,7 +31,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Outcome
-from owl_desktop.core.text import first_line
+from owl_desktop.core.sentences import first_sentence
 from owl_desktop.system.paths import Paths
 
 _Began = TypeVar("_Began")
@@ -47,6 +47,10 @@ def start(job_id: int, wait: bool, end_frozen: bool, as_json: bool) -> None:
 
     With the app closed, the Job runs here and the command waits for it.
     """
+    start_now(job_id, as_json, wait=wait, end_frozen=end_frozen)
+
+
+def start_now(job_id: int, as_json: bool, *, wait: bool = False, end_frozen: bool = False) -> None:
     if not client().app_is_running() and (result := _run_here(job_id)):
         _conclude(*result, as_json)
         return
@@ -117,7 +121,7 @@ def _conclude(job: JobDetail, run_id: int, as_json: bool) -> None:
     answer(job, as_json, lambda job: _show_ending(job, run))
     if run.outcome is not Outcome.SUCCEEDED:
         how = "failed" if run.outcome is Outcome.FAILED else "was interrupted"
-        raise OwlError(f"Run {run.number} of #{job.id} {how}. {first_line(run.detail)}")
+        raise OwlError(f"Run {run.number} of #{job.id} {how}. {first_sentence(run.detail)}")
 
 
 def _show_ending(job: JobDetail, run: RunView) -> None:

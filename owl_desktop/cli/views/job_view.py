@@ -93,6 +93,7 @@ def _show_facts(job: JobDetail) -> None:
             ("Account", f"{job.account} ({job.driver})"),
             ("Work", work(job)),
             ("Commit", job.changes.commit[:12] if job.changes else None),
+            ("Comments", f"{job.drafts:,} not sent yet" if job.drafts else None),
             ("Branch", job.branch),
             ("Base", job.base),
             ("Worktree", job.worktree),

@@ -8,6 +8,7 @@ from owl_desktop.cli.terminal.table import print_remedy, print_wrapped
 from owl_desktop.cli.views.job_table import show_decisions
 from owl_desktop.control.landing import BaseMove, Landing, LeftJob, Rehearsals
 from owl_desktop.core.evidence.verdict import Verdict
+from owl_desktop.core.review.comments import unsent
 from owl_desktop.core.text import counted, joined
 
 
@@ -37,8 +38,15 @@ def show_landing(landing: Landing) -> None:
     for job in landing.landed:
         if job.id not in merged:
             print_wrapped(f"#{job.id} {job.title}: {job.text}")
+    _show_unsent(landing)
     _show_left("Cannot land" if landing.dry_run else "Did not land", landing.refused)
     _show_left("Left in review", landing.left)
+
+
+def _show_unsent(landing: Landing) -> None:
+    for job in landing.landed:
+        if job.drafts:
+            print_wrapped(hint(f"#{job.id}: {unsent(job.drafts)}", "jobs", "comments", job.id))
 
 
 def _heading(move: BaseMove) -> str:

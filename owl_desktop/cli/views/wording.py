@@ -13,7 +13,8 @@ from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
-from owl_desktop.core.text import counted, first_line, joined, name_ports
+from owl_desktop.core.sentences import first_sentence
+from owl_desktop.core.text import counted, joined, name_ports
 from owl_desktop.core.units import describe_duration, describe_time
 
 if TYPE_CHECKING:
@@ -94,8 +95,8 @@ def standing(job: JobView) -> str:
     if job.state is JobState.REVIEW:
         return joined(*gist_of(job.evidence), work(job))
     if job.state is JobState.EXHAUSTED:
-        return f"Used its {counted(job.ttl_granted, 'Run')}. {first_line(job.detail)}".strip()
-    return "" if job.state is JobState.CANCELLED else first_line(job.detail)
+        return f"Used its {counted(job.ttl_granted, 'Run')}. {first_sentence(job.detail)}".strip()
+    return "" if job.state is JobState.CANCELLED else first_sentence(job.detail)
 
 
 def place(job: JobView) -> str:

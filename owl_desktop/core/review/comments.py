@@ -56,12 +56,12 @@ def code_at(place: Lines, lines: Sequence[str]) -> str:
     return code if len(code) <= MAX_COMMENTED_CHARS else code[: MAX_COMMENTED_CHARS - 1] + "…"
 
 
-def counts_as_review(job: Job, *, has_marks: bool) -> bool:
+def counts_as_review(job: Job) -> bool:
     """Whether sending a Job back says that the user has seen its work.
 
     Answering a question does not, or the second look would hide code that nobody has read.
     """
-    return job.state is JobState.REVIEW or job.drafts > 0 or has_marks
+    return job.state is JobState.REVIEW or job.drafts > 0
 
 
 def unanswered(

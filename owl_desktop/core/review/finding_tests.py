@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from owl_desktop.core.evidence.files import Role, role_of
 
-_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$| #\d+$|\(\)$")
+_PARAMETERS = re.compile(r"(?:(?<=\w)\[.*\]|\(\))?(?: #\d+)?$")
 _DEFINES = r"\b(?:def|fn|func|fun|function|class|mod|void|sub)\s+{}\b"
 _QUOTED = "[\"'`]{}[\"'`]"
 _MOST_FILES = 20

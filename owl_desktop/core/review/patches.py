@@ -42,13 +42,13 @@ def follow(first: int, last: int, patch: str) -> tuple[int, int, bool]:
         if old_end <= first:
             new_first = first + new_end - old_end
         elif old <= first:
-            new_first = new if new_end > new else new - 1
+            new_first = new
         if old_end <= last:
             new_last = last + new_end - old_end
         elif old <= last:
             new_last = new_end - 1
-    new_first = max(new_first, 1)
-    return new_first, max(new_last, new_first), is_changed
+    new_last = max(new_last, 1)  # a range that was removed lies on the line before it
+    return min(new_first, new_last), new_last, is_changed
 
 
 def _hunks(patch: str) -> Iterator[tuple[int, int, int, int]]:

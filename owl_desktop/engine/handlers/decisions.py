@@ -77,7 +77,7 @@ def _checked_note(note: str) -> str:
 async def _review_of(ctx: Context, job: Job) -> Review | None:
     """What the user has seen of a Job that they send back. It is not stored yet."""
     work = work_of(ctx, job)
-    if not (work and counts_as_review(job, has_marks=bool(ctx.store.read_marks(job.id)))):
+    if not (work and counts_as_review(job)):
         return None
     # A repository that is away is no reason to refuse: the Job waits for it in the queue.
     with ctx.holding(job.id), suppress(OwlError):

@@ -57,6 +57,7 @@ async def land_jobs(ctx: Context, command: LandJobs) -> Landing:
                     base=base,
                     text=text,
                     warning=mover.warnings.get(job_id, ""),
+                    drafts=ctx.ledger.job(job_id).drafts,
                 )
                 for job_id, text in mover.accepted.items()
             ]

@@ -84,7 +84,8 @@ def find_test(repo: Repo, work: Work, test: str, side: Side) -> Lines | None:
                 return Lines(as_text(path), *[_line_in(repo, commit, path, parts) or 1] * 2)
     if named is None:
         return None
-    line = _line_in(repo, commit, named, parts[1:]) or 1
+    owner = parts[0].rpartition(".")[2]  # a JUnit report ends the first part with the class
+    line = _line_in(repo, commit, named, parts[1:] if "/" in parts[0] else [owner, *parts[1:]]) or 1
     return Lines(as_text(named), line, line)
 
 

@@ -1,5 +1,7 @@
 """Comments, marks and the second look, on real git."""
 
+from pathlib import Path
+
 import pytest
 
 from owl_desktop.control.accounts import AccountOptions, AddAccount
@@ -8,7 +10,9 @@ from owl_desktop.control.jobs import (
     AddJob,
     AwaitRun,
     EditJob,
+    ExtendJob,
     GetDiff,
+    JobOptions,
     RetryJob,
     ShowJob,
     StartJob,
@@ -26,22 +30,16 @@ from owl_desktop.control.review import (
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.review.records import Lines, Side
 from tests.support.app import RunningApp
-from tests.support.repositories import git, make_repository
+from tests.support.repositories import commit, git, make_repository
 
 AGENT = "sed -n 1p | sh"  # runs the first line of its prompt
 NUMBERS = "".join(f"{number}\n" for number in range(1, 31))
 
 
-def commit(repository, name, text):
-    (repository / name).write_text(text)
-    git(repository, "add", ".")
-    git(repository, "commit", "-m", name)
-
-
 @pytest.fixture
 def repository(tmp_path):
     repository = make_repository(tmp_path / "api")
-    commit(repository, "a.txt", NUMBERS)
+    commit(repository, {"a.txt": NUMBERS})
     return repository
 
 
@@ -81,13 +79,13 @@ def test_the_second_look_has_only_the_answer_and_follows_comments_and_marks(app,
     for path in ("a.txt", "b.txt"):
         app.send(MarkRead(id=1, path=path))
     assert not app.send(GetReading(id=1)).since_review
-    commit(repository, "a.txt", "0\n" + NUMBERS.replace("17\n", "seventeen\n"))
+    commit(repository, {"a.txt": "0\n" + NUMBERS.replace("17\n", "seventeen\n")})
 
     assert send_back(app, "true").drafts == 0
     assert app.send(GetDiff(1, since_review=True)) == ()
     assert read_files(app) == ["a.txt", "b.txt"]
 
-    commit(repository, "c.txt", "The base moves again")
+    commit(repository, {"c.txt": "The base moves again"})
     send_back(app, edit("twenty", "TWENTY"))
     git(repository, "reflog", "expire", "--expire=now", "--all")
     git(repository, "gc", "--prune=now")
@@ -131,3 +129,35 @@ def test_drafts_last_through_a_restart_and_an_acceptance(app, tmp_path):
         history = [event.text for event in again.send(AcceptJob(1)).history]
         assert "1 draft comment was not sent, and stays with the Job." in history
         assert [each.comment.text for each in again.send(ListComments(1))] == ["First"]
+
+
+def test_comments_go_to_every_run_until_one_reaches_review(app):
+    def told(job):
+        return "In capitals" in Path(job.runs[-1].briefing).read_text()
+
+    app.send(AddComment(id=1, path="a.txt", first=20, text="In capitals"))
+    asked = send_back(app, "echo Which? > .owl/blocked.md")
+    answered = send_back(app, edit("twenty", "TWENTY"))
+    assert len(app.send(GetDiff(1, since_review=True))) == 1  # an answer is no review
+    assert [told(job) for job in (asked, answered, send_back(app, "true"))] == [True, True, False]
+
+
+def test_a_job_that_cannot_start_now_stays_queued_with_its_comments(app):
+    app.send(StartJob(app.send(AddJob(prompt="sleep 600", project="api")).id))
+    app.send(AddComment(id=1, path="a.txt", first=20, text="In capitals"))
+
+    job = app.send(RetryJob(1, now=True))
+
+    assert (job.state, job.drafts) == ("pending", 0)
+    assert "#1" in job.not_started
+
+
+def test_an_exhausted_job_takes_a_note_and_the_drafts_with_its_new_runs(app):
+    app.send(EditJob(id=1, options=JobOptions(ttl=1)))
+    assert send_back(app, "exit 3").state == "exhausted"
+    app.send(AddComment(id=1, path="a.txt", first=20, text="In capitals"))
+
+    job = app.send(ExtendJob(1, 2, "Try less"))
+
+    assert (job.state, job.notes, job.drafts) == ("pending", ("Try less",), 0)
+    assert job.history[-1].text == "Extended by 2 Runs, with 1 comment: Try less"
