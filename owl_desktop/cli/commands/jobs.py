@@ -78,7 +78,7 @@ jobs.add_command(check)
 jobs.add_command(reopen)
 jobs.add_command(review.comment)
 jobs.add_command(review.comments)
-jobs.add_command(review.read)
+jobs.add_command(review.mark)
 jobs.add_command(review.open_)
 
 

@@ -1,4 +1,4 @@
-"""`owl jobs comment`, `comments`, `read` and `open`."""
+"""`owl jobs comment`, `comments`, `mark` and `open`."""
 
 import click
 
@@ -83,12 +83,12 @@ def comments(job_id: int, edit: tuple[int, str] | None, remove: int | None, as_j
         answer(found, as_json, show_comments if found else lambda _: say("No comments."))
 
 
-@click.command(epilog=examples("owl jobs read 7", "owl jobs read 7 src/app.py README.md"))
+@click.command(epilog=examples("owl jobs mark 7", "owl jobs mark 7 src/app.py README.md"))
 @_job_argument
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @click.option("--clear", is_flag=True, help="Take the marks off: with no PATH, all of them.")
 @json_option
-def read(job_id: int, paths: tuple[str, ...], clear: bool, as_json: bool) -> None:
+def mark(job_id: int, paths: tuple[str, ...], clear: bool, as_json: bool) -> None:
     """Mark files as read, and list which are.
 
     A mark lapses when the Job's change to that file changes.

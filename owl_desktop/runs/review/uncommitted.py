@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from owl_desktop.git import filter_keys
-from owl_desktop.git.worktree import Worktree
 from owl_desktop.core.limits import MAX_SHOWN_FILE_BYTES
+from owl_desktop.git import filter_keys
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.staging import is_within
 from owl_desktop.git.trees import PLAIN_INDEX
+from owl_desktop.git.worktree import Worktree
 from owl_desktop.runs.branches.job_tree import JobTree
 
 

@@ -76,10 +76,10 @@ def test_drafts_are_listed_changed_and_named_when_the_job_lands(reviewed):
 
 
 def test_files_are_marked_all_or_none(reviewed):
-    reviewed("jobs", "read", 1, "uv.lock", "a.txt", status=1)
-    shown = reviewed("jobs", "read", 1, "new.txt").words
+    reviewed("jobs", "mark", 1, "uv.lock", "a.txt", status=1)
+    shown = reviewed("jobs", "mark", 1, "new.txt").words
     assert shown == "read new.txt unread uv.lock lock 1 of 2 files read."
-    assert not any(each["read"] for each in reviewed.json("jobs", "read", 1, "--clear"))
+    assert not any(each["read"] for each in reviewed.json("jobs", "mark", 1, "--clear"))
 
 
 def test_retry_now_runs_the_job_with_the_app_closed(closed, process):
