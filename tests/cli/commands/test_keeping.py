@@ -39,7 +39,7 @@ def test_a_worktree_with_too_much_to_keep_stays_until_it_is_freed(owl):
     assert worktree.exists()
 
     assert "Deleted out/moved.bin" in owl("jobs", "free", job_id, "--yes").words
-    assert (worktree.exists(), owl.job(job_id)["actions"]) == (False, [])
+    assert (worktree.exists(), owl.job(job_id)["actions"]) == (False, ["reopen"])
     assert "no worktree" in owl("jobs", "free", job_id, status=1).err
 
 
