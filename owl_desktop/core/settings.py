@@ -126,13 +126,13 @@ SETTINGS = {
     "notify_command": Setting(
         _optional(str, str, "none"), "A command that gets each notice as JSON on standard input."
     ),
+    "start_at_login": Setting(_TRUTH, "Start Owl in the tray when you log in."),
+    "theme": Setting(_choice("system", "light", "dark"), "The window's colours."),
+    "reduce_motion": Setting(_choice("system", "true", "false"), "Show results without animation."),
     "editor": Setting(
         _optional(str, str, "none"),
         "The command that opens a Job's files, if not your usual editor.",
     ),
-    "start_at_login": Setting(_TRUTH, "Start Owl in the tray when you log in."),
-    "theme": Setting(_choice("system", "light", "dark"), "The window's colours."),
-    "reduce_motion": Setting(_choice("system", "true", "false"), "Show results without animation."),
 }
 
 

@@ -26,6 +26,7 @@ VALUES = {
     "check_timeout": ("30m", "1H", "1h"),
     "safety_pass": ("30s", "60s", "1m"),
     "keep_logs": ("30d", "2 weeks", "14d"),
+    "editor": ("none", "code -n", "code -n"),
     "notify_command": ("none", "tee -a Log", "tee -a Log"),
     "start_at_login": (False, "yes", True),
     "theme": ("system", "DARK", "dark"),

@@ -60,6 +60,8 @@ class ReleasedHome:
 
     def differences(self, where, released, present, is_recovered=False):
         if isinstance(released, list) and isinstance(present, list):
+            if where == "config list":  # a new setting comes after the released ones
+                present = present[: len(released)]
             if len(released) != len(present):
                 yield f"{where} was {released}, and is {present}"
                 return

@@ -20,6 +20,7 @@ _PLAIN = {
     inspect.IntType: st.integers(-(2**63), 2**63 - 1),
     inspect.FloatType: st.floats(allow_nan=False, allow_infinity=False),
     inspect.StrType: st.text(st.characters(exclude_categories=["Cs"]), max_size=12),
+    inspect.BytesType: st.binary(max_size=12),
     inspect.TimeType: st.times(),
     inspect.DateTimeType: st.datetimes(timezones=st.just(UTC)),
 }
