@@ -75,6 +75,8 @@ MOVED = {
     "runs.baseline": "runs.evidence.memory",
     "runs.bases": "runs.branches.bases",
     "runs.branch": "runs.branches.branch",
+    "gui.review.away": "gui.morning.night",
+    "gui.review.page": "gui.morning.page",
     "gui.widgets.cells": "gui.widgets.tables.cells",
     "gui.widgets.table": "gui.widgets.tables.view",
     "gui.widgets.table_model": "gui.widgets.tables.model",

@@ -182,3 +182,4 @@ class Notice(Record, frozen=True, kw_only=True):
     body: str
     job_id: int | None = None
     account: str | None = None
+    question: bool = False  # the Job is blocked until its Agent's question is answered

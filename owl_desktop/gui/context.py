@@ -27,6 +27,8 @@ class Context(QObject):
 
     job_requested = Signal(int)
     page_requested = Signal(object)
+    help_requested = Signal(int)
+    reply_typed = Signal()
     new_job_requested = Signal(str, str)
     edit_requested = Signal(int)
     setting_requested = Signal(str)
@@ -39,10 +41,19 @@ class Context(QObject):
         self.link = link
         self.paths = paths
         self.background = Background()
+        self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
 
     def open_job(self, job_id: int) -> None:
         """Shows the Job's detail in place of the page."""
         self.job_requested.emit(job_id)
+
+    def help_job(self, job_id: int) -> None:
+        """Shows why the Job is stuck, with the keyboard in the box for the reply."""
+        self.help_requested.emit(job_id)
+
+    def keep_reply(self, job_id: int, text: str) -> None:
+        self.unsent_replies[job_id] = text
+        self.reply_typed.emit()
 
     def go_to(self, page: PageName) -> None:
         self.page_requested.emit(page)

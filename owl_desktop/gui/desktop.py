@@ -25,6 +25,7 @@ from owl_desktop.system.paths import Paths
 
 if TYPE_CHECKING:
     from owl_desktop.gui.adding.editor import JobEditor
+    from owl_desktop.gui.needs_you.page import NeedsYouPage
     from owl_desktop.gui.shell.window import MainWindow
 
 _MOST_JOBS_NAMED = 6
@@ -61,6 +62,7 @@ class Desktop(QObject):
         context.background.failed.connect(self._show_refusal)
         context.job_requested.connect(self._open_job)
         context.page_requested.connect(self._go_to)
+        context.help_requested.connect(self._help_job)
         context.new_job_requested.connect(self._new_job)
         context.edit_requested.connect(self._edit_job)
         context.toast_requested.connect(self._toast)
@@ -124,6 +126,14 @@ class Desktop(QObject):
     def _open_job(self, job_id: int) -> None:
         self.window.show_job(job_id)
         self.open_window()
+
+    def _help_job(self, job_id: int) -> None:
+        """A notification can be clicked long after its Job has moved on."""
+        if any(job.id == job_id for job in self.context.link.snapshot.stuck):
+            self._go_to(PageName.NEEDS_YOU)
+            cast("NeedsYouPage", self.window.shown).help_with(job_id)
+        else:
+            self._open_job(job_id)
 
     def _go_to(self, page: PageName) -> None:
         self.window.show_page(page)

@@ -4,18 +4,19 @@ from operator import attrgetter
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent
+from PySide6.QtWidgets import QComboBox
 
 from owl_desktop.control.jobs import JobView, ListJobs
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.actions import Action
-from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.jobs import FINISHED, MERGED_CAUSES, JobCause, JobState
 from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.job_status import changes_cell, status_cell, title_cell, verdict_cell
 from owl_desktop.gui.landing import reopening
-from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import EmptyState
 from owl_desktop.gui.widgets.labels import Label
@@ -34,6 +35,15 @@ _COLUMNS = (
     Column("Work", 110),
     Column("When", 110),
 )
+_DONE = (JobState.DONE,)
+_OUTCOMES: dict[str, tuple[tuple[JobState, ...], tuple[JobCause, ...]]] = {
+    "All outcomes": (tuple(FINISHED), ()),
+    "Merged": (_DONE, MERGED_CAUSES),
+    "Pushed": (_DONE, (JobCause.PULL_REQUEST,)),
+    "Branch kept": (_DONE, (JobCause.KEPT,)),
+    "Dropped": ((JobState.CANCELLED,), ()),
+}
+_FILTER_WIDTH = 140
 _BATCH = 200
 _TYPING_MS = 150
 
@@ -47,7 +57,10 @@ class HistoryPage(Page):
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._search)
         self.search.textChanged.connect(lambda: self._typing.start())
-        self.add_actions(self.search)
+        self.project = self._filter("Project")
+        self.outcome = self._filter("Outcome")
+        self.outcome.addItems(list(_OUTCOMES))
+        self.add_actions(self.project, self.outcome, self.search)
         self.table = TableView[JobView]("History", _COLUMNS, attrgetter("id"), self._describe)
         self.table.opened.connect(self._open)
         self.table.selection_changed.connect(self._fit_buttons)
@@ -68,8 +81,14 @@ class HistoryPage(Page):
 
     def refresh(self, snapshot: Snapshot) -> None:
         """History changes only when a Job joins or leaves the unfinished ones."""
+        self._list_projects([each.name for each in snapshot.projects()])
+        states, causes = _OUTCOMES[self.outcome.currentText()]
         query = ListJobs(
-            states=tuple(FINISHED), search=self.search.text().strip(), limit=self._limit
+            states=states,
+            causes=causes,
+            project=self.project.currentData(),
+            search=self.search.text().strip(),
+            limit=self._limit,
         )
         self._finished_jobs.ask(query, frozenset(snapshot.world.jobs))
 
@@ -78,6 +97,22 @@ class HistoryPage(Page):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._finished_jobs.forget()  # Jobs may come and go unseen
+
+    def _filter(self, name: str) -> QComboBox:
+        box = QComboBox()
+        box.setAccessibleName(name)
+        box.setFixedWidth(scaled(_FILTER_WIDTH))
+        box.activated.connect(self._search)
+        return box
+
+    def _list_projects(self, names: list[str]) -> None:
+        box, chosen = self.project, self.project.currentData()
+        if [box.itemData(each) for each in range(box.count())] != [None, *names]:
+            box.clear()
+            box.addItem("All Projects")
+            for name in names:
+                box.addItem(name, name)
+            box.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
 
     def _show(self, jobs: tuple[JobView, ...]) -> None:
         self.table.set_items(jobs)
@@ -89,6 +124,8 @@ class HistoryPage(Page):
         self.empty.setVisible(not jobs)
         if self.search.text().strip():
             self.empty.set("No finished Job matches", "Try fewer words, or an id such as #7.")
+        elif self.project.currentIndex() or self.outcome.currentIndex():
+            self.empty.set("No finished Job matches", "Try another Project or outcome.")
         else:
             self.empty.set(
                 "Nothing has finished yet", "Jobs that you accept or drop are kept here."

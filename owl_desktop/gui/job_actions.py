@@ -19,6 +19,7 @@ from owl_desktop.control.jobs import (
     JobDetail,
     JobOptions,
     RestoreJob,
+    RetryJob,
     ShowJob,
     StartJob,
     StopJob,
@@ -72,6 +73,10 @@ def check(context: Context, job_id: int) -> None:
 def extend(context: Context, ids: Sequence[int], runs: int = USUAL_EXTENSION) -> None:
     said = f"Gave {_named(ids)} {counted(runs, 'more Run')}."
     _in_turn(context, (ExtendJob(each, runs) for each in ids), lambda: context.toast(said))
+
+
+def retry(context: Context, job_id: int) -> None:
+    context.link.send(RetryJob(job_id), lambda _: context.toast(f"#{job_id} is queued again."))
 
 
 def set_manual(context: Context, ids: Sequence[int], manual: bool) -> None:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from owl_desktop.control.jobs import InspectionView, JobView, ReasonView, RunView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.verdict import Verdict, gist_of
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import MERGED_CAUSES, JobCause, JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.core.runs import Launch, Phase
+from owl_desktop.core.sentences import first_sentence
 from owl_desktop.core.text import counted, first_line, joined, name_ports
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
@@ -24,6 +25,11 @@ _STATES = {
     JobState.EXHAUSTED: Badge("Exhausted", Tone.WARNING),
     JobState.DONE: Badge("Done"),
     JobState.CANCELLED: Badge("Dropped"),
+}
+_ACCEPTED = {
+    **dict.fromkeys(MERGED_CAUSES, Badge("Merged", Tone.ACCENT)),
+    JobCause.PULL_REQUEST: Badge("Pushed"),
+    JobCause.KEPT: Badge("Branch kept"),
 }
 _PHASES = {
     Phase.PREPARING: "Preparing",
@@ -79,7 +85,10 @@ def status_of(job: JobView, snapshot: Snapshot) -> Status:
         return Status(Badge("Manual"), first_line(job.detail) or f"Added {added}")
     if job.reason:
         return Status(_reason_badge(job, job.reason, snapshot), job.reason.text)
-    return Status(_STATES[job.state], first_line(job.detail))
+    badge = _STATES[job.state]
+    if job.state is JobState.DONE and job.has_changes and job.cause:
+        badge = _ACCEPTED.get(job.cause, badge)
+    return Status(badge, first_sentence(job.detail))
 
 
 def inspection_status(inspection: InspectionView) -> Status:

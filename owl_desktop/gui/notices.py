@@ -27,7 +27,7 @@ def notification_for(notices: list[Notice]) -> Notification:
     """Many at once become one."""
     if len(notices) == 1:
         return _for_one(notices[0])
-    lines = [first_line(notice.title, 80) for notice in notices[:_MOST_LISTED]]
+    lines = [_in_a_line(notice) for notice in notices[:_MOST_LISTED]]
     if rest := len(notices) - len(lines):
         lines.append(f"and {rest:,} more")
     if all(notice.kind in _BUTTONS for notice in notices):
@@ -37,12 +37,19 @@ def notification_for(notices: list[Notice]) -> Notification:
     return Notification(title=title, body="\n".join(lines), action=f"page:{page}")
 
 
+def _in_a_line(notice: Notice) -> str:
+    """The body of a notice about a Job begins with the Job's title."""
+    job = "" if notice.job_id is None else f": {first_line(notice.body)}"
+    return first_line(notice.title + job, 80)
+
+
 def _for_one(notice: Notice) -> Notification:
     action, buttons = f"page:{_PAGES.get(notice.kind, PageName.QUEUE)}", []
     if notice.job_id is not None:
         action = f"job:{notice.job_id}"
         if notice.kind in _BUTTONS:
-            label, verb = _BUTTONS[notice.kind]
+            action = f"help:{notice.job_id}"
+            label, verb = ("Answer", "help") if notice.question else _BUTTONS[notice.kind]
             buttons.append(Button(label, f"{verb}:{notice.job_id}"))
     return Notification(title=notice.title, body=notice.body, action=action, buttons=tuple(buttons))
 
@@ -76,6 +83,8 @@ class Notices(QObject):
         verb, _, subject = action.partition(":")
         if verb == "page":
             self._context.go_to(PageName(subject))
+        elif verb == "help":
+            self._context.help_job(int(subject))
         elif verb == "job":
             self._context.open_job(int(subject))
         else:

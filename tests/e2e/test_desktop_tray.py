@@ -19,7 +19,7 @@ def test_a_notifications_extend_queues_the_job_again(tmp_path):
         job_id = user.has_job("Fix <b>this</b> & that", ttl=1)
         user.has_job("Later")
         user.owl.client.send(StartJob(job_id))
-        notification = user.desktop.notification("#1 is exhausted")
+        notification = user.desktop.notification("#1 ran out of attempts")
         assert notification.body.startswith("Fix &lt;b&gt;this&lt;/b&gt; &amp; that")
 
         user.desktop.click_notification("Extend")
@@ -28,14 +28,15 @@ def test_a_notifications_extend_queues_the_job_again(tmp_path):
         assert not user.sees_window()
 
 
-def test_a_mouse_click_on_a_notification_opens_its_job(tmp_path):
+def test_a_mouse_click_on_a_question_leads_to_the_box_for_its_answer(tmp_path):
     with User(tmp_path) as user:
         user.launch("--hidden")
         user.has_project(ASKS)
         user.owl.client.send(StartJob(user.has_job("Export it")))
         user.desktop.click(*user.desktop.window("Dunst").centre)
-        user.sees.find("Job detail")
-        user.sees.find("Export it", "label")
+        user.type_in("Answer", "Billing's.")
+        user.desktop.press("ctrl+Return")
+        assert user.owl.wait_for(1, "pending").notes == ("Billing's.",)
 
 
 def test_the_tray_menu_pauses_adds_a_job_opens_the_window_and_quits(tmp_path):
@@ -73,7 +74,7 @@ def test_with_no_notification_daemon_the_tray_shows_the_notice(tmp_path):
         user.tray_icon()
         user.owl.client.send(StartJob(user.has_job("Export it")))
         user.click("Export it\nWhich <i>table</i>?", "label")
-        user.sees.find("Job detail")
+        user.sees.find("Answer", "text")
 
 
 def test_with_no_tray_daemon_or_keyring_owl_is_usable_and_can_be_reached_again(tmp_path):
@@ -87,7 +88,7 @@ def test_with_no_tray_daemon_or_keyring_owl_is_usable_and_can_be_reached_again(t
         user.sees.find("If you leave")
         user.sees.find("Queue", "table", focused=True)
         user.desktop.press("Down", "ctrl+g")
-        user.sees.find("#1 is blocked · Export it · Which <i>table</i>?")
+        user.sees.find("#1 has a question · Export it · Which <i>table</i>?")
 
         user.desktop.press("ctrl+w")
         wait_until(lambda: not user.sees_window(), "the window to go to the taskbar")

@@ -45,12 +45,12 @@ def test_from_first_launch_to_a_merged_job(user, tmp_path):
     user.desktop.press("ctrl+g")
     user.sees.find("The queue is empty")
     user.click("Review", "radio button")
-    user.click("Merge")
+    user.click("Merge 1 Job")
 
     assert user.owl.wait_for(1, "done").checks_passed == 1
     assert git(repository, "show", "main:hello.txt") == "Say hello"
     user.desktop.press("ctrl+4")
-    user.sees.find("Done", "cell")
+    user.sees.find("Merged", "cell")
 
 
 def test_a_mouse_drag_reorders_the_queue_and_the_order_survives_a_restart(user):

@@ -129,7 +129,7 @@ def test_staying_past_the_grace_spends_the_ttl_until_the_job_is_exhausted(tmp_pa
         assert (job.ttl, job.runs[-1].outcome) == (2 - number, "interrupted")
     assert "Run 1 got halfway" in (told / "2").read_text()
 
-    assert "A long Job" in desktop.notification(f"#{first} is exhausted").body
+    assert "A long Job" in desktop.notification(f"#{first} ran out of attempts").body
     assert "xhausted" in owl.run("status").stdout
     assert {job["id"]: job["state"] for job in owl.json("status")["jobs"]}[first] == "exhausted"
     owl.run("pause")

@@ -1,4 +1,6 @@
 from owl_desktop.control.jobs import AcceptJob, DropJob
+from owl_desktop.core.projects import Delivery
+from tests.support.forms import fill
 from tests.support.gui import rows
 
 
@@ -9,7 +11,7 @@ def test_a_job_appears_the_moment_that_it_finishes(gui):
     gui.send(AcceptJob(1))
     ((job, outcome, _, work, _),) = gui.wait_until(lambda: rows(page.table))
     assert (job, work) == ("Finish me\n#1 · api", "1 commit\n+1 −0")
-    assert outcome.startswith("Done")
+    assert outcome.startswith("Branch kept")
 
 
 def test_search_looks_into_prompts(gui):
@@ -21,6 +23,22 @@ def test_search_looks_into_prompts(gui):
     gui.wait_until(lambda: page.table.rows.keys == [2])
     gui.type("x")
     gui.wait_for_text("No finished Job matches")
+
+
+def test_the_filters_tell_projects_apart_and_merged_from_kept(gui):
+    for project, delivery in (("api", "merge"), ("api", "keep"), ("site", "merge")):
+        gui.send(AcceptJob(gui.run(gui.add_job(project=project)).id, Delivery(delivery)))
+    table = gui.open("History").table
+    for filters, ids in (
+        ({"Outcome": "Merged"}, {1, 3}),
+        ({"Project": "api"}, {1}),
+        ({"Outcome": "Branch kept"}, {2}),
+    ):
+        fill(gui, filters)
+        gui.wait_until(lambda ids=ids: set(table.rows.keys) == ids)
+        assert all(row[1].startswith(gui.find("Outcome").currentText()) for row in rows(table))
+    fill(gui, {"Project": "site"})
+    gui.wait_for_text("Try another Project or outcome.")
 
 
 def test_a_dropped_job_can_be_restored_or_added_again(gui):

@@ -8,9 +8,11 @@ def test_an_empty_page_says_what_would_come_here(gui):
 
 
 def test_an_answer_reaches_the_job_and_queues_it_again(gui):
-    gui.run(gui.add_job(does=asks("Which table?")))
+    gui.run(gui.add_job(does=asks("## Question\n\nWhich **table**?")))
     page = gui.open("Needs you")
-    gui.wait_until(lambda: page.card.trouble.toPlainText() == "Which table?")
+    gui.wait_until(lambda: page.card.question.toPlainText() == "Question\nWhich table?")
+    gui.wait_until(lambda: rows(page.blocked.table)[0][1] == "Question\nWhich table?")
+    gui.find("Send answer")
     gui.find("Answer").setFocus()
     gui.type("Billing's.")
     gui.press("Ctrl+Return")
@@ -22,11 +24,11 @@ def test_an_unsent_answer_stays_with_its_job(gui):
     for question in ("One?", "Two?"):
         gui.run(gui.add_job(does=asks(question)))
     page = gui.open("Needs you")
-    page.card.answer.setPlainText("For the first")
+    gui.find("Answer").setPlainText("For the first")
     gui.press("Down")
-    assert page.card.answer.toPlainText() == ""
+    assert page.card.reply.text.toPlainText() == ""
     gui.press("Up")
-    assert page.card.answer.toPlainText() == "For the first"
+    gui.wait_until(lambda: page.card.reply.text.toPlainText() == "For the first")
 
 
 def test_a_failed_check_shows_its_output(gui):
@@ -43,9 +45,12 @@ def test_an_exhausted_job_shows_its_runs_and_extends_to_its_old_place(gui):
     page = gui.open("Needs you")
     gui.wait_until(lambda: rows(page.exhausted.table)[0][1] == "1 Run failed\n1 commit, +1 −0")
     gui.wait_until(lambda: page.card.trouble.toPlainText().startswith("Run 1 failed after"))
-    page.card.runs.setValue(3)
+    assert "It broke." in page.card.trouble.toPlainText()
+    page.card.reply.runs.setValue(3)
+    gui.find("Note").setPlainText("Try less.")
     gui.press("Ctrl+Return")
     assert gui.wait_for_state(1, "pending").ttl == 3
+    assert gui.job(1).notes == ("Try less.",)
     assert gui.queue == [1, 2]
 
 

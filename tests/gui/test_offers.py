@@ -68,7 +68,10 @@ def test_only_a_job_whose_work_is_kept_can_be_restored(gui, monkeypatch, is_expi
 def test_the_main_button_keeps_the_branch_if_the_project_says_so(gui):
     repository = gui.add_project(delivery=Delivery.KEEP)
     job = gui.run(gui.add_job())
-    pane = gui.open("Review").pane
+    gui.open("Review")
+    gui.find("Keep 1 branch")
+    gui.press("Return")
+    pane = gui.window.shown
     gui.wait_until(lambda: pane.detail)
     assert pane.bar.primary.text() == "Keep branch"
     assert pane.bar.choices[Choice.MERGE].isEnabled()

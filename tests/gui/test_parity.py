@@ -98,9 +98,8 @@ def check_again(gui):
 
 
 def land(gui):
-    gui.click("Land 1 Job…")
-    gui.click("Land 1 Job", gui.dialog())
-    gui.wait_until(lambda: gui.front is gui.window, "the landing")
+    gui.click("Merge 1 Job")
+    see(gui, "Merged #1")
 
 
 def rehearse(gui):
@@ -228,7 +227,7 @@ STORY = [
     Step(1, "jobs check 1", check_again, "The Agent’s summary"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
     Step(1, "jobs reopen 1 --unmerge", reopen_unmerged, "The Agent’s summary"),
-    Step("Review", "rehearse", rehearse, "passes together"),
+    Step("Review", "rehearse", rehearse, "1 Job is ready"),
     Step("Review", "land", land, "Nothing to review"),
     Step("Queue", f"add '{HOARDS}' --project shop", new_job(prompt=HOARDS), "\n#4"),
     Step(4, "start 4", click("Start now"), "Left out of the commit: big"),

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.jobs import JobDetail, ShowJob
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.sentences import first_sentence
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.job_status import title_cell, verdict_badges, work_so_far
 from owl_desktop.gui.needs_you.answer import AnswerCard
-from owl_desktop.gui.needs_you.endings import in_brief
+from owl_desktop.gui.needs_you.endings import in_brief, question_of
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -27,13 +28,17 @@ from owl_desktop.gui.widgets.tables.cells import CELL_PADDING, Cell
 from owl_desktop.gui.widgets.tables.model import Column
 from owl_desktop.gui.widgets.tables.view import TableView
 
+_QUESTION = Tone.ACCENT  # it is no failure
+
 
 class NeedsYouPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Needs you")
-        self.blocked = _Section(context, "Blocked", "The work needs a person.", "What stops it")
+        self.blocked = _Section(
+            context, "Blocked", "These wait for your answer or help.", "What stops it"
+        )
         self.exhausted = _Section(
-            context, "Exhausted", "Only the Runs ran out.", "How its Runs ended"
+            context, "Out of attempts", "The work so far is kept.", "How its Runs ended"
         )
         self.card = AnswerCard(context)
         sections = column(gap=18)
@@ -50,7 +55,7 @@ class NeedsYouPage(Page):
             "passed",
             "Nothing needs you",
             "A Job comes here when its Agent has a question, its checks keep failing, "
-            "or its Runs run out.",
+            "or it runs out of attempts.",
             Button("Go to the queue", lambda: context.go_to(PageName.QUEUE)),
         )
         self.body.addWidget(self._listing)
@@ -59,6 +64,15 @@ class NeedsYouPage(Page):
         blocked.selection_changed.connect(lambda: self._follow(blocked, exhausted))
         exhausted.selection_changed.connect(lambda: self._follow(exhausted, blocked))
         blocked.lead_to(exhausted)
+        for table in (blocked, exhausted):
+            action(table, "Send", self.card.reply.send.click, "Ctrl+Return", "Ctrl+Enter")
+
+    def help_with(self, job_id: int) -> None:
+        self.refresh(self.context.link.snapshot)
+        for section in (self.blocked, self.exhausted):
+            if job_id in section.table.rows.keys:
+                section.table.select(job_id)
+                self.card.reply.setFocus()
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.blocked.show_jobs(snapshot.in_state(JobState.BLOCKED))
@@ -89,8 +103,8 @@ class _Section(QWidget):
     def __init__(self, context: Context, name: str, about: str, trouble: str) -> None:
         super().__init__()
         self._context = context
-        self._briefs: dict[tuple[int, float, str], str] = {}  # by Job, and when and why it stuck
-        columns = (Column("Job", 160, stretch=3), Column(trouble, 160, stretch=1))
+        self._briefs: dict[tuple[int, float, str], Badge | None] = {}  # by Job and its trouble
+        columns = (Column("Job", 160, stretch=1), Column(trouble, 160, stretch=1))
         self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
         self.table.opened.connect(lambda job: context.open_job(job.id))
@@ -117,20 +131,23 @@ class _Section(QWidget):
 
     def _describe(self, job: Job) -> list[Cell]:
         view, brief = self._context.link.snapshot.job(job), self._brief(job)
-        more = view.detail if job.state is JobState.BLOCKED else work_so_far(view)
-        trouble = Cell(badges=(Badge(brief, Tone.WARNING),) if brief else (), sub=more)
-        return [title_cell(view, view.project)._replace(badges=verdict_badges(view)), trouble]
+        more = first_sentence(job.detail) if job.state is JobState.BLOCKED else work_so_far(view)
+        title = title_cell(view, view.project)
+        if brief and brief.tone is not _QUESTION:
+            title = title._replace(badges=verdict_badges(view))
+        return [title, Cell(badges=(brief,) if brief else (), sub=more)]
 
-    def _brief(self, job: Job) -> str:
+    def _brief(self, job: Job) -> Badge | None:
         """It needs the Job's Runs, so they are asked for when its row is first seen."""
         key = job.id, job.changed_at, job.detail
 
         def remember(detail: JobDetail) -> None:
-            self._briefs[key] = in_brief(detail)
+            tone = _QUESTION if question_of(detail) else Tone.WARNING
+            self._briefs[key] = Badge(in_brief(detail), tone)
             self.table.set_items(self.table.rows.items)
 
         if key not in self._briefs:
-            self._briefs[key] = ""
+            self._briefs[key] = None
             ask = partial(self._context.link.send, ShowJob(job.id), remember)
             QTimer.singleShot(0, self, ask)  # after the painting, which the Scheduler would slow
         return self._briefs[key]

@@ -11,7 +11,7 @@ from owl_desktop.gui.widgets.page import LiveWidget
 
 _CLASSES = {
     PageName.QUEUE: ("queue.page", "QueuePage"),
-    PageName.REVIEW: ("review.page", "ReviewPage"),
+    PageName.REVIEW: ("morning.page", "ReviewPage"),
     PageName.NEEDS_YOU: ("needs_you.page", "NeedsYouPage"),
     PageName.HISTORY: ("history", "HistoryPage"),
     PageName.ACCOUNTS: ("setup.accounts", "AccountsPage"),

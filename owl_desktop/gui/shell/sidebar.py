@@ -47,9 +47,10 @@ class Sidebar(QFrame):
             whole.addWidget(entry)
         whole.addStretch(1)
         self.meters = [_Meter() for _ in range(_MOST_METERS)]
+        self.finder = _Entry("Find", "search", "Ctrl+K")
         self.quit = _Entry("Quit", "power", "Ctrl+Q")
         self.quit.clicked.connect(self.quit_chosen)
-        for widget in (*self.meters, self.quit):
+        for widget in (*self.meters, self.finder, self.quit):
             whole.addWidget(widget)
         whole.setContentsMargins(10, 14, 10, 12)
         self.setLayout(whole)

@@ -80,10 +80,12 @@ class MainWindow(LiveWidget):
     def _add_keys(self) -> None:
         for number, page in enumerate(PageName, 1):
             action(self, page, partial(self.show_page, page), f"Ctrl+{number}")
+        self._find = action(self, "Find", self._open_palette, "Ctrl+K")
+        self.sidebar.finder.clicked.connect(self._find.trigger)
         action(self, "New Job", self.context.new_job, "Ctrl+N")
-        action(self, "Import", self.context.import_jobs, "Ctrl+I")
+        action(self, "Import Jobs", self.context.import_jobs, "Ctrl+I")
         action(self, "Pause or resume", partial(toggle_pause, self.context.link), "Ctrl+P")
-        action(self, "Close", self.close, "Ctrl+W")
+        action(self, "Close the window", self.close, "Ctrl+W")
         action(self, "Quit", self.quit_requested.emit, "Ctrl+Q")
         for each in self.actions():
             each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
@@ -163,6 +165,29 @@ class MainWindow(LiveWidget):
 
     def _return_to_page(self) -> None:
         self.show_page(self.page_name)
+
+    def _open_palette(self) -> None:
+        from owl_desktop.gui.setup.settings import GROUPS
+        from owl_desktop.gui.shell.palette import Choice, Palette, of_action, offered_by
+
+        choices = [of_action(each, "Owl") for each in self.actions() if each is not self._find]
+        choices.append(Choice("Add a Project", "Owl", "play", self._add_project))
+        if self.shown:
+            choices += offered_by(self.shown, "On this screen")
+        choices += [
+            Choice(each.name, "Project", "folder", partial(self._show_project, each.name))
+            for each in self.context.link.snapshot.projects()
+        ]
+        choices += [
+            Choice(name, f"Setting · {key}", "settings", partial(self._show_setting, key))
+            for names in GROUPS.values()
+            for key, name in names.items()
+        ]
+        Palette(self, self.context, choices).open()
+
+    def _show_project(self, name: str) -> None:
+        self.show_page(PageName.PROJECTS)
+        cast("ProjectsPage", self.shown).projects.select(name)
 
     def _act_on_notice(self) -> None:
         self._dismiss_notice()

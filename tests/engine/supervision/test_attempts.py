@@ -51,7 +51,9 @@ def test_an_exhausted_job_is_reported_once_and_extended_into_its_old_place(night
     others = [night.add("api", Attempt(2 * DAY)), night.add("api")]
     night.advance(DAY)
     assert (night.job(first).state, night.queue()) == ("exhausted", others)
-    assert [notice.title for notice in night.notices] == [f"#{first} is exhausted after 2 Runs"]
+    assert [notice.title for notice in night.notices] == [
+        f"#{first} ran out of attempts after 2 Runs"
+    ]
     assert night.send(ExtendJob(first, 3)).ttl == 3
     assert night.queue() == [first, *others]
 

@@ -5,7 +5,7 @@ import pytest
 from owl_desktop.control.jobs import AcceptJob
 from tests.support.findings import PROVED, find_next, finding
 from tests.support.forms import see, seen
-from tests.support.gui import MARKUP, asks, rows, writes
+from tests.support.gui import FAILS, MARKUP, rows, writes
 
 
 @pytest.fixture
@@ -14,16 +14,18 @@ def finish(gui, monkeypatch):
 
     def finish(*items, then="", **fields):
         find_next(monkeypatch, *items, checks=("true",), **fields)
-        return gui.run(gui.add_job("Fix", writes({"tests/test_a.py": "new\n"}) + "\n" + then)).id
+        does = writes({"tests/test_a.py": "new\n"}) + "\n" + then
+        return gui.run(gui.add_job("Fix", does, retries=0)).id
 
     return finish
 
 
 def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
     job = finish(*PROVED)
-    page = gui.open("Review")
-    see(gui, "✓\t1 test fails without the change: test_new")
-    assert rows(page.jobs) == [["Fix\n#1 · api · +1 −1 · ready"]]
+    gui.open("Review")
+    see(gui, "Fix\n#1 · 1 file · +1 −1 | 1 test fails without the change | ")
+    gui.press("Return")
+    see(gui, "1 test fails without the change: test_new")
     assert "configuration edited" not in seen(gui)
     gui.send(AcceptJob(job))
     history = gui.open("History")
@@ -32,8 +34,8 @@ def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
 
 
 def test_every_name_can_be_shown_and_stays_text(gui, finish):
-    finish(*PROVED, finding("old_tests_fail", MARKUP, *(f"test_{n}" for n in range(9))))
-    evidence = gui.open("Review").pane.summary.evidence
+    finish(*PROVED, finding("old_tests_fail", MARKUP, *(f"test_{n}" for n in range(9))), then=FAILS)
+    evidence = gui.open("Needs you").card.evidence
     see(gui, f"!\t10 old tests fail on the new code: {MARKUP}, test_0")
     assert evidence.verdict.badge.text == "Caution"
     gui.click("Show all")
@@ -43,13 +45,14 @@ def test_every_name_can_be_shown_and_stays_text(gui, finish):
 
 def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(gui, finish):
     finish(finding("fails_as_on_base", "test_red"), checks_passed=0)
-    page = gui.open("Review")
+    gui.open("Review")
+    see(gui, "Fix\n#1 · 1 file · +1 −1 | fails as on the base | ")
+    gui.press("Return")
     see(gui, "1 test fails, as on main: test_red")
-    assert rows(page.jobs) == [["Fix\n#1 · api · +1 −1 · ready · fails as on the base"]]
 
 
 def test_a_stuck_job_shows_its_evidence(gui, finish):
-    finish(finding("checks_failed", "test_red"), then=asks("Why?"))
+    finish(finding("checks_failed", "test_red"), then=FAILS)
     page = gui.open("Needs you")
     see(gui, "✗\t1 test fails: test_red")
     assert rows(page.blocked.table)[0][0].startswith("Fix · Failed\n")

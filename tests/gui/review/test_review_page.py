@@ -9,8 +9,8 @@ from owl_desktop.control.jobs import DropJob
 from owl_desktop.gui.review.changes_tab import ChangesTab
 from owl_desktop.gui.review.text_tabs import ChecksTab, HandoffTab, PromptTab
 from owl_desktop.gui.review.transcript_tab import TranscriptTab
-from tests.support.forms import answer, see, see_no, seen
-from tests.support.gui import MARKUP, asks, rows, writes
+from tests.support.forms import answer, see, see_no
+from tests.support.gui import MARKUP, writes
 from tests.support.repositories import add_remote, commit, files_at, git
 
 
@@ -23,10 +23,11 @@ def finish(gui, title="Add a file", does=None):
     return gui.run(gui.add_job(title, does)).id
 
 
-def review(gui):
-    page = gui.open("Review")
-    gui.wait_until(lambda: page.pane.detail)
-    return page
+def review(gui, job_id=1):
+    gui.open("Review")
+    gui.context.open_job(job_id)
+    gui.wait_until(lambda: gui.window.shown.detail)
+    return gui.window.shown
 
 
 def diff_of(gui, pane):
@@ -35,22 +36,11 @@ def diff_of(gui, pane):
     return [model.index(row).data() for row in range(model.rowCount())]
 
 
-def test_an_empty_review_says_what_to_do_and_fills_by_itself(gui, repository):
-    gui.open("Review")
-    see(gui, "Nothing to review")
-    see(gui, "While you were away: no Job finished")
-    finish(gui, "Tidy up")
-    see(gui, "Tidy up\n#1 · api · +1 −0")
-    assert "Nothing to review" not in seen(gui)
-
-
 def test_a_job_shows_its_summary_evidence_and_diff(gui, repository):
     handoff = "echo 'Next: the docs.' > .owl/handoff.md\n"
     finish(gui, "Count", handoff + writes({"a.txt": "two\n"}, "It counts on."))
-    gui.run(gui.add_job("Ask", asks("Why?")))
     commit(repository, {"b.txt": "moved\n"})
-    pane = review(gui).pane
-    see(gui, "While you were away: 1\xa0to review, 1\xa0blocked")
+    pane = review(gui)
     see(gui, "It counts on.")
     see(gui, "base has moved")
     assert "passed" in pane.summary.evidence.text.toPlainText()
@@ -58,19 +48,16 @@ def test_a_job_shows_its_summary_evidence_and_diff(gui, repository):
     for keys, text in (("Alt+2", "\n3 passed"), ("Alt+4", "Next: the docs."), ("Alt+5", "History")):
         gui.press(keys)
         see(gui, text)
-    gui.click("1 Job needs you")
-    assert gui.window.page_name == "Needs you"
 
 
-def test_merging_moves_on_to_the_next_job(gui, repository, qtmodeltester):
+def test_merging_moves_on_to_the_next_job(gui, repository):
     first, second = finish(gui), finish(gui, "Second")
     page = review(gui)
-    qtmodeltester.check(page.jobs.model())
     gui.press("Ctrl+Return")
     see(gui, "#1: Merged")
     assert gui.job(first).state == "done"
     assert files_at(repository, "main") == {"a.txt", "job1.txt"}
-    assert (page.pane.job_id, len(rows(page.jobs))) == (second, 1)
+    assert page.job_id == second
 
 
 def test_a_double_click_decides_on_one_job(gui, repository):
@@ -103,7 +90,7 @@ def test_a_project_remembers_that_it_takes_pull_requests(gui, repository, tmp_pa
     gui.press("Ctrl+U")
     see(gui, "#1: Pushed")
     assert "job1.txt" in files_at(remote, gui.job(first).branch)
-    assert page.pane.bar.primary.text() == "Open pull request"
+    assert page.bar.primary.text() == "Open pull request"
 
 
 def test_keeping_the_branch_leaves_the_base_alone(gui, repository):
@@ -132,14 +119,14 @@ def test_a_drop_is_undone_with_its_work_and_its_place(gui, repository):
     gui.press("Del")
     see(gui, "Dropped #1")
     gui.press("Ctrl+Z")
-    gui.wait_until(lambda: page.pane.job_id == first)
-    assert "+work" in diff_of(gui, page.pane)
+    gui.wait_until(lambda: page.job_id == first)
+    assert "+work" in diff_of(gui, page)
 
 
 def test_an_answer_is_accepted_rather_than_merged(gui, repository):
     finish(gui, "Why?", "echo Because.")
-    pane = review(gui).pane
-    see(gui, "api · caution · no changes")
+    pane = review(gui)
+    see(gui, "The Agent changed nothing")
     assert (pane.bar.primary.text(), pane.summary.text.toPlainText()) == ("Accept", "Because.")
 
 
@@ -165,17 +152,17 @@ def test_the_selection_and_the_place_in_the_diff_survive_other_changes(gui, repo
     first, second = finish(gui), finish(gui, does=writes({"long.txt": "line\n" * 300}))
     page = review(gui)
     gui.press("Alt+Down")
-    gui.wait_until(lambda: len(diff_of(gui, page.pane)) > 300)
-    bar = page.pane.tab(ChangesTab).view.verticalScrollBar()
+    gui.wait_until(lambda: len(diff_of(gui, page)) > 300)
+    bar = page.tab(ChangesTab).view.verticalScrollBar()
     bar.setValue(500)
     gui.send(DropJob(first))
     gui.settle()
-    assert (page.pane.job_id, bar.value()) == (second, 500)
+    assert (page.job_id, bar.value()) == (second, 500)
 
 
 def test_renames_and_binary_files_are_named(gui, repository):
     finish(gui, does=r"git mv a.txt b.txt; printf '\0\1' > logo.png")
-    assert diff_of(gui, review(gui).pane) == [
+    assert diff_of(gui, review(gui)) == [
         "a.txt → b.txt, renamed, +0 −0",
         "Renamed, with the same content.",
         "logo.png, added, +0 −0",
@@ -187,7 +174,7 @@ def test_markup_stays_text_in_every_tab(gui):
     gui.add_project(checks=(f"echo '{MARKUP}'",))
     handoff = f"echo '{MARKUP}' > .owl/handoff.md\n"
     finish(gui, MARKUP, handoff + writes({"<b>a.html": MARKUP}, MARKUP))
-    pane = review(gui).pane
+    pane = review(gui)
     assert (pane.title.text(), pane.summary.text.toPlainText()) == (MARKUP, MARKUP)
     assert f"+{MARKUP}" in diff_of(gui, pane)
     readings = {

@@ -17,9 +17,8 @@ from tests.support.forms import answer, fill, see
 from tests.support.gui import MARKUP
 from tests.support.repositories import make_repository
 
-TABS = {"Review": 6, "Projects": 3, "Settings": 5}
+TABS = {"Review": 1, "Projects": 3, "Settings": 5}
 DIALOGS = [
-    ("Review", "Ask for changes", 1),
     ("Accounts", "Edit", 2),
     ("Accounts", "Start Shift", 1),
     ("Accounts", "Remove", 1),
@@ -88,9 +87,14 @@ def tour(gui):
         yield from tabs(gui, dialog.windowTitle(), count)
         dialog.reject()
     gui.open("Review")
-    gui.click("Land 1 Job…")
-    see(gui, "to be merged")
-    yield "the plan of a landing"
+    gui.press("Return")
+    yield from tabs(gui, "a Job", 6)
+    gui.click("Ask for changes")
+    yield gui.dialog().windowTitle()
+    gui.dialog().reject()
+    gui.run(gui.add_job(MARKUP))
+    gui.open("Review")
+    yield "a Job to look closer at"
 
 
 def faults_of(widget):
