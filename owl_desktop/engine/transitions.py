@@ -7,9 +7,10 @@ from owl_desktop.control.app import Notice
 from owl_desktop.core import lifecycle, new_jobs
 from owl_desktop.core.automation import Routine, Rule, adds_job, rules_fired_by
 from owl_desktop.core.history import Event
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import Job, JobCause, JobState
 from owl_desktop.core.projects import Project
 from owl_desktop.core.review.comments import unsent
+from owl_desktop.core.runs import Cause
 from owl_desktop.core.sentences import first_sentence
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.engine.base_context import BaseContext
@@ -88,15 +89,25 @@ def _update_children(ctx: BaseContext, old: Job, parent: Job) -> None:
 
 
 def _announce(ctx: BaseContext, job: Job) -> None:
+    is_question = _has_asked(ctx, job)
     if job.state is JobState.BLOCKED:
-        title, cause = f"#{job.id} is blocked", first_sentence(job.detail)
+        title = f"#{job.id} {'has a question' if is_question else 'is blocked'}"
+        cause = first_sentence(job.detail)
     elif job.state is JobState.EXHAUSTED:
-        title = f"#{job.id} is exhausted after {counted(job.runs_ended, 'Run')}"
+        title = f"#{job.id} ran out of attempts after {counted(job.runs_ended, 'Run')}"
         cause = f"The last one: {first_sentence(job.detail)}"
     else:
         return
     body = f"{job.title}\n{cause}"
-    ctx.notify(Notice(kind=job.state, title=title, body=body, job_id=job.id))
+    ctx.notify(Notice(kind=job.state, title=title, body=body, job_id=job.id, question=is_question))
+
+
+def _has_asked(ctx: BaseContext, job: Job) -> bool:
+    if job.state is not JobState.BLOCKED or job.cause is not JobCause.RUN_ENDED:
+        return False
+    return any(
+        run.ending and run.ending.cause is Cause.ASKED for run in ctx.store.runs_of(job.id)[-1:]
+    )
 
 
 def _fire_rule(ctx: BaseContext, rule: Rule, job: Job) -> None:

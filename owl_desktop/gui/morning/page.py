@@ -170,9 +170,7 @@ class ReviewPage(Page):
                 card.table.clearSelection()
             elif isinstance(card, ReadyCard) and not card.table.selected_keys():
                 card.table.select(card.table.rows.keys[0])
-        if (
-            not QApplication.mouseButtons()
-        ):  # or it would slide from under the pointer
+        if not QApplication.mouseButtons():  # or it would slide from under the pointer
             corner = new.mapTo(self._content, QPoint())
             half = min(new.height(), self._area.viewport().height()) // 2
             self._area.ensureVisible(0, corner.y() + half, 0, half + 12)

@@ -55,4 +55,4 @@ def test_a_stuck_job_shows_its_evidence(gui, finish):
     finish(finding("checks_failed", "test_red"), then=FAILS)
     page = gui.open("Needs you")
     see(gui, "✗\t1 test fails: test_red")
-    assert rows(page.blocked.table)[0][0].startswith("Fix · Failed\n")
+    gui.wait_until(lambda: rows(page.blocked.table)[0][0].startswith("Fix · Failed\n"))
