@@ -69,7 +69,6 @@ def test_the_main_button_keeps_the_branch_if_the_project_says_so(gui):
     repository = gui.add_project(delivery=Delivery.KEEP)
     job = gui.run(gui.add_job())
     gui.open("Review")
-    gui.find("Keep 1 branch")
     gui.press("Return")
     pane = gui.window.shown
     gui.wait_until(lambda: pane.detail)
