@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from owl_desktop.core.evidence.checking import beside
 from owl_desktop.core.evidence.findings import Code, Finding, Names
+from owl_desktop.core.evidence.idle_tests import hollow, uncollected
 from owl_desktop.core.evidence.renames import renamed
 from owl_desktop.core.evidence.results import Check, Pass, Status
-from owl_desktop.core.evidence.unused import uncollected
 from owl_desktop.core.record import Record
 
 
@@ -58,18 +58,23 @@ def prove(
         yield Finding(code=Code.NEW_TESTS_NOT_RUN, tests=Names.of(not_run))
     if new_tests and new_tests.checks:
         found = _of_new_tests(edits, job, base, new_tests)
-        # Tests that are taken out leave edits behind, which nobody expects to prove anything.
-        is_removal = any(each.code is Code.TESTS_DROPPED for each in survivors) and not found.tests
-        is_said = {
-            Code.NEW_TESTS_NOT_RUN: bool(not_run),
-            Code.TESTS_PASS_WITHOUT_CHANGE: is_removal,
-        }
-        if not is_said.get(found.code):
+        if not _repeats(found, survivors, not_run):
             yield found
+        # One that guards old behaviour may well pass without the change, if it can fail at all.
+        passing = new_tests.having(Status.PASSED) - base.tests
+        if found.code is Code.TESTS_PROVE_CHANGE and (idle := hollow(passing, edits.after)):
+            yield Finding(code=Code.TESTS_PASS_WITHOUT_CHANGE, tests=Names.of(idle))
     elif edits.changes_code and not new_tests:
         yield _proof(job, base, base) or Finding(code=Code.NO_NEW_TESTS)
     elif not edits.changes_code and edits.touches_tests:
         yield _of_tests_alone(edits, job, base)
+
+
+def _repeats(found: Finding, survivors: list[Finding], not_run: set[str]) -> bool:
+    """Whether another caution already says why the edited tests prove nothing."""
+    if found.code is Code.TESTS_PASS_WITHOUT_CHANGE and not found.tests:
+        return bool(not_run) or any(each.code is Code.TESTS_DROPPED for each in survivors)
+    return found.code is Code.NEW_TESTS_NOT_RUN and bool(not_run)
 
 
 def _of_survivors(edits: Edits, job: Pass, base: Pass) -> Iterator[Finding]:
@@ -91,7 +96,7 @@ def _of_survivors(edits: Edits, job: Pass, base: Pass) -> Iterator[Finding]:
 
 def _not_run(edits: Edits, job: Pass, base: Pass) -> set[str]:
     """New tests that are skipped or never collected. Other tests may prove another part."""
-    if not (edits.changes_code and job.has_report):
+    if not job.has_report:
         return set()
     skipped = job.having(Status.SKIPPED) - base.tests
     moved = renamed(skipped, base.having(Status.SKIPPED) - job.tests, edits.after, edits.before)

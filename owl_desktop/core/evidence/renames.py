@@ -19,10 +19,10 @@ def renamed(gone: Collection[str], new: Collection[str], before: str, after: str
     one old test at most, so a fall in their number is always a loss.
     """
     lost, spare = sorted(gone), sorted(new)
-    for key in (_leaf, _without_parameters, _function):
+    for key in (_leaf, _without_parameters, function_of):
         lost, spare = _unpaired(lost, spare, key, key)
-    old_bodies = {name: _body(name, before) for name in set(map(_function, lost))}
-    new_bodies = {name: _body(name, after) for name in set(map(_function, spare)) if lost}
+    old_bodies = {name: body_of(name, before) for name in set(map(function_of, lost))}
+    new_bodies = {name: body_of(name, after) for name in set(map(function_of, spare)) if lost}
     if len(old_bodies) * len(new_bodies) <= _MOST_PAIRS_COMPARED:
         for name, body in old_bodies.items():
             heirs = [each for each, its in new_bodies.items() if _is_heir(name, body, each, its)]
@@ -31,8 +31,8 @@ def renamed(gone: Collection[str], new: Collection[str], before: str, after: str
     lost, _ = _unpaired(
         lost,
         spare,
-        lambda test: test if old_bodies[_function(test)] else _group(test),
-        lambda test: test if new_bodies.get(_function(test)) else _group(test),
+        lambda test: test if old_bodies[function_of(test)] else _group(test),
+        lambda test: test if new_bodies.get(function_of(test)) else _group(test),
     )
     return set(gone) - set(lost)
 
@@ -53,7 +53,7 @@ def _unpaired(
 
 def _among(functions: list[str]) -> Callable[[str], Hashable]:
     """A key that the tests of these functions share, and no others."""
-    return lambda test: _function(test) in functions or test
+    return lambda test: function_of(test) in functions or test
 
 
 def _without_parameters(test: str) -> str:
@@ -61,19 +61,19 @@ def _without_parameters(test: str) -> str:
     return place + mark + (name.partition("[")[0] or name if name.endswith("]") else name)
 
 
-def _function(test: str) -> str:
+def function_of(test: str) -> str:
     return _without_parameters(test).rpartition("::")[2]
 
 
 def _leaf(test: str) -> str:
-    return _function(test) + test.removeprefix(_without_parameters(test))
+    return function_of(test) + test.removeprefix(_without_parameters(test))
 
 
 def _group(test: str) -> str:
     return _without_parameters(test).rpartition("::")[0]
 
 
-def _body(name: str, source: str) -> list[str]:
+def body_of(name: str, source: str) -> list[str]:
     """The words after the name, and on the deeper lines below. Empty if it is no function."""
     found = re.search(rf"^([ \t]*).*?(?<!\w){re.escape(name)}(?!\w)(.*\(.*)$", source, re.MULTILINE)
     if not found:

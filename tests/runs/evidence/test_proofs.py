@@ -180,6 +180,20 @@ def test_a_function_that_goes_with_its_test_is_said_once_and_truly(calc, repo):
     assert (failure.tests.count, failure.files.first) == (0, (TESTS,))
 
 
+def test_a_new_test_that_never_ran_is_a_caution_with_no_change_to_the_code_too(calc):
+    ending = calc.add().run(f"echo 'def check_odd(): assert half(3) == 1.5' >> {TESTS}")
+
+    assert found(ending)["new_tests_not_run"] == ["check_odd"]
+
+
+def test_beside_a_proof_only_a_new_test_that_cannot_fail_is_a_caution(calc):
+    more = "def test_guard(): assert half(0) == 0\\ndef test_big(): assert True or half(9) == 0"
+
+    ending = calc.add().run(f"{FIX}; {NEW_TEST}; printf '{more}' >> {TESTS}")
+
+    assert found(ending)["tests_pass_without_change"] == ["test_big"]
+
+
 def test_a_red_test_on_the_base_excuses_only_itself(calc, repo):
     commit(repo, RED)
 

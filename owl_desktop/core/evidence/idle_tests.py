@@ -1,8 +1,10 @@
-"""Finds new tests that no runner collects, such as one whose name lacks the prefix."""
+"""Finds new tests that do no work: no runner collects them, or they cannot fail."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from owl_desktop.core.evidence.renames import body_of, function_of
 
 _FUNCTION = re.compile(
     r"""
@@ -21,6 +23,18 @@ _CHECKS = re.compile(r"assert|raises|require\.|\.(Error|Fatal|Run)")
 _IMPLICIT = re.compile(
     r"@.*(fixture|hookimpl)|^(_|pytest_|set_?up|tear_?down|main$)", re.IGNORECASE
 )
+# These two read a body as its words and signs, with one space between them.
+_MAY_FAIL = re.compile(
+    r"assert|expect|raises|warns|require|should|must|check|verify|equal|throw|panic|unwrap|error"
+    r"|fatal|fail|snapshot|test(?!ing )",
+    re.IGNORECASE,
+)
+_DEFUSED = re.compile(
+    r"assert (! )?(\( )?[Tt]rue (?![=,]|is )|or True |expect \( true \)"
+    r"|^[^{]*\{ return ;|^[^{]*testing \. T \) \{ return |^\([^)]*\) : return "
+    r"|except [\w (),]*: pass |catch (\( \w+ \) )?\{ \}"
+)
+_MOST_READ = 200
 _WORD = re.compile(r"\w+")
 
 
@@ -32,7 +46,15 @@ def uncollected(before: str, after: str, reported: Iterable[str]) -> set[str]:
     for found in _FUNCTION.finditer(after):
         name = found["python"] or found["method"] or found["go"] or found["rust"]
         is_implicit = _IMPLICIT.search(found["above"]) or _IMPLICIT.search(name)
-        is_unused = name not in known and uses[name] == 1
+        is_unused = name not in known and (uses[name] == 1 or name.startswith("test_"))
         if is_unused and not is_implicit and _CHECKS.search(found["body"]):
             names.add(name)
     return names
+
+
+def hollow(tests: Collection[str], source: str) -> set[str]:
+    """Those that plainly cannot fail: they check nothing, return at once, or swallow a failure."""
+    names = sorted(set(map(function_of, tests)))[:_MOST_READ]
+    bodies = {name: " ".join([*words, ""]) for name in names if (words := body_of(name, source))}
+    found = {n for n, body in bodies.items() if _DEFUSED.search(body) or not _MAY_FAIL.search(body)}
+    return {test for test in tests if function_of(test) in found}

@@ -1,6 +1,6 @@
 import pytest
 
-from owl_desktop.core.evidence.unused import uncollected
+from owl_desktop.core.evidence.idle_tests import hollow, uncollected
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,22 @@ def test_a_new_function_that_checks_something_and_never_runs_is_found(source):
 )
 def test_what_is_not_a_test_is_left_alone(source):
     assert not uncollected("", source, ["test_a"])
+
+
+@pytest.mark.parametrize(
+    ("source", "is_hollow"),
+    [
+        ("def sums():\n    pass\n", True),
+        ("def sums():\n    return\n    assert f()\n", True),
+        ("def sums():\n    try:\n        assert f()\n    except Exception:\n        pass\n", True),
+        ("it('sums', () => {\n  try { expect(f()).toBe(1) } catch {}\n})\n", True),
+        ("func sums(t *testing.T) {\n\tt.Log(f())\n}\n", True),
+        ("fn sums() {\n    assert!(true);\n}\n", True),
+        ("def sums():\n    assert f() is True\n", False),
+        ("it('sums', () => {\n  return f().then((n) => expect(n).toBe(1))\n})\n", False),
+        ("func sums(t *testing.T) {\n\tif !f() {\n\t\tt.Fatal()\n\t}\n}\n", False),
+        ("", False),
+    ],
+)
+def test_a_test_that_cannot_fail_is_hollow(source, is_hollow):
+    assert bool(hollow(["a::sums"], source)) == is_hollow
