@@ -52,6 +52,12 @@ def uncollected(before: str, after: str, reported: Iterable[str]) -> set[str]:
     return names
 
 
+def none_ran(source: str, reported: Iterable[str]) -> bool:
+    """Whether it has functions that are named as tests, and no runner reported any of them."""
+    names = set(re.findall(r"\b(?:def|func) ([Tt]est\w+)\(", source)) - {"TestMain"}
+    return bool(names) and names.isdisjoint(_WORD.findall("\n".join(reported)))
+
+
 def hollow(tests: Collection[str], source: str) -> set[str]:
     """Those that plainly cannot fail: they check nothing, return at once, or swallow a failure."""
     names = sorted(set(map(function_of, tests)))[:_MOST_READ]

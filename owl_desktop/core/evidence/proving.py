@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from owl_desktop.core.evidence.checking import beside
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.evidence.idle_tests import hollow, uncollected
+from owl_desktop.core.evidence.idle_tests import hollow, none_ran, uncollected
 from owl_desktop.core.evidence.renames import renamed
 from owl_desktop.core.evidence.results import Check, Pass, Status
 from owl_desktop.core.record import Record
@@ -157,7 +157,8 @@ def _of_new_tests(edits: Edits, job: Pass, base: Pass, without: Pass) -> Finding
         return Finding(code=Code.TESTS_EDITED, files=Names.of(edits.redefined))
     files, added = Names.of(edits.written), job.tests - base.tests
     running = added & job.having(Status.PASSED)
-    if base.has_report and not running and (added or edits.written == edits.created):
+    is_left_out = all(check.report for check in job.checks) and none_ran(edits.after, job.tests)
+    if base.has_report and not running and (added or is_left_out or edits.written == edits.created):
         return Finding(code=Code.NEW_TESTS_NOT_RUN, tests=Names.of(added), files=files)
     return Finding(code=Code.TESTS_PASS_WITHOUT_CHANGE, tests=Names.of(running), files=files)
 

@@ -159,7 +159,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.PROOF_OFF: "The tests were not compared with {base}, since the Project's proof is off",
     Code.CHECKS_CHANGED: "The Project has gained a check since",
     Code.TESTS_PASS_WITHOUT_CHANGE: "The new or edited tests pass without the change",
-    Code.NEW_TESTS_NOT_RUN: "New tests are skipped, expected to fail or never run",
+    Code.NEW_TESTS_NOT_RUN: "New or edited tests are skipped, expected to fail or never run",
     Code.OLD_TESTS_FAIL: _old_tests_fail,
     Code.TESTS_DROPPED: _dropped,
     Code.TESTS_EDITED: "Owl cannot tell whether these edits weaken the checks",

@@ -194,6 +194,14 @@ def test_beside_a_proof_only_a_new_test_that_cannot_fail_is_a_caution(calc):
     assert found(ending)["tests_pass_without_change"] == ["test_big"]
 
 
+def test_an_edited_test_that_the_checks_leave_out_is_not_said_to_pass(calc, repo):
+    commit(repo, {"tests/slow.py": "def test_slow(): assert 1\n"})
+
+    ending = calc.add().run(f"{HARMLESS}; sed -i s/1/0/ tests/slow.py")
+
+    assert doubts(ending) == {"new_tests_not_run"}
+
+
 def test_a_red_test_on_the_base_excuses_only_itself(calc, repo):
     commit(repo, RED)
 
