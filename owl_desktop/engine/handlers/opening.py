@@ -15,7 +15,7 @@ from owl_desktop.system import editors
 async def get_destination(ctx: Context, command: GetDestination) -> Destination:
     workspace = ctx.ledger.job(command.id).workspace
     if workspace is None or workspace.freed:
-        why = "It has not run yet." if workspace is None else "A check or a Run makes a new one."
+        why = "It has not run yet." if workspace is None else "It went when the Job was finished."
         raise OwlError(f"#{command.id} has no worktree. {why}")
     find = partial(editors.find_within, Path(workspace.path), command.path)
     path = await ctx.steps.elsewhere(find)

@@ -161,3 +161,13 @@ def test_an_exhausted_job_takes_a_note_and_the_drafts_with_its_new_runs(app):
 
     assert (job.state, job.notes, job.drafts) == ("pending", ("Try less",), 0)
     assert job.history[-1].text == "Extended by 2 Runs, with 1 comment: Try less"
+
+
+def test_a_notice_has_the_title_and_the_question_without_its_heading(app):
+    notices = []
+    app.link.noticed.connect(notices.append)
+    app.send(EditJob(id=1, options=JobOptions(title="Spell it")))
+
+    send_back(app, "printf '## Question\\n\\nWhich **port**?' > .owl/blocked.md")
+
+    assert app.wait_until(lambda: notices)[0].body == "Spell it\nWhich port?"
