@@ -13,7 +13,7 @@ class LandedJob(Record, frozen=True, kw_only=True):
     project: str
     base: str
     text: str  # what was done
-    warning: str = ""  # why the result is not known to pass
+    warning: str = ""  # what the user would not expect, such as an unchecked result
     drafts: int = 0  # comments that were not sent
 
 

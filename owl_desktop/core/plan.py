@@ -141,7 +141,7 @@ def _inspect_before_queue(result: Plan, due: Sequence[Due]) -> list[Due]:
     """Each Project gets one Inspection between two Runs. Returns those that follow the queue."""
     had_turn, later = set(result.world.mode.inspected), []
     for each in due:
-        if each.follows_queue or each.project_id in had_turn:
+        if each.follows_queue_until > result.now or each.project_id in had_turn:
             later.append(each)
         elif _offer_slot_to_due(result, each):
             had_turn.add(each.project_id)

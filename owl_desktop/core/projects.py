@@ -274,6 +274,7 @@ class ProjectStatus(Record, frozen=True, kw_only=True):
     setup_failed_for: tuple[int, ...] = ()  # the Jobs in a row whose setup failed
     setup_failure: str = ""
     rehearsal_mishaps: dict[str, Mishaps] = {}  # by base
+    rehearsals_yield_until: float = 0  # until then, the queue goes before them
     sandbox_problem: str | None = None  # why no check can be sandboxed on this machine
     sandbox_failure: str | None = None  # why this Project's did not start; holds until it is tried
 

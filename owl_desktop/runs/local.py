@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
@@ -29,7 +31,7 @@ from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing import reopening
 from owl_desktop.runs.landing.base_tips import BaseTips
-from owl_desktop.runs.landing.hand_edits import hand_edits
+from owl_desktop.runs.landing.hand_edits import hand_edits, new_files
 from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack
@@ -181,7 +183,8 @@ class LocalWorkshop:
 
     def draft(self, stack: Stack) -> Draft:
         with self._repo(stack) as repo:
-            return Stacker(repo, stack).draft()
+            untracked = {work.job_id: new_files(repo, work) for work in stack.works}
+            return replace(Stacker(repo, stack).draft(), untracked=untracked)
 
     def prepare_landing(self, stack: Stack, draft: Draft) -> dict[int, Landed] | None:
         with self._repo(stack) as repo:

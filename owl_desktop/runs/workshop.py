@@ -55,6 +55,9 @@ class Draft(Record, frozen=True, kw_only=True):
     trees: dict[int, str]  # the result up to each Job that merges, in their order
     present: tuple[int, ...] = ()  # the Jobs that would change nothing
     aside: dict[int, Finding] = {}
+    pulls: bool = False  # the base is first brought up to commits of its upstream
+    squashed: tuple[int, ...] = ()  # they cannot keep their history, whatever the style
+    untracked: dict[int, list[str]] = {}  # the new files in a Job's worktree, which do not land
     as_checked: tuple[int, ...] = ()  # those whose result is the tree of their own commit
 
 

@@ -13,7 +13,7 @@ from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
 from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
 from owl_desktop.core.inspections.records import Inspection, Rehearse
-from owl_desktop.core.inspections.results import after_inspection
+from owl_desktop.core.inspections.results import after_inspection, after_rehearsal
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.landing.records import Rehearsed
@@ -185,6 +185,10 @@ class Playback:
             self.inspected.append((other, other.worked_seconds(self.now)))
         if isinstance(other.goal, Rehearse) and cause is Cause.PASSED:
             self._rehearsed(other)
+            statuses = dict(self.world.project_status)
+            ending = Ending(cause, worked_seconds=other.worked_seconds(self.now))
+            status = after_rehearsal(statuses[other.project_id], other.goal, ending, self.now)
+            self.world = replace(self.world, project_status=statuses | {other.project_id: status})
         if other.job_id is not None and (old := self.jobs.get(other.job_id)):
             job = self._change(after_inspection(old, other, Ending(cause), self.now))
             if job.state is JobState.REVIEW and old.state is not JobState.REVIEW:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from owl_desktop.cli.terminal.hints import remedy_hint
+from owl_desktop.cli.terminal.hints import hint, remedy_hint
 from owl_desktop.cli.terminal.output import Part, bold, dim, terminal_width
-from owl_desktop.cli.terminal.table import Column, Note, Row, print_table
+from owl_desktop.cli.terminal.table import Column, Note, Row, print_table, print_wrapped
 from owl_desktop.cli.views.evidence_view import evidence_items, verdict
 from owl_desktop.cli.views.wording import beside_evidence, coloured, next_step, remedy_of, standing
 from owl_desktop.control.jobs import JobView
+from owl_desktop.core.evidence.verdict import Verdict
+from owl_desktop.core.jobs import JobState
 from owl_desktop.core.text import joined
 
 ID_COLUMN = Column("Job", right=True)
@@ -60,6 +62,9 @@ def show_decisions(jobs: Sequence[JobView]) -> None:
     """Jobs whose work has stopped, each with the command that decides on it."""
     columns = [Column(right=True), Column(), Column(elastic=True), Column(), Column()]
     print_table(columns, [row for job in jobs for row in _decision(job)], indent=2)
+    ready = [job for job in jobs if job.verdict is Verdict.READY and job.state is JobState.REVIEW]
+    if len(ready) > 1:
+        print_wrapped(hint("Merge all that are ready with", "land"), indent=2)
 
 
 def _decision(job: JobView) -> Iterator[Row]:

@@ -1,13 +1,13 @@
 """What a rehearsal found, and what a landing did."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import bold, dim, say
 from owl_desktop.cli.terminal.table import print_remedy, print_wrapped
 from owl_desktop.cli.views.job_table import show_decisions
 from owl_desktop.control.landing import BaseMove, Landing, LeftJob, Rehearsals
-from owl_desktop.core.evidence.verdict import Verdict
 from owl_desktop.core.review.comments import unsent
 from owl_desktop.core.text import counted, joined
 
@@ -17,9 +17,6 @@ def show_rehearsals(rehearsals: Rehearsals) -> None:
         print_wrapped("No Job with changes is in review, so there is nothing to rehearse.")
         return
     show_decisions(rehearsals.jobs)
-    if ready := sum(job.verdict is Verdict.READY for job in rehearsals.jobs):
-        say()
-        print_wrapped(hint(f"Merge the {counted(ready, 'ready Job')} with", "land"))
 
 
 def show_landing(landing: Landing) -> None:
@@ -63,7 +60,8 @@ def _show_left(heading: str, jobs: Sequence[LeftJob]) -> None:
     if jobs:
         say()
         print_wrapped(bold(heading))
-    for job in jobs:
-        print_wrapped(f"#{job.id} {job.title}", indent=2)
-        print_wrapped(job.text, indent=4)
-        print_remedy(job.remedy, indent=4)
+    for (text, remedy), alike in groupby(jobs, key=lambda job: (job.text, job.remedy)):
+        for job in alike:
+            print_wrapped(f"#{job.id} {job.title}", indent=2)
+        print_wrapped(text, indent=4)
+        print_remedy(remedy, indent=4)

@@ -8,7 +8,7 @@ from owl_desktop.cli.terminal.hints import Hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import InspectionView, JobView, RunView
 from owl_desktop.core.actions import Action
-from owl_desktop.core.evidence.verdict import gist_of
+from owl_desktop.core.evidence.verdict import Verdict, gist_of
 from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
@@ -122,6 +122,8 @@ def next_step(job: JobView, lead: str = "") -> Hint | None:
 
 def _decision(job: JobView) -> tuple[Action | None, tuple[tuple[str, ...], ...]]:
     match job.state:
+        case JobState.REVIEW if job.verdict is Verdict.FAILED:
+            return Action.RETRY, (("show",), ("retry",))
         case JobState.REVIEW if job.has_changes:
             flags = () if job.delivery is Delivery.KEEP else (f"--{job.delivery}",)
             return Action.ACCEPT, (("diff",), ("accept", *flags))

@@ -22,7 +22,7 @@ class Edits(Record, frozen=True, kw_only=True):
     redefined: tuple[str, ...] = ()  # the changed files that say what the checks do
     cut: tuple[str, ...] = ()  # the files of either kind that lost lines
     reformatted: tuple[str, ...] = ()  # changed in layout alone, so neither written nor cut
-    examples: tuple[str, ...] = ()  # files of code whose own tests changed, such as doctests
+    examples: tuple[str, ...] = ()  # edits that cannot be undone for a run, such as to a doctest
     before: str = ""  # the text of the files of tests that changed
     after: str = ""
 

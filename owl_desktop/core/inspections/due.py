@@ -1,6 +1,7 @@
 """Which Inspections Owl should start by itself."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from owl_desktop.core.inspections.records import Goal, Rehearse
@@ -16,7 +17,7 @@ class Due(NamedTuple):
     project_id: int
     job_id: int | None = None
     ready_at: float = 0
-    follows_queue: bool = False
+    follows_queue_until: float = 0
 
 
 def _on_new_bases(world: World) -> Iterator[Due]:
@@ -41,8 +42,9 @@ def _rehearsals(world: World) -> Iterator[Due]:
         mishaps = mishaps if mishaps.lineup == goal.lineup else Mishaps()
         if mishaps.count < MAX_INSPECTION_MISHAPS:
             # With no checks it can find only conflicts, which is not worth delaying a Run for.
-            has_checks = bool(world.projects[project_id].checks)
-            yield Due(goal, project_id, ready_at=mishaps.ready_at, follows_queue=not has_checks)
+            status, has_checks = world.project_status[project_id], world.projects[project_id].checks
+            until = status.rehearsals_yield_until if has_checks else inf
+            yield Due(goal, project_id, ready_at=mishaps.ready_at, follows_queue_until=until)
 
 
 _RULES = (_on_new_bases, _rehearsals)

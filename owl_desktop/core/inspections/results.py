@@ -14,6 +14,8 @@ _EXAMINED = frozenset({Cause.PASSED, Cause.CHECK_FAILED, Cause.BASE_FAILS})
 # These say nothing of the work, but could happen every time.
 _MISHAPS = frozenset({Cause.OWL_ERROR, Cause.GIT_FAILED, Cause.DISK_FULL, Cause.CRASHED})
 _REHEARSAL_RETRY_SECONDS = 10 * 60
+_QUICK_REHEARSAL_SECONDS = 60
+_WORK_PER_REHEARSAL = 9  # so that slow ones take a tenth of the night at most
 _NOT_CHECKED = "Your edits are committed, but the checks did not get through them."
 
 
@@ -45,7 +47,9 @@ def after_rehearsal(
         mishaps[goal.base] = Mishaps(goal.lineup, count + 1, now + wait)
     elif ending.cause is Cause.STOPPED:
         mishaps[goal.base] = Mishaps(goal.lineup, count, now + _REHEARSAL_RETRY_SECONDS)
-    return replace(status, rehearsal_mishaps=mishaps)
+    is_slow = ending.worked_seconds > _QUICK_REHEARSAL_SECONDS
+    until = now + ending.worked_seconds * _WORK_PER_REHEARSAL if is_slow else 0
+    return replace(status, rehearsal_mishaps=mishaps, rehearsals_yield_until=until)
 
 
 def history_line(inspection: Inspection, ending: Ending | None = None) -> str:

@@ -43,9 +43,9 @@ def rehearsal_finding(job: Job, world: World) -> Finding | None:
     is_same_checks = rehearsed.settings == settings_of(world.projects[job.project_id])
     if is_same_base and is_same_checks and all(_stands(each, world) for each in rehearsed.after):
         return rehearsed.finding
-    # Landing the other Job moves the base, but hardly ends the clash.
+    # A base that moves, as it does when the other Job lands, hardly ends the clash.
     clash = last_clash(job)
-    if clash and clash.jobs and not is_same_base and world.jobs.keys().isdisjoint(clash.jobs):
+    if clash and not is_same_base:
         return replace(clash, code=Code.CLASHED_BEFORE, output="")
     return None
 

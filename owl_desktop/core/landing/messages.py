@@ -40,7 +40,9 @@ def refusal(job_id: int, finding: Finding, base: str, *, parent_dropped: bool = 
         advice = "Retry it to move it onto the Project's base."
     elif finding.code is Code.WAITS_FOR_JOB:
         remedy = remedies.detach_job(job_id)
-        advice = "To do without that, let this Job stand alone, and then retry it."
+        advice = (
+            "Or land the two together. To do without it, let this Job stand alone and retry it."
+        )
     message = f"#{job_id} cannot be merged into {base}. {reason} {advice}"
     return OwlError(message, code=finding.code, remedy=remedy)
 

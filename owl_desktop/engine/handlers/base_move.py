@@ -1,6 +1,6 @@
 """Merges Jobs into one base: checks the result if need be, and moves the base once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.runs import Cause
-from owl_desktop.core.text import as_sentence, first_line
+from owl_desktop.core.text import as_sentence, first_line, name_paths
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inspecting import request
 from owl_desktop.engine.job_work import stack_of
@@ -44,6 +44,15 @@ def _conflicts_in(stack: Stack, draft: Draft) -> dict[int, Rehearsed]:
         for job_id, finding in draft.aside.items()
         if finding.code is Code.CONFLICTS
     }
+
+
+def _surprises(job_id: int, base: str, draft: Draft) -> Iterator[str]:
+    if draft.pulls and job_id == next(iter(draft.trees)):
+        yield f"{base} also gets the upstream commits that the work stands on."
+    if job_id in draft.squashed:
+        yield f"{base} lacks the commit that it was built on, so only its own change lands."
+    if paths := draft.untracked.get(job_id):
+        yield f"New files in its worktree do not land, and stay on its branch: {name_paths(paths)}."
 
 
 class BaseMover:
@@ -186,7 +195,12 @@ class BaseMover:
                 self.accepted[work.job_id] = messages.outcome(
                     work.workspace, work.changes, draft.style
                 )
-                self.warnings[work.job_id] = self._warning(work, outcome)
+                self.warnings[work.job_id] = " ".join(
+                    filter(
+                        None,
+                        [self._warning(work, outcome), *_surprises(work.job_id, stack.base, draft)],
+                    )
+                )
             elif work.job_id in draft.present:
                 self.accepted[work.job_id] = messages.outcome(work.workspace, work.changes, None)
         if draft.trees:

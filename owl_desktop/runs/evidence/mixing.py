@@ -14,9 +14,10 @@ from owl_desktop.git.changes import as_text, entries_between
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.trees import Blob
 from owl_desktop.runs.evidence.layout import differs_in_layout_alone
-from owl_desktop.runs.evidence.sections import examples_in, splicer
+from owl_desktop.runs.evidence.sections import examples_in, plugins_in, splicer
 
 _TASK_FILES = ("Makefile", "makefile", "GNUmakefile", "justfile", "package.json", "tox.ini")
+_DECLARE_PLUGINS = ("pyproject.toml", "setup.cfg", "setup.py")
 _CHECKING = (Role.TEST, Role.DEFINITION)
 
 
@@ -98,7 +99,7 @@ class Mixer:
             redefined=_named(redefined),
             cut=_named(set(cut) - reformatted),
             reformatted=_named(reformatted),
-            examples=_named(self._with_changed_examples()),
+            examples=_named([*self._with_changed_examples(), *self._with_new_plugins()]),
             before="\n".join(before for before, _ in texts),
             after="\n".join(after for _, after in texts),
         )
@@ -171,6 +172,11 @@ class Mixer:
         return [
             path for path in paths if path in self._new and examples_in(self._texts(path)[0]) - kept
         ]
+
+    def _with_new_plugins(self) -> list[str]:
+        manifests = [path for path in self._changed if posixpath.basename(path) in _DECLARE_PLUGINS]
+        texts = {path: self._texts(path) for path in manifests}
+        return [path for path, (old, new) in texts.items() if plugins_in(new) - plugins_in(old)]
 
     def _commit(self, replaced: Mapping[str, Blob | None], message: str) -> str:
         tree = trees.with_files(self._repo, self._head, replaced)

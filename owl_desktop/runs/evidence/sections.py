@@ -30,6 +30,8 @@ _EXAMPLE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 
+_PLUGINS = re.compile(r"pytest11.*(?:\n.*=.*)*")
+
 Splice = Callable[[str, str], str]
 
 
@@ -42,6 +44,11 @@ def splicer(path: str) -> Splice | None:
 def examples_in(text: str) -> set[str]:
     """The tests that are so woven into code that they cannot be run on another version of it."""
     return {"".join(example.split()) for example in _EXAMPLE.findall(text)}
+
+
+def plugins_in(manifest: str) -> set[str]:
+    """A package's own plugins for pytest are installed with it, so the old tests get them too."""
+    return {"".join(entry.split()) for entry in _PLUGINS.findall(manifest)}
 
 
 def _take(

@@ -26,3 +26,11 @@ def hand_edits(repo: Repo, work: Work) -> list[str]:
         names = ("diff-tree", "-r", "-z", "--name-only", changes.head, head)
         paths.update(repo.git(*names).split("\0"))
     return sorted(map(as_text, paths - {""}))
+
+
+def new_files(repo: Repo, work: Work) -> list[str]:
+    """Those that the user has put in the worktree, and not told git of."""
+    worktree = Worktree(repo, Path(work.workspace.path))
+    if work.workspace.freed or not (worktree.exists and worktree.is_registered):
+        return []
+    return sorted(map(as_text, read_status(worktree.git).untracked))

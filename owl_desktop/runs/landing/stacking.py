@@ -100,7 +100,11 @@ class Stacker:
         sorter.add(list(self._works))
         trees = {job: self.tree_of(sorter.merged[:n]) for n, job in enumerate(sorter.merged, 1)}
         own = [job for job in trees if trees[job] == tree_of(self._repo, self._changes(job).head)]
+        beneath = {job: self.commit_of(sorter.merged[:n]) for n, job in enumerate(sorter.merged)}
+        is_merge = self.style is MergeStyle.MERGE
         return Draft(
+            pulls=self.start != self.tip,
+            squashed=tuple(j for j in trees if is_merge and not self._keeps_history(beneath[j], j)),
             tip=self.tip,
             style=self.style,
             trees=trees,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import KEEPS_WORKING
-from tests.support.repositories import add_remote, commit, files_at, git, users_things, write
+from tests.support.repositories import add_remote, clone, commit, files_at, git, users_things, write
 from tests.support.waiting import wait_until
 
 RULE = 'for f in uses-*; do [ ! -e "$f" ] || ls "${f#uses-}" || exit 1; done'
@@ -58,6 +58,7 @@ def test_a_night_is_sorted_by_itself_and_lands_with_no_further_check(owl, api):
     assert "#2" in api.evidence(4)["fails_together"]
     assert "#1, #2" in api.evidence(5)["passes_together"]
     assert {(job["ttl"], len(job["runs"])) for job in map(owl.job, ids)} == {(9, 1)}
+    assert "owl land" in owl("status").words
     checked, plan = api.checked, owl.json("land", "--dry-run")
     assert users_things(api.path) == before
 
@@ -130,6 +131,9 @@ def test_a_job_whose_merge_conflicted_is_not_ready(owl, api):
     owl("jobs", "accept", 1, "--merge", status=1)
 
     assert api.evidence(1)["conflicts"] == "It conflicts with main: a.txt"
+    assert "owl jobs retry 1" in owl("status").words
+    commit(api.path, {"unrelated": ""})
+    assert ("clashed_before" in api.evidence(1), owl.job(1)["verdict"]) == (True, "caution")
 
 
 def test_a_failed_job_and_a_red_base_merge_with_a_warning(owl, api):
@@ -163,6 +167,24 @@ def test_hand_edits_are_refused_until_they_are_checked(owl, api, edit):
     owl("jobs", "check", 1)
     owl("land")
     assert (api.path / "b").read_text() == "mended\n"
+
+
+def test_a_new_file_in_the_worktree_is_named(owl, api):
+    api.jobs("touch b")
+    write(owl.job(1)["worktree"], {"mine": ""})
+
+    assert "stay on its branch: mine." in owl("land").words
+    assert "mine" in files_at(api.path, owl.job(1)["branch"]) - files_at(api.path, "main")
+
+
+def test_a_base_that_is_behind_gets_what_the_job_stands_on(owl, api):
+    host = clone(add_remote(api.path, owl.folder / "origin.git"), owl.folder / "host")
+    theirs = commit(host, {"theirs": ""})
+    git(host, "push")
+    api.jobs("touch b")
+
+    assert "upstream commits" in owl("land", "--squash").words
+    assert api.git("rev-parse", "main~") == theirs
 
 
 TWO_COMMITS = "touch x$$; git add .; git commit -qm First; touch y$$; echo Did it."
@@ -210,7 +232,7 @@ def test_a_commit_that_was_taken_off_the_base_stays_off(owl, api, pushed):
     if pushed:
         api.git("push", "--force")
 
-    owl("land")
+    assert "only its own change lands" in owl("land").words
 
     assert "Leak" not in api.git("log", "main")
     assert files_at(api.path, "main") == {"a.txt", "lib", "b"}

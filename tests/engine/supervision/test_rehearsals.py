@@ -28,7 +28,15 @@ def work_through(night, jobs, seconds=3 * HOUR):
     night.advance(seconds)
 
 
-def test_it_follows_each_run_but_the_first_and_spends_no_ttl(night):
+def test_a_slow_one_lets_the_queue_go_first_for_a_while(night):
+    work_through(night, 5)
+
+    assert rehearsed(night) == [[1, 2], [1, 2, 3, 4, 5]]
+
+
+def test_a_quick_one_follows_each_run_but_the_first_and_spends_no_ttl(night):
+    night.workshop.rehearsal_for = lambda order: Attempt(30)
+
     work_through(night, 3)
 
     assert rehearsed(night) == [[1, 2], [1, 2, 3]]

@@ -103,6 +103,12 @@ def test_old_tests_run_when_only_documents_or_packages_change_beside_them(calc, 
     assert found(ending)["old_tests_fail"] == ["test_docs"]
 
 
+def test_a_new_plugin_for_the_runner_is_a_caution(calc):
+    plugin = "printf '[project.entry-points.pytest11]\\nown = \"calc\"\\n' >> pyproject.toml"
+
+    assert found(calc.add().run(f"{HARMLESS}; {plugin}"))["tests_edited"] == ["pyproject.toml"]
+
+
 def test_a_changed_doctest_is_a_caution(calc, repo):
     commit(repo, {"one.py": 'def one():\n    """\n    >>> one()\n    1\n    """\n    return 1\n'})
     calc.configure(checks=(f"{PYTEST} --doctest-modules one.py",))
