@@ -1,11 +1,12 @@
 """What every page is given: the line to the Scheduler, and ways to ask things of the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.gui.background import Background
 from owl_desktop.service.link import Link
 from owl_desktop.system.paths import Paths
@@ -25,7 +26,7 @@ class PageName(StrEnum):
 class Context(QObject):
     """A command that is sent without `on_error` has its refusal shown in a toast."""
 
-    job_requested = Signal(int)
+    job_requested = Signal(int, object, object)
     page_requested = Signal(object)
     help_requested = Signal(int)
     reply_typed = Signal()
@@ -43,9 +44,9 @@ class Context(QObject):
         self.background = Background()
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
 
-    def open_job(self, job_id: int) -> None:
-        """Shows the Job's detail in place of the page."""
-        self.job_requested.emit(job_id)
+    def open_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
+        """Opens the Reading screen at the evidence `focus`. A decision moves on along `order`."""
+        self.job_requested.emit(job_id, tuple(order), focus)
 
     def help_job(self, job_id: int) -> None:
         """Shows why the Job is stuck, with the keyboard in the box for the reply."""

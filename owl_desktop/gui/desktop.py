@@ -1,7 +1,7 @@
 """All of Owl that is on the screen. The tray comes first; the rest is built when asked for."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.dock import Dock
@@ -123,8 +124,8 @@ class Desktop(QObject):
     def _follow_theme(self) -> None:
         apply_theme(self.context.link.snapshot.world.settings.theme)
 
-    def _open_job(self, job_id: int) -> None:
-        self.window.show_job(job_id)
+    def _open_job(self, job_id: int, order: Sequence[int], focus: Code | None) -> None:
+        self.window.show_job(job_id, order, focus)
         self.open_window()
 
     def _help_job(self, job_id: int) -> None:

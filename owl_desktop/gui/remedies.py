@@ -130,7 +130,7 @@ def _start(context: Context, source: QWidget, remedy: Remedy) -> None:
 
 
 def _ask_about_job(context: Context, source: QWidget, remedy: Remedy) -> None:
-    from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
+    from owl_desktop.gui.reading.questions import ExtendDialog, NoteDialog
 
     retry = partial(NoteDialog, as_is=True)
     dialog = ExtendDialog if remedy.code is RemedyCode.EXTEND_JOB else retry

@@ -23,8 +23,7 @@ from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES
 from owl_desktop.core.work import Changes, FileChange
 from owl_desktop.gui.context import PageName
-from owl_desktop.gui.review.changes_tab import ChangesTab
-from owl_desktop.gui.review.transcript_tab import TranscriptTab
+from owl_desktop.gui.reading.tabs.transcript import TranscriptTab
 from owl_desktop.service.main_loop import MainLoop
 from owl_desktop.service.wiring import open_store
 from tests.support.gui import Gui
@@ -140,6 +139,7 @@ def large_diffs(watch, home):
     functions = [CODE.format(number) for number in range(DIFF_LINES // 2)]
     diffs = {
         "in one file": {"prices.py": "".join(functions)},
+        "in 500 files": {f"q/{n}.py": "".join(functions[n::500]) for n in range(500)},
         "in 2,000 files": {f"p/{n}.py": "".join(functions[n::2000]) for n in range(2000)},
         "with 1 MB lines": {"a.js": f"{'var a=1;' * 125_000}\n" * 3, "b.py": "".join(functions)},
     }
@@ -149,10 +149,15 @@ def large_diffs(watch, home):
             job = gui.run(gui.add_job(name, f"cp -r {home}/{number}/. ."))
             with watch.timing(f"20,000-line diff {name}"):
                 gui.context.open_job(job.id)
-                view = gui.window.shown.tab(ChangesTab).view
+                view = gui.window.shown.changes.view
                 spin_until(view.isVisible)
                 press(gui, "Alt+1", *["PgDown"] * 10, "Ctrl+End", "Ctrl+A", "Ctrl+C")
                 press(gui, "Shift+Space", "Shift+Space", "N", "Space", "Space")
+                press(gui, "S", "PgDown", "J", "S", "R", "J", "C", "A", "Ctrl+Return")
+                spin_until(lambda job=job: gui.link.snapshot.world.jobs[job.id].drafts)
+                press(gui, "Ctrl+F", "N", "E", "T", "Return", "Return", "Esc", "W")
+                spin(1)
+                press(gui, "W")
 
 
 def large_logs(watch, home):

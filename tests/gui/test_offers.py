@@ -9,12 +9,12 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.engine.monitoring import cleanup
-from owl_desktop.gui.review.action_bar import ActionBar
-from owl_desktop.gui.review.offers import Choice, offer_for
+from owl_desktop.gui.reading.action_bar import ActionBar
+from owl_desktop.gui.reading.offers import Choice, offer_for
 from tests.support.gui import KEEPS_WORKING
 from tests.support.repositories import files_at
 
-NEED_NO_ACTION = {Choice.ADD_AGAIN, Choice.OPEN_FOLDER, Choice.COPY_BRANCH}
+NEED_NO_ACTION = {Choice.ADD_AGAIN, Choice.COPY_BRANCH, Choice.OPEN_EDITOR, Choice.OPEN_TERMINAL, Choice.OPEN_FOLDER}
 
 
 def offered_in_detail(gui, job_id):

@@ -24,6 +24,8 @@ from tests.support.cli import Cli
 from tests.support.forms import answer, fill, see, see_no
 from tests.support.gui import Gui
 from tests.support.programs import use_bare_path
+from tests.support.reading import diff_of
+from tests.support.reading import go_to as go_to_row
 from tests.support.repositories import make_repository
 
 AGENT = "sed -n 1p | sh"  # runs the first line of its prompt
@@ -32,7 +34,6 @@ TWINS = {
     "MoveJobs": "ReorderJob",  # a drag names the Job to move before, not a position
     "ReopenJob": "ReopenJobs",
 }
-NOT_IN_THE_STORY = {"AddComment", "EditComment", "DeleteComment", "MarkRead"}
 NEEDS_A_KEYRING = {("AccountOptions", "secret"), ("AccountOptions", "sign_in")}
 # setup/test_options.py sets each of these both ways, so the story need not.
 IN_A_TABLE = {
@@ -110,6 +111,22 @@ def rehearse(gui):
 def reopen_unmerged(gui):
     click("Reopen", {"Also take its merge off main": True})(gui)
     see(gui, "Reopened #1")
+
+
+def comment(gui):
+    screen = gui.window.shown
+    diff_of(gui, screen)
+    gui.press("Alt+1")
+    go_to_row(screen.changes.view, "+new")
+    gui.press("C")
+    gui.type("Why")
+    gui.press("Ctrl+Return")
+
+
+def edit_comment(gui):
+    gui.click("Edit")
+    gui.type("?")
+    gui.press("Ctrl+Return")
 
 
 def set_grace(gui):
@@ -217,6 +234,10 @@ STORY = [
     Step(2, "stop 2", click("Stop"), "9 of 10 Runs"),
     Step(2, "jobs drop 2", click("Drop"), "\nDropped\n"),
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
+    Step(1, "jobs comment 1 new.txt:1 Why", comment, "Why\nnot sent yet"),
+    Step(1, "jobs comments 1 --edit 1 Why?", edit_comment, "Why?\nnot sent yet"),
+    Step(1, "jobs comments 1 --remove 1", click("Delete"), hides="not sent yet"),
+    Step(1, "jobs mark 1 new.txt", keys("Alt+1", "R"), "1 of 1 read"),
     Step(
         1,
         "jobs retry 1 --note Again",
@@ -293,7 +314,7 @@ def all_changes():
     kinds = {each.__name__ for each in Command.__subclasses__() if each is not Query}
     records = (AccountOptions, ProjectOptions, JobOptions)
     options = {(each.__name__, field) for each in records for field in each.__struct_fields__}
-    return kinds - set(TWINS) - NOT_IN_THE_STORY | options - NEEDS_A_KEYRING - IN_A_TABLE
+    return kinds - set(TWINS) | options - NEEDS_A_KEYRING - IN_A_TABLE
 
 
 def test_the_window_and_the_cli_make_the_same_changes_and_see_each_others(

@@ -1,6 +1,6 @@
-"""The main window: the sidebar, and one page or one Job beside it."""
+"""The main window: the sidebar with a page beside it, or one Job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.shell.pages import build_page, import_pages_soon
@@ -25,7 +26,7 @@ from owl_desktop.gui.working import toggle_pause
 from owl_desktop.system.notifications import Notification
 
 if TYPE_CHECKING:
-    from owl_desktop.gui.review.detail import JobDetailView
+    from owl_desktop.gui.reading.screen import ReadingScreen
     from owl_desktop.gui.setup.projects import ProjectsPage
     from owl_desktop.gui.setup.settings import SettingsPage
 
@@ -44,7 +45,7 @@ class MainWindow(LiveWidget):
         PathDrops(self, self._look_at_dropped)
         self.page_name = PageName.QUEUE
         self._pages: dict[PageName, LiveWidget] = {}
-        self.shown: QWidget | None = None  # the page, the Job's detail or the first launch
+        self.shown: QWidget | None = None  # the page, the Reading screen or the first launch
         self._first_launch: QWidget | None = None
         self._open_notice: Callable[[], object] | None = None
         self._lay_out(banner)
@@ -105,9 +106,9 @@ class MainWindow(LiveWidget):
         self.page_name = name
         self._switch_to(self._pages[name])
 
-    def show_job(self, job_id: int) -> None:
-        self._detail.show_job(job_id)
-        self._switch_to(self._detail)
+    def show_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
+        self._reading.show_job(job_id, order, focus)
+        self._switch_to(self._reading, has_sidebar=False)
 
     def show_notice(self, notification: Notification, act: Callable[[str], object]) -> None:
         """For a desktop with neither notifications nor a tray. It never takes the keyboard."""
@@ -125,12 +126,12 @@ class MainWindow(LiveWidget):
             self.show_page(PageName.PROJECTS)
         self.toast.say("A Job belongs to a Project, so add one first.")
 
-    def _switch_to(self, widget: QWidget) -> None:
+    def _switch_to(self, widget: QWidget, *, has_sidebar: bool = True) -> None:
         entry = self.sidebar.entries[self.page_name]
-        is_arrowing_through_pages = entry.hasFocus()
+        is_arrowing_through_pages = has_sidebar and entry.hasFocus()
+        self.sidebar.setVisible(has_sidebar)
         self._put_on_show(widget)
         entry.setChecked(True)
-        self.sidebar.show()
         (entry if is_arrowing_through_pages else widget).setFocus()
         if first_launch := self._first_launch:
             self._first_launch = None
@@ -147,13 +148,12 @@ class MainWindow(LiveWidget):
         widget.show()
 
     @cached_property
-    def _detail(self) -> "JobDetailView":
-        from owl_desktop.gui.review.detail import JobDetailView
+    def _reading(self) -> "ReadingScreen":
+        from owl_desktop.gui.reading.screen import ReadingScreen
 
-        detail = JobDetailView(self.context)
-        detail.closed.connect(self._return_to_page)
-        action(detail, "Back", self._return_to_page, "Esc")
-        return detail
+        screen = ReadingScreen(self.context)
+        screen.closed.connect(self._return_to_page)
+        return screen
 
     def _begin_first_launch(self) -> None:
         from owl_desktop.gui.setup.first_launch import FirstLaunch

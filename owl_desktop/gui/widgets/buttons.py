@@ -11,7 +11,7 @@ from owl_desktop.gui import icons
 from owl_desktop.gui.theme import colours
 from owl_desktop.gui.widgets.labels import literal, tooltip
 
-Kind = Literal["primary", "secondary", "quiet"]
+Kind = Literal["primary", "secondary", "quiet", "tool"]
 
 
 class Button(QPushButton):

@@ -80,6 +80,9 @@ class MarkdownView(QTextBrowser):
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setBorderBrush(colours().outline)
+                look.setBorder(1)
+                look.setBorderCollapse(True)
+                look.setTopMargin(_PARAGRAPH_GAP)
                 frame.setFormat(look)
         document.setLayoutEnabled(True)
         self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit
 
@@ -55,6 +55,8 @@ class _Line(NamedTuple):
 class Reading(QTextEdit):
     """Much text is added a slice at a time. With `follows`, it stays at the end while it grows."""
 
+    written = Signal()  # all that it was given
+
     def __init__(self, name: str, *, framed: bool = False, follows: bool = False) -> None:
         super().__init__()
         self._passages: list[Passage] = []
@@ -79,6 +81,10 @@ class Reading(QTextEdit):
     @property
     def is_at_end(self) -> bool:
         return self._is_at_end
+
+    @property
+    def is_written(self) -> bool:
+        return not (self._is_blank or self._waiting)
 
     def show_passages(self, passages: Iterable[Passage]) -> None:
         """The same passages again change nothing, so selection and scroll survive updates."""
@@ -119,6 +125,8 @@ class Reading(QTextEdit):
             self.moveCursor(QTextCursor.MoveOperation.Start)
         if self._waiting:
             self._timer.start()
+        else:
+            self.written.emit()
 
     def _next_line(self) -> _Line | None:
         while self._waiting:

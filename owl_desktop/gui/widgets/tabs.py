@@ -29,6 +29,8 @@ class Tabs(QTabWidget):
 
     def enter(self, number: int) -> None:
         """Opens a tab, and gives the keyboard to what there is to read, or else to an input."""
+        if not self.isTabVisible(number):
+            return
         self.setCurrentIndex(number)
         takers = _takers(self.currentWidget() or self)
         takers = [each for each in takers if each.isVisible() and each.isEnabled()]

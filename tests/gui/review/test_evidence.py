@@ -6,6 +6,7 @@ from owl_desktop.control.jobs import AcceptJob
 from tests.support.findings import PROVED, find_next, finding
 from tests.support.forms import see, seen
 from tests.support.gui import FAILS, MARKUP, rows, writes
+from tests.support.reading import read
 
 
 @pytest.fixture
@@ -41,6 +42,11 @@ def test_every_name_can_be_shown_and_stays_text(gui, finish):
     gui.click("Show all")
     see(gui, "test_8")
     assert MARKUP in evidence.text.toPlainText()
+    read(gui, 1)
+    see(gui, f"!\n10 old tests fail on the new code: {MARKUP}, test_0")
+    gui.press("E", "Return", "Up", "Return")
+    see(gui, "test_8")
+    assert MARKUP in gui.find("Evidence in full").toPlainText()
 
 
 def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(gui, finish):

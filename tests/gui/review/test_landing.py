@@ -7,10 +7,11 @@ import pytest
 from owl_desktop.control.jobs import AcceptJob
 from owl_desktop.control.landing import LandJobs
 from owl_desktop.core.projects import Delivery, MergeStyle
-from owl_desktop.gui.review.offers import Choice
+from owl_desktop.gui.reading.offers import Choice
 from tests.support.forms import answer, see
 from tests.support.gui import MARKUP, writes
 from tests.support.mock_github import MockGitHub, comment, discussion
+from tests.support.reading import read
 from tests.support.repositories import commit, files_at, git
 
 
@@ -35,31 +36,25 @@ def states(gui, *ids):
     return [gui.job(each).state for each in ids]
 
 
-def read(gui, job_id=1):
-    gui.open("Review")
-    gui.context.open_job(job_id)
-    gui.wait_until(lambda: gui.window.shown.detail)
-    return gui.window.shown
-
-
 def test_a_merge_in_the_projects_style_shows_its_check_and_can_do_without(gui, project, hold):
     repository = project(merge_style=MergeStyle.SQUASH)
     finish(gui, "one", title="The title")
     commit(repository, {"b.txt": "moved\n"})
     hold.touch()
-    bar = read(gui).bar
+    bar = read(gui, 1).bar
     gui.find("Squash")
     menu = gui.find("Other ways to accept").menu()
     assert [each.text() for each in menu.actions()] == [
         *("Merge", "Rebase", "Merge without checking the result", "Open pull request")
     ]
     gui.press("Ctrl+M")
-    gui.click("Stop", bar)
+    gui.click("Stop", bar.busy)
     see(gui, "Nothing was merged, since the result could not be checked. You stopped it.")
 
     bar.choices[Choice.MERGE_UNCHECKED].trigger()
     see(gui, "onto main. Warning: The result was not checked.")
     assert git(repository, "log", "-1", "--format=%s", "main") == "The title"
+    gui.find("Undo")
     gui.press("Ctrl+Z")
     see(gui, "Reopened #1.")
     assert files_at(repository, "main") == {"a.txt", "b.txt"}
@@ -69,7 +64,7 @@ def test_edits_by_hand_are_checked_from_the_refusal_and_then_merged(gui, project
     repository = project()
     finish(gui, "one")
     Path(gui.job(1).worktree, "one").write_text("mended\n")
-    read(gui)
+    read(gui, 1)
     gui.click("Merge")
     see(gui, "#1 was edited after its checks, in one.")
     gui.click("Check it again")
@@ -100,7 +95,7 @@ def test_history_reopens_a_job_with_or_without_its_merge(gui, project):
 def test_undo_leaves_a_base_that_has_moved_on_and_offers_only_to_reopen(gui, project):
     repository = project()
     finish(gui, "one")
-    read(gui)
+    read(gui, 1)
     gui.click("Merge")
     see(gui, "#1: Merged")
     tip = commit(repository, {"b.txt": "later\n"})

@@ -12,8 +12,15 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.review.log_pages import PAGE_LINES, LogPage, page_after, page_before
-from owl_desktop.gui.review.tab import Chooser, JobTab
+from owl_desktop.gui.reading.tabs.base import Chooser, JobTab
+from owl_desktop.gui.reading.tabs.log_pages import (
+    PAGE_LINES,
+    LogPage,
+    ends_back_to,
+    page_after,
+    page_before,
+)
+from owl_desktop.gui.reading.tabs.text_search import TextSearch
 from owl_desktop.gui.review.wording import run_title
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
@@ -49,11 +56,17 @@ class TranscriptTab(JobTab):
         self.earlier = Button("Earlier", self._page_back, keys="Alt+PgUp", tip="The page before")
         self.later = Button("Later", self._page_on, keys="Alt+PgDown", tip="The page after")
         self.reading = Reading("Transcript", follows=True)
+        self.search = TextSearch(self.reading, "Find in the transcript")
+        self.search.ran_out.connect(self._search_earlier)
+        self.find_bar = self.search.bar
+        self._searching: object = None
+        self.body.addWidget(self.search.bar)
         self.body.addLayout(row(self.chooser, STRETCH, self.earlier, self.later))
         self.body.addWidget(self.reading)
 
     def forget(self) -> None:
         self._run = self._request = None
+        self.search.bar.reset()
         self.chooser.clear()
         self.reading.show_passages([])
 
@@ -71,6 +84,7 @@ class TranscriptTab(JobTab):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
+        self._stop_searching()
 
     def _show_chosen_run(self) -> None:
         if self.job is None:
@@ -98,7 +112,39 @@ class TranscriptTab(JobTab):
     def _page_on(self) -> None:
         self._open_page(self._later_ends.pop())
 
+    def _stop_searching(self) -> None:
+        self._searching = None
+
+    def _search_earlier(self) -> None:
+        if not (self.job and self._run and self._page.start):
+            self.search.say_no_more()
+            return
+        search = self._searching = object()
+        self.search.bar.result.setText("Searching earlier pages…")
+        log, transcript = Path(self._run.log), driver_named(self.job.driver).transcript()
+        text, start = self.search.bar.sought, self._page.start
+
+        def is_wanted() -> bool:
+            return self._searching is search and self.search.bar.sought == text
+
+        def work() -> tuple[object, list[int]]:
+            return (search, text), ends_back_to(text, log, transcript, is_wanted, start)
+
+        self.context.background.run(work, self._take_search)
+
+    def _take_search(self, result: tuple[object, list[int]]) -> None:
+        search, ends = result
+        if search != (self._searching, self.search.bar.sought):
+            return
+        if ends:
+            self._later_ends += [self._end, *ends[:-1]]
+            self.search.expect_page()
+            self._open_page(ends[-1])
+        else:
+            self.search.say_no_more()
+
     def _open_page(self, end: int | None) -> None:
+        self._stop_searching()
         self._end = end
         self.later.setEnabled(bool(self._later_ends))
         self._read(partial(page_before, end=end), self._show_page)

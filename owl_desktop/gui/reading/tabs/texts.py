@@ -5,13 +5,16 @@ from pathlib import Path
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.findings import Code, Finding
+from owl_desktop.core.evidence.verdict import MARKS, in_full
+from owl_desktop.core.evidence.wording import has_more
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.reading.evidence import LEVEL_TONES
+from owl_desktop.gui.reading.tabs.base import Chooser, JobTab
 from owl_desktop.gui.review import wording
-from owl_desktop.gui.review.tab import Chooser, JobTab
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.layout import STRETCH, row
@@ -34,11 +37,26 @@ class ChecksTab(JobTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.results = StepResults()
-        self.body.addWidget(self.results)
+        self.finding = Reading("Evidence in full", framed=True)
+        self._code: Code | None = None
+        self.body.addWidget(self.finding, 1)
+        self.body.addWidget(self.results, 1)
+
+    def forget(self) -> None:
+        self._code = None
+
+    def show_evidence(self, code: Code) -> None:
+        """Adds every name and the output that Owl has for it."""
+        self._code = code
+        self.set_job(self.job)
 
     def show_job(self, job: JobDetail) -> None:
-        if checks := job.checks:
-            self.results.show_steps(checks)
+        chosen = [each for each in job.findings if each.code is self._code and has_more(each)]
+        self.finding.show_passages(_in_full(chosen, job.base))
+        self.finding.setVisible(bool(chosen))
+        self.results.setVisible(bool(job.checks))
+        if job.checks or chosen:
+            self.results.show_steps(job.checks)
             self.show_body()
         elif wording.has_evidence(job, Code.NO_CHECKS):
             self.say(f"Nothing checked this work. Give {job.project} checks on the Projects page.")
@@ -139,6 +157,12 @@ class RunsTab(_ReadingTab):
             self.reading.show_passages([result[1]])
 
 
+def _in_full(findings: list[Finding], base: str) -> Iterator[Passage]:
+    for level, claim, lines in in_full(findings, base):
+        yield Passage(Style.ITEM, claim, LEVEL_TONES[level], MARKS[level])
+        yield Passage(Style.OUTPUT, "\n".join(lines), mark=" ")
+
+
 def _note(text: str) -> Passage:
     return Passage(Style.NOTE, text, Tone.MUTED)
 
@@ -151,6 +175,7 @@ def _briefing(run: RunView) -> Passage:
 
 
 def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
+    yield _note(wording.job_facts(job, job.runs))
     for run in reversed(job.runs):
         yield Passage(Style.HEADING, wording.run_title(run), wording.OUTCOME_TONES[run.outcome])
         ended = f"–{when(run.ended_at, snapshot)}" if run.ended_at else ""

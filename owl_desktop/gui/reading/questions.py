@@ -1,6 +1,8 @@
 """The two decisions that need more than a click: a note for the Agent, and how many Runs to add."""
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from owl_desktop.control.jobs import ExtendJob, JobDetail, JobView, RetryJob
 from owl_desktop.core.errors import OwlError
@@ -9,11 +11,26 @@ from owl_desktop.core.limits import MAX_TTL
 from owl_desktop.core.text import counted
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_actions import USUAL_EXTENSION
-from owl_desktop.gui.review.offers import clashes
+from owl_desktop.gui.reading.offers import clashes
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
-from owl_desktop.gui.widgets.labels import ElidedLabel
+from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
+
+
+class StartNowBox(QCheckBox):
+    def __init__(self) -> None:
+        super().__init__("Start the Run now")
+        self.setToolTip(tooltip("Otherwise it waits in the queue until you are away."))
+
+
+def send_label(drafts: int) -> str:
+    return f"Send {counted(drafts, 'comment')}"
+
+
+def report_retry(context: Context, job: JobDetail) -> None:
+    said = f"#{job.id} has started." if job.run else f"#{job.id} is queued again."
+    context.toast(f"{said} {job.not_started}".strip())
 
 
 class _Question(FormDialog):
@@ -27,28 +44,38 @@ class _Question(FormDialog):
 
 class NoteDialog(_Question):
     def __init__(
-        self, parent: QWidget, context: Context, job: JobView, *, as_is: bool = False
+        self,
+        parent: QWidget,
+        context: Context,
+        job: JobView,
+        *,
+        as_is: bool = False,
+        drafts: int = 0,
     ) -> None:
         """With `as_is`, the retry is Owl's advice, and the user need not want anything changed."""
         as_is |= job.cause is JobCause.REOPENED  # its pull request may have given the notes
-        self._needs_note = job.state is JobState.REVIEW and not as_is
-        super().__init__(parent, context, "Ask for changes" if self._needs_note else "Retry", job)
+        drafts = max(drafts, job.drafts)
+        self._needs_note = job.state is JobState.REVIEW and not as_is and not drafts
+        title = "Ask for changes" if self._needs_note else "Retry"
         label = "What should change?" if self._needs_note else "Your answer or advice, if any"
+        if drafts:
+            title, label = send_label(drafts), "A note to go with them, if any"
+        super().__init__(parent, context, title, job)
         hint = "The next Run gets this note, on the same branch. Ctrl+Enter sends it."
         if clashes(job):
             hint = f"Owl tells the Agent what it clashes with. {hint}"
         self.note = self.form.add("note", label, TextBox(rows=7), hint)
-        self.add_submit("Queue again", self._submit)
+        self.now = StartNowBox()
+        self.body.addWidget(self.now)
+        self.add_submit("Send to the Agent", self._submit)
         self.note.setFocus()
 
     def _submit(self) -> None:
         note = self.note.toPlainText().strip()
         if self._needs_note and not note:
             raise OwlError("Say what the Agent should change.", field="note")
-        self.send(RetryJob(self.job.id, note), self._report)
-
-    def _report(self, job: JobDetail) -> None:
-        self.context.toast(f"#{job.id} is queued again.")
+        command = RetryJob(self.job.id, note, self.now.isChecked())
+        self.send(command, partial(report_retry, self.context))
 
 
 class ExtendDialog(_Question):

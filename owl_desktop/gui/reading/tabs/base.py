@@ -1,4 +1,4 @@
-"""What the tabs under a Job's summary share."""
+"""What the tabs of a Job share."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
 from owl_desktop.control.jobs import JobDetail
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.reading.inputs import FindBar
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder
@@ -17,6 +18,7 @@ class JobTab(QWidget):
     """Shows `body`, or a sentence in its place. It does no work while it is out of sight."""
 
     title: str
+    find_bar: FindBar | None = None
 
     def __init__(self, context: Context) -> None:
         super().__init__()

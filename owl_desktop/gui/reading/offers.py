@@ -35,7 +35,9 @@ class Choice(Enum):
     REOPEN = "Reopen", "Ctrl+R"
     FREE = "Remove worktree", "Del"
     ADD_AGAIN = "Add again", "Ctrl+D"
-    OPEN_FOLDER = "Open folder", "Ctrl+O"
+    OPEN_EDITOR = "Open in your editor, at this line", "O"
+    OPEN_TERMINAL = "Open in a terminal", "T"
+    OPEN_FOLDER = "Open in the file manager", "Ctrl+O"
     COPY_BRANCH = "Copy the branch’s name", "Ctrl+B"
 
     def __init__(self, label: str, keys: str) -> None:
@@ -47,10 +49,12 @@ class Offer(NamedTuple):
     primary: Choice | None = None
     alternatives: tuple[Choice, ...] = ()  # to the primary one
     more: tuple[Choice, ...] = ()
+    openings: tuple[Choice, ...] = ()
 
     @property
     def choices(self) -> set[Choice]:
-        return {*self.buttons, *self.alternatives, *self.more, *filter(None, [self.primary])}
+        in_menus = {*self.alternatives, *self.more, *self.openings}
+        return {*self.buttons, *in_menus, *filter(None, [self.primary])}
 
 
 MERGES = {
@@ -75,10 +79,10 @@ _ACTIONS = {
     Choice.REOPEN: Action.REOPEN,
     Choice.FREE: Action.FREE,
 }
+_OPENINGS = (Choice.OPEN_EDITOR, Choice.OPEN_TERMINAL, Choice.OPEN_FOLDER)
 _IN_THE_MENU = (
     Choice.CHECK,
     Choice.STOP,
-    Choice.OPEN_FOLDER,
     Choice.COPY_BRANCH,
     Choice.EDIT,
     Choice.EXTEND,
@@ -90,7 +94,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
     """`delivery` is the one that the Job's Project offers first."""
     possible = {choice for choice, action in _ACTIONS.items() if action in job.actions}
     others = {
-        Choice.OPEN_FOLDER: job.worktree,
+        **dict.fromkeys(_OPENINGS, job.worktree),
         Choice.COPY_BRANCH: job.branch,
         Choice.ADD_AGAIN: True,
     }
@@ -106,6 +110,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
         places.primary if places.primary in possible else None,
         allowed(places.alternatives),
         allowed((*places.more, *rest)),
+        allowed(_OPENINGS),
     )
 
 
@@ -136,10 +141,8 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
             return _in_review(job, delivery, deliveries)
         case JobState.REVIEW:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
-        case JobState.BLOCKED:
-            return Offer((Choice.DROP, accept), Choice.RETRY, more=deliveries)
-        case JobState.EXHAUSTED:
-            return Offer((Choice.DROP, accept), Choice.EXTEND, more=deliveries)
+        case JobState.BLOCKED | JobState.EXHAUSTED:  # the way on is beside the box for a note
+            return Offer((Choice.DROP, accept), more=deliveries)
         case JobState.PENDING:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.EDIT), Choice.START)
         case JobState.ACTIVE:

@@ -3,7 +3,7 @@ import pytest
 from owl_desktop.agents.driver import EntryKind
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.limits import MIB
-from owl_desktop.gui.review.log_pages import PAGE_LINES, page_after, page_before
+from owl_desktop.gui.reading.tabs.log_pages import PAGE_LINES, page_after, page_before
 
 
 @pytest.fixture

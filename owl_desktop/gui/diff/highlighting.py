@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from owl_desktop.gui.review.diff_lines import Line, LineKind
+from owl_desktop.gui.diff.lines import Line, LineKind
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -54,6 +54,11 @@ def highlight(path: str, lines: Sequence[Line]) -> list[list[Span]]:
     return spans
 
 
+def qt_length(text: str) -> int:
+    """Qt counts in UTF-16 units."""
+    return len(text.encode("utf-16-le")) // 2
+
+
 @lru_cache(maxsize=256)
 def _lexer_for(name: str) -> "Lexer | None":
     from pygments.lexers import get_lexer_for_filename
@@ -69,7 +74,7 @@ def _stretches(lines: Sequence[Line], side: LineKind) -> Iterator[list[int]]:
     """The rows that follow one another in one side's file, hunk by hunk."""
     rows: list[int] = []
     for row, line in enumerate(lines):
-        if line.kind is LineKind.HUNK and rows:
+        if line.kind is LineKind.GAP and rows:
             yield rows
             rows = []
         elif line.kind in (side, LineKind.CONTEXT):
@@ -88,8 +93,7 @@ def _lex(lexer: "Lexer", texts: list[str]) -> list[list[Span]]:
             if index:
                 lines.append([])
                 column = 0
-            # Qt counts in UTF-16 units.
-            length = len(piece.encode("utf-16-le")) // 2
+            length = qt_length(piece)
             if syntax and length:
                 lines[-1].append(Span(column, length, syntax))
             column += length

@@ -1,6 +1,7 @@
 """A Run's log, read a bounded page at a time. It blocks, so keep it off the GUI thread."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +53,20 @@ def page_after(log: Path, transcript: Transcript, start: int, *, growing: bool) 
         return None if start else LogPage([], 0, 0)
     page = _last_entries(data, start, transcript, growing)
     return page if page.start == start else None
+
+
+def ends_back_to(
+    text: str, log: Path, transcript: Transcript, is_wanted: Callable[[], bool], end: int
+) -> list[int]:
+    """Where each page ends, from `end` back to the first that has `text`. Empty if none has."""
+    ends = []
+    while end and is_wanted():
+        ends.append(end)
+        page = page_before(log, transcript, end, growing=False)
+        if any(text.lower() in entry.text.lower() for entry in page.entries):
+            return ends
+        end = page.start
+    return []
 
 
 def _last_entries(data: bytes, start: int, transcript: Transcript, growing: bool) -> LogPage:

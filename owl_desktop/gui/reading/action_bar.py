@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.command import Command
@@ -19,20 +19,22 @@ from owl_desktop.control.jobs import (
     StartJob,
     StopJob,
 )
+from owl_desktop.control.review import OpenJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.diff.model import Anchor
 from owl_desktop.gui.landing import progress, reopening
 from owl_desktop.gui.landing.progress_line import ProgressLine
+from owl_desktop.gui.reading.offers import MERGES, Choice, Offer, offer_for
+from owl_desktop.gui.reading.questions import ExtendDialog, NoteDialog, send_label
 from owl_desktop.gui.remedies import RemedyButton
-from owl_desktop.gui.review.offers import MERGES, Choice, Offer, offer_for
-from owl_desktop.gui.review.questions import ExtendDialog, NoteDialog
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import Banner
-from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
+from owl_desktop.gui.widgets.layout import row
 from owl_desktop.gui.widgets.opening import open_place
 
 _MOST_BUTTONS = 3
@@ -41,11 +43,16 @@ _LONGEST_ERROR_CHARS = 600
 
 
 class ActionBar(QWidget):
-    restored = Signal(int)
+    """Whoever shows it places `error` and `busy` too."""
 
-    def __init__(self, context: Context) -> None:
+    decided = Signal(int)
+    restored = Signal(int)
+    sending = Signal()  # the comments are about to be sent
+
+    def __init__(self, context: Context, place_in_code: Callable[[], Anchor | None]) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._place_in_code = context, place_in_code
+        self._drafts = 0
         self._job: JobView | None = None
         self._offer = Offer()
         self._under_way: dict[int, str] = {}  # by Job id, what is being done
@@ -56,25 +63,18 @@ class ActionBar(QWidget):
         self._decisions = (*self.buttons, self.primary, self._alternatives)
         self._more = _menu_button("More actions", "more", quiet=True)
         self._alternatives.setFixedWidth(self._alternatives.sizeHint().height())
-        open_folder = self.choices[Choice.OPEN_FOLDER].trigger
-        self._folder = Button("", open_folder)
-        self._small_folder = Button("", open_folder, kind="quiet", icon="folder", icon_only=True)
-        for button in (self._folder, self._small_folder):
-            _label(button, Choice.OPEN_FOLDER)
-        self.header_buttons = (self._small_folder, self._more)
+        self._open_in = Button("Open in…")
+        self._open_in.setMenu(QMenu(self._open_in))
         dismiss = Button("Dismiss", self._clear_error, kind="quiet", icon="close", icon_only=True)
         self._remedy = RemedyButton(context)
         self._remedy.clicked.connect(self._clear_error)
         self.error = Banner("", Tone.DANGER, "alert", self._remedy, dismiss)
         self.busy = ProgressLine(context)
-        line = row(STRETCH, self._folder, *self._decisions, gap=_GAP)
-        whole = column(self.error, self.busy, line, gap=8)
-        whole.setContentsMargins(MARGIN // 2, 14, MARGIN, 14)
-        self.setLayout(whole)
-        self.setMinimumWidth(1)
-        _everywhere(
+        self.setLayout(row(self._open_in, *self._decisions, self._more, gap=_GAP))
+        self._main = _everywhere(
             action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter")
         )
+        self._lay_out(self._offer)
         self._clear_error()
 
     def show_job(self, job: JobView | None) -> None:
@@ -96,8 +96,10 @@ class ActionBar(QWidget):
         self._remedy.set_remedy(error.remedy)
         self.error.show()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_folder()
+    def count_comments(self, drafts: int) -> None:
+        if drafts != self._drafts:
+            self._drafts = drafts
+            self._lay_out(self._offer)
 
     def _deeds(self) -> dict[Choice, Callable[[JobView], object]]:
         context = self._context
@@ -109,8 +111,8 @@ class ActionBar(QWidget):
             ),
             Choice.KEEP: partial(self._accept, Delivery.KEEP, "Accepting…"),
             Choice.ACCEPT: partial(self._accept, Delivery.KEEP, "Accepting…"),
-            Choice.ASK: lambda job: NoteDialog(self, context, job).open(),
-            Choice.RETRY: lambda job: NoteDialog(self, context, job, as_is=True).open(),
+            Choice.ASK: self._send_back,
+            Choice.RETRY: partial(self._send_back, as_is=True),
             Choice.EXTEND: lambda job: ExtendDialog(self, context, job).open(),
             Choice.CHECK: lambda job: job_actions.check(context, job.id),
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
@@ -123,6 +125,8 @@ class ActionBar(QWidget):
             Choice.REOPEN: lambda job: reopening.offer_to_reopen(context, self.window(), job),
             Choice.FREE: lambda job: job_actions.offer_to_free(context, self.window(), job.id),
             Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
+            Choice.OPEN_EDITOR: self._open_editor,
+            Choice.OPEN_TERMINAL: lambda job: self._open(OpenJob(id=job.id, terminal=True)),
             Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
             Choice.COPY_BRANCH: self._copy_branch,
         }
@@ -137,19 +141,14 @@ class ActionBar(QWidget):
         for button, choice in zip((*self.buttons, self.primary), padded, strict=True):
             button.setVisible(choice is not None)
             if choice:
-                _label(button, choice)
+                is_sending = self._drafts and choice in (Choice.ASK, Choice.RETRY)
+                label = send_label(self._drafts) if is_sending else choice.label
+                button.set_label(label, f"{label} ({choice.keys})")
+        self._main.setEnabled(offer.primary is not None)
+        self._main.setText(self.primary.text())
         self._fill_menu(self._alternatives, offer.alternatives)
         self._fill_menu(self._more, offer.more)
-        self._place_folder()
-
-    def _place_folder(self) -> None:
-        """Among the buttons if there is room, and otherwise as an icon beside the title."""
-        shown = [self._folder, *(each for each in self._decisions if not each.isHidden())]
-        needed = sum(min(each.sizeHint().width(), each.maximumWidth()) + _GAP for each in shown)
-        has_room = needed + 2 * MARGIN <= self.width()
-        is_offered = Choice.OPEN_FOLDER in self._offer.choices
-        self._folder.setVisible(is_offered and has_room)
-        self._small_folder.setVisible(is_offered and not has_room)
+        self._fill_menu(self._open_in, offer.openings)
 
     def _fill_menu(self, button: Button, choices: Iterable[Choice]) -> None:
         menu = button.menu()
@@ -212,6 +211,21 @@ class ActionBar(QWidget):
         else:
             self._context.link.refused.emit(error)
 
+    def _send_back(self, job: JobView, *, as_is: bool = False) -> None:
+        dialog = NoteDialog(self, self._context, job, as_is=as_is, drafts=self._drafts)
+        dialog.accepted.connect(partial(self.decided.emit, job.id))
+        self.sending.emit()
+        dialog.open()
+
+    def _open_editor(self, job: JobView) -> None:
+        place = self._place_in_code()
+        self._open(
+            OpenJob(id=job.id, path=place.path, line=place.first) if place else OpenJob(id=job.id)
+        )
+
+    def _open(self, command: OpenJob) -> None:
+        self._context.link.send(command, on_error=self.show_error)
+
     def _accept(self, delivery: Delivery, doing: str, job: JobView) -> None:
         self._send(job.id, AcceptJob(job.id, delivery), doing, self._accepted)
 
@@ -224,12 +238,14 @@ class ActionBar(QWidget):
         self._context.toast(said, reopening.undo_for(self._context, job))
         if job.url:
             open_place(self._context, job.url)
+        self.decided.emit(job.id)
 
     def _dropped(self, job: JobDetail) -> None:
         self._context.toast(
             joined(f"Dropped #{job.id} {job.title}", job_actions.fate(job)),
             partial(self._restore, job.id),
         )
+        self.decided.emit(job.id)
 
     def _restore(self, job_id: int) -> None:
         self._send(job_id, RestoreJob(job_id), "Restoring…", lambda job: self.restored.emit(job.id))
@@ -249,10 +265,6 @@ def _everywhere(shortcut: QAction) -> QAction:
     shortcut.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
     shortcut.setAutoRepeat(False)
     return shortcut
-
-
-def _label(button: Button, choice: Choice) -> None:
-    button.set_label(choice.label, f"{choice.label} ({choice.keys})")
 
 
 def _menu_button(name: str, icon: str, *, quiet: bool) -> Button:

@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication
 
 from owl_desktop.core.work import FileChange, FileDiff
 from owl_desktop.gui.background import Background
-from owl_desktop.gui.review.diff_lines import parse_file
-from owl_desktop.gui.review.diff_view import DiffView
+from owl_desktop.gui.diff.lines import parse_file
+from owl_desktop.gui.diff.view import DiffView
 
 LINES = 100
 
@@ -53,5 +53,15 @@ def test_copied_lines_are_code_without_signs(view, qtbot):
 
 
 def test_lines_in_view_are_highlighted(view, qtbot):
-    qtbot.waitUntil(lambda: bool(view.spans_of(view.diff.row(2))), timeout=60_000)
-    assert view.spans_of(view.diff.row(2))[0] == (0, len("import"), "keyword")
+    qtbot.waitUntil(lambda: bool(view.spans_of(view.diff.row(2), 1)), timeout=60_000)
+    assert view.spans_of(view.diff.row(2), 1)[0] == (0, len("import"), "keyword")
+
+
+def test_a_long_line_wraps_and_the_end_stays_in_reach(view, qtbot):
+    patch = "@@ -0,0 +1,300 @@\n" + f"+{'word ' * 100}\n" * 300
+    view.show_files([parse_file(FileDiff(FileChange(path="a.md", status="added"), patch))])
+    view.resize(800, 600)
+    qtbot.keyClick(view, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    last = view.visualRect(view.diff.index(300))
+    assert last.height() > 3 * view.painter.line_height
+    assert view.viewport().rect().contains(last)

@@ -1,0 +1,1 @@
+"""The widget that shows a diff. It knows nothing of Jobs."""

@@ -1,0 +1,1 @@
+"""The screen on which one Job is read and decided on."""
