@@ -124,7 +124,7 @@ class Desktop(QObject):
     def _follow_theme(self) -> None:
         apply_theme(self.context.link.snapshot.world.settings.theme)
 
-    def _open_job(self, job_id: int, order: Sequence[int], focus: Code | None) -> None:
+    def _open_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
         self.window.show_job(job_id, order, focus)
         self.open_window()
 

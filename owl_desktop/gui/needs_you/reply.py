@@ -1,7 +1,8 @@
 """The box in which a stuck Job gets its answer or a note."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
+from shiboken6 import isValid
 
 from owl_desktop.control.jobs import ExtendJob, JobDetail, RetryJob
 from owl_desktop.core.actions import Action
@@ -10,6 +11,7 @@ from owl_desktop.core.text import counted
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.needs_you.endings import question_of
+from owl_desktop.gui.reading.questions import StartNowBox
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import STRETCH, column, row
@@ -18,7 +20,9 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, row
 class ReplyBox(QWidget):
     """What is typed stays with its Job until it is sent, on every page that has such a box."""
 
-    def __init__(self, context: Context, rows: int) -> None:
+    sent = Signal(int)
+
+    def __init__(self, context: Context, rows: int, *, offers_start: bool = False) -> None:
         super().__init__()
         self._context = context
         self._job: JobDetail | None = None
@@ -27,10 +31,12 @@ class ReplyBox(QWidget):
         self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs to add: ")
         self.runs.setValue(job_actions.USUAL_EXTENSION)
         self.runs.setAccessibleName("Runs to add")
+        self.now = StartNowBox(self)
+        self.now.setVisible(offers_start)
         self.send = Button("", self._send, kind="primary")
         keys = action(self, "Send", self.send.click, "Ctrl+Return", "Ctrl+Enter")
         keys.setAutoRepeat(False)
-        self.setLayout(column(self.text, row(STRETCH, self.runs, self.send), gap=8))
+        self.setLayout(column(self.text, row(STRETCH, self.now, self.runs, self.send), gap=8))
         self.setFocusProxy(self.text)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         context.reply_typed.connect(self._take_up_draft)
@@ -63,10 +69,12 @@ class ReplyBox(QWidget):
         context, job, note = self._context, self._job, self.text.toPlainText().strip()
         if job is None:
             return
-        if question_of(job) and not note:
+        if question_of(job) and not (note or job.drafts):
             context.toast("Type your answer first.")
             self.text.setFocus()
             return
+
+        now, window = self.now.isChecked(), self.window()
 
         def sent(queued: JobDetail) -> None:
             context.keep_reply(job.id, "")
@@ -74,6 +82,11 @@ class ReplyBox(QWidget):
             context.toast(
                 f"#{job.id} is back in the {place}, with {counted(queued.ttl, 'Run')} left."
             )
+            if now:
+                job_actions.start(context, window, job.id)
+            if isValid(self):
+                self.now.setChecked(False)
+                self.sent.emit(job.id)
 
         self.runs.interpretText()
         if Action.RETRY in job.actions:

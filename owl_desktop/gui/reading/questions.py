@@ -19,18 +19,13 @@ from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
 
 
 class StartNowBox(QCheckBox):
-    def __init__(self) -> None:
-        super().__init__("Start the Run now")
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("Start the Run now", parent)
         self.setToolTip(tooltip("Otherwise it waits in the queue until you are away."))
 
 
 def send_label(drafts: int) -> str:
     return f"Send {counted(drafts, 'comment')}"
-
-
-def report_retry(context: Context, job: JobDetail) -> None:
-    said = f"#{job.id} has started." if job.run else f"#{job.id} is queued again."
-    context.toast(f"{said} {job.not_started}".strip())
 
 
 class _Question(FormDialog):
@@ -65,7 +60,7 @@ class NoteDialog(_Question):
         if clashes(job):
             hint = f"Owl tells the Agent what it clashes with. {hint}"
         self.note = self.form.add("note", label, TextBox(rows=7), hint)
-        self.now = StartNowBox()
+        self.now = StartNowBox(self)
         self.body.addWidget(self.now)
         self.add_submit("Send to the Agent", self._submit)
         self.note.setFocus()
@@ -75,7 +70,11 @@ class NoteDialog(_Question):
         if self._needs_note and not note:
             raise OwlError("Say what the Agent should change.", field="note")
         command = RetryJob(self.job.id, note, self.now.isChecked())
-        self.send(command, partial(report_retry, self.context))
+        self.send(command, self._report)
+
+    def _report(self, job: JobDetail) -> None:
+        said = f"#{job.id} has started." if job.run else f"#{job.id} is queued again."
+        self.context.toast(f"{said} {job.not_started}".strip())
 
 
 class ExtendDialog(_Question):

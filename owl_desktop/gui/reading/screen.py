@@ -15,6 +15,7 @@ from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.review.records import Side
 from owl_desktop.core.text import joined
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.needs_you.endings import question_of
 from owl_desktop.gui.reading.action_bar import ActionBar
 from owl_desktop.gui.reading.evidence import Lead, Place, leads_of
 from owl_desktop.gui.reading.hand_edits import HandEdits
@@ -80,8 +81,7 @@ class ReadingScreen(LiveWidget):
         self.bar.decided.connect(self._move_on)
         self.bar.restored.connect(self._return_to)
         self.bar.sending.connect(self.changes.comments.finish_editing)
-        self.stuck.sent.connect(self._move_on)
-        self.stuck.left.connect(self.closed)
+        self.stuck.reply.sent.connect(self._move_on)
         self.side.evidence.followed.connect(self._follow)
         self.side.files.activated.connect(lambda index: self.changes.go_to_file(index.row()))
         self.changes.wants_showing.connect(partial(self._enter, ChangesTab))
@@ -157,8 +157,8 @@ class ReadingScreen(LiveWidget):
         self._show_heading(self.context.link.snapshot)
         if before is None or (detail.state is JobState.ACTIVE and before.state is JobState.PENDING):
             self._enter(_most_telling_tab(detail))
-            if self.stuck.is_asking:
-                self.stuck.box.setFocus()
+            if question_of(detail):
+                self.stuck.reply.setFocus()
         focus, self._focus = self._focus, None
         if finding := next((each for each in detail.findings if each.code is focus), None):
             here = (lead for lead in leads_of(finding) if lead.place is not Place.JOB)

@@ -26,6 +26,7 @@ from owl_desktop.gui.working import toggle_pause
 from owl_desktop.system.notifications import Notification
 
 if TYPE_CHECKING:
+    from owl_desktop.gui.morning.page import ReviewPage
     from owl_desktop.gui.reading.screen import ReadingScreen
     from owl_desktop.gui.setup.projects import ProjectsPage
     from owl_desktop.gui.setup.settings import SettingsPage
@@ -107,6 +108,9 @@ class MainWindow(LiveWidget):
         self._switch_to(self._pages[name])
 
     def show_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
+        if not order and self.page_name is PageName.REVIEW:
+            overview = cast("ReviewPage", self._pages[PageName.REVIEW]).order
+            order = overview if job_id in overview else ()
         self._reading.show_job(job_id, order, focus)
         self._switch_to(self._reading, has_sidebar=False)
 

@@ -95,7 +95,6 @@ def test_a_question_is_shown_whole_and_answered(gui):
     screen = read(gui, job, other)
     assert seen(gui).count("Question\nWhich currency?\nanother point") == 1
     assert "The end." in seen(gui)
-    assert not screen.stuck.send.isEnabled()
     gui.type("Euros? Or cents.")
     gui.press("Alt+Down", "Alt+Up")
     gui.click("Send answer")
@@ -106,7 +105,7 @@ def test_a_question_is_shown_whole_and_answered(gui):
 def test_an_exhausted_job_shows_why_its_last_run_failed_and_takes_a_note(gui):
     job = gui.run(gui.add_job(does=FAILS, ttl=1)).id
     screen = read(gui, job)
-    see(gui, "It ran out of attempts. Run 1 failed:")
+    see(gui, "It ran out of attempts\nRun 1 failed after")
     assert "It broke." in screen.stuck.failure.toPlainText()
     gui.press("Ctrl+R")
     gui.type("Use the new API.")
