@@ -14,7 +14,13 @@ from owl_desktop.gui.reading.offers import Choice, offer_for
 from tests.support.gui import KEEPS_WORKING
 from tests.support.repositories import files_at
 
-NEED_NO_ACTION = {Choice.ADD_AGAIN, Choice.COPY_BRANCH, Choice.OPEN_EDITOR, Choice.OPEN_TERMINAL, Choice.OPEN_FOLDER}
+NEED_NO_ACTION = {
+    Choice.ADD_AGAIN,
+    Choice.COPY_BRANCH,
+    Choice.OPEN_EDITOR,
+    Choice.OPEN_TERMINAL,
+    Choice.OPEN_FOLDER,
+}
 
 
 def offered_in_detail(gui, job_id):

@@ -69,7 +69,9 @@ class RowsView(QTableView):
         self.diff.arrange()
         self._measured.clear()
         new_top, new_cursor = map(self._find_again, marks)
-        selecting = _Select.ClearAndSelect if had_selection and new_cursor is not None else _Select.NoUpdate
+        selecting = (
+            _Select.ClearAndSelect if had_selection and new_cursor is not None else _Select.NoUpdate
+        )
         self.selectionModel().setCurrentIndex(self.diff.index(new_cursor or 0), selecting)
         self._is_fitting = False
         self._fit(new_top or 0, 0 if new_top is None else offset)

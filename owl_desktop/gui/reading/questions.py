@@ -1,7 +1,5 @@
 """The two decisions that need more than a click: a note for the Agent, and how many Runs to add."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from owl_desktop.control.jobs import ExtendJob, JobDetail, JobView, RetryJob

@@ -15,7 +15,10 @@ from owl_desktop.gui.widgets.layout import Card
 from owl_desktop.gui.widgets.markdown import MarkdownView
 from owl_desktop.gui.widgets.reading import Passage, ShortReading, Style
 
-STUCK = {JobState.BLOCKED: "It cannot go on without you", JobState.EXHAUSTED: "It ran out of attempts"}
+STUCK = {
+    JobState.BLOCKED: "It cannot go on without you",
+    JobState.EXHAUSTED: "It ran out of attempts",
+}
 _MOST_FAILURE_LINES = 8
 
 
