@@ -93,6 +93,7 @@ MOVED = {
     "gui.review.tab": "gui.reading.tabs.base",
     "gui.review.text_tabs": "gui.reading.tabs.texts",
     "gui.review.transcript_tab": "gui.reading.tabs.transcript",
+    "gui.review.wording": "gui.reading.wording",
     "gui.widgets.cells": "gui.widgets.tables.cells",
     "gui.widgets.table": "gui.widgets.tables.view",
     "gui.widgets.table_model": "gui.widgets.tables.model",

@@ -19,6 +19,8 @@ from owl_desktop.control.accounts import AccountOptions, EditAccount
 from owl_desktop.control.jobs import AcceptJob, AwaitRun, StartJob
 from owl_desktop.control.landing import AwaitRehearsals, RehearseNow
 from owl_desktop.control.projects import SetFocus
+from owl_desktop.control.review import AddComment
+from owl_desktop.core.jobs import JobState
 from owl_desktop.runs.local import LocalWorkshop
 from owl_desktop.service.wiring import real_ports
 from owl_desktop.system.clock import SystemClock
@@ -156,6 +158,12 @@ class Evening(Gui):
         self.work("Upgrade the PDF library", "billing", 30, FAILS, ttl=1)
         self.send(AwaitRehearsals(tuple(each.id for each in self.send(RehearseNow()))))
 
+    def read_and_comment(self):
+        (job, *_) = self.link.snapshot.in_state(JobState.REVIEW)
+        text = "Take the rounding mode from the customer's country."
+        self.send(AddComment(id=job.id, path="billing/tax.py", first=12, text=text))
+        self.context.open_job(job.id)
+
     def queue_more(self):
         """Ends with the user back at 22:14, and one Run frozen."""
         self.clock.skip_to(21, 36)
@@ -213,6 +221,8 @@ def main():
             gui.set(theme="dark")
             gui.open("Review")
             save(gui, "review.png")
+            gui.read_and_comment()
+            save(gui, "reading.png")
 
 
 if __name__ == "__main__":

@@ -33,12 +33,15 @@ from owl_desktop.system.paths import Paths
 class Snapshot:
     """Views are made on request, so a table pays only for the rows that it shows."""
 
-    def __init__(self, plan: Plan, paths: Paths, problems: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, plan: Plan, paths: Paths, problems: tuple[str, ...] = (), review_edits: int = 0
+    ) -> None:
         self.plan = plan
         self.world = plan.world
         self.now = plan.now
         self.problems = problems
         self.paths = paths
+        self.review_edits = review_edits  # counts edits to comments and marks, which no Job shows
 
     @cached_property
     def headline(self) -> Headline:

@@ -38,6 +38,7 @@ class Context(BaseContext):
         self.survey = Survey(self, self.health)
         self.runs = RunControl(self, self.health)
         self.trials = Trials()
+        self.review_edits = 0
 
     def world(self, *, lasting: bool = False) -> World:
         """Unless `lasting`, it shares the ledger's Jobs, and is good only until they change."""
@@ -64,7 +65,8 @@ class Context(BaseContext):
 
     def _snapshot(self, decided: Plan) -> Snapshot:
         errors = (self.live_settings.problem, self.steps.save_failure)
-        return Snapshot(decided, self.paths, tuple(str(error) for error in errors if error))
+        problems = tuple(str(error) for error in errors if error)
+        return Snapshot(decided, self.paths, problems, self.review_edits)
 
     def detail(self, job_id: int) -> JobDetail:
         snapshot, store = self.glance(), self.store

@@ -174,6 +174,7 @@ def _draft(ctx: Context, command: EditComment | DeleteComment) -> Comment:
 async def edit_comment(ctx: Context, command: EditComment) -> Comment:
     comment = replace(_draft(ctx, command), text=comments.checked_text(command.text))
     ctx.store.save(comment)
+    ctx.review_edits += 1
     return comment
 
 
@@ -206,3 +207,4 @@ async def mark_read(ctx: Context, command: MarkRead) -> None:
     if digest is None or len(digest) > MAX_NAME_CHARS or len(command.path) > _LONGEST_PATH_CHARS:
         raise OwlError(f"#{job_id} does not change “{first_line(command.path)}”.", field="path")
     ctx.store.mark_read(job_id, command.path, digest if command.read else None)
+    ctx.review_edits += 1

@@ -29,7 +29,6 @@ class Comments(QObject):
 
     cards_changed = Signal()
     counted = Signal(int)  # the drafts, with the one that is being written
-    saved = Signal()
     chosen = Signal(str, int, bool)  # in the listing: a path, a line, and whether an old one
 
     def __init__(self, context: Context, view: DiffView) -> None:
@@ -158,7 +157,6 @@ class Comments(QObject):
             by_id[comment.id] = PlacedComment(comment=comment, now=now, changed=False)
             self._close_editor()
             self._show(list(by_id.values()))
-        self.saved.emit()
 
     def _refused(self, editor: EditorCard, text: str, error: OwlError) -> None:
         if editor is self._editor:

@@ -124,7 +124,8 @@ class ReadingScreen(LiveWidget):
         has_worktree = self.detail is None or self.detail.worktree is not None
         record = world.jobs.get(self.job_id)
         evidence = record and snapshot.job(record).evidence
-        wanted = (self.job_id, record or (snapshot if has_worktree else None), runs, evidence)
+        state = record or (snapshot if has_worktree else None)
+        wanted = (self.job_id, state, runs, evidence, snapshot.review_edits)
         if wanted != self._fetched_for:
             self._fetched_for = wanted
             self._fetch()

@@ -1,1 +1,1 @@
-"""Looking at a Job's work, and deciding on it."""
+"""A Job's verdict and evidence, for a page that has little room for them."""

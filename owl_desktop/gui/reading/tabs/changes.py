@@ -51,7 +51,6 @@ class ChangesTab(JobTab):
         self.source.failed.connect(self._fail)
         self.view.more_wanted.connect(self._show_more)
         self.view.read_toggled.connect(self._mark)
-        self.comments.saved.connect(self.source.load)
         self.comments.chosen.connect(self.go_to_path)
         for owner in (self.comments, self.images):
             owner.cards_changed.connect(self._place_cards)

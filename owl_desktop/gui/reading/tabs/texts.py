@@ -12,9 +12,9 @@ from owl_desktop.core.runs import Launch
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.reading import wording
 from owl_desktop.gui.reading.evidence import LEVEL_TONES
 from owl_desktop.gui.reading.tabs.base import Chooser, JobTab
-from owl_desktop.gui.review import wording
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.layout import STRETCH, row

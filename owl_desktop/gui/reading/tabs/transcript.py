@@ -21,7 +21,7 @@ from owl_desktop.gui.reading.tabs.log_pages import (
     page_before,
 )
 from owl_desktop.gui.reading.tabs.text_search import TextSearch
-from owl_desktop.gui.review.wording import run_title
+from owl_desktop.gui.reading.wording import run_title
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.layout import STRETCH, row
