@@ -44,12 +44,12 @@ class CommandDriver:
     def check_account(self, account: Account) -> None:
         if not (account.command or "").strip():
             raise OwlError(
-                "The command Driver needs a shell command to run. Give one with --command.",
+                "This Account needs a shell command to run.",
                 field="command",
             )
         if account.program:
             raise OwlError(
-                "The command Driver takes no --program. Name the program in --command.",
+                "This Account runs a command, so it takes no program. Name that in the command.",
                 field="program",
             )
 

@@ -62,8 +62,8 @@ class Program(Record, frozen=True, kw_only=True):
     def check_account(self, account: Account) -> None:
         if account.command:
             raise OwlError(
-                f"The {self.name} Driver runs {self.title}, not a command. "
-                "Use --program to say where it is, or choose the command Driver.",
+                f"This Account runs {self.title}, not a command. "
+                "Give its path as the program, or choose “command” as the coding tool.",
                 field="command",
             )
 

@@ -26,7 +26,7 @@ def check_account(account: Account) -> None:
     if account.sign_in not in driver.sign_ins:
         ways = ", ".join(SIGN_IN_WORDS[way] for way in driver.sign_ins)
         raise OwlError(
-            f"The {driver.name} Driver cannot use {SIGN_IN_WORDS[account.sign_in]}. "
+            f"{driver.title} cannot use {SIGN_IN_WORDS[account.sign_in]}. "
             f"Choose from: {ways}.",
             field="sign_in",
         )
@@ -40,7 +40,7 @@ def check_variables(names: Iterable[str]) -> None:
         if any(name.upper() in driver.credential_variables for driver in DRIVERS):
             raise OwlError(
                 f"{name} holds a credential, and variables are stored as plain text. Give an "
-                "Account its secret with --token-stdin or --api-key-stdin, which use the keyring.",
+                "Account a token or an API key as its sign-in, which Owl keeps in the keyring.",
                 field="env",
             )
 

@@ -117,8 +117,8 @@ ACCOUNT_OPTIONS = OptionTable(
         AccountSection.CEILINGS,
         label="Price",
         about="The price of a million tokens, for a tool that reports no cost.",
-        hint="US dollars a million tokens, for a tool that reports only tokens.",
-        example="The Driver’s estimate",
+        hint="US dollars per million tokens, for a tool that reports only tokens.",
+        example="Owl’s estimate",
     ),
     Option(
         "max_parallel",

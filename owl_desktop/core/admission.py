@@ -36,7 +36,7 @@ def admit(
     if frozen and not end_frozen:
         raise OwlError(
             f"The frozen Run of #{frozen[0].job_id} holds the slot. Ending it keeps its work, "
-            "and takes one off its TTL.",
+            "and uses up one of its Runs.",
             code=FROZEN_RUN_HOLDS_SLOT,
             remedy=remedies.end_frozen_run(job.id),
         )

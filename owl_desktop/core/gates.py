@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind, ModelHold
 from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.jobs import Job
+from owl_desktop.core.jobs import STATE_WORDS, Job
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project
 from owl_desktop.core.queue_index import Line, awaited_parent, line_of
@@ -113,7 +113,7 @@ class Gates:
             text = "In the Backlog: it starts only when you start it"
             yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))
         if parent := self.awaited_parent(job):
-            text = f"Starts after #{parent.id} reaches review; that Job is {parent.state}"
+            text = f"Starts after #{parent.id} reaches review; that Job is {STATE_WORDS[parent.state]}"
             yield Reason(ReasonCode.WAITS_FOR_JOB, text, remedy=remedies.show_job(parent.id))
         if job.ready_at > self._now:
             cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
@@ -202,7 +202,7 @@ class Gates:
         settings = self._world.settings
         if (in_review := len(self._world.in_review.get(project.id, ()))) >= settings.review_limit:
             text = (
-                f"{project.name} has {counted(in_review, 'Job')} in review, and review_limit is "
+                f"{project.name} has {counted(in_review, 'Job')} in review, and the review limit is "
                 f"{settings.review_limit}; accept or drop some"
             )
             yield Reason(ReasonCode.REVIEW_LIMIT, text, remedy=remedies.review_jobs(project.name))
@@ -212,7 +212,7 @@ class Gates:
         settings, free = self._world.settings, self._world.free_bytes
         if free is not None and free < settings.min_free_disk:
             text = (
-                f"The disk has {format_size(free)} free, and min_free_disk is "
+                f"The disk has {format_size(free)} free, and Owl needs "
                 f"{format_size(settings.min_free_disk)}; make room, or accept or drop some Jobs"
             )
             yield Reason(
@@ -241,7 +241,7 @@ class Gates:
         elif in_use := self._in_use():
             yield in_use
         if idleness.lacks_power(self._world):
-            text = "On battery; plug in, or turn off require_power"
+            text = "On battery; plug in, or let Owl work on battery"
             remedy = remedies.change_setting("require_power", "false")
             yield Reason(ReasonCode.ON_BATTERY, text, remedy=remedy)
 

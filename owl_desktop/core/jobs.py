@@ -18,6 +18,16 @@ class JobState(StrEnum):
     EXHAUSTED = "exhausted"
 
 
+# For sentences such as “It is queued”.
+STATE_WORDS = {
+    JobState.PENDING: "queued",
+    JobState.ACTIVE: "running",
+    JobState.BLOCKED: "blocked",
+    JobState.REVIEW: "in review",
+    JobState.DONE: "accepted",
+    JobState.CANCELLED: "dropped",
+    JobState.EXHAUSTED: "out of attempts",
+}
 FINISHED = frozenset({JobState.DONE, JobState.CANCELLED})
 UNFINISHED = frozenset(JobState) - FINISHED
 IN_QUEUE = frozenset({JobState.PENDING, JobState.ACTIVE})

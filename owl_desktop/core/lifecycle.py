@@ -87,7 +87,7 @@ def _after_failure(job: Job, cause: Cause, now: float) -> Job:
 def with_ttl(job: Job, ttl: int) -> Job:
     """Sets what is left. More Runs come with fresh retries, and return an exhausted Job."""
     if not 1 <= ttl <= MAX_TTL:
-        raise OwlError(f"A TTL must be from 1 to {MAX_TTL:,} Runs, not {ttl:,}.", field="ttl")
+        raise OwlError(f"A Job can have from 1 to {MAX_TTL:,} Runs, not {ttl:,}.", field="ttl")
     failures = 0 if ttl > job.ttl else job.failures
     job = replace(job, ttl=ttl, ttl_granted=job.runs_ended + ttl, failures=failures)
     return _requeued(replace(job, ready_at=0)) if job.state is JobState.EXHAUSTED else job

@@ -18,10 +18,10 @@ from owl_desktop.core.world import Shift, World
 KEEP_AWAKE_AHEAD_SECONDS = 12 * 3600
 
 _GRACE_OVER = {
-    Cause.USER_RETURNED: "You came back, and stayed past the grace",
-    Cause.POWER_LOST: "The machine stayed on battery past the grace",
-    Cause.PAUSED: "Owl stayed paused past the grace",
-    Cause.SLEPT: "The machine slept past the grace",
+    Cause.USER_RETURNED: "You came back, and stayed longer than a frozen Run waits",
+    Cause.POWER_LOST: "The machine stayed on battery longer than a frozen Run waits",
+    Cause.PAUSED: "Owl stayed paused longer than a frozen Run waits",
+    Cause.SLEPT: "The machine slept longer than a frozen Run waits",
 }
 
 

@@ -141,8 +141,8 @@ PROJECT_OPTIONS = OptionTable(
             }
         ),
         ProjectSection.OPTIONS,
-        label="Review offers",
-        about="What the window's review offers first.",
+        label="Usual way to accept",
+        about="What the main button in Review does.",
         hint="",
     ),
     Option(

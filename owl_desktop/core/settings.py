@@ -95,7 +95,7 @@ class Setting(NamedTuple):
 
 SETTINGS = {
     "idle_after": Setting(_duration(1), "Time without keyboard or mouse input before work starts."),
-    "grace": Setting(_duration(0), "How long a frozen Run waits for you to leave again."),
+    "grace": Setting(_duration(0), "How long a frozen Run waits for you to leave again, before Owl ends it."),
     "hours": Setting(
         _optional(Hours.parse, str, "any time"), "When work may start, such as 22:00-08:00."
     ),
@@ -103,25 +103,25 @@ SETTINGS = {
     "keep_awake": Setting(_TRUTH, "Keep the machine awake, not the screen, while there is work."),
     "back_at": Setting(_TIME, "When you are usually back, such as 08:00."),
     "morning_ceiling": Setting(
-        _PERCENT, "The ceiling of a five-hour window that is still open when you are back."
+        _PERCENT, "A lower ceiling for five hours that last until after you are back, to leave you some."
     ),
     "max_parallel": Setting(_count(1, MAX_PARALLEL), "Runs at once, across all Projects."),
     "review_limit": Setting(
-        _count(1, MAX_UNFINISHED_JOBS), "Jobs in review at which a Project starts no more."
+        _count(1, MAX_UNFINISHED_JOBS), "With this many Jobs in review, a Project starts no more."
     ),
     "min_free_disk": Setting(
         Kind(units.parse_size, units.format_size), "Free disk space below which nothing starts."
     ),
-    "ttl": Setting(_count(1, MAX_TTL), "Runs that a new Job may have."),
+    "ttl": Setting(_count(1, MAX_TTL), "How many attempts a new Job gets in all."),
     "retries": Setting(_count(0, MAX_RETRIES), "Retries in a row before a new Job is blocked."),
     "backoff": Setting(
         _choice(*Backoff, convert=Backoff), "Whether the wait doubles with each retry."
     ),
     "retry_delay": Setting(_duration(0), "The wait before a new Job's first retry."),
     "timeout": Setting(_duration(1), "The working time that each Run of a new Job may take."),
-    "stall": Setting(_duration(1), "How long an Agent may stay silent."),
+    "stall": Setting(_duration(1), "How long an Agent may print nothing before Owl ends its Run."),
     "check_timeout": Setting(_duration(1), "How long each setup command and check may take."),
-    "safety_pass": Setting(_duration(1), "How often Owl looks for what no event told it."),
+    "safety_pass": Setting(_duration(1), "How often Owl looks over its queue and repositories by itself."),
     "keep_logs": Setting(_duration(1), "How long the logs of finished Jobs are kept."),
     "notify_command": Setting(
         _optional(str, str, "none"), "A command that gets each notice as JSON on standard input."

@@ -79,7 +79,7 @@ class Slots:
             owner = f"Project {self._world.projects[job.project_id].name}"
         elif cap.code is ReasonCode.ACCOUNT_CAP and job.account_id is not None:
             owner = f"Account {self._world.accounts[job.account_id].name}"
-        return f"{owner} allows {counted(cap.size, 'Run')} at once (max_parallel)"
+        return f"{owner} allows {counted(cap.size, 'Run')} at once"
 
     def reason(self, job: Job | Inspection) -> Reason | None:
         cap = self.binding_cap(job)

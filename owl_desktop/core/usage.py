@@ -120,15 +120,18 @@ def ceiling_reached(
 def _at_window_ceiling(
     world: World, account: Account, reading: Reading, ceiling: float, now: float
 ) -> Reason:
-    if ceiling == usual_ceiling(account, reading.window):
+    why = ""
+    if ceiling == (usual := usual_ceiling(account, reading.window)):
         field, flag = _CEILING_OPTIONS[reading.window]
         name, remedy = "ceiling", remedies.edit_account(account.name, field, flag, "PERCENT")
     else:
         name, remedy = "morning ceiling", remedies.change_setting("morning_ceiling", "PERCENT")
+        why = f" (not {usual:g}%, since these five hours last until after you are back)"
     near = "" if reading.percent >= ceiling else f"within {START_MARGIN_POINTS} points of its "
     text = (
         f"{account.name} is at {reading.percent:.0f}% of {reading.window.words}; "
-        f"{near}{name} {ceiling:g}%, resets {describe_time(reading.lapses_at, now, world.zone)}"
+        f"{near}{name} {ceiling:g}%{why}, "
+        f"resets {describe_time(reading.lapses_at, now, world.zone)}"
     )
     return Reason(ReasonCode.CEILING, text, reading.lapses_at, remedy)
 

@@ -174,6 +174,6 @@ def quit_warning(snapshot: Snapshot) -> str:
     for job in sorted(jobs, key=lambda job: job.ttl)[:_MOST_JOBS_NAMED]:
         left = f"will have {counted(job.ttl - 1, 'Run')} left"
         if job.ttl == 1:
-            left = "is on its last Run, so it will be exhausted until you extend it"
+            left = "is on its last Run, so it will wait until you extend it"
         lines.append(f"#{job.id}, “{first_line(job.title, 60)}”, {left}.")
     return "\n\n".join(lines)

@@ -15,7 +15,7 @@ def test_a_driver_is_found_in_any_letter_case():
         ({"driver": "cluade"}, "driver", "Did you mean “claude”"),
         ({"driver": "gemini"}, "driver", "claude, codex, command"),
         ({"driver": "command", "command": " "}, "command", "--command"),
-        ({"driver": "command", "command": "x", "program": "y"}, "program", "no --program"),
+        ({"driver": "command", "command": "x", "program": "y"}, "program", "takes no program"),
         ({"driver": "command", "command": "x", "sign_in": SignIn.SEPARATE}, "sign_in", "a token"),
         ({"driver": "codex", "command": "x"}, "command", "--program"),
         ({"driver": "claude", "env": {"ANTHROPIC_API_KEY": "sk-x"}}, "env", "--api-key-stdin"),

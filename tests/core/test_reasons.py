@@ -50,9 +50,9 @@ REASONS = {
     "needs_ceiling": ("work pays by use, so it needs a daily ceiling in money", None),
     "ceiling": ("work is at 82% of five hours; ceiling 80%, resets 04:00", "04:00"),
     "account_held": ("work has hit its usage limit; resets 03:00", "03:00"),
-    "review_limit": ("api has 1 Job in review, and review_limit is 1; accept or drop some", None),
+    "review_limit": ("api has 1 Job in review, and the review limit is 1; accept or drop some", None),
     "low_disk": (
-        "The disk has 1.5GB free, and min_free_disk is 2GB; make room, or accept or drop some Jobs",
+        "The disk has 1.5GB free, and Owl needs 2GB; make room, or accept or drop some Jobs",
         None,
     ),
     "paused": ("Owl is paused until you resume it", None),
@@ -63,10 +63,10 @@ REASONS = {
         None,
     ),
     "machine_in_use": ("Starts when the machine has been idle for 10 min", None),
-    "on_battery": ("On battery; plug in, or turn off require_power", None),
-    "project_cap": ("Waits for #4: Project api allows 1 Run at once (max_parallel)", None),
-    "account_cap": ("Waits for #4: Account work allows 1 Run at once (max_parallel)", None),
-    "global_cap": ("Waits for #4: Owl allows 1 Run at once (max_parallel)", None),
+    "on_battery": ("On battery; plug in, or let Owl work on battery", None),
+    "project_cap": ("Waits for #4: Project api allows 1 Run at once", None),
+    "account_cap": ("Waits for #4: Account work allows 1 Run at once", None),
+    "global_cap": ("Waits for #4: Owl allows 1 Run at once", None),
 }
 ORDER = list(REASONS)
 GATES = ORDER[: ORDER.index("project_cap")]

@@ -26,7 +26,7 @@ def test_the_folded_options_reach_the_job(gui):
     form = open_form(gui)
     chosen = {"ttl": "3", "timeout": "1h30m", "after": "#1", "plan": "yes", "manual": "yes"}
     form.fill({"prompt": "Later", **chosen})
-    assert "Set: After Job, Runs (TTL), Timeout, Plan first" in gui.texts()
+    assert "Set: After Job, Runs allowed, Timeout, Plan first" in gui.texts()
     gui.press("Ctrl+Return")
     gui.wait_for_text("Added #2 in the Backlog.", gui.window)
     job = gui.job(2)

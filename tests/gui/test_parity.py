@@ -130,19 +130,19 @@ def edit_comment(gui):
 
 
 def set_grace(gui):
-    gui.find("Grace").setFocus()
-    fill(gui, {"Grace": "7m"})
+    gui.find("Keep frozen for").setFocus()
+    fill(gui, {"Keep frozen for": "7m"})
     gui.press("Return")
 
 
 HOARDS = "/usr/bin/truncate -s 101M big"
-ACCOUNT = {"Name": "local", "Driver": "Any command", "Command": AGENT, "Variables": "A=1"}
+ACCOUNT = {"Name": "local", "Coding tool": "Any command", "Command": AGENT, "Variables": "A=1"}
 CEILINGS = {"Five hours": "60", "The week": "50%", "Money a day": "$5", "Price": "2"}
 PROJECT = {"Folder": "{home}/api", "Checks": "true", "Setup": "echo", "Copied files": ".env"}
 PROJECT_OPTIONS = {
     "Name": "shop",
     "Base branch": "main",
-    "Review offers": "Open pull request",
+    "Usual way to accept": "Open pull request",
     "Runs at once": 2,
     "Variables": "B=2",
     "Keep Agents in their tool’s sandbox": False,
@@ -259,7 +259,7 @@ STORY = [
     Step(
         "Accounts",
         "account add work --driver codex --program /nowhere/codex",
-        keys("Ctrl+Shift+N", then={"Name": "work", "Driver": "Codex", "Program": "/nowhere/codex"}),
+        keys("Ctrl+Shift+N", then={"Name": "work", "Coding tool": "Codex", "Program": "/nowhere/codex"}),
         "Cannot start",
     ),
 ]

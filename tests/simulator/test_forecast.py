@@ -58,7 +58,7 @@ def test_work_starts_once_the_machine_is_idle_and_the_last_job_is_still_running(
     assert night.summary == "If you leave at 23:00, about 2 of 4 Jobs finish by 08:00."
     assert [(each.names, each.text) for each in night.unfinished] == [
         ("#3", "Still running when you are back, with about 1 h 40 min to go"),
-        ("#4", "No slot comes free in time: Project project1 allows 1 Run at once (max_parallel)"),
+        ("#4", "No slot comes free in time: Project project1 allows 1 Run at once"),
     ]
 
 

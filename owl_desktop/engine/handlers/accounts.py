@@ -73,7 +73,7 @@ def _checked(ctx: Context, account: Account) -> Account:
     inputs.checked_name("Account", account.name, others)
     check_account(account)
     if account.sign_in is SignIn.API_KEY and account.daily_usd is None:
-        message = "An API key needs a ceiling in money, such as --daily-usd 5."
+        message = "An API key needs a ceiling in money, such as $5 a day."
         raise OwlError(message, field="daily_usd")
     _check_existing_login_is_free(account, others)
     return account

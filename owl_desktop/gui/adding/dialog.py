@@ -30,11 +30,11 @@ _ABOUT = (  # field, label, what a blank means, tooltip
     ("effort", "Effort", "The tool's own", "Such as low, medium or high."),
     ("base", "Base branch", "The Project's", "The branch that the work starts from."),
     ("after", "After Job", "None, or such as #7", "Waits for that Job, and builds on its branch."),
-    ("key", "Key", "None", "A Job with the same key is not added to this Project again."),
+    ("key", "Unique key", "None", "Stops duplicates: no second Job with this key is added."),
 )
 _LIMITS = (  # each is also a setting, which says what a blank means
-    ("ttl", "Runs (TTL)", "The end of every Run takes one off. With none left it is exhausted."),
-    ("retries", "Retries", "Failed Runs in a row that are tried again before it is blocked."),
+    ("ttl", "Runs allowed", "Every attempt is a Run. With none left, the Job waits for you."),
+    ("retries", "Retries", "How often in a row a failed Run is tried again."),
     ("retry_delay", "Retry delay", "The wait before the first retry, such as 2m."),
     ("timeout", "Timeout", "The working time that each Run may take, such as 1h30m."),
 )

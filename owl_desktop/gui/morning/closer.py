@@ -92,6 +92,7 @@ class CloserCard(Card):
             self._show_cause("alert", Tone.WARNING, endings.in_a_sentence(job))
             return
         self._show_cause("message", Tone.ACCENT, "Its Agent has a question.")
+        self.cause.set_tone(Tone.MUTED)
         self.help.hide()
         if self.reply is None:
             self.question, self.reply = MarkdownView("Question"), ReplyBox(self._context, rows=2)

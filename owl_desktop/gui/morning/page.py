@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QPoint, Qt, Slot
+from PySide6.QtCore import QPoint, Qt, QTimer, Slot
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -37,6 +37,8 @@ class ReviewPage(Page):
         self.ready: dict[tuple[int, str], ReadyCard] = {}  # by Project and base
         self._place = 0  # of the card that last had the keyboard
         self._report = Inquiry(self, self._show_report, self._fail_report)
+        self._revealing = QTimer(self, singleShot=True)
+        self._revealing.timeout.connect(self._reveal)
         self._lander = Lander(context, self)
         self._lander.changed.connect(self._follow_lander)
         tip = "Check the Jobs in review together, and change no branch"
@@ -171,15 +173,26 @@ class ReviewPage(Page):
             elif isinstance(card, ReadyCard) and not card.table.selected_keys():
                 card.table.select(card.table.rows.keys[0])
         if not QApplication.mouseButtons():  # or it would slide from under the pointer
-            corner = new.mapTo(self._content, QPoint())
-            half = min(new.height(), self._area.viewport().height()) // 2
-            self._area.ensureVisible(0, corner.y() + half, 0, half + 12)
+            self._revealing.start()  # once the cards are laid out
+
+    def _reveal(self) -> None:
+        """Shows the whole card that has the keyboard, or else the part of it that does."""
+        part = self.focusWidget()
+        if part is None or not self._content.isAncestorOf(part):
+            return
+        room = self._area.viewport().height()
+        holders = (card for card in self._cards() if card.isAncestorOf(part))
+        shown = next((card for card in holders if card.height() <= room), part)
+        half = min(shown.height(), room) // 2
+        self._area.ensureVisible(0, shown.mapTo(self._content, QPoint()).y() + half, 0, half)
 
     def _land(self) -> None:
-        """The card that has the keyboard, or else the first."""
+        """Only the card that has the keyboard, since another may be out of sight."""
         cards = list(self.ready.values())
-        if cards:
-            cards[self._place if self._place < len(cards) else 0].land.click()
+        if self._place < len(cards):
+            cards[self._place].land.click()
+        elif cards:
+            cards[0].setFocus()
 
     def _read_first(self) -> None:
         self.context.open_job(self.order[0])

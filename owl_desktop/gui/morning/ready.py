@@ -31,7 +31,8 @@ from owl_desktop.gui.widgets.tables.model import Column
 from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (Column("Job", 240, stretch=1), Column("Evidence", 240, stretch=1), Column("Open", 36))
-_MOST_ROWS = 8  # more scroll within the card, so that what is below it stays near
+_MOST_ROWS = 7  # more scroll within the card, so that what is below it stays near
+_MOST_LABELS = 2
 _MERGES = {
     MergeStyle.MERGE: "Merge",
     MergeStyle.SQUASH: "Squash and merge",
@@ -70,9 +71,7 @@ class ReadyCard(Card):
         self._batch = batch
         count, project = len(batch.jobs), self._project
         said = f"{project.name}: {counted(count, 'Job')} {'is' if count == 1 else 'are'} ready"
-        if count == 1:
-            self.heading.setText(f"{said} for {batch.base}")
-        elif batch.passes_together:
+        if count > 1 and batch.passes_together:
             self.heading.setText(f"{said}, and pass together on {batch.base}")
         else:
             self.heading.setText(f"{said} for {batch.base}")
@@ -82,7 +81,8 @@ class ReadyCard(Card):
         self.note.say(note if count > 1 and not batch.passes_together else "")
         self.table.setAccessibleName(f"Ready in {project.name}")
         self.table.set_items(batch.jobs)
-        cut_row = self.table.row_height // 2 if count > _MOST_ROWS else 0  # shows that it scrolls
+        # Half a row shows that it scrolls, and a pixel less hides the line below the last.
+        cut_row = self.table.row_height // 2 if count > _MOST_ROWS else -1
         self.table.setFixedHeight(self.table.height_for(min(count, _MOST_ROWS)) + cut_row)
         label = self._label(project.delivery, project.merge_style)
         self.land.set_label(label, f"{label} (Ctrl+L)")
@@ -137,8 +137,8 @@ class ReadyCard(Card):
         icon, tone = ("ticked", Tone.ACCENT) if is_ticked else ("unticked", Tone.MUTED)
         evidence = Cell(
             badges=tuple(_badges(record, job.base, snapshot.world)),
-            sub=joined(*job.other_labels),
-            tip="\n".join(each.text for each in job.evidence),
+            sub=joined(*job.other_labels[:_MOST_LABELS]),
+            tip="\n".join([*(each.text for each in job.evidence), *job.other_labels]),
         )
         title = Cell(job.title, facts, bold=True, icon=icon, icon_tone=tone)
         return [title, evidence, Cell(icon="chevron-right", tip="Read it (Enter)")]

@@ -4,6 +4,7 @@ import time
 
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.accounts import AccountView, WindowView
+from owl_desktop.control.jobs import ReasonView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.accounts import Billing
 from owl_desktop.core.reasons import ReasonCode
@@ -103,13 +104,25 @@ def _age(window: WindowView) -> str:
 def _state(account: AccountView) -> Cell:
     reason = account.reason or next(iter(account.model_limits), None)
     badge = (
-        _HOLDS.get(reason.code, Badge("Held", Tone.WARNING))
+        _HOLDS.get(reason.code, Badge("On hold", Tone.WARNING))
         if reason
         else Badge("Ready", Tone.GOOD)
     )
     age = next(filter(None, map(_age, account.windows)), "no reading yet")
     money = _money(account)
+    if reason and reason.code is ReasonCode.CEILING and (ceiling := _ceiling(account, reason)):
+        return ceiling._replace(tip=joined(reason.text, age))
     return Cell(badges=(badge,), sub=money or age, tip=joined(reason and reason.text, money, age))
+
+
+def _ceiling(account: AccountView, reason: ReasonView) -> Cell | None:
+    """For the two cases in which an Account stops below the ceiling that the user gave it."""
+    if reason.remedy and reason.remedy.field == "morning_ceiling":
+        return Cell(badges=(Badge("Morning ceiling", Tone.WARNING),), sub="the rest is for you")
+    is_full = any((each.percent or 0) >= each.ceiling for each in account.windows)
+    if not is_full and (account.daily_usd is None or account.spent_usd < account.daily_usd):
+        return Cell(badges=(Badge("Near its ceiling", Tone.WARNING),), sub="too near to start")
+    return None
 
 
 def _money(account: AccountView) -> str:

@@ -16,7 +16,7 @@ TRIGGERS: dict[str, str] = {
     JobState.REVIEW: "When a Job reaches review",
     JobState.DONE: "When a Job is accepted",
     JobState.BLOCKED: "When a Job is blocked",
-    JobState.EXHAUSTED: "When a Job is exhausted",
+    JobState.EXHAUSTED: "When a Job runs out of attempts",
 }
 _CRON = "Minute, hour, day, month and weekday, as in cron."
 
@@ -29,7 +29,7 @@ class RoutineDialog(FormDialog):
         self.name = self.form.add("name", "Name", QLineEdit(placeholderText="weekly-deps"))
         self.cron = self.form.add("cron", "Schedule", QLineEdit(), f"{_CRON}\n\n")
         about = "It adds no Job while its last one is unfinished."
-        example = "Update the dependencies, and mend what breaks."
+        example = "Update the dependencies, and fix what breaks."
         self.prompt = self.form.add("prompt", "Prompt", TextBox(example), about)
         self.show_form(self.form)
         self.add_submit("Add routine", self._save)
@@ -61,7 +61,7 @@ class RuleDialog(FormDialog):
         self.trigger = self.form.add("when", "Trigger", Picker(TRIGGERS))
         names = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
         about = f"It may use the other Job’s {names}. A Job that a rule added fires no rules."
-        example = "Review the work of #{id}, and mend what you find."
+        example = "Review the work of #{id}, and fix what you find."
         self.prompt = self.form.add("prompt", "Queue a Job", TextBox(example), about)
         self.show_form(self.form)
         self.add_submit("Add rule", self._save)

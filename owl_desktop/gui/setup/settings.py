@@ -17,7 +17,7 @@ from owl_desktop.gui.widgets.tabs import Tabs
 GROUPS = {
     "When to work": {
         "idle_after": "Idle after",
-        "grace": "Grace",
+        "grace": "Keep frozen for",
         "hours": "Hours",
         "back_at": "Back at",
         "morning_ceiling": "Morning ceiling",
@@ -25,7 +25,7 @@ GROUPS = {
         "keep_awake": "Keep awake",
     },
     "New Jobs": {
-        "ttl": "Runs (TTL)",
+        "ttl": "Runs allowed",
         "retries": "Retries",
         "retry_delay": "Retry delay",
         "backoff": "Backoff",
@@ -34,7 +34,7 @@ GROUPS = {
     "Limits": {
         "max_parallel": "Runs at once",
         "review_limit": "Review limit",
-        "stall": "Stall",
+        "stall": "Longest silence",
         "check_timeout": "Check timeout",
         "min_free_disk": "Least free disk",
     },
@@ -45,7 +45,7 @@ GROUPS = {
         "notify_command": "Notify command",
         "editor": "Editor",
         "keep_logs": "Keep logs",
-        "safety_pass": "Safety pass",
+        "safety_pass": "Look for missed changes",
     },
 }
 

@@ -134,7 +134,7 @@ class Commands:
         output = excerpt(log)
         if status is None:
             limit = describe_duration(self.step_seconds)
-            output += f"\n[Owl ended this after {limit}, which is the check_timeout setting.]\n"
+            output += f"\n[Owl ended this after {limit}, the time limit for checks.]\n"
         seconds = self.control.worked_seconds - began
         return StepResult(
             command=command,

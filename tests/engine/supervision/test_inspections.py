@@ -141,7 +141,7 @@ def test_a_check_that_waits_can_be_ended(night, end):
 
 
 def test_a_check_is_refused_while_owl_is_paused_and_for_a_job_that_has_not_run(night):
-    with pytest.raises(OwlError, match="its state is pending"):
+    with pytest.raises(OwlError, match="it is queued"):
         night.send(CheckJob(night.add("api", manual=True)))
     job = ran(night, Cause.PASSED)
     night.send(Pause())

@@ -103,7 +103,7 @@ def test_checking_an_account_finds_that_it_is_signed_out(claude, gui):
 @pytest.mark.parametrize("way", ["Token", "API key"])
 def test_a_secret_reaches_the_agent_and_survives_an_edit(keyring, gui, way):
     add(gui)
-    values = {"Driver": "Any command", "Command": 'test "$OWL_SECRET" = s3cret', "Sign-in": way}
+    values = {"Coding tool": "Any command", "Command": 'test "$OWL_SECRET" = s3cret', "Sign-in": way}
     answer(gui, values | {"Secret": "s3cret", "Money a day": "5"})
     gui.press("Ctrl+E")
     assert gui.dialog().secret.text() == ""
@@ -125,7 +125,7 @@ def test_with_no_keyring_the_logins_are_offered(gui):
     [
         ({"Five hours": "120%"}, "“120%” is not a percentage"),
         ({"Variables": "no equals sign"}, "Line 1 is not"),
-        ({"Driver": "Any command"}, "Say which command"),
+        ({"Coding tool": "Any command"}, "Say which command"),
         ({"Name": "PERSONAL"}, "exists already"),
     ],
 )

@@ -45,7 +45,7 @@ class WindowWatcher(QObject):
 def first_launch(gui):
     gui.open()
     gui.click("Another way…")
-    answer(gui, {"Name": MARKUP, "Driver": "Any command", "Command": "echo > new"})
+    answer(gui, {"Name": MARKUP, "Coding tool": "Any command", "Command": "echo > new"})
     for title in ("Welcome", "Choose a git", "Know the risks", "When are you back?"):
         see(gui, title)
         yield title

@@ -7,7 +7,7 @@ from owl_desktop.system import autostart
 from tests.support.forms import answer, fill, see, see_no, seen
 from tests.support.repositories import make_repository
 
-COMMAND = {"Name": "mine", "Driver": "Any command", "Command": "true"}
+COMMAND = {"Name": "mine", "Coding tool": "Any command", "Command": "true"}
 
 
 def begin(gui):

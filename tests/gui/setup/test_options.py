@@ -104,9 +104,9 @@ def test_saving_the_form_untouched_changes_no_option(gui, noun, table, option):
 def test_the_form_and_the_overview_show_each_delivery(gui, delivery):
     gui.add_project(delivery=delivery)
     gui.open("Projects")
-    see(gui, f"Review offers\n{PROJECT_OPTIONS['delivery'].kind.words[delivery]}")
+    see(gui, f"Usual way to accept\n{PROJECT_OPTIONS['delivery'].kind.words[delivery]}")
     open_form(gui, "project")
-    assert input_named(gui, "Review offers").value() == delivery
+    assert input_named(gui, "Usual way to accept").value() == delivery
 
 
 def test_saving_the_form_keeps_a_change_made_while_it_was_open(gui, owl):

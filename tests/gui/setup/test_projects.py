@@ -57,7 +57,7 @@ def test_a_dropped_package_of_a_monorepo_is_offered_as_the_folder_to_start_in(gu
 
 def test_with_no_account_one_is_asked_for_first(gui, tmp_path):
     gui.open("Projects").add_folder(str(make_repository(tmp_path / "shop")))
-    answer(gui, {"Driver": "Any command", "Command": "true"})
+    answer(gui, {"Coding tool": "Any command", "Command": "true"})
     see(gui, "Found shop")
     answer(gui)
     see(gui, "shop\ncommand · main")

@@ -56,7 +56,7 @@ def test_an_empty_input_means_the_default(gui):
 
 def test_a_mistake_stays_in_its_input_with_the_reason(gui):
     row = gui.open("Settings").rows["grace"]
-    type_into(gui, "Grace", "soon")
+    type_into(gui, "Keep frozen for", "soon")
     gui.press("Return")
     gui.set(idle_after="5m")
     assert (row.input.text(), value(gui, "grace")) == ("soon", "15m")

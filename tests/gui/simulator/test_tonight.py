@@ -115,7 +115,7 @@ def test_the_details_say_why_the_rest_will_not_finish_and_take_other_hours(gui):
     gui.press("Ctrl+T")
     dialog = gui.dialog()
     gui.wait_for_text(f"#1 {MARKUP}")
-    gui.wait_for_text("review_limit is 1; accept or drop some")
+    gui.wait_for_text("the review limit is 1; accept or drop some")
     gui.wait_for_text("30 min a Job (the default)")
     for typed, answer in (("25:00", "“25:00” is not a time of day"), ("6:45 am", " 06:45.")):
         dialog.back.setFocus()
