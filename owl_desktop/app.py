@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from owl_desktop import __version__
 from owl_desktop.core.errors import OwlError
@@ -26,6 +26,9 @@ ALREADY_RUNNING = "already_running"
 # Runs get 5 s to end. Whatever is cut off after this is left to the wardens and to recovery.
 _LONGEST_SHUTDOWN_SECONDS = 15
 
+if TYPE_CHECKING:
+    from owl_desktop.gui.desktop import Desktop
+
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +45,7 @@ def run_app(
     watcher: MachineWatcher | None = None,
     companion: Callable[[], None] | None = None,
     banner: str | None = None,
+    ends_on_review: bool = False,  # once `companion` is done, the window shows the Review page
 ) -> int:
     """Runs the app on the main thread until it quits.
 
@@ -62,11 +66,14 @@ def run_app(
         stack.enter_context(closing(MachineBridge(host, watcher or SystemMachineWatcher())))
         host.start()
         stack.callback(host.stop)
+        desktop = None
         if window != "none":
-            _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
+            desktop = _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
         if companion:
             accompanying = companions.submit(companion)
             accompanying.add_done_callback(lambda done: done.exception() and loop.quit())
+            if desktop and ends_on_review:
+                accompanying.add_done_callback(lambda _: desktop.review_wanted.emit())
         loop.run(partial(_shut_down, stack, paths))
     if companion:
         accompanying.result()
@@ -117,12 +124,13 @@ def _has_tray() -> bool:
 
 def _open_desktop(
     stack: ExitStack, host: Host, loop: MainLoop, paths: Paths, *, show: bool, banner: str | None
-) -> None:
+) -> "Desktop":
     from owl_desktop.gui.desktop import Desktop
 
     desktop = Desktop(host.link, paths, show_window=show, banner=banner)
     stack.callback(desktop.close)
     desktop.quit_requested.connect(loop.quit)
+    return desktop
 
 
 @contextmanager

@@ -26,8 +26,7 @@ def check_account(account: Account) -> None:
     if account.sign_in not in driver.sign_ins:
         ways = ", ".join(SIGN_IN_WORDS[way] for way in driver.sign_ins)
         raise OwlError(
-            f"{driver.title} cannot use {SIGN_IN_WORDS[account.sign_in]}. "
-            f"Choose from: {ways}.",
+            f"{driver.title} cannot use {SIGN_IN_WORDS[account.sign_in]}. Choose from: {ways}.",
             field="sign_in",
         )
     check_variables(account.env)

@@ -5,7 +5,14 @@ from enum import StrEnum
 
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import AWAITING_DECISION, IN_QUEUE, STATE_WORDS, UNFINISHED, Job, JobState
+from owl_desktop.core.jobs import (
+    AWAITING_DECISION,
+    IN_QUEUE,
+    STATE_WORDS,
+    UNFINISHED,
+    Job,
+    JobState,
+)
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.units import describe_duration
@@ -78,7 +85,9 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
         return
     *others, last = (STATE_WORDS[state] for state in JobState if state in states)
     allowed = f"{', '.join(others)} or {last}" if others else last
-    message = f"Cannot {verb} #{job.id}: it is {STATE_WORDS[job.state]}, and would have to be {allowed}."
+    message = (
+        f"Cannot {verb} #{job.id}: it is {STATE_WORDS[job.state]}, and would have to be {allowed}."
+    )
     if job.state is JobState.EXHAUSTED and verb in (Action.START, Action.RETRY, Action.REORDER):
         advice = "Extend it to give it more Runs."
         raise OwlError(f"{message} {advice}", remedy=remedies.extend_job(job.id))

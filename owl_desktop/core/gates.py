@@ -113,7 +113,9 @@ class Gates:
             text = "In the Backlog: it starts only when you start it"
             yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))
         if parent := self.awaited_parent(job):
-            text = f"Starts after #{parent.id} reaches review; that Job is {STATE_WORDS[parent.state]}"
+            text = (
+                f"Starts after #{parent.id} reaches review; that Job is {STATE_WORDS[parent.state]}"
+            )
             yield Reason(ReasonCode.WAITS_FOR_JOB, text, remedy=remedies.show_job(parent.id))
         if job.ready_at > self._now:
             cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
@@ -202,8 +204,8 @@ class Gates:
         settings = self._world.settings
         if (in_review := len(self._world.in_review.get(project.id, ()))) >= settings.review_limit:
             text = (
-                f"{project.name} has {counted(in_review, 'Job')} in review, and the review limit is "
-                f"{settings.review_limit}; accept or drop some"
+                f"{project.name} has {counted(in_review, 'Job')} in review, and the review limit "
+                f"is {settings.review_limit}; accept or drop some"
             )
             yield Reason(ReasonCode.REVIEW_LIMIT, text, remedy=remedies.review_jobs(project.name))
         yield from self._disk_reasons()

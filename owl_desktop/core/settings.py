@@ -95,7 +95,9 @@ class Setting(NamedTuple):
 
 SETTINGS = {
     "idle_after": Setting(_duration(1), "Time without keyboard or mouse input before work starts."),
-    "grace": Setting(_duration(0), "How long a frozen Run waits for you to leave again, before Owl ends it."),
+    "grace": Setting(
+        _duration(0), "How long a frozen Run waits for you to leave again, before Owl ends it."
+    ),
     "hours": Setting(
         _optional(Hours.parse, str, "any time"), "When work may start, such as 22:00-08:00."
     ),
@@ -103,7 +105,8 @@ SETTINGS = {
     "keep_awake": Setting(_TRUTH, "Keep the machine awake, not the screen, while there is work."),
     "back_at": Setting(_TIME, "When you are usually back, such as 08:00."),
     "morning_ceiling": Setting(
-        _PERCENT, "A lower ceiling for five hours that last until after you are back, to leave you some."
+        _PERCENT,
+        "A lower ceiling for five hours that last until after you are back, to leave you some.",
     ),
     "max_parallel": Setting(_count(1, MAX_PARALLEL), "Runs at once, across all Projects."),
     "review_limit": Setting(
@@ -121,7 +124,9 @@ SETTINGS = {
     "timeout": Setting(_duration(1), "The working time that each Run of a new Job may take."),
     "stall": Setting(_duration(1), "How long an Agent may print nothing before Owl ends its Run."),
     "check_timeout": Setting(_duration(1), "How long each setup command and check may take."),
-    "safety_pass": Setting(_duration(1), "How often Owl looks over its queue and repositories by itself."),
+    "safety_pass": Setting(
+        _duration(1), "How often Owl looks over its queue and repositories by itself."
+    ),
     "keep_logs": Setting(_duration(1), "How long the logs of finished Jobs are kept."),
     "notify_command": Setting(
         _optional(str, str, "none"), "A command that gets each notice as JSON on standard input."

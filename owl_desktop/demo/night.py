@@ -54,6 +54,7 @@ def play_night(
                 watcher=user,
                 companion=direct,
                 banner=_BANNER,
+                ends_on_review=stay,
             )
         finally:
             if autostart.is_enabled(stage.paths):  # it can be turned on in the window

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.snapshot import Snapshot
@@ -35,6 +35,7 @@ _TRAY_FIRST_MS = 60  # for the panel to take the icon and draw it, before the wi
 
 class Desktop(QObject):
     quit_requested = Signal()
+    review_wanted = Signal()  # any thread may emit it
 
     def __init__(
         self, link: Link, paths: Paths, *, show_window: bool, banner: str | None = None
@@ -59,6 +60,7 @@ class Desktop(QObject):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         link.changed.connect(self._follow_theme)
         link.show_requested.connect(self.open_window)
+        self.review_wanted.connect(self._show_review, Qt.ConnectionType.QueuedConnection)
         link.refused.connect(self._show_refusal)
         context.background.failed.connect(self._show_refusal)
         context.job_requested.connect(self._open_job)
@@ -135,6 +137,11 @@ class Desktop(QObject):
             cast("NeedsYouPage", self.window.shown).help_with(job_id)
         else:
             self._open_job(job_id)
+
+    @Slot()
+    def _show_review(self) -> None:
+        if window := self._shown_window:
+            window.show_page(PageName.REVIEW)
 
     def _go_to(self, page: PageName) -> None:
         self.window.show_page(page)

@@ -14,11 +14,11 @@ def test_a_driver_is_found_in_any_letter_case():
     [
         ({"driver": "cluade"}, "driver", "Did you mean “claude”"),
         ({"driver": "gemini"}, "driver", "claude, codex, command"),
-        ({"driver": "command", "command": " "}, "command", "--command"),
+        ({"driver": "command", "command": " "}, "command", "needs a shell command"),
         ({"driver": "command", "command": "x", "program": "y"}, "program", "takes no program"),
         ({"driver": "command", "command": "x", "sign_in": SignIn.SEPARATE}, "sign_in", "a token"),
-        ({"driver": "codex", "command": "x"}, "command", "--program"),
-        ({"driver": "claude", "env": {"ANTHROPIC_API_KEY": "sk-x"}}, "env", "--api-key-stdin"),
+        ({"driver": "codex", "command": "x"}, "command", "as the program"),
+        ({"driver": "claude", "env": {"ANTHROPIC_API_KEY": "sk-x"}}, "env", "keyring"),
         ({"driver": "claude", "env": {"openai_api_key": "sk-x"}}, "env", "openai_api_key"),
     ],
 )

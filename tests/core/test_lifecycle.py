@@ -2,9 +2,8 @@ import pytest
 
 from owl_desktop.core import lifecycle
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import Backoff, JobState, Policy
+from owl_desktop.core.jobs import STATE_WORDS, Backoff, JobState, Policy
 from owl_desktop.core.limits import MAX_DURATION_SECONDS
-from owl_desktop.core.jobs import STATE_WORDS
 from owl_desktop.core.runs import Cause, Ending, has_timed_out
 from tests.support.worlds import NOW, active, job
 
@@ -100,9 +99,11 @@ def test_a_command_takes_only_its_states_and_names_them_otherwise(verb):
         if state in states.split():
             assert command(job(3, state=state)).id == 3
         else:
-            with pytest.raises(OwlError, match=f"Cannot {verb} #3: it is {STATE_WORDS[state]}") as error:
+            with pytest.raises(
+                OwlError, match=f"Cannot {verb} #3: it is {STATE_WORDS[state]}"
+            ) as error:
                 command(job(3, state=state))
-            assert all(allowed in error.value.message for allowed in states.split())
+            assert all(STATE_WORDS[each] in error.value.message for each in states.split())
 
 
 def test_extending_returns_an_exhausted_job_to_its_place_at_once():

@@ -50,7 +50,10 @@ REASONS = {
     "needs_ceiling": ("work pays by use, so it needs a daily ceiling in money", None),
     "ceiling": ("work is at 82% of five hours; ceiling 80%, resets 04:00", "04:00"),
     "account_held": ("work has hit its usage limit; resets 03:00", "03:00"),
-    "review_limit": ("api has 1 Job in review, and the review limit is 1; accept or drop some", None),
+    "review_limit": (
+        "api has 1 Job in review, and the review limit is 1; accept or drop some",
+        None,
+    ),
     "low_disk": (
         "The disk has 1.5GB free, and Owl needs 2GB; make room, or accept or drop some Jobs",
         None,

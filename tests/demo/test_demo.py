@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+from contextlib import closing
 from subprocess import PIPE
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from tests.support.desktop import Desktop
 from tests.support.owl_process import Owl
 from tests.support.repositories import write
+from tests.support.screen_reader import ScreenReader
 
 # Owl runs its Agents at a low priority, so a busy machine stretches a night many times over.
 pytestmark = pytest.mark.timeout(600)
@@ -76,12 +78,14 @@ def test_ctrl_c_ends_it_with_status_1_and_leaves_nothing(owl, scratch):
 
 
 def test_on_a_desktop_it_opens_the_window_and_stays_for_the_user_to_decide(tmp_path, scratch):
-    with Desktop(keyring=False) as desktop:
-        outer = Owl(tmp_path / "own-home", desktop.env | {"TMPDIR": str(scratch)})
+    with Desktop(keyring=False) as desktop, closing(ScreenReader(desktop)) as sees:
+        outer = Owl(tmp_path / "own-home", sees.env | {"TMPDIR": str(scratch)})
         with outer, outer.spawn("demo", stdout=PIPE) as outer.app:
             try:
                 inner = Owl(read_until(outer.app, "OWL_HOME=").partition("=")[2].strip())
                 assert desktop.window("Owl", pid=outer.app.pid)
+                sees.follow(outer.app.pid)
+                sees.find("pantry: 3 Jobs are ready, and pass together on main")
                 (move,) = inner.json("land")["moves"]
                 assert (move["jobs"], move["needs_check"]) == ([1, 2, 3], False)
                 inner.run("jobs", "retry", 4, "--note", "From the caller")

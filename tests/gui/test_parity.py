@@ -259,7 +259,10 @@ STORY = [
     Step(
         "Accounts",
         "account add work --driver codex --program /nowhere/codex",
-        keys("Ctrl+Shift+N", then={"Name": "work", "Coding tool": "Codex", "Program": "/nowhere/codex"}),
+        keys(
+            "Ctrl+Shift+N",
+            then={"Name": "work", "Coding tool": "Codex", "Program": "/nowhere/codex"},
+        ),
         "Cannot start",
     ),
 ]

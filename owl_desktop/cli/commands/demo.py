@@ -80,7 +80,7 @@ def _show_morning(status: "Status", open_home: Path | None) -> None:
     show_status(status)
     if open_home:
         say()
-        print_wrapped("It stays open: land, retry or extend the Jobs. Quit or Ctrl+C ends it.")
+        print_wrapped("It stays open: merge, answer or extend the Jobs. Quit or Ctrl+C ends it.")
         print_wrapped(f"Another terminal reaches it with OWL_HOME={open_home}")
 
 

@@ -70,7 +70,9 @@ class AccountDialog(FormDialog):
     def _add_identity(self) -> None:
         add = self.form.add
         self.name = add("name", "Name", QLineEdit())
-        self.driver = add("driver", "Coding tool", Picker({each.name: each.title for each in DRIVERS}))
+        self.driver = add(
+            "driver", "Coding tool", Picker({each.name: each.title for each in DRIVERS})
+        )
         self.form.add_option("command")
         self.sign_in = add("sign_in", "Sign-in", Picker())
         self.secret = add("secret", "Secret", QLineEdit(echoMode=QLineEdit.EchoMode.Password))

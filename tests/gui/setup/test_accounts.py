@@ -103,7 +103,11 @@ def test_checking_an_account_finds_that_it_is_signed_out(claude, gui):
 @pytest.mark.parametrize("way", ["Token", "API key"])
 def test_a_secret_reaches_the_agent_and_survives_an_edit(keyring, gui, way):
     add(gui)
-    values = {"Coding tool": "Any command", "Command": 'test "$OWL_SECRET" = s3cret', "Sign-in": way}
+    values = {
+        "Coding tool": "Any command",
+        "Command": 'test "$OWL_SECRET" = s3cret',
+        "Sign-in": way,
+    }
     answer(gui, values | {"Secret": "s3cret", "Money a day": "5"})
     gui.press("Ctrl+E")
     assert gui.dialog().secret.text() == ""
