@@ -82,9 +82,9 @@ def test_on_a_desktop_it_opens_the_window_and_stays_for_the_user_to_decide(tmp_p
         outer = Owl(tmp_path / "own-home", sees.env | {"TMPDIR": str(scratch)})
         with outer, outer.spawn("demo", stdout=PIPE) as outer.app:
             try:
+                sees.follow(outer.app.pid)
                 inner = Owl(read_until(outer.app, "OWL_HOME=").partition("=")[2].strip())
                 assert desktop.window("Owl", pid=outer.app.pid)
-                sees.follow(outer.app.pid)
                 sees.find("pantry: 3 Jobs are ready, and pass together on main")
                 (move,) = inner.json("land")["moves"]
                 assert (move["jobs"], move["needs_check"]) == ([1, 2, 3], False)
