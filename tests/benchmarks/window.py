@@ -19,13 +19,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.jobs import AddJob, StartJob
+from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.limits import MAX_RUN_LOG_BYTES
-from owl_desktop.core.work import Changes, FileChange
+from owl_desktop.core.work import Changes, FileChange, Workspace
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.reading.tabs.transcript import TranscriptTab
 from owl_desktop.service.main_loop import MainLoop
 from owl_desktop.service.wiring import open_store
+from tests.support.findings import PROVED
 from tests.support.gui import Gui
 from tests.support.repositories import write
 
@@ -33,10 +35,12 @@ BUDGET_MS = 100
 JOBS = {
     JobState.PENDING: 10_000,
     JobState.DONE: 10_000,
-    JobState.REVIEW: 200,
+    JobState.REVIEW: 400,
     JobState.BLOCKED: 1000,
     JobState.EXHAUSTED: 1000,
 }
+PASSED = Findings(commit="1" * 40, items=PROVED, checks=())
+WORKSPACE = Workspace(branch="owl/work", path="/nowhere", refs="refs/owl/work", base="main")
 DIFF_LINES = 20_000
 CODE = "def price_{0}(order):\n    return round(order.net * {0}, 2)  # in cents\n"
 BROWSING = ["Down", "Down", *["PgDown"] * 5, "End", "Home"]
@@ -103,6 +107,8 @@ def fill(home):
             for job in (jobs[next(ids)] for _ in range(count)):
                 files = (FileChange(path=f"src/{job.id % 50}.py", status="modified", added=3),)
                 changes = Changes(fork="0" * 40, head="1" * 40, commits=1, files=files)
+                if state is JobState.REVIEW and job.id % 4:
+                    job = replace(job, findings=PASSED, workspace=WORKSPACE)
                 if state is not JobState.PENDING:
                     store.save_job(replace(job, state=state, changes=changes), job.state)
 
@@ -126,6 +132,13 @@ def many_jobs(watch, home):
                 assert QApplication.focusWidget().text().lower() == "task 9"
                 spin(1)
                 press(gui, "Esc")
+        with watch.timing("10,000 Jobs: Ctrl+K"):
+            press(gui, "Ctrl+K")
+            gui.dialog()
+            press(gui, "T", "A", "S", "K", "Space", "9")
+            spin(1)
+            press(gui, "Esc")
+            gui.open()
         with watch.timing("10,000 Jobs: moving one, and opening it"):
             press(gui, "Ctrl+1")
             gui.window.shown.setFocus()

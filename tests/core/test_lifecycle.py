@@ -18,7 +18,7 @@ ENDINGS = {
     ),
     "asked denied conflict base_fails repository_unfit filled_disk": ("failed", "blocked", 0),
     "user_returned power_lost paused slept ceiling usage_limit sign_in outage agent_missing "
-    "incompatible disk_full quit crashed removed": ("interrupted", "pending", 0),
+    "incompatible sandbox_failed disk_full quit crashed removed": ("interrupted", "pending", 0),
     "stopped": ("interrupted", "pending", 120),
 }
 EXPECTED = {Cause(name): row for names, row in ENDINGS.items() for name in names.split()}

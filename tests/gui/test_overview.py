@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from owl_desktop.control.jobs import DropJob, StartJob
+from owl_desktop.control.review import AddComment
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
 from tests.support.gui import FAILS, KEEPS_WORKING, MARKUP, asks, rows, writes
@@ -129,6 +130,15 @@ def test_only_ticked_jobs_land_and_an_unchecked_result_has_a_warning(gui, projec
     assert not ready(page).land.isEnabled()
     gui.click("Undo", page.result)
     see(gui, "Reopened #1, #3.")
+
+
+def test_a_job_with_unsent_comments_starts_without_a_tick(gui, project):
+    project()
+    finish(gui, "one", "two")
+    gui.send(AddComment(id=1, path="one", first=1, text="Why?"))
+    page = gui.open("Review")
+    see(gui, "not ticked | 1 comment not sent")
+    assert ready(page).ticked == [2]
 
 
 def test_the_key_lands_the_project_that_has_the_keyboard_in_its_own_style(gui, project):

@@ -44,7 +44,7 @@ class ReadyCard(Card):
     def __init__(self, context: Context, lander: Lander) -> None:
         super().__init__()
         self._context, self._lander = context, lander
-        self._unticked: set[int] = set()
+        self._ticks: dict[int, bool] = {}  # those that the user has changed
         self.heading = ElidedLabel(scale=1.1, bold=True)
         self.note = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
         self.land = _LandButton("", self._land_as_usual, kind="primary")
@@ -65,7 +65,11 @@ class ReadyCard(Card):
 
     @property
     def ticked(self) -> list[int]:
-        return [job.id for job in self._batch.jobs if job.id not in self._unticked]
+        return [job.id for job in self._batch.jobs if self._is_ticked(job)]
+
+    def _is_ticked(self, job: Job) -> bool:
+        """Whoever has left comments on a Job probably wants it changed first."""
+        return self._ticks.get(job.id, not job.drafts)
 
     def show_batch(self, batch: Batch) -> None:
         self._batch = batch
@@ -123,7 +127,7 @@ class ReadyCard(Card):
         action(menu, "Merge without checking the result", unchecked)
 
     def _toggle(self, job: Job) -> None:
-        self._unticked ^= {job.id}
+        self._ticks[job.id] = not self._is_ticked(job)
         self.show_batch(self._batch)
 
     def _drop(self) -> None:
@@ -132,7 +136,7 @@ class ReadyCard(Card):
 
     def _describe(self, record: Job) -> list[Cell]:
         snapshot = self._context.link.snapshot
-        job, is_ticked = snapshot.job(record), record.id not in self._unticked
+        job, is_ticked = snapshot.job(record), self._is_ticked(record)
         facts = joined(f"#{job.id}", size_of(job), not is_ticked and "not ticked")
         icon, tone = ("ticked", Tone.ACCENT) if is_ticked else ("unticked", Tone.MUTED)
         evidence = Cell(
@@ -152,7 +156,9 @@ def size_of(job: JobView) -> str:
 
 
 def _badges(job: Job, base: str, world: World) -> Iterator[Badge]:
-    """The strongest good evidence, and then the notes."""
+    """Unsent comments, the strongest good evidence, and then the notes."""
+    if job.drafts:
+        yield Badge(f"{counted(job.drafts, 'comment')} not sent", Tone.WARNING)
     findings = {each.code: each for each in own_findings(job, world)}
     if best := findings.get(Code.TESTS_PROVE_CHANGE) or findings.get(Code.CHECKS_PASSED):
         yield Badge(claim_of(best, base), Tone.GOOD)

@@ -110,19 +110,18 @@ def _state(account: AccountView) -> Cell:
     )
     age = next(filter(None, map(_age, account.windows)), "no reading yet")
     money = _money(account)
-    if reason and reason.code is ReasonCode.CEILING and (ceiling := _ceiling(account, reason)):
-        return ceiling._replace(tip=joined(reason.text, age))
+    if reason and reason.code is ReasonCode.CEILING:
+        badge = badge._replace(text=_which_ceiling(account, reason))
     return Cell(badges=(badge,), sub=money or age, tip=joined(reason and reason.text, money, age))
 
 
-def _ceiling(account: AccountView, reason: ReasonView) -> Cell | None:
-    """For the two cases in which an Account stops below the ceiling that the user gave it."""
+def _which_ceiling(account: AccountView, reason: ReasonView) -> str:
+    """An Account can stop below the ceiling that the user gave it."""
     if reason.remedy and reason.remedy.field == "morning_ceiling":
-        return Cell(badges=(Badge("Morning ceiling", Tone.WARNING),), sub="the rest is for you")
+        return "Morning ceiling"
     is_full = any((each.percent or 0) >= each.ceiling for each in account.windows)
-    if not is_full and (account.daily_usd is None or account.spent_usd < account.daily_usd):
-        return Cell(badges=(Badge("Near its ceiling", Tone.WARNING),), sub="too near to start")
-    return None
+    is_spent = account.daily_usd is not None and account.spent_usd >= account.daily_usd
+    return "At its ceiling" if is_full or is_spent else "Near its ceiling"
 
 
 def _money(account: AccountView) -> str:

@@ -36,9 +36,18 @@ def test_a_row_tells_usage_ceiling_reset_and_age(gui, qtmodeltester):
     [[name, sign_in, five_hours, week, state, _]] = rows(page.table)
     assert (name, sign_in) == (f"{MARKUP}\nAny command", "No sign-in\nNo sandbox")
     assert five_hours.startswith("78%\nresets ")
-    assert (week, state) == ("unknown\nceiling 70%", "At its ceiling\nread just now")
+    assert (week, state) == ("unknown\nceiling 70%", "Near its ceiling\nread just now")
     assert "78%" in page.notice.label.text()
     qtmodeltester.check(page.table.model())
+
+
+def test_an_account_stopped_by_the_morning_ceiling_says_so(gui):
+    gui.add_project()
+    gui.set(back_at=time.strftime("%H:%M", time.localtime(time.time() + 1800)))
+    gui.run(gui.add_job(does=uses(34, time.time() + 3600)))
+    page = gui.open("Accounts")
+    assert rows(page.table)[0][4].startswith("Morning ceiling")
+    assert "morning ceiling 30% (not 80%, since" in page.notice.label.text()
 
 
 def test_the_page_says_how_each_account_pays_and_which_model_its_jobs_get(
