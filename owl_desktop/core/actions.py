@@ -57,12 +57,12 @@ _VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
 
 def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
     """An allowed action can still fail for a cause outside the Job, such as a full slot or git."""
-    in_state = (
-        action
-        for action, states in STATES.items()
-        if job.state in states or _stops_inspection(action, job, world)
-    )
-    return tuple(action for action in in_state if not _obstacle(action, job, world))
+    return tuple(action for action in STATES if is_allowed(action, job, world))
+
+
+def is_allowed(action: Action, job: Job, world: World) -> bool:
+    is_in_state = job.state in STATES[action] or _stops_inspection(action, job, world)
+    return is_in_state and not _obstacle(action, job, world)
 
 
 def require_allowed(action: Action, job: Job, world: World) -> None:

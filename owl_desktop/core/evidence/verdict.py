@@ -61,7 +61,15 @@ def level_of(code: Code) -> Level:
 
 def verdict_of(evidence: Iterable[Evidence]) -> Verdict | None:
     """`None` before there is work."""
-    levels = {each.level for each in evidence}
+    return _verdict({each.level for each in evidence})
+
+
+def verdict_on(job: Job, world: World) -> Verdict | None:
+    """The same as that of its evidence, and quicker, since nothing is worded."""
+    return _verdict({level_of(each.code) for each in findings_of(job, world)})
+
+
+def _verdict(levels: set[Level]) -> Verdict | None:
     if not levels:
         return None
     if Level.BAD in levels:

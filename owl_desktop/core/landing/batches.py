@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from owl_desktop.core.actions import Action, allowed_actions
+from owl_desktop.core.actions import Action, is_allowed
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.evidence.verdict import Verdict, evidence_of, verdict_of
+from owl_desktop.core.evidence.verdict import Verdict, verdict_on
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.landing.lapsing import rehearsal_finding
 from owl_desktop.core.landing.lineups import by_base
@@ -38,8 +38,7 @@ def _id(job: Job) -> int:
 
 
 def _is_ready(job: Job, world: World) -> bool:
-    is_ready = verdict_of(evidence_of(job, world)) is Verdict.READY
-    return is_ready and Action.MERGE in allowed_actions(job, world)
+    return verdict_on(job, world) is Verdict.READY and is_allowed(Action.MERGE, job, world)
 
 
 def _passed_together(jobs: Sequence[Job], world: World) -> bool:

@@ -25,7 +25,7 @@ from owl_desktop.gui.widgets.labels import ElidedLabel, Glyph, Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, column, row
 from owl_desktop.gui.widgets.markdown import MarkdownView
 
-_BATCH = 6  # cards that are built at a time
+_BATCH = 6  # cards that are shown, and that the button adds
 _MENDED_BY_RETRY = {*CLASHES, Code.CLASHED_BEFORE}
 _MENDED_BY_CHECK = {Code.BRANCH_MOVED, Code.NOT_CHECKED, Code.NOT_PROVED}
 
@@ -133,10 +133,19 @@ class CloserList(QWidget):
         self.more = Button("", self._show_more)
         self.setLayout(column(self._cards, self.more, gap=6))
 
-    def show_jobs(self, jobs: Sequence[Job]) -> None:
+    @property
+    def is_complete(self) -> bool:
+        return len(self.cards) == min(len(self._jobs), self._limit)
+
+    def show_jobs(self, jobs: Sequence[Job], *, most_new: int) -> None:
+        """Builds at most `most_new` cards, since building all at once could stall the window."""
         self._jobs, old, self.cards = jobs, self.cards, {}
-        for place, job in enumerate(jobs[: self._limit]):
-            key = job.id, job.changed_at
+        for job in jobs[: self._limit]:
+            key, place = (job.id, job.changed_at), len(self.cards)
+            if key not in old:
+                if not most_new:
+                    continue
+                most_new -= 1
             self.cards[key] = card = old.pop(key, None) or CloserCard(self._context, job.id)
             if self._cards.indexOf(card) != place:
                 self._cards.insertWidget(place, card)
@@ -146,12 +155,12 @@ class CloserList(QWidget):
             self._cards.removeWidget(card)
             card.hide()
             card.deleteLater()
-        rest = len(jobs) - len(self.cards)
+        rest = len(jobs) - self._limit
         self.more.set_label(f"Show {min(rest, _BATCH)} more{f' of {rest:,}' * (rest > _BATCH)}")
         self.more.setVisible(rest > 0)
         self.setVisible(bool(jobs))
 
     def _show_more(self) -> None:
         shown, self._limit = len(self.cards), self._limit + _BATCH
-        self.show_jobs(self._jobs)
+        self.show_jobs(self._jobs, most_new=_BATCH)
         list(self.cards.values())[shown].setFocus()

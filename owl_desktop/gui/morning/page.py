@@ -29,6 +29,8 @@ from owl_desktop.gui.widgets.labels import Label, tooltip
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, scrolling
 from owl_desktop.gui.widgets.page import Page
 
+_CARDS_PER_TURN = 2
+
 
 class ReviewPage(Page):
     def __init__(self, context: Context) -> None:
@@ -37,6 +39,8 @@ class ReviewPage(Page):
         self.ready: dict[tuple[int, str], ReadyCard] = {}  # by Project and base
         self._place = 0  # of the card that last had the keyboard
         self._report = Inquiry(self, self._show_report, self._fail_report)
+        self._refreshing = QTimer(self, singleShot=True)
+        self._refreshing.timeout.connect(self._refresh_now)
         self._revealing = QTimer(self, singleShot=True)
         self._revealing.timeout.connect(self._reveal)
         self._lander = Lander(context, self)
@@ -89,8 +93,10 @@ class ReviewPage(Page):
         stuck = sorted(snapshot.stuck, key=lambda job: (job.state is not JobState.BLOCKED, job.id))
         self.order = [job.id for jobs in (*(e.jobs for e in batches), others) for job in jobs]
         self._show_batches(batches)
-        self.closer.show_jobs(others)
-        self.stuck.show_jobs(stuck)
+        self.closer.show_jobs(others, most_new=_CARDS_PER_TURN)
+        self.stuck.show_jobs(stuck, most_new=_CARDS_PER_TURN if self.closer.is_complete else 0)
+        if not (self.closer.is_complete and self.stuck.is_complete):
+            self._refreshing.start()
         self._closer_heading.setVisible(bool(others or stuck))
         self.empty.setVisible(not (self.order or stuck))
         self.read.setVisible(len(self.order) > 1)
@@ -114,8 +120,11 @@ class ReviewPage(Page):
         self._focus_card()
 
     def _take_change(self, snapshot: Snapshot) -> None:
-        """`refresh` looks after the keyboard itself."""
-        self.refresh(snapshot)
+        """A burst of changes costs one refresh, which looks after the keyboard itself."""
+        self._refreshing.start()
+
+    def _refresh_now(self) -> None:
+        self.refresh(self.context.link.snapshot)
 
     def _show_batches(self, batches: list[Batch]) -> None:
         old, self.ready = self.ready, {}
@@ -198,7 +207,7 @@ class ReviewPage(Page):
         self.context.open_job(self.order[0])
 
     def _follow_lander(self) -> None:
-        self.refresh(self.context.link.snapshot)
+        self._refresh_now()
         if self._lander.result:
             self._area.verticalScrollBar().setValue(0)
 
