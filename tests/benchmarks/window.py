@@ -166,11 +166,11 @@ def large_diffs(watch, home):
                 spin_until(view.isVisible)
                 press(gui, "Alt+1", *["PgDown"] * 10, "Ctrl+End", "Ctrl+A", "Ctrl+C")
                 press(gui, "Shift+Space", "Shift+Space", "N", "Space", "Space")
-                press(gui, "S", "PgDown", "J", "S", "R", "J", "C", "A", "Ctrl+Return")
+                press(gui, "Ctrl+Home", "S", "J", "PgDown", "S", "K", "C", "A", "Ctrl+Return")
                 spin_until(lambda job=job: gui.link.snapshot.world.jobs[job.id].drafts)
                 press(gui, "Ctrl+F", "N", "E", "T", "Return", "Return", "Esc", "W")
                 spin(1)
-                press(gui, "W")
+                press(gui, "W", "R", "R")
 
 
 def large_logs(watch, home):

@@ -72,7 +72,7 @@ class ActionBar(QWidget):
         self.busy = ProgressLine(context)
         self.setLayout(row(self._open_in, *self._decisions, self._more, gap=_GAP))
         self._main = _everywhere(
-            action(self, "The main action", self.primary.click, "Ctrl+Return", "Ctrl+Enter")
+            action(self, "", self._take_main_keys, "Ctrl+Return", "Ctrl+Enter")
         )
         self._lay_out(self._offer)
         self._clear_error()
@@ -144,8 +144,9 @@ class ActionBar(QWidget):
                 is_sending = self._drafts and choice in (Choice.ASK, Choice.RETRY)
                 label = send_label(self._drafts) if is_sending else choice.label
                 button.set_label(label, f"{label} ({choice.keys})")
+        is_asking = self._drafts and Choice.ASK in offer.choices
         self._main.setEnabled(offer.primary is not None)
-        self._main.setText(self.primary.text())
+        self._main.setText(send_label(self._drafts) if is_asking else self.primary.text())
         self._fill_menu(self._alternatives, offer.alternatives)
         self._fill_menu(self._more, offer.more)
         self._fill_menu(self._open_in, offer.openings)
@@ -172,6 +173,11 @@ class ActionBar(QWidget):
 
     def _press(self, number: int) -> None:
         self.choices[self._offer.buttons[number]].trigger()
+
+    def _take_main_keys(self) -> None:
+        """The same keys save a comment, so a second press must not merge past it."""
+        asking = self.choices[Choice.ASK]
+        (asking.trigger if self._drafts and asking.isEnabled() else self.primary.click)()
 
     def _press_primary(self) -> None:
         if self._offer.primary:

@@ -19,6 +19,7 @@ _CLASSES = {
     PageName.SIMULATOR: ("simulator.page", "SimulatorPage"),
     PageName.SETTINGS: ("setup.settings", "SettingsPage"),
 }
+_READING_MODULES = ("diff.view", "reading.tabs.changes", "reading.screen")
 _MS_BETWEEN_IMPORTS = 80
 
 
@@ -36,3 +37,6 @@ def import_pages_soon(window: QObject) -> None:
     """One at a time, so that a first visit does not stall for both the import and the building."""
     for turn, name in enumerate(PageName, 1):
         QTimer.singleShot(turn * _MS_BETWEEN_IMPORTS, window, partial(_page_class, name))
+    for turn, module in enumerate(_READING_MODULES, len(PageName) + 1):
+        load = partial(import_module, f"owl_desktop.gui.{module}")
+        QTimer.singleShot(turn * _MS_BETWEEN_IMPORTS, window, load)

@@ -87,6 +87,14 @@ def test_a_draft_on_the_old_side_is_edited_deleted_and_brought_back(gui, screen)
     assert drafts(gui, 1) == [("old", 1, 1, "Keep this.")]
 
 
+def test_the_keys_that_save_a_comment_do_not_merge_past_it(gui, screen):
+    write(gui, screen, "+b", "Wait.")
+    gui.press("Ctrl+Return")
+    diff_of(gui, screen, having="Your comment: Wait.")
+    gui.press("Ctrl+Return")
+    assert (gui.dialog().windowTitle(), gui.job(1).state) == ("Send 1 comment", "review")
+
+
 def test_leaving_keeps_what_was_typed(gui, screen):
     write(gui, screen, "+b", "Half a thought")
     gui.click("Back")
