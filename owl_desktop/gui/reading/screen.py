@@ -123,13 +123,14 @@ class ReadingScreen(LiveWidget):
         # A snapshot lacks finished Jobs, and the fate of a worktree is settled after the decision.
         has_worktree = self.detail is None or self.detail.worktree is not None
         record = world.jobs.get(self.job_id)
-        evidence = record and snapshot.job(record).evidence
+        job = snapshot.job(record) if record else None
         state = record or (snapshot if has_worktree else None)
-        wanted = (self.job_id, state, runs, evidence, snapshot.review_edits)
+        wanted = (self.job_id, state, runs, job and job.evidence)
+        self.changes.source.follow_edits(snapshot.review_edits)
         if wanted != self._fetched_for:
             self._fetched_for = wanted
             self._fetch()
-        self._show_heading(snapshot)
+        self._show_heading(job or self.detail)  # the snapshot is the fresher of the two
 
     def tab(self, kind: type[_Tab]) -> _Tab:
         if kind not in self._built:
@@ -155,7 +156,7 @@ class ReadingScreen(LiveWidget):
             return
         before = self.detail
         self._set_detail(detail)
-        self._show_heading(self.context.link.snapshot)
+        self._show_heading(detail)
         if before is None or (detail.state is JobState.ACTIVE and before.state is JobState.PENDING):
             self._enter(_most_telling_tab(detail))
             if question_of(detail):
@@ -179,12 +180,9 @@ class ReadingScreen(LiveWidget):
         self.tabs.setTabVisible(_TABS.index(HandoffTab), has_handoff)
         self.tabs.setTabVisible(_TABS.index(LeftOutTab), has_left_out)
 
-    def _show_heading(self, snapshot: Snapshot) -> None:
-        """The snapshot is fresher than the detail, but holds only unfinished Jobs."""
-        record = snapshot.world.jobs.get(self.job_id or 0)
-        job: JobView | None = snapshot.job(record) if record else self.detail
+    def _show_heading(self, job: JobView | None) -> None:
         self.bar.show_job(job)
-        self.side.show_job(job, self.detail, snapshot)
+        self.side.show_job(job, self.detail, self.context.link.snapshot)
         self.title.setText(job.title if job else "")
         order, place = self._order, ""
         if job and job.id in order and len(order) > 1:

@@ -25,6 +25,7 @@ from owl_desktop.gui.widgets.pills import Pill
 from owl_desktop.gui.wording import when
 
 _WIDTH = 280
+_LONGEST_SUMMARY_CHARS = 8000  # more would stall the window, and the transcript has it all
 _SHARE_ABOVE_FILES = 0.68
 
 
@@ -38,7 +39,7 @@ class SidePanel(QFrame):
         self.remedy = RemedyButton(context)
         self.evidence = EvidenceList()
         self.labels = Label(tone=Tone.WARNING, scale=SMALL, bold=True, wrap=True)
-        self.summary = MarkdownView("Summary")
+        self.summary = MarkdownView("Summary", _LONGEST_SUMMARY_CHARS)
         self.summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.files = FileList(view)
         self.progress = Label(tone=Tone.MUTED, scale=SMALL)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from owl_desktop.control.jobs import JobDetail
-from owl_desktop.control.review import GetReading
+from owl_desktop.control.review import GetReading, MarkRead
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.review.records import FileKind, Reading, ReviewFile
 from owl_desktop.core.work import FileDiff
@@ -31,6 +31,7 @@ class DiffSource(QObject):
         self._parsed: _Parsed = {}
         self._request: object = None
         self._is_overtaken = self._is_watched = False
+        self._edits_known = context.link.snapshot.review_edits
         self.reading: Reading | None = None
         self.since_review: bool | None = None
         self.ignore_space = False
@@ -62,9 +63,21 @@ class DiffSource(QObject):
                 command, partial(self._parse, request), partial(self._take, request)
             )
 
-    def note_change(self) -> None:
-        """The user changed something that an answer on its way would undo on screen."""
-        self._is_overtaken = self._request is not None
+    def follow_edits(self, count: int) -> None:
+        """Takes the snapshot's count of edits to comments and marks."""
+        if count > self._edits_known:
+            self._edits_known = count
+            self.load()
+
+    def mark(self, path: str, is_read: bool) -> None:
+        """The screen shows the mark already, so it is no reason to fetch the diff again."""
+        files = self.reading.files if self.reading else ()
+        digest = next((each.digest for each in files if each.diff.change.path == path), None)
+        if self._job and digest:
+            self._edits_known += 1
+            self._overtake()
+            command = MarkRead(id=self._job.id, path=path, read=is_read, digest=digest)
+            self._context.link.send(command, on_error=self._unmark)
 
     def is_current(self, reading: Reading | None, file: DiffFile) -> bool:
         if not (reading and self.reading and reading.after == self.reading.after):
@@ -75,7 +88,16 @@ class DiffSource(QObject):
         """A file that shows more lines stays so until it changes."""
         path = file.change.path
         self._parsed = self._parsed | {path: (self._parsed.get(path, (None,))[0], file)}
-        self.note_change()
+        self._overtake()
+
+    def _overtake(self) -> None:
+        """An answer that is on its way would undo on screen what the user has just done."""
+        self._is_overtaken = self._request is not None
+
+    def _unmark(self, error: OwlError) -> None:
+        self._edits_known -= 1
+        self.load()
+        self._context.link.refused.emit(error)
 
     def _parse(self, request: object, reading: Reading) -> None:
         is_same = self.reading is not None and self.reading.after == reading.after

@@ -33,10 +33,11 @@ def build_page(name: PageName, context: Context) -> LiveWidget:
     return _page_class(name)(context)
 
 
-def import_pages_soon(window: QObject) -> None:
+def import_pages_soon(window: QObject, then: Callable[[], object]) -> None:
     """One at a time, so that a first visit does not stall for both the import and the building."""
     for turn, name in enumerate(PageName, 1):
         QTimer.singleShot(turn * _MS_BETWEEN_IMPORTS, window, partial(_page_class, name))
     for turn, module in enumerate(_READING_MODULES, len(PageName) + 1):
         load = partial(import_module, f"owl_desktop.gui.{module}")
         QTimer.singleShot(turn * _MS_BETWEEN_IMPORTS, window, load)
+    QTimer.singleShot((turn + 1) * _MS_BETWEEN_IMPORTS, window, then)

@@ -58,7 +58,7 @@ class MainWindow(LiveWidget):
             self.show_page(PageName.QUEUE)
         else:
             self._begin_first_launch()
-        import_pages_soon(self)
+        import_pages_soon(self, self._prepare_reading)
 
     def _lay_out(self, banner: str | None) -> None:
         self.sidebar = Sidebar()
@@ -151,12 +151,18 @@ class MainWindow(LiveWidget):
         self.shown = widget
         widget.show()
 
+    def _prepare_reading(self) -> None:
+        """Building and showing it in one go would stall the window."""
+        self._reading.ensurePolished()
+
     @cached_property
     def _reading(self) -> "ReadingScreen":
         from owl_desktop.gui.reading.screen import ReadingScreen
 
         screen = ReadingScreen(self.context)
         screen.closed.connect(self._return_to_page)
+        screen.hide()
+        self._places.addWidget(screen)
         return screen
 
     def _begin_first_launch(self) -> None:

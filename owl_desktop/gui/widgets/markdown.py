@@ -37,10 +37,10 @@ class MarkdownView(QTextBrowser):
     HTML stays text, and an image is only named. A click opens a link to the web, and no other.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, longest_chars: int = _LONGEST_CHARS) -> None:
         super().__init__(openLinks=False)
         self.setTabChangesFocus(True)
-        self._source = ""
+        self._source, self._longest_chars = "", longest_chars
         self._colours = colours()
         self.setAccessibleName(name)
         self.setProperty("bare", True)
@@ -73,7 +73,7 @@ class MarkdownView(QTextBrowser):
         document = self.document()
         # Laying out an image would read its file, so layout waits until they are gone.
         document.setLayoutEnabled(False)
-        document.setMarkdown(_bounded(self._source), _FEATURES)
+        document.setMarkdown(_bounded(self._source, self._longest_chars), _FEATURES)
         for block in reversed(list(_blocks(document))):
             _restyle(block)
         for frame in document.rootFrame().childFrames():
@@ -96,13 +96,13 @@ class MarkdownView(QTextBrowser):
         QToolTip.showText(QCursor.pos(), tooltip(url.toString()), self)
 
 
-def _bounded(text: str) -> str:
+def _bounded(text: str, longest: int) -> str:
     lines = [
         line[start : start + _LONGEST_LINE_CHARS]
-        for line in printable(text[:_LONGEST_CHARS]).split("\n")
+        for line in printable(text[:longest]).split("\n")
         for start in range(0, len(line) or 1, _LONGEST_LINE_CHARS)
     ]
-    if (left := len(text) - _LONGEST_CHARS) > 0:
+    if (left := len(text) - longest) > 0:
         lines += ["", f"… and {left:,} more characters, too many to show."]
     return "\n".join(lines)
 

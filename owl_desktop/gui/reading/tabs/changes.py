@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from owl_desktop.control.jobs import JobDetail
-from owl_desktop.control.review import FindTest, GetFileText, MarkRead
+from owl_desktop.control.review import FindTest, GetFileText
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.review.records import FileText, Lines, Reading, Side
@@ -50,7 +50,7 @@ class ChangesTab(JobTab):
         self.source.loaded.connect(self._show)
         self.source.failed.connect(self._fail)
         self.view.more_wanted.connect(self._show_more)
-        self.view.read_toggled.connect(self._mark)
+        self.view.read_toggled.connect(self.source.mark)
         self.comments.chosen.connect(self.go_to_path)
         for owner in (self.comments, self.images):
             owner.cards_changed.connect(self._place_cards)
@@ -186,13 +186,6 @@ class ChangesTab(JobTab):
 
         if job and reading:
             self.context.link.send(GetFileText(id=job.id, path=path, commit=reading.after), show)
-
-    def _mark(self, path: str, is_read: bool) -> None:
-        files = self.source.reading.files if self.source.reading else ()
-        digest = next((each.digest for each in files if each.diff.change.path == path), None)
-        if self.job and digest:
-            self.source.note_change()
-            self.context.link.send(MarkRead(id=self.job.id, path=path, read=is_read, digest=digest))
 
     def _find(self, text: str) -> None:
         self._matches, here = self.view.find_text(text), self.view.current_row()
