@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from owl_desktop.core.evidence.findings import Code, Finding
@@ -13,7 +13,7 @@ from owl_desktop.core.evidence.verdict import MARKS, Evidence, Level
 from owl_desktop.core.evidence.wording import has_more
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import action
-from owl_desktop.gui.widgets.labels import Label
+from owl_desktop.gui.widgets.labels import BreakingLabel, Label
 from owl_desktop.gui.widgets.layout import column, row
 
 LEVEL_TONES = {
@@ -114,7 +114,7 @@ class LinkLine(QPushButton):
         sign = Label(mark, tone, bold=True)
         sign.setFixedWidth(16)
         sign.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
-        words = column(Label(text, wrap=True), gap=1)
+        words = column(BreakingLabel(text), gap=1)
         if below:
             words.addWidget(Label(below, Tone.MUTED, scale=SMALL, wrap=True))
         line = row(sign, words, gap=7)
@@ -127,3 +127,6 @@ class LinkLine(QPushButton):
         self.setAutoDefault(True)  # so that Enter presses it
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.clicked.connect(lambda: on_click())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())

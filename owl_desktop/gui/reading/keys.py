@@ -31,6 +31,7 @@ def _table(actions: Iterable[QAction]) -> QGridLayout:
     table = QGridLayout()
     table.setHorizontalSpacing(12)
     table.setVerticalSpacing(7)
+    table.setColumnStretch(1, 1)
     usable = (each for each in actions if each.isEnabled() and not each.shortcut().isEmpty())
     for number, each in enumerate(usable):
         keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -214,12 +214,11 @@ class ReadingScreen(LiveWidget):
 
     def _list_keys(self) -> None:
         writing = self.stuck.actions() if self.stuck.isVisible() else []
+        tabs = [each for n, each in enumerate(self.tabs.actions()) if self.tabs.isTabVisible(n)]
         groups = {
-            "This Job": [*self.bar.actions(), *writing, *self.actions()],
+            "This Job": [*self.bar.actions(), *writing],
             "The diff": [*self.changes.view.actions(), *self.changes.actions()],
-            "Tabs": [
-                each for n, each in enumerate(self.tabs.actions()) if self.tabs.isTabVisible(n)
-            ],
+            "Getting around": [*self.actions(), *tabs],
         }
         KeysDialog(self, groups).open()
 

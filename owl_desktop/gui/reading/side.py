@@ -25,6 +25,7 @@ from owl_desktop.gui.widgets.pills import Pill
 from owl_desktop.gui.wording import when
 
 _WIDTH = 280
+_LONGEST_PROMPT_CHARS = 600
 _LONGEST_SUMMARY_CHARS = 8000  # more would stall the window, and the transcript has it all
 _SHARE_ABOVE_FILES = 0.68
 
@@ -58,8 +59,10 @@ class SidePanel(QFrame):
         fold.toggled.connect(self.summary.setVisible)
         self._summary = section(fold, inset(self.summary))
         fold.set_open(True)
+        self._prompt = Label(wrap=True, selectable=True)
+        self._task = section(inset(heading("What you asked for")), inset(self._prompt))
         self._story = holder(
-            column(self._state, self._evidence, comments, self._summary, STRETCH, gap=0)
+            column(self._state, self._evidence, comments, self._summary, self._task, STRETCH, gap=0)
         )
         self._story.installEventFilter(self)
         self._above = scrolling(self._story)
@@ -80,6 +83,11 @@ class SidePanel(QFrame):
         self._evidence.setVisible(job is not None and job.verdict is not None)
         self._summary.setVisible(bool(summary or (last and in_review)))
         self.summary.show_markdown(summary or "The Agent left no summary.")
+        prompt = detail.prompt.strip() if detail and detail.state in STUCK else ""
+        self._task.setVisible(bool(prompt))
+        self._prompt.setText(
+            prompt[:_LONGEST_PROMPT_CHARS] + "…" * (len(prompt) > _LONGEST_PROMPT_CHARS)
+        )
         if job is None:
             return
         status = status_of(job, snapshot)

@@ -2,7 +2,7 @@
 
 from owl_desktop.control.jobs import JobView, RunView
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.runs import Outcome
+from owl_desktop.core.runs import Cause, Outcome
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.theme import Tone
@@ -31,6 +31,8 @@ def job_facts(job: JobView, runs: tuple[RunView, ...]) -> str:
 
 
 def run_title(run: RunView) -> str:
+    if run.cause is Cause.ASKED:
+        return joined(f"Run {run.number}", "asked a question")
     return joined(f"Run {run.number}", run.outcome or ("frozen" if run.frozen else "working"))
 
 

@@ -1,9 +1,10 @@
 """Labels and tooltips in which markup stays text."""
 
 import html
+import math
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QStaticText, QTextOption
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from owl_desktop.core.text import first_line, printable
@@ -99,6 +100,29 @@ class ElidedLabel(Label):
 
     def _offer_the_rest(self) -> None:
         self.setToolTip("" if self._shown() == self.text() else tooltip(self.text()))
+
+
+class BreakingLabel(Label):
+    """Wraps within a word that is wider than itself, such as a test's name."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, wrap=True)
+
+    def heightForWidth(self, width: int) -> int:
+        return math.ceil(self._laid_out(width).size().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawStaticText(0, 0, self._laid_out(self.width()))
+
+    def _laid_out(self, width: int) -> QStaticText:
+        text, option = QStaticText(self.text()), QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        text.setTextFormat(Qt.TextFormat.PlainText)
+        text.setTextOption(option)
+        text.setTextWidth(width)
+        text.prepare(font=self.font())
+        return text
 
 
 class Glyph(QWidget):

@@ -80,8 +80,10 @@ class MarkdownView(QTextBrowser):
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setBorderBrush(colours().outline)
-                look.setBorder(1)
-                look.setBorderCollapse(True)
+                look.setBorder(0.5)
+                look.setBorderCollapse(False)
+                look.setBorderStyle(look.BorderStyle.BorderStyle_Solid)
+                look.setCellSpacing(0)
                 look.setTopMargin(_PARAGRAPH_GAP)
                 frame.setFormat(look)
         document.setLayoutEnabled(True)
@@ -124,7 +126,7 @@ def _restyle(block: QTextBlock) -> None:
     look.setBottomMargin(0)
     if is_code:
         look.setNonBreakableLines(False)
-        look.setBackground(colours().hover)
+        look.setBackground(colours().line)
     cursor.setBlockFormat(look)
     for span in reversed(block.textFormats()):
         cursor.setPosition(block.position() + span.start)
@@ -138,7 +140,7 @@ def _restyle(block: QTextBlock) -> None:
         if is_code or letters.fontFixedPitch():
             letters.clearProperty(_Property.FontPixelSize)
             letters.setFont(font(SMALL, mono=True))
-            letters.setBackground(colours().hover)
+            letters.setBackground(colours().line)
         if letters.isAnchor():
             letters.setForeground(colours().accent)
         cursor.setCharFormat(letters)

@@ -8,7 +8,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.evidence.verdict import MARKS, in_full
 from owl_desktop.core.evidence.wording import has_more
-from owl_desktop.core.runs import Launch
+from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
@@ -177,7 +177,8 @@ def _briefing(run: RunView) -> Passage:
 def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
     yield _note(wording.job_facts(job, job.runs))
     for run in reversed(job.runs):
-        yield Passage(Style.HEADING, wording.run_title(run), wording.OUTCOME_TONES[run.outcome])
+        tone = Tone.ACCENT if run.cause is Cause.ASKED else wording.OUTCOME_TONES[run.outcome]
+        yield Passage(Style.HEADING, wording.run_title(run), tone)
         ended = f"–{when(run.ended_at, snapshot)}" if run.ended_at else ""
         overtook = run.ahead_of and f"Focus put it ahead of #{run.ahead_of}"
         times = when(run.started_at, snapshot) + ended
