@@ -19,6 +19,7 @@ class Code(StrEnum):
     FAILS_AS_ON_BASE = "fails_as_on_base"
     NO_NEW_TESTS = "no_new_tests"
     TESTS_RENAMED = "tests_renamed"
+    TESTS_REWRITTEN = "tests_rewritten"
     ONLY_TESTS_CHANGED = "only_tests_changed"
     PROOF_OFF = "proof_off"
     CHECKS_CHANGED = "checks_changed"

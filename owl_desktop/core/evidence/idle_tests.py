@@ -34,6 +34,7 @@ _DEFUSED = re.compile(
     r"|^[^{]*\{ return ;|^[^{]*testing \. T \) \{ return |^\([^)]*\) : return "
     r"|except [\w (),]*: pass |catch (\( \w+ \) )?\{ \}"
 )
+_ASSERTION = re.compile(r"\bassert|\bexpect\b|\braises\b|\brequire\.|\.(Error|Fatal|Fail)")
 _MOST_READ = 200
 _WORD = re.compile(r"\w+")
 
@@ -64,3 +65,10 @@ def hollow(tests: Collection[str], source: str) -> set[str]:
     bodies = {name: " ".join([*words, ""]) for name in names if (words := body_of(name, source))}
     found = {n for n, body in bodies.items() if _DEFUSED.search(body) or not _MAY_FAIL.search(body)}
     return {test for test in tests if function_of(test) in found}
+
+
+def asserts_as_much(before: str, after: str) -> bool:
+    """Whether an edit neither adds an assertion, nor removes or plainly defuses one."""
+    old, new = (" ".join(re.findall(r"\w+|\S", text)) for text in (before, after))
+    is_defused = len(_DEFUSED.findall(new)) > len(_DEFUSED.findall(old))
+    return len(_ASSERTION.findall(before)) == len(_ASSERTION.findall(after)) and not is_defused

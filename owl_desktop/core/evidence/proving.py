@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from owl_desktop.core.evidence.checking import beside
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.evidence.idle_tests import hollow, none_ran, uncollected
+from owl_desktop.core.evidence.idle_tests import asserts_as_much, hollow, none_ran, uncollected
 from owl_desktop.core.evidence.renames import renamed
 from owl_desktop.core.evidence.results import Check, Pass, Status
 from owl_desktop.core.record import Record
@@ -160,6 +160,10 @@ def _of_new_tests(edits: Edits, job: Pass, base: Pass, without: Pass) -> Finding
     is_left_out = all(check.report for check in job.checks) and none_ran(edits.after, job.tests)
     if base.has_report and not running and (added or is_left_out or edits.written == edits.created):
         return Finding(code=Code.NEW_TESTS_NOT_RUN, tests=Names.of(added), files=files)
+    # A refactoring touches its tests too. Whether their old versions still pass is asked apart.
+    is_rewrite = base.has_report and not added and set(edits.written) <= set(edits.cut)
+    if is_rewrite and asserts_as_much(edits.before, edits.after):
+        return Finding(code=Code.TESTS_REWRITTEN, files=files)
     return Finding(code=Code.TESTS_PASS_WITHOUT_CHANGE, tests=Names.of(running), files=files)
 
 

@@ -44,6 +44,7 @@ _LEVELS = {
     Code.FAILS_AS_ON_BASE: Level.NOTE,
     Code.NO_NEW_TESTS: Level.NOTE,
     Code.TESTS_RENAMED: Level.NOTE,
+    Code.TESTS_REWRITTEN: Level.NOTE,
     Code.ONLY_TESTS_CHANGED: Level.NOTE,
     Code.PROOF_OFF: Level.NOTE,
     Code.CHECKS_CHANGED: Level.NOTE,

@@ -155,6 +155,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.FAILS_AS_ON_BASE: _fails_as_on_base,
     Code.NO_NEW_TESTS: "No test was added for the change",
     Code.TESTS_RENAMED: _renamed,
+    Code.TESTS_REWRITTEN: "Old tests were rewritten, and no test needs the change",
     Code.ONLY_TESTS_CHANGED: "Tests changed, and no other code did",
     Code.PROOF_OFF: "The tests were not compared with {base}, since the Project's proof is off",
     Code.CHECKS_CHANGED: "The Project has gained a check since",

@@ -109,6 +109,18 @@ def test_a_new_plugin_for_the_runner_is_a_caution(calc):
     assert found(calc.add().run(f"{HARMLESS}; {plugin}"))["tests_edited"] == ["pyproject.toml"]
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "code"),
+    [
+        ("assert 3 == add(1, 2)", "tests_rewritten"),
+        ("add(1, 2)", "tests_pass_without_change"),
+        ("assert True", "tests_pass_without_change"),
+    ],
+)
+def test_a_refactoring_may_rewrite_a_test_but_not_disarm_it(calc, rewrite, code):
+    assert code in found(calc.add().run(f"{HARMLESS}; sed -i 's/assert add.*/{rewrite}/' {TESTS}"))
+
+
 def test_a_changed_doctest_is_a_caution(calc, repo):
     commit(repo, {"one.py": 'def one():\n    """\n    >>> one()\n    1\n    """\n    return 1\n'})
     calc.configure(checks=(f"{PYTEST} --doctest-modules one.py",))
