@@ -98,7 +98,8 @@ def test_markup_stays_text_in_labels_cells_and_tooltips(busy):
         table = busy.find(name, QAbstractItemView)
         column = next(n for n, words in enumerate(rows(table)[0]) if MARKUP in words)
         assert MARKUP in as_shown(table.rows.index(0, column).data(Qt.ItemDataRole.ToolTipRole))
-    assert busy.open("Needs you").card.trouble.toPlainText() == MARKUP
+    question = busy.open("Needs you").card.question
+    assert busy.wait_until(question.toPlainText) == MARKUP.replace("&amp;", "&")
 
 
 def test_a_hidden_window_refreshes_nothing_and_runs_no_timer(busy, monkeypatch):
