@@ -205,6 +205,15 @@ def test_a_question_is_shown_whole_and_is_answered_by_keyboard(gui, project):
     gui.wait_until(lambda: gui.window.shown is not page and gui.window.shown.job_id == 1)
 
 
+def test_a_long_question_is_not_cut_short(gui, project):
+    project()
+    gui.run(gui.add_job(does=asks("\n\n".join(f"Option {n}?" for n in range(60)))))
+    gui.open("Review")
+    question = gui.find("Question")
+    gui.wait_until(lambda: question.height() > gui.window.height())
+    assert question.verticalScrollBar().maximum() == 0
+
+
 def test_only_a_few_cards_are_built_until_more_are_asked_for(gui, project, monkeypatch):
     monkeypatch.setattr("owl_desktop.gui.morning.closer._BATCH", 2)
     project()

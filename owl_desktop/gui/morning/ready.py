@@ -88,6 +88,10 @@ class ReadyCard(Card):
         # Half a row shows that it scrolls, and a pixel less hides the line below the last.
         cut_row = self.table.row_height // 2 if count > _MOST_ROWS else -1
         self.table.setFixedHeight(self.table.height_for(min(count, _MOST_ROWS)) + cut_row)
+        bars = Qt.ScrollBarPolicy
+        self.table.setVerticalScrollBarPolicy(
+            bars.ScrollBarAsNeeded if count > _MOST_ROWS else bars.ScrollBarAlwaysOff
+        )
         label = self._label(project.delivery, project.merge_style)
         self.land.set_label(label, f"{label} (Ctrl+L)")
         for button in (self.land, self.others):

@@ -76,8 +76,11 @@ def about(account: AccountView) -> str:
         ceilings = money if account.billing is Billing.BY_USE else f"{ceilings}, or at {money}"
     limits = "".join(f"{limit.text}. " for limit in account.model_limits)
     stops = "" if account.reason else f" Owl stops at {ceilings}."
+    pays = f"{account.name} pays {account.billing.words}."
+    if account.billing not in _BILLING:
+        pays = f"Owl does not know how {account.name} pays."
     return (
-        f"{account.name} pays {account.billing.words}.{stops} "
+        f"{pays}{stops} "
         f"Jobs that name no model get {account.model_words}. {limits}{confinement}"
     )
 

@@ -50,8 +50,9 @@ class Sidebar(QFrame):
         self.finder = _Entry("Find", "search", "Ctrl+K")
         self.quit = _Entry("Quit", "power", "Ctrl+Q")
         self.quit.clicked.connect(self.quit_chosen)
-        for widget in (*self.meters, self.finder, self.quit):
-            whole.addWidget(widget)
+        for meter in self.meters:
+            whole.addWidget(meter)
+        whole.addLayout(row(self.finder, self.quit, gap=0))
         whole.setContentsMargins(10, 14, 10, 12)
         self.setLayout(whole)
 
