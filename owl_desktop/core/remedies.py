@@ -26,6 +26,11 @@ def change_setting(key: str, value: str) -> Remedy:
     return Remedy(RemedyCode.CHANGE_SETTING, "Change the setting", command, field=key)
 
 
+def is_for_morning_ceiling(remedy: Remedy | None) -> bool:
+    """Whether it is that lower ceiling, and not the Account's own, that holds the work."""
+    return remedy is not None and remedy.field == "morning_ceiling"
+
+
 def edit_account(name: str, field: str, *flags: str, label: str = "Edit the Account") -> Remedy:
     command = ("owl", "account", "set", name, *flags)
     return Remedy(RemedyCode.EDIT_ACCOUNT, label, command, account=name, field=field)

@@ -21,6 +21,7 @@ from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.queue_index import Line, line_of
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.remedies import is_for_morning_ceiling
 from owl_desktop.core.runs import Cause, Run
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration, describe_time
@@ -33,13 +34,13 @@ from owl_desktop.simulator.waits import Wait
 
 _WAIT_LABELS = {
     ReasonCode.PROJECT_MISSING: "Its Project is missing",
-    ReasonCode.PROJECT_HELD: "Its Project is held",
+    ReasonCode.PROJECT_HELD: "Its Project is on hold",
     ReasonCode.AGENT_MISSING: "Its tool cannot run",
     ReasonCode.INCOMPATIBLE: "Its tool rejects Owl's options",
     ReasonCode.SIGN_IN: "Needs you to sign in",
     ReasonCode.NEEDS_CEILING: "Needs a ceiling in money",
     ReasonCode.CEILING: "At its ceiling",
-    ReasonCode.ACCOUNT_HELD: "Held",
+    ReasonCode.ACCOUNT_HELD: "On hold",
     ReasonCode.REVIEW_LIMIT: "Too many Jobs in review",
     ReasonCode.LOW_DISK: "The disk is nearly full",
     ReasonCode.PAUSED: "Owl is paused",
@@ -145,6 +146,8 @@ class _Telling:
     def _wait(self, wait: Wait) -> ForecastWait:
         reason = wait.reason
         label = _WAIT_LABELS.get(reason.code, reason.text)
+        if is_for_morning_ceiling(reason.remedy):
+            label = "At the morning ceiling"
         if reason.until:
             label += f" until {self._at(reason.until)}"
         starts_at, ends_at = self._time(wait.starts_at), self._time(wait.ends_at)

@@ -89,6 +89,7 @@ def test_the_morning_ceiling_leaves_the_user_their_window():
     night = tonight(*jobs, estimate=Estimate(HOUR, 15), settings=Settings(back_at=time(8)))
     assert runs(night)[-1] == "#7 05:10-06:10"
     assert "morning ceiling 30%" in night.unfinished[0].text
+    assert night.lanes[0].waits[-1].label.startswith("At the morning ceiling until")
 
 
 def test_money_runs_out_and_comes_back_at_midnight():

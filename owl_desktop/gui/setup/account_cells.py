@@ -8,6 +8,7 @@ from owl_desktop.control.jobs import ReasonView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.accounts import Billing
 from owl_desktop.core.reasons import ReasonCode
+from owl_desktop.core.remedies import is_for_morning_ceiling
 from owl_desktop.core.text import joined
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.setup.account_dialog import sign_in_words
@@ -79,10 +80,7 @@ def about(account: AccountView) -> str:
     pays = f"{account.name} pays {account.billing.words}."
     if account.billing not in _BILLING:
         pays = f"Owl does not know how {account.name} pays."
-    return (
-        f"{pays}{stops} "
-        f"Jobs that name no model get {account.model_words}. {limits}{confinement}"
-    )
+    return f"{pays}{stops} Jobs that name no model get {account.model_words}. {limits}{confinement}"
 
 
 def _window(window: WindowView, snapshot: Snapshot) -> Cell:
@@ -120,7 +118,7 @@ def _state(account: AccountView) -> Cell:
 
 def _which_ceiling(account: AccountView, reason: ReasonView) -> str:
     """An Account can stop below the ceiling that the user gave it."""
-    if reason.remedy and reason.remedy.field == "morning_ceiling":
+    if is_for_morning_ceiling(reason.remedy):
         return "Morning ceiling"
     is_full = any((each.percent or 0) >= each.ceiling for each in account.windows)
     is_spent = account.daily_usd is not None and account.spent_usd >= account.daily_usd
