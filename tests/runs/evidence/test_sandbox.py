@@ -161,7 +161,7 @@ def test_a_check_that_hangs_is_ended_and_fails(bench):
     [step] = bench.workshop.try_project(bench.project, 2)
 
     assert not step.passed
-    assert "check_timeout" in step.output
+    assert "the time limit for checks" in step.output
 
 
 @pytest.mark.parametrize("option", ["--unshare-net", "--chdir"])

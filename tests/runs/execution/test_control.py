@@ -166,7 +166,7 @@ def test_a_check_that_hangs_fails_and_the_next_still_runs(timed, clock):
 
     first, second = job.wait().checks
     assert (first.passed, second.passed) == (False, True)
-    assert "check_timeout" in first.output
+    assert "the time limit for checks" in first.output
 
 
 @pytest.mark.parametrize("background", [[], [{"description": "npm run dev"}]])
