@@ -8,7 +8,7 @@ from owl_desktop.agents.command import CommandDriver
 from owl_desktop.agents.driver import Driver
 from owl_desktop.agents.sign_in import SIGN_IN_WORDS
 from owl_desktop.core.accounts import Account
-from owl_desktop.core.errors import OwlError, unknown_name
+from owl_desktop.core.errors import CREDENTIAL_IN_VARIABLE, OwlError, unknown_name
 
 DRIVERS: tuple[Driver, ...] = (ClaudeDriver(), CodexDriver(), CommandDriver())
 
@@ -41,6 +41,7 @@ def check_variables(names: Iterable[str]) -> None:
                 f"{name} holds a credential, and variables are stored as plain text. Give an "
                 "Account a token or an API key as its sign-in, which Owl keeps in the keyring.",
                 field="env",
+                code=CREDENTIAL_IN_VARIABLE,
             )
 
 

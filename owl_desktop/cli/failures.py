@@ -9,11 +9,18 @@ import click
 
 from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import complain, remark
-from owl_desktop.core.errors import OwlError, describe_os_error
+from owl_desktop.core.errors import CREDENTIAL_IN_VARIABLE, OwlError, describe_os_error
 from owl_desktop.core.remedy import Remedy
 
 _REFUSED = 1
 _INTERRUPTED = 130
+# The window shows the same sentences, so they name no flag. By the error's code, or else its field.
+_FLAGS = {
+    "command": "--command and --program",
+    "program": "--program and --command",
+    "daily_usd": "--daily-usd",
+    CREDENTIAL_IN_VARIABLE: "--token-stdin and --api-key-stdin",
+}
 
 
 def exit_status_of(run: Callable[[], int | None]) -> int:
@@ -21,7 +28,8 @@ def exit_status_of(run: Callable[[], int | None]) -> int:
         status = run()
         sys.stdout.flush()
     except OwlError as error:
-        return _refuse(error.message, error.remedy)
+        flags = None if error.remedy else _FLAGS.get(error.code or error.field or "")
+        return _refuse(f"{error.message} See {flags}." if flags else error.message, error.remedy)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.message, err=True)
         return error.exit_code

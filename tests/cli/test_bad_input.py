@@ -135,3 +135,14 @@ def test_a_project_needs_an_account_to_be_chosen_unless_there_is_one(bare):
 
 def test_a_bad_variable_is_not_quoted_back_since_it_may_be_a_secret(closed):
     assert "hunter2" not in closed("account", "set", "local", "--env", "hunter2", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("options", "flag"),
+    [
+        (("--driver", "command"), "--command"),
+        (("--driver", "claude", "--env", "ANTHROPIC_API_KEY=x"), "--api-key-stdin"),
+    ],
+)
+def test_a_refusal_that_the_window_shares_still_names_the_flag(bare, options, flag):
+    assert flag in bare("account", "add", "new", *options, status=1).err

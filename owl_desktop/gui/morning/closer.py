@@ -35,13 +35,14 @@ class CloserCard(Card):
         super().__init__()
         self._context, self.job_id = context, job_id
         self._asked_for: object = None
+        self._doubt: Code | None = None  # its worst evidence, at which reading begins
         self.reply: ReplyBox | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._glyph = Glyph("warning")
         self.title = ElidedLabel(bold=True)
         self.facts = Label(tone=Tone.MUTED, scale=SMALL)
         self.cause = Label(wrap=True)
-        self.read = Button("Read it", partial(context.open_job, job_id))
+        self.read = Button("Read it", lambda: context.open_job(job_id, focus=self._doubt))
         self.drop = Button("Drop", partial(job_actions.drop, context, [job_id]), tip="Drop (Del)")
         retry = partial(job_actions.retry, context, job_id)
         self.retry = Button("Retry", retry, tip="Its Agent is told what it clashes with (Ctrl+R)")
@@ -60,6 +61,7 @@ class CloserCard(Card):
     def show_job(self, record: Job) -> None:
         job = self._context.link.snapshot.job(record)
         is_stuck = job.state is not JobState.REVIEW
+        self._doubt = job.evidence[0].code if job.evidence and not is_stuck else None
         self.title.setText(job.title)
         self.facts.setText(joined(f"#{job.id}", job.project, size_of(job)))
         codes = {each.code for each in job.evidence if not (is_stuck or job.inspection)}
