@@ -13,6 +13,7 @@ from owl_desktop.core.text import first_line
 
 _TAB_WIDTH = 4
 _NESTING = 2  # one stray space, as before a right-aligned number, nests nothing
+_LABEL_LEVEL = 7
 _LONGEST_LABEL_WORDS = 4
 _LONGEST_TITLE_WORDS = 8
 
@@ -20,7 +21,7 @@ _MARKER = re.compile(
     r"""(?: (?:[-*+–—]|\(?[0-9]{1,9}[.)]) (?:\s+|$)
           | (?:-|[0-9]{1,9}[.)]) (?=[^\W\d]|\[)
           | [•◦▪●○·‣] \s* )?
-        (?: \[\s?\](?!\() | ☐ | (?P<ticked> \[\s?[xX✓✔]\s?\](?!\() | [☑☒✓✔✅]\ufe0f? ) )?
+        (?P<box> \[\s?\](?!\() | ☐ | (?P<ticked> \[\s?[xX✓✔]\s?\](?!\() | [☑☒✓✔✅]\ufe0f? ) )?
         \s*""",
     re.VERBOSE,
 )
@@ -50,6 +51,16 @@ class _Line(NamedTuple):
     is_code: bool = False
 
 
+class Heading(NamedTuple):
+    line: int
+    level: int  # a label, such as “Backend:”, is below every heading, by its indentation
+    text: str
+
+    @property
+    def is_label(self) -> bool:
+        return self.level >= _LABEL_LEVEL
+
+
 @dataclass
 class Item:
     line: int
@@ -59,6 +70,8 @@ class Item:
     is_ticked: bool
     after_blank: bool
     below: list[str] = field(default_factory=list)
+    has_box: bool = False
+    headings: tuple[Heading, ...] = ()  # those that it is under, outermost first
 
     @property
     def whole_text(self) -> str:
@@ -113,6 +126,7 @@ def _top_level(text: str, name: str) -> tuple[list[Item], list[Item]]:
     items: list[Item] = []
     labels: list[Item] = []
     current: Item | None = None
+    headings: tuple[Heading, ...] = ()
     for index, (line, following) in enumerate(pairwise(chain(_lines(text, name), [None]))):
         assert line  # only the last `following` is None
         if len(items) >= MAX_UNFINISHED_JOBS and line.indent < items[-1].indent + _NESTING:
@@ -125,14 +139,30 @@ def _top_level(text: str, name: str) -> tuple[list[Item], list[Item]]:
         item = _item(line)
         if _is_heading(line, item, following, is_first=not items):
             current = None
+            if not _RULE.fullmatch(line.text):
+                headings = _with(headings, _heading(line, following))
         elif following and not item.is_marked and _is_label(item.text, is_first=not index):
             labels.append(item)
+            headings = _with(headings, Heading(line.number, _LABEL_LEVEL + line.indent, item.text))
             current = None
         elif current and current.is_marked and not item.is_marked and not line.after_blank:
             current.take(line)  # a wrapped line, as Markdown has it
         else:
+            if not item.is_marked and item.text.endswith((":", "**")):  # too long for a label
+                headings = _with(headings, Heading(line.number, _LABEL_LEVEL + line.indent, ""))
+            item.headings = headings
             items.append(current := item)
     return items, labels
+
+
+def _heading(line: _Line, following: _Line | None) -> Heading:
+    text = line.text.lstrip("#")
+    underlined = 1 if following and following.text.startswith("=") else 2
+    return Heading(line.number, len(line.text) - len(text) or underlined, text.strip())
+
+
+def _with(headings: tuple[Heading, ...], new: Heading) -> tuple[Heading, ...]:
+    return (*(each for each in headings if each.level < new.level), new)
 
 
 def _item(line: _Line) -> Item:
@@ -140,7 +170,9 @@ def _item(line: _Line) -> Item:
     assert marker  # every part of it is optional
     text = line.text[marker.end() :]
     is_ticked = bool(marker["ticked"] or _STRUCK.fullmatch(text))
-    return Item(line.number, text, line.indent, bool(marker[0]), is_ticked, line.after_blank)
+    item = Item(line.number, text, line.indent, bool(marker[0]), is_ticked, line.after_blank)
+    item.has_box = bool(marker["box"])
+    return item
 
 
 def _is_heading(line: _Line, item: Item, following: _Line | None, is_first: bool) -> bool:

@@ -1,5 +1,6 @@
 """Adding, importing and editing Jobs."""
 
+from collections.abc import Collection
 from functools import partial
 
 from msgspec import UNSET
@@ -48,7 +49,7 @@ async def add_job(ctx: Context, command: AddJob) -> JobDetail:
 async def import_jobs(ctx: Context, command: ImportJobs) -> ImportView:
     project = inputs.project_for(ctx, command.project, command.cwd)
     tasks = {task.key: task for task in command.tasks}.values()
-    known = ctx.store.job_ids_by_key(project.id, [task.key for task in tasks])
+    known = _known_tasks(ctx, project, tasks)
     _require_room(ctx, sum(task.key not in known for task in tasks))
     imported = []
     for task in tasks:
@@ -66,6 +67,17 @@ async def import_jobs(ctx: Context, command: ImportJobs) -> ImportView:
             )
         )
     return ImportView(project=project.name, dry_run=command.dry_run, jobs=tuple(imported))
+
+
+def _known_tasks(ctx: Context, project: Project, tasks: Collection[Task]) -> dict[str, int]:
+    """The Job of each task that was added before, by the task's key."""
+    keys = [key for task in tasks for key in (task.key, *task.former_keys)]
+    ids = ctx.store.job_ids_by_key(project.id, keys)
+    return {
+        task.key: ids.get(task.key) or ids[task.former_keys[0]]
+        for task in tasks
+        if task.key in ids or (task.former_keys and all(key in ids for key in task.former_keys))
+    }
 
 
 def _draft_task(ctx: Context, project: Project, task: Task, *, manual: bool) -> tuple[Job, str]:

@@ -33,8 +33,8 @@ from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (Column("Task", 200, stretch=1), Column("Becomes", 150))
 _FORMATS = (
-    "A Markdown or plain list with one task to an item, or the JSON of “gh issue list”. "
-    "A task that was added before is not added again."
+    "A list or a plan in Markdown, Org or plain text, or a tracker's export as CSV or JSON. "
+    "Tasks that are finished, or were added before, are left out."
 )
 _MOST_REMARKS = 3
 _PREVIEW_HEIGHT = 260
