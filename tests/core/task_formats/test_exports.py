@@ -89,7 +89,8 @@ def test_each_tracker_marks_finished_rows_its_own_way(text):
 def test_todoist_subtasks_and_comments_belong_to_their_task():
     text = (
         "TYPE,CONTENT,DESCRIPTION,INDENT\nmeta,view_style=list,,\nsection,Web,,\n"
-        "task,Fix login,It loops,1\ntask,Test it,,2\nnote,See the log,,\nsection,Done,,\ntask,Old,,1"
+        "task,Fix login,It loops,1\ntask,Test it,,2\nnote,See the log,,\n"
+        "section,Done,,\ntask,Old,,1"
     )
 
     assert [task.prompt for task in read(text)] == [
