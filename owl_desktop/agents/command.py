@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Mapping
 
+from owl_desktop.agents.answers import answering_in_lines
 from owl_desktop.agents.driver import (
     Assignment,
     EntryKind,
@@ -25,6 +26,7 @@ from owl_desktop.agents.transcripts import EventTranscript, Telling
 from owl_desktop.core import remedies, usage
 from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool, Window
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.forms import Form
 from owl_desktop.system.environment import shell_argv
 
 _VARIABLES = Variables(secrets={SignIn.TOKEN: "OWL_SECRET", SignIn.API_KEY: "OWL_SECRET"})
@@ -79,6 +81,7 @@ class CommandDriver:
     def invocation(self, assignment: Assignment) -> Invocation:
         budget = assignment.budget_usd
         facts = {
+            "OWL_ROLE": assignment.role.value,
             "OWL_JOB_ID": str(assignment.job_id),
             "OWL_RUN_NUMBER": str(assignment.run_number),
             "OWL_MODEL": assignment.model,
@@ -87,14 +90,25 @@ class CommandDriver:
         }
         env = _VARIABLES.for_agent(assignment) | {k: v for k, v in facts.items() if v}
         told = f"{assignment.prompt.rstrip()}\n\n{assignment.instructions.rstrip()}\n"
+        told += _about_lines(assignment.form) if assignment.form else ""
         argv = shell_argv(assignment.identity.account.command or "")
         return Invocation(tuple(argv), env, told.encode(errors="replace"))
 
     def reader(self, assignment: Assignment) -> Reader:
-        return _CommandReader(assignment.identity.account, assignment.billing)
+        reader = _CommandReader(assignment.identity.account, assignment.billing)
+        return answering_in_lines(reader, assignment.form)
 
     def transcript(self) -> Transcript:
         return EventTranscript("owl", _tell)
+
+
+def _about_lines(form: Form) -> str:
+    """A command may be a model, which has no other way to learn the form."""
+    fields = "".join(f', "{name}": …' for name in form.fields)
+    return (
+        f'\nPrint each {form.noun} as one line of JSON: {{"owl": "{form.noun}"{fields}}}\n'
+        'When there are no more, or none, print this line: {"owl": "done"}\n'
+    )
 
 
 def _missing_program(command: str, env: dict[str, str]) -> str | None:

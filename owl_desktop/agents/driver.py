@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Fault, Probe, Reading, SignIn, Tool
+from owl_desktop.core.inspections.forms import Answer, Form, Role
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
 from owl_desktop.system.encoding import path_on_disk
@@ -49,6 +50,8 @@ class Assignment(Record, frozen=True, kw_only=True):
     effort: str | None = None
     budget_usd: float | None = None
     billing: Billing = Billing.SUBSCRIPTION
+    role: Role = Role.WORK
+    form: Form | None = None  # with one, the Agent only reads, and answers in `Progress.answer`
     own_words: tuple[str, ...] = ()  # the user's parts of the prompt; only they may name a file
     private: tuple[Path, ...] = ()  # Owl's own files, to hide with the well-known secrets
 
@@ -83,6 +86,7 @@ class Progress(Record, frozen=True):
     usd: float | None = None  # None for a subscription with no ceiling in money
     fault: Fault | None = None  # the Agent would carry on, but must be ended at once
     answered: bool = False  # its final result has come and nothing is pending: it should exit
+    answer: Answer | None = None  # to the Assignment's form
 
 
 class Finished(Record, frozen=True):

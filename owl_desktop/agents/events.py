@@ -32,6 +32,10 @@ class Node:
         return ((key, Node(value)) for key, value in pairs)
 
     @property
+    def value(self) -> object:
+        return self._value
+
+    @property
     def texts(self) -> list[str]:
         """Those of a list's members that are text."""
         return [member.text for member in self if member.text]

@@ -69,17 +69,27 @@ class Gates:
         return own + self._shared_reasons(job, Launch.USER)
 
     def inspection_reasons(self, inspection: Inspection) -> list[Reason]:
-        """An Inspection uses no Account and makes no work to review, so neither holds it back."""
+        """It makes no work to review, so `review_limit` does not hold it back."""
         if inspection.is_urgent:
             return []
         reasons = [
             *self.project_reasons(self._world.projects[inspection.project_id]),
+            *self._agent_reasons(inspection),
             *self._disk_reasons(),
             *self._app_reasons(),
             *self._machine_reasons(),
         ]
         lifted = _LIFTED_FOR_INSPECTIONS[inspection.launch]
         return [reason for reason in reasons if reason.code not in lifted]
+
+    def _agent_reasons(self, inspection: Inspection) -> Iterator[Reason]:
+        if inspection.account_id is None:
+            return
+        world, account = self._world, self._world.accounts[inspection.account_id]
+        if hold := usage.model_hold(world.account_status[account.id], inspection, self._now):
+            yield self._model_limit(account, hold)
+        yield from self._tool_reasons(account, world.projects[inspection.project_id])
+        yield from self._account_reasons(account, inspection.launch)
 
     def account_reason(self, account: Account) -> Reason | None:
         """What keeps the Account from working, whichever the Job."""

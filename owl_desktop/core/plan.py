@@ -8,7 +8,7 @@ from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.inspections.due import Due, due_inspections
 from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobState
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.queue_index import Line, candidates, line_of
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
 from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Phase
@@ -113,26 +113,48 @@ def _oversee_inspections(result: Plan) -> None:
         job = None if each.job_id is None else world.jobs.get(each.job_id)
         if world.projects[each.project_id].removed:
             result.stops[each.id] = Stop(Cause.REMOVED, "The Project was removed")
-        elif each.job_id is not None and not (job and job.state in AWAITING_DECISION):
+        elif each.account_id is not None and world.accounts[each.account_id].removed:
+            result.stops[each.id] = Stop(Cause.REMOVED, "The Account was removed")
+        elif each.job_id is not None and not (job and job.state in each.goal.job_states):
             result.stops[each.id] = Stop(Cause.REMOVED, "The Job no longer waits for a decision")
-        elif each.waiting and not result.gates.inspection_reasons(each):
+        elif each.waiting:
             _offer_slot_to_user(result, each)
 
 
 def _offer_slot_to_user(result: Plan, inspection: Inspection) -> None:
+    reasons = result.gates.inspection_reasons(inspection)
     if inspection.is_urgent or not result.slots.binding_cap(inspection):
-        result.slots.take_for(inspection)
-        result.inspections.append(inspection)
-    elif other := giving_way(result.world, result.slots, inspection):
+        _take_slot(result, inspection, reasons)
+    elif not reasons and (other := giving_way(result.world, result.slots, inspection)):
         result.stops[other.id] = Stop(Cause.STOPPED, "Ended to make room for your check")
+
+
+def _take_slot(result: Plan, inspection: Inspection, reasons: Sequence[Reason]) -> bool:
+    """Whether it took the free slot. One with an Agent keeps it while its Account is probed."""
+    probe_first = False
+    for reason in reasons:
+        result.look_again_at(reason.until)
+    if inspection.account_id is not None and all(reason.code in HOLDS for reason in reasons):
+        status = result.world.account_status[inspection.account_id]
+        result.look_again_at(status.hold.until if status.hold else None)
+        if probe_first := usage.needs_probe(status, result.now):
+            result.probes.add(inspection.account_id)
+    if reasons:
+        return False
+    result.slots.take_for(inspection)
+    if not probe_first:
+        result.inspections.append(inspection)
+    return True
 
 
 def giving_way(world: World, slots: Slots, work: Job | Inspection) -> Inspection | None:
     """An automatic Inspection that holds a slot which the user wants for `work`."""
     cap = slots.binding_cap(work)
-    if cap is None or cap.code is ReasonCode.ACCOUNT_CAP:
+    if cap is None:
         return None
     rivals = (each for each in world.inspections if each.is_automatic)
+    if cap.code is ReasonCode.ACCOUNT_CAP:
+        return next((each for each in rivals if each.account_id == work.account_id), None)
     is_global = cap.code is ReasonCode.GLOBAL_CAP
     return next((each for each in rivals if is_global or each.project_id == work.project_id), None)
 
@@ -150,13 +172,14 @@ def _inspect_before_queue(result: Plan, due: Sequence[Due]) -> list[Due]:
 
 def _offer_slot_to_due(result: Plan, due: Due) -> bool:
     """Whether it took the slot."""
-    account_id = result.world.projects[due.project_id].account_id
     inspection = Inspection(
         id=0,
         goal=due.goal,
         job_id=due.job_id,
         project_id=due.project_id,
-        launch=result.gates.launch_for(account_id),
+        account_id=due.account_id,
+        model=due.model,
+        launch=result.gates.launch_for(_account_of(result.world, due)),
         started_at=result.now,
         waiting=True,
     )
@@ -164,11 +187,14 @@ def _offer_slot_to_due(result: Plan, due: Due) -> bool:
     for moment in (due.ready_at, *(reason.until for reason in reasons)):
         result.look_again_at(moment)
     result.work_ahead |= result.is_tonight(due.ready_at) and _all_clear_tonight(result, reasons)
-    if reasons or due.ready_at > result.now or result.slots.binding_cap(inspection):
+    if due.ready_at > result.now or result.slots.binding_cap(inspection):
         return False
-    result.slots.take_for(inspection)
-    result.inspections.append(inspection)
-    return True
+    return _take_slot(result, inspection, reasons)
+
+
+def _account_of(world: World, work: Due | Inspection) -> int:
+    """The one whose Shift covers it."""
+    return work.account_id or world.projects[work.project_id].account_id
 
 
 def _oversee(result: Plan, run: Execution) -> None:
@@ -206,9 +232,9 @@ def _time_shifts(result: Plan, due: Sequence[Due]) -> None:
 
 
 def _has_work(world: World, shift: Shift, due: Sequence[Due]) -> bool:
-    projects = [each.project_id for each in due] + [each.project_id for each in world.inspections]
+    inspections: list[Due | Inspection] = [*due, *world.inspections]
     return any(shift.covers(job.account_id) for job in world.queue) or any(
-        shift.covers(world.projects[project_id].account_id) for project_id in projects
+        shift.covers(_account_of(world, each)) for each in inspections
     )
 
 

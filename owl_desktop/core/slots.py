@@ -54,11 +54,11 @@ class Slots:
         self._holders.append(Holder(job.id, job.project_id, job.account_id, False, ahead_of))
 
     def take_for(self, work: Inspection) -> None:
-        holder = Holder(work.job_id, work.project_id, None, has_agent=False)
+        holder = Holder(work.job_id, work.project_id, work.account_id, has_agent=False)
         self._holders.append(holder._replace(rehearses=is_rehearsal(work)))
 
     def binding_cap(self, job: Job | Inspection) -> Cap | None:
-        """An Inspection uses no Account, so that cap neither binds it nor counts it."""
+        """An Inspection with no Agent has no Account, whose cap neither binds nor counts it."""
         world, everyone = self._world, self._holders
         if not everyone:
             return None

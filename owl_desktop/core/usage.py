@@ -21,9 +21,10 @@ from owl_desktop.core.accounts import (
     Window,
 )
 from owl_desktop.core.daily import next_midnight, next_occurrence
+from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
-from owl_desktop.core.runs import SUCCESSES, Cause, Ending, Launch, Run
+from owl_desktop.core.runs import SUCCESSES, Cause, Ending, Execution, Launch
 from owl_desktop.core.text import first_line
 from owl_desktop.core.units import describe_time
 from owl_desktop.core.world import World
@@ -60,11 +61,11 @@ def counts_money(account: Account, billing: Billing) -> bool:
     return account.daily_usd is not None or billing_of(account, billing) is not Billing.SUBSCRIPTION
 
 
-def wanted_model(job: Job, status: AccountStatus) -> str | None:
+def wanted_model(job: Job | Inspection, status: AccountStatus) -> str | None:
     return job.model or status.tool.model
 
 
-def model_hold(status: AccountStatus, job: Job, now: float) -> ModelHold | None:
+def model_hold(status: AccountStatus, job: Job | Inspection, now: float) -> ModelHold | None:
     """Of the limits on the Job's model, the one that lifts last."""
     wanted = wanted_model(job, status)
     holds = (hold for hold in status.model_holds if hold.until > now and hold.covers(wanted))
@@ -136,8 +137,10 @@ def _at_window_ceiling(
     return Reason(ReasonCode.CEILING, text, reading.lapses_at, remedy)
 
 
-def excused_by_ceiling(world: World, run: Run, ending: Ending, now: float) -> Ending:
+def excused_by_ceiling(world: World, run: Execution, ending: Ending, now: float) -> Ending:
     """An Agent that gives up at a ceiling is interrupted, as it would have been a moment later."""
+    if run.account_id is None:
+        return ending
     account = world.accounts[run.account_id]
     ceiling = ending.cause is Cause.AGENT_ERROR and ceiling_reached(world, account, run.launch, now)
     return replace(ending, cause=Cause.CEILING, detail=ceiling.text) if ceiling else ending
@@ -221,7 +224,7 @@ def before_check(status: AccountStatus) -> AccountStatus:
 
 
 def after_run(
-    status: AccountStatus, job: Job, run: Run, ending: Ending, now: float
+    status: AccountStatus, job: Job | Inspection, run: Execution, ending: Ending, now: float
 ) -> AccountStatus:
     """As `after_ending`, but a limit on one model holds only that model."""
     wanted = wanted_model(job, status)

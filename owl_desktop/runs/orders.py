@@ -85,6 +85,11 @@ class InspectionOrder(Record, frozen=True, kw_only=True):
     inspection: Inspection
     project: Project
     job: Job | None = None
+    account: Account | None = None  # this and the next four are for one with an Agent
+    prompt: str = ""  # the Job's
+    notes: tuple[str, ...] = ()
+    budget_usd: float | None = None
+    stall_seconds: float = 900
     stack: Stack | None = None
     parent: Parent | None = None
     check_timeout_seconds: float = 1800

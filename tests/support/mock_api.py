@@ -85,6 +85,13 @@ class ModelLimit(Step):
     overage: bool = False
 
 
+def answer_steps(tool, answer, **fields):
+    """The steps with which a model gives that tool an answer in a form."""
+    if tool == "claude":
+        return Call("StructuredOutput", answer, **fields), Say()
+    return (Say(json.dumps(answer), **fields),)
+
+
 UNAUTHORIZED = Refuse(401, "The credential has expired")
 OUTAGE = Refuse(500, "Internal server error")
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from owl_desktop.agents.claude import permissions, user_settings
+from owl_desktop.agents.answers import answering
+from owl_desktop.agents.claude import permissions, read_only, user_settings
 from owl_desktop.agents.claude.billing import ask_billing
 from owl_desktop.agents.claude.mentions import guard_mentions
 from owl_desktop.agents.claude.reader import ClaudeReader
@@ -21,6 +22,7 @@ from owl_desktop.agents.transcripts import EventTranscript
 from owl_desktop.core import usage
 from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.forms import Form
 
 _MINUTE_MS = 60_000
 _PROGRAM = Program(name="claude", title="Claude Code", npm_package="@anthropic-ai/claude-code")
@@ -114,6 +116,8 @@ class ClaudeDriver:
         return replace(probe, billing=billing)
 
     def invocation(self, assignment: Assignment) -> Invocation:
+        if assignment.form:
+            return _for_reading(assignment, assignment.form)
         prompt, about_mentions = guard_mentions(assignment)
         env = _VARIABLES.for_agent(assignment) | about_mentions
         hidden = sorted(_VARIABLES.credentials)
@@ -137,10 +141,24 @@ class ClaudeDriver:
         return Invocation(argv, env, stdin, permissions.hidden_in_worktree(assignment, env))
 
     def reader(self, assignment: Assignment) -> Reader:
-        return ClaudeReader(assignment.identity.account, assignment.billing)
+        reader = ClaudeReader(assignment.identity.account, assignment.billing)
+        return answering(reader, assignment.form, read_only.answer_in)
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)
+
+
+def _for_reading(assignment: Assignment, form: Form) -> Invocation:
+    env = _VARIABLES.for_agent(assignment) | read_only.VARIABLES
+    settings = permissions.settings(assignment, sorted(_VARIABLES.credentials), env)
+    settings |= user_settings.choices(assignment.identity, env).settings
+    argv = (
+        str(_PROGRAM.locate(assignment.identity.account)),
+        *read_only.options(form),
+        *_files(assignment.scratch, settings, assignment.instructions, *assignment.folders),
+        *_choices(assignment.model, assignment.effort, assignment.budget_usd),
+    )
+    return Invocation(argv, env, _as_text(assignment.prompt).encode(errors="replace"))
 
 
 def _billing(

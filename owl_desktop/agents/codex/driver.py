@@ -6,7 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from owl_desktop.agents.answers import answering
 from owl_desktop.agents.codex import options
+from owl_desktop.agents.codex.answer import answer_in
 from owl_desktop.agents.codex.app_server import Standing, ask_app_server
 from owl_desktop.agents.codex.mentions import guard_mentions
 from owl_desktop.agents.codex.reader import CodexReader
@@ -103,7 +105,8 @@ class CodexDriver:
         identity = assignment.identity
         home = tool_folder(_VARIABLES.at_home(identity, assignment.project.env), "codex")
         notices = _NETWORK_NOTICES_THAT_END_A_RUN
-        return CodexReader(identity.account, home, notices, assignment.billing)
+        reader = CodexReader(identity.account, home, notices, assignment.billing)
+        return answering(reader, assignment.form, answer_in)
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)

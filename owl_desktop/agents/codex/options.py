@@ -1,5 +1,6 @@
 """Codex's options. Given on the command line, they win over the user's config.toml."""
 
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def for_agent(
     """`hidden` are the variables that commands must not get, and `env` is the Agent's."""
     confinement = sandbox.for_agent(assignment, env, user)
     places = (*assignment.folders, *(folder.resolve() for folder in assignment.folders))
-    about_git = f"\n\n{ABOUT_GIT_IN_A_SANDBOX}" if assignment.project.sandbox.enabled else ""
+    commits_in_sandbox = assignment.project.sandbox.enabled and not assignment.form
+    about_git = f"\n\n{ABOUT_GIT_IN_A_SANDBOX}" if commits_in_sandbox else ""
     config = _common(assignment.identity.account) | _COMMANDS | confinement.config
     config |= {
         "developer_instructions": assignment.instructions + about_git,
@@ -84,6 +86,11 @@ def for_agent(
         config["model_reasoning_effort"] = effort.casefold()
     flags = _flags(sandbox=confinement.mode, model=assignment.model or user.model)
     rules = [] if confinement.rules_are_safe and user.forbids_commands else [_IGNORE_RULES]
+    if assignment.form:  # not --ephemeral, since its usage is read from the conversation's file
+        schema = assignment.scratch / "schema.json"
+        schema.write_text(json.dumps(assignment.form.schema))
+        flags.append(f"--output-schema={schema}")
+        config["mcp_servers"] = {n: {"enabled": False} for n, _ in user.own["mcp_servers"].items()}
     return [*_EXEC, *rules, *flags, *_overrides(config), "-"]
 
 

@@ -29,6 +29,8 @@ class Confinement(Record, frozen=True):
 
 def for_agent(assignment: Assignment, env: Mapping[str, str], user: UserConfig) -> Confinement:
     sandbox = assignment.project.sandbox
+    if assignment.form:
+        return _read_only(assignment, env, user)
     if not sandbox.enabled:
         return Confinement({}, rules_are_safe=True, mode="danger-full-access")
     opened = (Path(folder).expanduser() for folder in sandbox.writable)
@@ -42,6 +44,17 @@ def for_agent(assignment: Assignment, env: Mapping[str, str], user: UserConfig) 
     hidden = [*map(_literal, hidden_paths(assignment, env)), *user.denied_paths(*copies)]
     config = _profile(user, sandbox, writable, hidden, user.denied_hosts(*copies))
     return Confinement(config, rules_are_safe=bool(hidden))
+
+
+def _read_only(assignment: Assignment, env: Mapping[str, str], user: UserConfig) -> Confinement:
+    """With no network, whatever the Project allows its Agents."""
+    if not CAN_HIDE_FILES:
+        return Confinement(_workspace_write(user, Sandbox()), False, "read-only")
+    copies = [copy for pair in assignment.copies for copy in pair]
+    hidden = [*map(_literal, hidden_paths(assignment, env)), *user.denied_paths(*copies)]
+    profile = {"filesystem": {":root": "read", **dict.fromkeys(hidden, "deny")}}
+    config = {"default_permissions": PROFILE, f"permissions.{PROFILE}": profile}
+    return Confinement(dict(config), rules_are_safe=bool(hidden))
 
 
 def variables(assignment: Assignment, env: Mapping[str, str], user: UserConfig) -> dict[str, str]:

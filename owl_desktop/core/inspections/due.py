@@ -18,6 +18,8 @@ class Due(NamedTuple):
     job_id: int | None = None
     ready_at: float = 0
     follows_queue_until: float = 0
+    account_id: int | None = None  # for one with an Agent
+    model: str | None = None
 
 
 def _on_new_bases(world: World) -> Iterator[Due]:

@@ -1,11 +1,19 @@
 """An Inspection, and what each kind of it is to do."""
 
+from collections.abc import Collection
+from typing import ClassVar
+
+from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.record import Record
 from owl_desktop.core.runs import Execution, Launch
 
 
 class _Goal(Record, frozen=True, tag_field="kind"):
+    job_states: ClassVar[Collection[JobState]] = (
+        AWAITING_DECISION  # it ends once its Job is in none
+    )
+
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
@@ -43,6 +51,7 @@ Goal = CheckWork | TryNewBase | Rehearse | CheckLanding
 class Inspection(Execution, frozen=True, kw_only=True):
     goal: Goal
     waiting: bool = False  # it has no slot yet
+    model: str | None = None  # of its Agent, which it has if it has an `account_id`
 
     @property
     def is_automatic(self) -> bool:

@@ -25,8 +25,19 @@ def _checkable(ctx: Context, job_id: int) -> Job:
     return ctx.require(Action.CHECK, ctx.job_to_change(job_id))
 
 
-def request(ctx: Context, goal: Goal, project_id: int, job_id: int | None = None) -> int:
-    """Starts an Inspection as the user's own, or has it wait for a slot. Returns its id."""
+def request(
+    ctx: Context,
+    goal: Goal,
+    project_id: int,
+    job_id: int | None = None,
+    *,
+    account_id: int | None = None,
+    model: str | None = None,
+) -> int:
+    """Starts an Inspection as the user's own, or has it wait for a slot. Returns its id.
+
+    One with an Agent has an `account_id`.
+    """
     if ctx.closing:
         raise shutting_down()
     inspection = Inspection(
@@ -34,6 +45,8 @@ def request(ctx: Context, goal: Goal, project_id: int, job_id: int | None = None
         goal=goal,
         job_id=job_id,
         project_id=project_id,
+        account_id=account_id,
+        model=model,
         launch=Launch.USER,
         started_at=ctx.now(),
         waiting=True,

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from owl_desktop.core import usage
+from owl_desktop.core.accounts import Account
 from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse
 from owl_desktop.core.landing.lapsing import last_clash
 from owl_desktop.core.landing.lineups import lineups
@@ -17,7 +18,6 @@ from owl_desktop.runs.orders import InspectionOrder, RunOrder, Stack
 def order_for(ctx: BaseContext, run: Run) -> RunOrder:
     ledger, store = ctx.ledger, ctx.store
     job, account = ledger.job(run.job_id), ledger.accounts[run.account_id]
-    spent = usage.spent_today(ledger.account_status[account.id], ctx.now())
     runs = store.runs_of(job.id)
     last_checked = max((each.id for each in runs if each.ending and each.ending.checks), default=0)
     inspections = store.inspections_of(job.id) if job.workspace else ()
@@ -39,16 +39,21 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         parent=parent_of(ctx, job),
         clash=clash,
         rivals=tuple(filter(None, rivals)),
-        budget_usd=None if account.daily_usd is None else account.daily_usd - spent,
+        budget_usd=_budget_usd(ctx, account),
         stall_seconds=ctx.settings.stall,
         check_timeout_seconds=ctx.settings.check_timeout,
         min_free_bytes=ctx.settings.min_free_disk,
     )
 
 
+def _budget_usd(ctx: BaseContext, account: Account) -> float | None:
+    spent = usage.spent_today(ctx.ledger.account_status[account.id], ctx.now())
+    return None if account.daily_usd is None else account.daily_usd - spent
+
+
 def inspection_order(ctx: BaseContext, inspection: Inspection) -> InspectionOrder:
     job = None if inspection.job_id is None else ctx.ledger.job(inspection.job_id)
-    return InspectionOrder(
+    order = InspectionOrder(
         inspection=inspection,
         project=ctx.ledger.projects[inspection.project_id],
         job=job,
@@ -56,6 +61,17 @@ def inspection_order(ctx: BaseContext, inspection: Inspection) -> InspectionOrde
         parent=parent_of(ctx, job) if job else None,
         check_timeout_seconds=ctx.settings.check_timeout,
         min_free_bytes=0 if inspection.is_urgent else ctx.settings.min_free_disk,
+    )
+    if inspection.account_id is None:
+        return order
+    account = ctx.ledger.accounts[inspection.account_id]
+    return replace(
+        order,
+        account=account,
+        prompt=ctx.store.prompt(job.id) if job else "",
+        notes=ctx.store.own_notes(job.id) if job else (),
+        budget_usd=_budget_usd(ctx, account),
+        stall_seconds=ctx.settings.stall,
     )
 
 

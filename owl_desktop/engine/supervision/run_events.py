@@ -81,8 +81,8 @@ class RunRecorder:
                 self._begin_phase(run, phase)
             case StageFinished(result):
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
-            case UsageSeen() if isinstance(run, Run):
-                self._count_usage(run, event)
+            case UsageSeen() if run.account_id is not None:
+                self._count_usage(run, run.account_id, event)
             case PortsHeld(ports):
                 self._ports[run_id] = ports
                 self._ledger.save_run(replace(run, freeze=self.with_ports(run_id, run.freeze)))
@@ -95,12 +95,12 @@ class RunRecorder:
 
     def _begin_phase(self, run: Run | Inspection, phase: Phase) -> None:
         self._ledger.save_run(replace(run, phase=phase))
-        if phase is Phase.AGENT:  # so the setup works
+        if phase is Phase.AGENT and isinstance(run, Run):  # so the setup works
             status = self._ledger.project_status[run.project_id]
             update_project(self._ctx, run.project_id, replace(status, setup_failed_for=()))
 
-    def _count_usage(self, run: Run, seen: UsageSeen) -> None:
-        now, status = self._ctx.now(), self._ledger.account_status[run.account_id]
+    def _count_usage(self, run: Run | Inspection, account_id: int, seen: UsageSeen) -> None:
+        now, status = self._ctx.now(), self._ledger.account_status[account_id]
         before = {reading.window: reading.percent for reading in usage.live_readings(status, now)}
         rise = {
             each.window: max(0, each.percent - before.get(each.window, each.percent))
@@ -110,7 +110,7 @@ class RunRecorder:
         status = replace(status, billing=seen.billing or status.billing)
         status = usage.with_readings(status, seen.readings)
         status = usage.with_spending(status, usd - run.usd, now, self._ctx.clock.zone())
-        self._health.update(run.account_id, status)
+        self._health.update(account_id, status)
         self._ledger.save_run(
             replace(
                 run,
@@ -132,6 +132,7 @@ class RunRecorder:
 
     def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
         ctx, now = self._ctx, self._ctx.now()
+        ending = usage.excused_by_ceiling(ctx.stored_world(), inspection, ending, now)
         stored = replace(ending, rehearsed=())  # the Jobs keep that
         self._ledger.save_run(replace(inspection, ended_at=now, ending=stored, freeze=None))
         for job_id, rehearsed in ending.rehearsed:
@@ -148,6 +149,12 @@ class RunRecorder:
             change_job(ctx, job, history_line(inspection, ending))
         if ending.cause is Cause.SANDBOX_FAILED:
             self._hold_for_sandbox(inspection.project_id, ending)
+        if (account_id := inspection.account_id) is not None:
+            held = self._ledger.account_status[account_id]
+            held = usage.after_run(held, inspection, inspection, ending, now)
+            self._health.update(account_id, held)
+            if ending.cause is Cause.AGENT_MISSING:
+                self._health.tool_failed(account_id, ending.detail)
 
     def _hold_for_sandbox(self, project_id: int, ending: Ending) -> None:
         status, failure = self._ledger.project_status[project_id], first_line(ending.detail)

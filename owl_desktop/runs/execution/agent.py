@@ -56,6 +56,12 @@ class Agent:
         self._progress = Progress()
         self._heard_at = self._polled_at = commands.control.worked_seconds
         self._answered_at: float | None = None
+        self._began_at = self._heard_at
+        self.limit_seconds: float | None = None  # for one that is not in a Run, with its timeout
+
+    @property
+    def progress(self) -> Progress:
+        return self._progress
 
     def work(self, log_name: str) -> Finished | Failed:
         """Raises `EndedError` for an end that is no doing of the Agent's."""
@@ -117,6 +123,8 @@ class Agent:
         if budget is not None and spent is not None and spent > budget:
             detail = f"The Run spent ${spent:.2f}, and ${budget:.2f} was left for today."
             raise EndedError(Cause.CEILING, detail)
+        if (limit := self.limit_seconds) and has_timed_out(now - self._began_at, limit):
+            raise EndedError(Cause.TIMEOUT, f"It had not finished in {describe_duration(limit)}.")
         if not has_timed_out(now - self._heard_at, self._stall_seconds):
             return False
         if isinstance(self._reader.verdict(None), Finished):

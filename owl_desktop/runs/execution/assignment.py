@@ -4,13 +4,13 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from owl_desktop.agents.driver import Assignment, Driver, Failed
+from owl_desktop.agents.driver import Assignment, Driver, Failed, Identity
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core import usage
 from owl_desktop.core.accounts import Billing
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.judging import AgentResult
-from owl_desktop.core.projects import at_each_level
+from owl_desktop.core.projects import Project, at_each_level
 from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.git import masked
 from owl_desktop.git.guard import guard_agent
@@ -21,7 +21,7 @@ from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import brief
 from owl_desktop.runs.execution.control import Control, EndedError
 from owl_desktop.runs.execution.output import storable, without_secret
-from owl_desktop.runs.orders import PhaseBegan, UsageSeen
+from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
 from owl_desktop.system.paths import Paths
 
 
@@ -29,7 +29,9 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     order, secret = attempt.order, attempt.identity.secret
     driver = driver_named(order.account.driver)
     attempt.control.proceed()
-    assignment = _assignment(attempt, driver, conflict, _checked_billing(attempt, driver))
+    control, reporter = attempt.control, attempt.reporter
+    billing = checked_billing(driver, attempt.identity, order.project, control, reporter)
+    assignment = _assignment(attempt, driver, conflict, billing)
     attempt.control.proceed()
     attempt.reporter.tell(PhaseBegan(Phase.AGENT))
     mask = partial(masked.mask, attempt.checkpointer().worktree)
@@ -52,25 +54,26 @@ class _RunEnded(threading.Event):
         return self._control.ended is not None
 
 
-def _checked_billing(attempt: Attempt, driver: Driver) -> Billing:
+def checked_billing(
+    driver: Driver, identity: Identity, project: Project, control: Control, reporter: Reporter
+) -> Billing:
     """Asks the tool again, since its login or its use of credits may have changed unseen."""
-    order = attempt.order
     try:
-        look = driver.look(attempt.identity, order.project.env, _RunEnded(attempt.control))
+        look = driver.look(identity, project.env, _RunEnded(control))
     except OwlError as error:
-        raise attempt.control.ended or EndedError(Cause.AGENT_MISSING, error.message) from error
+        raise control.ended or EndedError(Cause.AGENT_MISSING, error.message) from error
     billing = look.billing or Billing.UNKNOWN
     if billing is not Billing.UNKNOWN:
-        attempt.reporter.tell(UsageSeen(look.readings, billing=billing))
+        reporter.tell(UsageSeen(look.readings, billing=billing))
     if look.fault:
         raise ended_by(look.fault)
-    if usage.lacks_money_ceiling(order.account, billing):
-        detail = f"{order.account.name} would pay by use, and has no daily ceiling in money."
+    if usage.lacks_money_ceiling(identity.account, billing):
+        detail = f"{identity.account.name} would pay by use, and has no daily ceiling in money."
         raise EndedError(Cause.CEILING, detail)
     return billing
 
 
-def _private_files(paths: Paths, account_id: int) -> tuple[Path, ...]:
+def private_files(paths: Paths, account_id: int) -> tuple[Path, ...]:
     """The database, its side files and backups, and the logins of the other Accounts."""
     database, own = paths.database, paths.account_folder(account_id)
     copies = (*paths.data.glob(f"{database.name}*"), *paths.data.glob("*.backup"))
@@ -111,5 +114,5 @@ def _assignment(
         budget_usd=order.budget_usd,
         billing=billing,
         own_words=briefing.own_words,
-        private=_private_files(attempt.tools.paths, order.account.id),
+        private=private_files(attempt.tools.paths, order.account.id),
     )

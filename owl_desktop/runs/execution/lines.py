@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from owl_desktop.core.limits import MIB
+from owl_desktop.core.limits import MAX_ANSWER_ITEMS, MIB
 
 _MAX_LINE_BYTES = 4 * MIB
 _MAX_LINES_A_CHUNK = 2000
@@ -33,5 +33,5 @@ def _split(chunk: bytes) -> list[bytes]:
         return chunk.split(b"\n")
     *first, rest = chunk.split(b"\n", _MAX_LINES_A_CHUNK)
     middle, *last = rest.rsplit(b"\n", _MAX_LINES_A_CHUNK)
-    events = (b"\n" + middle).split(b"\n{", _MAX_LINES_A_CHUNK)[1:]
+    events = (b"\n" + middle).split(b"\n{", MAX_ANSWER_ITEMS)[1:]
     return [*first, *(b"{" + event.partition(b"\n")[0] for event in events), *last]

@@ -60,7 +60,9 @@ class LocalInspection(Worker):
             ending = endings.with_remark(ending, "\n".join(dict.fromkeys(self._remarks)))
         changes = self._saved[-1] if self._saved else None
         ending = replace(ending, changes=changes, worked_seconds=control.worked_seconds)
-        self._reporter.tell(RunEnded(endings.fit_to_store(ending, None)))
+        account = self._order.account
+        secret = self._tools.identities.known_secret(account) if account else None
+        self._reporter.tell(RunEnded(endings.fit_to_store(ending, secret)))
 
     def _inspect(self) -> Ending:
         order, control = self._order, self._control
