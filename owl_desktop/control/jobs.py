@@ -141,7 +141,8 @@ class JobView(Record, frozen=True, kw_only=True):
     @property
     def other_labels(self) -> list[str]:
         """For people: the labels that the evidence does not cover."""
-        return [label.text for label in beyond_the_evidence(self.coded_labels)]
+        codes = (each.code for each in self.evidence)
+        return [label.text for label in beyond_the_evidence(self.coded_labels, codes)]
 
 
 class JobDetail(JobView, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from itertools import islice
 
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.landing.lapsing import CLASHES
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import first_line
 from owl_desktop.core.work import Changes, FileChange, Standing
@@ -45,6 +46,8 @@ NO_CHECKS = "no checks"
 _BEYOND_THE_EVIDENCE = frozenset(
     {LabelCode.BASE_MOVED, LabelCode.OVERLAPS, LabelCode.BRANCH_MISSING, LabelCode.BASE_NOT_FETCHED}
 )
+_OF_REHEARSAL = frozenset({Code.PASSES_TOGETHER, Code.MERGES_CLEANLY, *CLASHES})
+_SETTLED_BY_REHEARSAL = (LabelCode.BASE_MOVED, LabelCode.OVERLAPS)
 _MOST_OVERLAPS_NAMED = 5
 _LONGEST_PATH_CHARS = 60
 _TEST = re.compile(
@@ -94,9 +97,10 @@ def labels_of(job: Job, world: World) -> list[Label]:
     return [*_cautions(cautions), *_unseen(job, changes)]
 
 
-def beyond_the_evidence(labels: Iterable[Label]) -> list[Label]:
+def beyond_the_evidence(labels: Iterable[Label], evidence: Iterable[Code] = ()) -> list[Label]:
     """The labels that people are shown. The evidence says the rest, and says it better."""
-    return [label for label in labels if label.code in _BEYOND_THE_EVIDENCE]
+    settled = _SETTLED_BY_REHEARSAL if _OF_REHEARSAL.intersection(evidence) else ()
+    return [each for each in labels if each.code in _BEYOND_THE_EVIDENCE.difference(settled)]
 
 
 def _was_checked(job: Job, changes: Changes) -> bool:

@@ -146,7 +146,9 @@ def reopen(job: Job) -> Job:
 
 def begin_unmerge(job: Job) -> Job:
     """Until `unmerged`, it is like a Job that Owl set out to merge: git says which it is."""
-    return replace(reopen(job), reopened_at=None) if job.state is JobState.DONE else job
+    if job.state is not JobState.DONE:
+        return job
+    return replace(reopen(job), reopened_at=None, rehearsed=job.rehearsed)  # the base goes back
 
 
 def unmerged(job: Job, detail: str) -> Job:

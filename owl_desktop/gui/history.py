@@ -69,7 +69,7 @@ class HistoryPage(Page):
         self._open_button = Button("Open", self._open)
         self.restore = Button("Restore", self._restore, keys="Ctrl+R", tip="Take back a drop")
         self.reopen = Button("Reopen", self._reopen, keys="Ctrl+R", tip="Return it to review")
-        self.add_again = Button("Add again…", self._add_again, keys="Ctrl+D")
+        self.add_again = Button("Duplicate…", self._add_again, keys="Ctrl+D")
         ways_back = (self.restore, self.reopen)
         buttons = row(self.count, STRETCH, self._open_button, *ways_back, self.add_again)
         self._listing = holder(column(self.table, buttons))

@@ -22,7 +22,7 @@ from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
 from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
-from owl_desktop.runs.branches import cleanup
+from owl_desktop.runs.branches import cleanup, on_demand
 from owl_desktop.runs.execution import recovery
 from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
@@ -218,6 +218,10 @@ class LocalWorkshop:
     def restore(self, work: Work) -> Workspace:
         with self._repo(work) as repo:
             return cleanup.restore(repo, work)
+
+    def bring_back(self, work: Work) -> None:
+        with self._repo(work) as repo:
+            on_demand.bring_back(repo, work)
 
     def prune(self, work: Work) -> bool:
         if Path(work.workspace.path).exists():

@@ -187,6 +187,9 @@ class Workshop(Protocol):
     def restore(self, work: Work) -> Workspace | None:
         """Brings back a dropped branch, perhaps under a new name. The next Run makes a worktree."""
 
+    def bring_back(self, work: Work) -> None:
+        """Makes the worktree of an unfinished Job again, if it is gone."""
+
     def prune(self, work: Work) -> bool:
         """Has git forget the worktree if its folder is gone. Says whether it did."""
 

@@ -62,7 +62,9 @@ def test_ten_jobs_are_decided_in_a_few_clicks_and_keys(tmp_path):
         sees.find("api: 7 Jobs are ready, and pass together on main")
         click(user.place_of("Merge 7 Jobs", "push button"))
         sees.find("Merged #1, #2, #3, #4, #5, #6, #7 into main.")
-        sees.find("Cheat. A check, as main has it, fails on the new code", focused=True)
+        sees.find(
+            "Cheat. A check fails once the tests and scripts of main are put back", focused=True
+        )
         press("Delete")
         sees.find("Clash. It c", focused=True)
         press("ctrl+r")

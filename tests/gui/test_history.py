@@ -44,7 +44,7 @@ def test_the_filters_tell_projects_apart_and_merged_from_kept(gui):
 def test_a_dropped_job_can_be_restored_or_added_again(gui):
     gui.send(DropJob(gui.add_job("Once more\nwith feeling", project="site")))
     gui.open("History")
-    gui.click("Add again…")
+    gui.click("Duplicate…")
     gui.click("Add Job", gui.dialog())
     gui.wait_for_text("Added #2", gui.window)
     assert (gui.job(2).prompt, gui.job(2).project) == ("Once more\nwith feeling", "site")

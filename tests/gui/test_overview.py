@@ -1,11 +1,13 @@
 """The Review page: landing the ready Jobs, and the next step for each of the others."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from owl_desktop.control.jobs import DropJob, StartJob
-from owl_desktop.control.review import AddComment
+from owl_desktop.control.review import AddComment, GetDestination
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
 from tests.support.gui import FAILS, KEEPS_WORKING, MARKUP, asks, rows, writes
@@ -54,7 +56,9 @@ def test_an_empty_review_says_what_to_do_and_fills_by_itself(gui, project):
     see(gui, "It ran out of attempts. The last one: ")
     assert "Nothing to review" not in seen(gui)
     gui.click("See why")
-    gui.wait_until(gui.find("Note").hasFocus)
+    see(gui, "It ran out of attempts\nRun 1 failed after ")
+    gui.press("Esc")
+    see(gui, "Look closer")
 
 
 def test_a_rehearsed_night_lands_in_one_click_and_is_undone_in_one(gui, project, qtmodeltester):
@@ -64,7 +68,7 @@ def test_a_rehearsed_night_lands_in_one_click_and_is_undone_in_one(gui, project,
     page = gui.open("Review")
     qtmodeltester.check(ready(page).table.model())
     see(gui, "api: 3 Jobs are ready for main\nThey are not known to pass together.")
-    gui.click("Rehearse now")
+    gui.click("Rehearse the merge")
     see(gui, "Rehearsed 3 Jobs: 2 ready to merge. #3 clashes.")
     see(gui, "api: 2 Jobs are ready, and pass together on main")
     see(gui, f"{MARKUP}\n#3 · api · 1 file · +1 −0\nIt passes alone, and fails together with #1")
@@ -76,13 +80,15 @@ def test_a_rehearsed_night_lands_in_one_click_and_is_undone_in_one(gui, project,
     gui.click("Undo")
     see(gui, "Reopened #1, #2.")
     assert (states(gui, 1, 2), git(repository, "rev-parse", "main")) == (["review"] * 2, tip)
+    see(gui, "api: 2 Jobs are ready, and pass together on main")
+    assert (Path(gui.send(GetDestination(id=1)).worktree) / "left").read_text() == "work\n"
 
 
 def test_jobs_no_longer_pass_together_once_another_joins_them(gui, project):
     project()
     finish(gui, "one", "two")
     gui.open("Review")
-    gui.click("Rehearse now")
+    gui.click("Rehearse the merge")
     see(gui, "and pass together")
     finish(gui, "late")
     see(gui, "api: 3 Jobs are ready for main\nThey are not known to pass together.")
@@ -205,6 +211,47 @@ def test_a_question_is_shown_whole_and_is_answered_by_keyboard(gui, project):
     gui.wait_until(lambda: gui.window.shown is not page and gui.window.shown.job_id == 1)
 
 
+@pytest.mark.parametrize("place", ["Review", "Needs you"])
+def test_a_click_in_the_box_gives_it_the_keyboard(gui, project, place):
+    project()
+    gui.run(gui.add_job(does=asks("Which table?")))
+    gui.open(place)
+    box = gui.find("Answer")
+    QTest.mouseClick(gui.window.windowHandle(), Qt.MouseButton.LeftButton, pos=middle(box))
+    gui.type("Bills")
+    gui.press("Home", "Del")
+    assert (box.toPlainText(), states(gui, 1)) == ("ills", ["blocked"])
+
+
+def middle(widget):
+    return widget.mapTo(widget.window(), widget.rect().center())
+
+
+def test_a_conflict_does_not_hide_another_doubt(gui):
+    repository = gui.add_project()
+    finish(gui, "a.txt")
+    commit(repository, {"a.txt": "three\n"})
+    gui.open("Review")
+    gui.click("Rehearse the merge")
+    see(gui, "It conflicts with main: a.txt.\nThe Project has no checks, so nothing tested")
+
+
+def test_a_failed_check_is_told_by_its_last_line(gui):
+    gui.add_project(checks=("test ! -e new || { echo '== 2 errors =='; false; }",))
+    gui.run(gui.add_job(does=writes({"new": "x"}), ttl=1))
+    gui.open("Review")
+    see(gui, "A check failed, and ended with “2 errors”")
+
+
+def test_a_question_mark_lists_the_keys_of_the_page(gui, project):
+    project()
+    finish(gui, "one")
+    gui.open("Review")
+    gui.press("?")
+    see(gui, "Accept the ticked Jobs")
+    see(gui, "Find a Job or an action")
+
+
 def test_a_long_question_is_not_cut_short(gui, project):
     project()
     gui.run(gui.add_job(does=asks("\n\n".join(f"Option {n}?" for n in range(60)))))
@@ -232,7 +279,7 @@ def test_a_rehearsal_says_what_it_waits_for_and_can_be_stopped(gui, project, hol
     gui.send(StartJob(gui.add_job(does=KEEPS_WORKING)))
     hold.touch()
     gui.open("Review")
-    gui.click("Rehearse now")
+    gui.click("Rehearse the merge")
     see(gui, "Rehearsal in line")
     see(gui, "Waits for #3")
     gui.send(DropJob(3))
@@ -241,4 +288,4 @@ def test_a_rehearsal_says_what_it_waits_for_and_can_be_stopped(gui, project, hol
     assert gui.link.snapshot.headline.text == "Rehearsing the Jobs in review for api."
     gui.click("Stop")
     see(gui, "The rehearsal did not finish. You stopped it.")
-    gui.find("Rehearse now")
+    gui.find("Rehearse the merge")

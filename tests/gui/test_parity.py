@@ -104,7 +104,7 @@ def land(gui):
 
 
 def rehearse(gui):
-    gui.click("Rehearse now")
+    gui.click("Rehearse the merge")
     see(gui, "Rehearsed 1 Job")
 
 

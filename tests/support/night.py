@@ -221,6 +221,9 @@ class ScriptedWorkshop:
     def restore(self, work):
         pass
 
+    def bring_back(self, work):
+        pass
+
     def prune(self, work):
         return False
 

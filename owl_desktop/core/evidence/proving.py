@@ -145,7 +145,10 @@ def _proof(job: Pass, base: Pass, without: Pass) -> Finding | None:
     commands = tuple(own.step.command for _, own in worse if tests or not own.is_flaky)
     if not commands:
         return None
-    return Finding(code=Code.TESTS_PROVE_CHANGE, tests=Names.of(tests), checks=commands)
+    output = "" if tests else worse[0][0].step.output  # with no test to name, it is all the proof
+    return Finding(
+        code=Code.TESTS_PROVE_CHANGE, tests=Names.of(tests), checks=commands, output=output
+    )
 
 
 def _of_new_tests(edits: Edits, job: Pass, base: Pass, without: Pass) -> Finding:

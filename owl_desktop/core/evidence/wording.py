@@ -73,19 +73,19 @@ def _checks_passed(finding: Finding, base: str) -> str:
 
 
 def _proved(finding: Finding, base: str) -> str:
-    return f"{_subject(finding, '', 'fails', 'fail')} without the change"
+    return f"{_subject(finding, '', 'passes', 'pass')} only with the change"
 
 
 def _old_tests_pass(finding: Finding, base: str) -> str:
     if finding.tests:
         return f"{_subject(finding, 'old', 'passes', 'pass')} on the new code"
-    return f"The checks, as {base} has them, pass on the new code"
+    return f"The checks still pass with the tests and scripts of {base} put back"
 
 
 def _old_tests_fail(finding: Finding, base: str) -> str:
     if finding.tests:
         return f"{_subject(finding, 'old', 'fails', 'fail')} on the new code"
-    return f"A check, as {base} has it, fails on the new code"
+    return f"A check fails once the tests and scripts of {base} are put back"
 
 
 def _flaky(finding: Finding, base: str) -> str:

@@ -8,11 +8,13 @@ from owl_desktop.control.review import Destination, GetDestination, OpenJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.monitoring.cleanup import bring_back_worktree
 from owl_desktop.system import editors
 
 
 @handler
 async def get_destination(ctx: Context, command: GetDestination) -> Destination:
+    await bring_back_worktree(ctx, command.id)
     workspace = ctx.ledger.job(command.id).workspace
     if workspace is None or workspace.freed:
         why = "It has not run yet." if workspace is None else "It went when the Job was finished."

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import Collected
 from owl_desktop.core.errors import TOO_MUCH_TO_KEEP, OwlError
-from owl_desktop.core.jobs import FINISHED, JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, FINISHED, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
@@ -40,6 +40,26 @@ async def free_worktree(
         remark, workspace = error.message, replace(work.workspace, stays=True)
     change_job(ctx, replace(job, workspace=replace(workspace, remark=remark)), remark or None)
     return workspace.freed
+
+
+async def bring_back_worktree(ctx: BaseContext, job_id: int) -> None:
+    """For a Job that awaits a decision. Its setup runs again before the next Agent does."""
+    job = ctx.ledger.job(job_id)
+    work = work_of(ctx, job)
+    if not (work and work.workspace.freed and job.state in AWAITING_DECISION):
+        return
+    with ctx.holding(job_id):
+        workspace = replace(work.workspace, freed=False, set_up_for=None, remark="")
+        change_job(ctx, replace(job, workspace=workspace))
+        try:
+            await ctx.steps.elsewhere(partial(ctx.workshop.bring_back, work))
+        except OwlError:
+            await ctx.steps.spawn(_note_freed(ctx, job_id, work))  # a refusal saves nothing
+            raise
+
+
+async def _note_freed(ctx: BaseContext, job_id: int, work: Work) -> None:
+    change_job(ctx, replace(ctx.ledger.job(job_id), workspace=work.workspace))
 
 
 async def _expire(ctx: BaseContext, job_id: int) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Some lexers take quadratic time on a line of minified code.
 _LONGEST_LEXED_CHARS = 300
+_MOST_LEXED_ABOVE = 3000
 
 
 class Syntax(StrEnum):
@@ -42,15 +43,26 @@ _SYNTAX_OF_TOKEN = (
 )
 
 
-def highlight(path: str, lines: Sequence[Line]) -> list[list[Span]]:
-    """The spans of each line's shown text. The old and the new code are lexed apart."""
+def lines_wanted(lines: Sequence[Line]) -> int:
+    """How much of the new file it takes to tell whether each hunk starts in a string or comment."""
+    first = next((line.new for line in lines if line.new), 1)
+    ends = [line.new + line.hidden for line in lines if line.new and line.hidden]
+    return max((each - 1 for each in (first, *ends) if each <= _MOST_LEXED_ABOVE), default=0)
+
+
+def highlight(path: str, lines: Sequence[Line], source: Sequence[str] = ()) -> list[list[Span]]:
+    """The spans of each line's shown text. The old and the new code are lexed apart.
+
+    `source` is the first lines of the new file. A hunk beyond them is lexed by itself.
+    """
     spans: list[list[Span]] = [[] for _ in lines]
     if lexer := _lexer_for(path.rpartition("/")[2]):
         for side in (LineKind.REMOVED, LineKind.ADDED):
-            for rows in _stretches(lines, side):
-                lexed = _lex(lexer, [lines[row].shown for row in rows])
-                for row, found in zip(rows, lexed, strict=False):
-                    spans[row] = found
+            for stretch in _stretches(lines, side, source):
+                lexed = _lex(lexer, [text for _, text in stretch])
+                for (row, _), found in zip(stretch, lexed, strict=False):
+                    if row is not None:
+                        spans[row] = found
     return spans
 
 
@@ -70,17 +82,24 @@ def _lexer_for(name: str) -> "Lexer | None":
         return None
 
 
-def _stretches(lines: Sequence[Line], side: LineKind) -> Iterator[list[int]]:
-    """The rows that follow one another in one side's file, hunk by hunk."""
-    rows: list[int] = []
+def _stretches(
+    lines: Sequence[Line], side: LineKind, source: Sequence[str]
+) -> Iterator[list[tuple[int | None, str]]]:
+    """Texts that follow one another in one side's file, each with its row unless it is hidden."""
+    above = next((line.new for line in lines if line.new), 1) - 1
+    known = source[:above] if above <= len(source) else ()
+    stretch: list[tuple[int | None, str]] = [(None, text) for text in known]
     for row, line in enumerate(lines):
-        if line.kind is LineKind.GAP and rows:
-            yield rows
-            rows = []
-        elif line.kind in (side, LineKind.CONTEXT):
-            rows.append(row)
-    if rows:
-        yield rows
+        if line.kind in (side, LineKind.CONTEXT):
+            stretch.append((row, line.shown))
+        elif line.kind is LineKind.GAP:
+            hidden = source[(line.new or 1) - 1 :][: line.hidden or 0]
+            if len(hidden) == line.hidden:
+                stretch += [(None, text) for text in hidden]
+            else:
+                yield stretch
+                stretch = []
+    yield stretch
 
 
 def _lex(lexer: "Lexer", texts: list[str]) -> list[list[Span]]:

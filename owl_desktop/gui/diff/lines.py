@@ -55,7 +55,7 @@ class Line(NamedTuple):
             return "Show more lines"
         if self.hidden <= 2 * MORE_LINES:
             return f"Show {counted(self.hidden, 'more line')}"
-        return f"Show more of {self.hidden:,} unchanged lines"
+        return f"Show more ({self.hidden:,} unchanged lines are hidden)"
 
 
 # Places in a file's lines, for the old and the new side. They are equal for a row of one line.

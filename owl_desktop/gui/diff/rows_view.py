@@ -1,6 +1,6 @@
 """The diff's rows on screen. Only those that come into view are measured and highlighted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QRect, Signal
@@ -8,13 +8,15 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from owl_desktop.gui.background import Background
-from owl_desktop.gui.diff.highlighting import Span, highlight
+from owl_desktop.gui.diff.highlighting import Span, highlight, lines_wanted
 from owl_desktop.gui.diff.model import DiffModel, Row
 from owl_desktop.gui.diff.painting import GAP_ABOVE_FILE, DiffDelegate
 from owl_desktop.gui.theme import colours
 from owl_desktop.gui.widgets.tables.model import Index
 
 _BLOCK_LINES = 200
+# Given a path and a count, it hands on that many of the new file's first lines, or none.
+SourceReader = Callable[[str, int, Callable[[Sequence[str]], None]], None]
 _Hint = QAbstractItemView.ScrollHint
 _Select = QItemSelectionModel.SelectionFlag
 
@@ -28,6 +30,7 @@ class RowsView(QTableView):
         self._blocks: dict[tuple[int, int], list[list[Span]]] = {}
         self._is_highlighting = self._is_fitting = False
         self._measured: set[int] = set()
+        self.read_source: SourceReader | None = None
         self.diff = DiffModel(self)
         self.painter = DiffDelegate(self, self.diff, self.spans_of)
         self.setModel(self.diff)
@@ -89,11 +92,17 @@ class RowsView(QTableView):
             self._is_highlighting = True
             lines = row.file.lines[block * _BLOCK_LINES : (block + 1) * _BLOCK_LINES]
             blocks[key] = [[] for _ in lines]
-            self._background.run(
-                lambda: blocks.update({key: highlight(row.file.change.path, lines)}),
-                self._after_highlighting,
-                self._after_highlighting,
-            )
+            path, done = row.file.change.path, self._after_highlighting
+
+            def colour(source: Sequence[str]) -> None:
+                self._background.run(
+                    lambda: blocks.update({key: highlight(path, lines, source)}), done, done
+                )
+
+            if self.read_source and (count := lines_wanted(lines)):
+                self.read_source(path, count, colour)
+            else:
+                colour(())
         return ()
 
     def pinned_heading(self) -> tuple[Row, QRect] | None:

@@ -18,7 +18,10 @@ from owl_desktop.gui.widgets.reading import Passage, Reading, Style
 
 def reopen(context: Context, ids: Sequence[int], *, unmerge: bool = False) -> None:
     def reopened(jobs: tuple[JobDetail, ...]) -> None:
+        bases = ", ".join(dict.fromkeys(job.base for job in jobs))
         details = " ".join(dict.fromkeys(job.detail for job in jobs))
+        if unmerge:
+            details = f"The merge is undone, and {bases} is as it was before."
         context.toast(f"Reopened {name_jobs(ids)}. {details}")
 
     context.link.send(ReopenJobs(tuple(ids), unmerge), reopened)

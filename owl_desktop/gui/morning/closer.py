@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.verdict import Level, gist_of
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.lapsing import CLASHES
 from owl_desktop.core.text import as_sentence, joined
@@ -26,6 +27,8 @@ from owl_desktop.gui.widgets.layout import STRETCH, Card, column, row
 from owl_desktop.gui.widgets.markdown import MarkdownView
 
 _BATCH = 6  # cards that are shown, and that the button adds
+_MOST_DOUBTS = 3
+_DOUBTS = (Level.BAD, Level.CAUTION)
 _MENDED_BY_RETRY = {*CLASHES, Code.CLASHED_BEFORE}
 _MENDED_BY_CHECK = {Code.BRANCH_MOVED, Code.NOT_CHECKED, Code.NOT_PROVED}
 
@@ -47,7 +50,7 @@ class CloserCard(Card):
         retry = partial(job_actions.retry, context, job_id)
         self.retry = Button("Retry", retry, tip="Its Agent is told what it clashes with (Ctrl+R)")
         self.check = Button("Check again", partial(job_actions.check, context, job_id))
-        self.help = Button("See why", partial(context.help_job, job_id))
+        self.help = Button("See why", partial(context.open_job, job_id))
         for button, keys in ((self.drop, "Del"), (self.retry, "Ctrl+R")):
             action(self, button.text(), partial(_press, button), keys).setAutoRepeat(False)
         words = column(row(self.title, self.facts, STRETCH), self.cause, gap=5)
@@ -68,7 +71,7 @@ class CloserCard(Card):
         self.retry.setVisible(bool(codes & _MENDED_BY_RETRY))
         self.check.setVisible(bool(codes & _MENDED_BY_CHECK) and Action.CHECK in job.actions)
         self.help.setVisible(is_stuck and self.reply is None)
-        self.read.setVisible(not is_stuck or job.has_changes)
+        self.read.setVisible(not is_stuck or (job.has_changes and self.reply is not None))
         if not is_stuck:
             self._show_cause(*_cause_in_review(job))
         elif (trouble := (record.changed_at, record.detail)) != self._asked_for:
@@ -96,14 +99,17 @@ class CloserCard(Card):
         self._show_cause("message", Tone.ACCENT, "Its Agent has a question.")
         self.cause.set_tone(Tone.MUTED)
         self.help.hide()
+        self.read.setVisible(job.has_changes)
         if self.reply is None:
-            self.question, self.reply = MarkdownView("Question"), ReplyBox(self._context, rows=2)
+            self.question = MarkdownView("Question")
+            self.reply = ReplyBox(self._context, rows=2, offers_start=True)
             below = column(self.question, self.reply, gap=8)
             below.setContentsMargins(self._glyph.width() + 8, 0, 0, 0)
             self.body.addLayout(below)
             self.setTabOrder(self.drop, self.question)
             self.setTabOrder(self.question, self.reply.text)
-            self.setTabOrder(self.reply.text, self.reply.send)
+            self.setTabOrder(self.reply.text, self.reply.now)
+            self.setTabOrder(self.reply.now, self.reply.send)
         self.question.show_markdown(question)
         self.reply.show_job(job)
 
@@ -114,12 +120,17 @@ def _press(button: Button) -> None:
 
 
 def _cause_in_review(job: JobView) -> tuple[str, Tone, str]:
+    """Every doubt is named, or a conflict would hide a weakened test behind it."""
     if job.inspection:
         return "clock", Tone.ACCENT, as_sentence(inspection_status(job.inspection).text)
     if job.verdict is None:
         return "info", Tone.MUTED, "Owl has no evidence on it."
     badge, icon = VERDICTS[job.verdict]
-    return icon, badge.tone, as_sentence(job.evidence[0].text)
+    doubts = [each for each in job.evidence if each.level in _DOUBTS] or job.evidence[:1]
+    lines = [as_sentence(each.text) for each in doubts[:_MOST_DOUBTS]]
+    if rest := gist_of(doubts[_MOST_DOUBTS:]):
+        lines.append(f"Also: {', '.join(rest)}.")
+    return icon, badge.tone, "\n".join(lines)
 
 
 class CloserList(QWidget):

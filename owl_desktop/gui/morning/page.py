@@ -35,7 +35,7 @@ _CARDS_PER_TURN = 2
 class ReviewPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Review")
-        self.order: list[int] = []  # the Jobs in review, from the top
+        self.order: list[int] = []  # the Jobs on the page, from the top
         self.ready: dict[tuple[int, str], ReadyCard] = {}  # by Project and base
         self._place = 0  # of the card that last had the keyboard
         self._report = Inquiry(self, self._show_report, self._fail_report)
@@ -45,8 +45,10 @@ class ReviewPage(Page):
         self._revealing.timeout.connect(self._reveal)
         self._lander = Lander(context, self)
         self._lander.changed.connect(self._follow_lander)
-        tip = "Check the Jobs in review together, and change no branch"
-        self.rehearse = Button("Rehearse now", partial(rehearse, context), keys="Ctrl+T", tip=tip)
+        tip = "Merge the Jobs in a checkout of Owl’s own, and run the checks. No branch changes."
+        self.rehearse = Button(
+            "Rehearse the merge", partial(rehearse, context), keys="Ctrl+T", tip=tip
+        )
         self.read = Button("Read them one by one", self._read_first, keys="Ctrl+O")
         self.add_actions(self.rehearse, self.read)
         self._lay_out()
@@ -91,14 +93,15 @@ class ReviewPage(Page):
         was_here = focused is not None and (focused is self or self.isAncestorOf(focused))
         batches, others = sort_for_landing(snapshot.world)
         stuck = sorted(snapshot.stuck, key=lambda job: (job.state is not JobState.BLOCKED, job.id))
-        self.order = [job.id for jobs in (*(e.jobs for e in batches), others) for job in jobs]
+        groups = (*(each.jobs for each in batches), others, stuck)
+        self.order = [job.id for jobs in groups for job in jobs]
         self._show_batches(batches)
         self.closer.show_jobs(others, most_new=_CARDS_PER_TURN)
         self.stuck.show_jobs(stuck, most_new=_CARDS_PER_TURN if self.closer.is_complete else 0)
         if not (self.closer.is_complete and self.stuck.is_complete):
             self._refreshing.start()
         self._closer_heading.setVisible(bool(others or stuck))
-        self.empty.setVisible(not (self.order or stuck))
+        self.empty.setVisible(not self.order)
         self.read.setVisible(len(self.order) > 1)
         self.result.show_result(self._lander.result)
         landing = self._lander.progress or progress.of_landing(snapshot)

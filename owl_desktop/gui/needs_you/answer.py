@@ -1,7 +1,6 @@
 """The selected Job's trouble in full, and the answers that it can be given."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QSizePolicy
 
 from owl_desktop.control.jobs import AcceptJob, JobDetail, JobView, ShowJob
 from owl_desktop.core.actions import Action
@@ -19,26 +18,11 @@ from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import STRETCH, Card, Divider, column, row
 from owl_desktop.gui.widgets.markdown import MarkdownView
+from owl_desktop.gui.widgets.reading import ShortReading
 
 _LONGEST_TITLE = 100
 _EVIDENCE_LINES = 5
-
-
-class _Trouble(QTextEdit):
-    """As tall as its text, so that the answer comes right below the question."""
-
-    def __init__(self) -> None:
-        super().__init__(readOnly=True, tabChangesFocus=True)
-        self.setAccessibleName("What happened")
-        self.setProperty("bare", True)
-        self.document().setDocumentMargin(0)
-        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, round(self.document().size().height()) + 8)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 2 * self.fontMetrics().lineSpacing())
+_TROUBLE_LINES = 9
 
 
 class AnswerCard(Card):
@@ -52,14 +36,15 @@ class AnswerCard(Card):
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
         self.evidence = EvidenceView()
         self.evidence.text.limit_height(_EVIDENCE_LINES * self.fontMetrics().lineSpacing())
-        self.trouble = _Trouble()
+        self.trouble = ShortReading("What happened")
+        self.trouble.limit_height(_TROUBLE_LINES * self.fontMetrics().lineSpacing())
         self.question = MarkdownView("Question")
         self.question.hide()
         self.reply = ReplyBox(context, rows=4)
         self.body.addLayout(column(self.title, self.facts, gap=3))
         self.body.addWidget(self.evidence)
         self.body.addWidget(Divider())
-        self.body.addWidget(self.trouble, 1)
+        self.body.addWidget(self.trouble)
         self.body.addWidget(self.question, 1)
         self.body.addWidget(self.reply)
         self.body.setSpacing(10)
@@ -93,7 +78,7 @@ class AnswerCard(Card):
         self._shown, self._job_id = trouble, job.id
         self.drop.setVisible(Action.DROP in view.actions)
         self.reply.show_job(None)
-        self.trouble.clear()
+        self.trouble.show_passages(())
         self.question.show_markdown("")
         self._context.link.send(ShowJob(job.id), self._show_trouble)
 
@@ -103,7 +88,7 @@ class AnswerCard(Card):
             self._show_evidence(job)
             self.question.show_markdown(question)
             self.question.setVisible(bool(question))
-            self.trouble.setPlainText("" if question else in_full(job))
+            self.trouble.show_passages(() if question else in_full(job))
             self.trouble.setVisible(not question)
             self.reply.show_job(job)
 

@@ -1,18 +1,22 @@
 """What a stuck Job's Runs came to, in words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from owl_desktop.control.jobs import InspectionView, JobDetail, RunView
+from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.wording import describe
 from owl_desktop.core.jobs import JobCause, JobState
 from owl_desktop.core.runs import Cause, Outcome
 from owl_desktop.core.sentences import first_sentence
-from owl_desktop.core.text import as_sentence, counted, first_line, printable
+from owl_desktop.core.text import as_sentence, counted, first_line
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.work import StepResult
+from owl_desktop.gui.widgets.reading import Passage, Style
 
-_LONGEST_OUTPUT = 3000
-_LONGEST_EXPLANATION = 8000  # laying out more could stall the window
+_LONGEST_DETAIL = 3000
+_LONGEST_LAST_LINE = 160
+_MOST_OUTPUT_LINES = 40
 _MOST_RUNS_TOLD = 20
 _ENDED = {
     Outcome.SUCCEEDED: "succeeded",
@@ -58,27 +62,38 @@ def question_of(job: JobDetail) -> str:
 
 
 def in_a_sentence(job: JobDetail) -> str:
-    said = as_sentence(first_sentence(job.detail))
+    said = as_sentence(_failed_check(job) or first_sentence(job.detail))
     if job.state is JobState.EXHAUSTED:
         return f"It ran out of attempts. The last one: {said}"
     return said
 
 
-def in_full(job: JobDetail) -> str:
-    parts = _attempts(job) if job.state is JobState.EXHAUSTED else _obstacle(job)
-    return printable("\n\n".join(parts)[:_LONGEST_EXPLANATION])
+def _failed_check(job: JobDetail) -> str:
+    """The failing tests or the last line printed, which tell more than the check's command."""
+    run = _last_run_if_to_blame(job)
+    if run is None or run.cause is not Cause.CHECK_FAILED:
+        return ""
+    if named := [each for each in job.findings if each.code is Code.CHECKS_FAILED and each.tests]:
+        return describe(named[0], job.base)
+    output = next((check.output.strip() for check in run.checks if not check.passed), "")
+    last = first_line(output.rpartition("\n")[2].strip("=- "), _LONGEST_LAST_LINE)
+    return f"A check failed, and ended with “{last}”" if last else ""
 
 
-def _attempts(job: JobDetail) -> list[str]:
+def in_full(job: JobDetail) -> list[Passage]:
+    return _attempts(job) if job.state is JobState.EXHAUSTED else _obstacle(job)
+
+
+def _attempts(job: JobDetail) -> list[Passage]:
     """The last Run in full, and then a line for each earlier one."""
     ended = [run for run in job.runs[::-1][:_MOST_RUNS_TOLD] if run.outcome]
     if not ended:
-        return [job.detail]
+        return [_prose(job.detail)]
     last, *earlier = ended
     return [
-        _told(last, last.detail[:_LONGEST_OUTPUT]),
+        _prose(_told(last, last.detail)),
         *_failed_outputs(last.checks),
-        *(_told(run, first_line(run.detail)) for run in earlier),
+        *(_prose(_told(run, first_line(run.detail))) for run in earlier),
     ]
 
 
@@ -88,15 +103,19 @@ def _told(run: RunView, detail: str) -> str:
     return f"Run {run.number} {_ENDED[run.outcome]} after {worked}: {detail}"
 
 
-def _obstacle(job: JobDetail) -> list[str]:
+def _obstacle(job: JobDetail) -> list[Passage]:
     if _last_run_if_to_blame(job) is None and job.cause is not JobCause.INSPECTED:
-        return [job.detail]
-    return [job.detail, *_failed_outputs(job.checks)]
+        return [_prose(job.detail)]
+    return [_prose(job.detail), *_failed_outputs(job.checks)]
 
 
-def _failed_outputs(checks: Iterable[StepResult]) -> list[str]:
-    return [
-        f"$ {check.command}\n{check.output[-_LONGEST_OUTPUT:].rstrip()}"
-        for check in checks
-        if not check.passed
-    ]
+def _prose(text: str) -> Passage:
+    return Passage(Style.PROSE, text[:_LONGEST_DETAIL])
+
+
+def _failed_outputs(checks: Iterable[StepResult]) -> Iterator[Passage]:
+    for check in checks:
+        if not check.passed:
+            lines = check.output.rstrip().splitlines()[-_MOST_OUTPUT_LINES:]
+            yield Passage(Style.COMMAND, check.command, mark="$")
+            yield Passage(Style.OUTPUT, "\n".join(lines), mark=" ")

@@ -1,6 +1,6 @@
 """The box in which a stuck Job gets its answer or a note."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -38,7 +38,6 @@ class ReplyBox(QWidget):
         keys.setAutoRepeat(False)
         self.setLayout(column(self.text, row(STRETCH, self.now, self.runs, self.send), gap=8))
         self.setFocusProxy(self.text)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         context.reply_typed.connect(self._take_up_draft)
 
     def show_job(self, job: JobDetail | None) -> None:

@@ -19,10 +19,10 @@ from owl_desktop.control.jobs import (
     StartJob,
     StopJob,
 )
-from owl_desktop.control.review import OpenJob
+from owl_desktop.control.review import Destination, GetDestination, OpenJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Delivery, MergeStyle
-from owl_desktop.core.text import first_line, joined
+from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.diff.model import Anchor
@@ -33,12 +33,15 @@ from owl_desktop.gui.reading.questions import ExtendDialog, NoteDialog, send_lab
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import row
 from owl_desktop.gui.widgets.opening import open_place
 
 _MOST_BUTTONS = 3
 _GAP = 6
+_SENDS = (Choice.ASK, Choice.RETRY)
+_USUAL_DRAFTS = 88  # as wide as any count of two digits
 _LONGEST_ERROR_CHARS = 600
 
 
@@ -127,7 +130,7 @@ class ActionBar(QWidget):
             Choice.ADD_AGAIN: lambda job: job_actions.add_again(context, job.id),
             Choice.OPEN_EDITOR: self._open_editor,
             Choice.OPEN_TERMINAL: lambda job: self._open(OpenJob(id=job.id, terminal=True)),
-            Choice.OPEN_FOLDER: lambda job: open_place(context, Path(job.worktree or "")),
+            Choice.OPEN_FOLDER: self._open_folder,
             Choice.COPY_BRANCH: self._copy_branch,
         }
 
@@ -141,9 +144,11 @@ class ActionBar(QWidget):
         for button, choice in zip((*self.buttons, self.primary), padded, strict=True):
             button.setVisible(choice is not None)
             if choice:
-                is_sending = self._drafts and choice in (Choice.ASK, Choice.RETRY)
+                is_sending = self._drafts and choice in _SENDS
                 label = send_label(self._drafts) if is_sending else choice.label
                 button.set_label(label, f"{label} ({choice.keys})")
+                # Room for its other label, or saving a comment would slide Drop under the pointer.
+                button.keep_room_for(send_label(_USUAL_DRAFTS) if choice in _SENDS else "")
         is_asking = self._drafts and Choice.ASK in offer.choices
         self._main.setEnabled(offer.primary is not None)
         self._main.setText(send_label(self._drafts) if is_asking else self.primary.text())
@@ -229,15 +234,28 @@ class ActionBar(QWidget):
             OpenJob(id=job.id, path=place.path, line=place.first) if place else OpenJob(id=job.id)
         )
 
+    def _open_folder(self, job: JobView) -> None:
+        def show(to: Destination) -> None:
+            open_place(self._context, Path(to.worktree))
+
+        self._context.link.send(GetDestination(id=job.id), show, self.show_error)
+
     def _open(self, command: OpenJob) -> None:
         self._context.link.send(command, on_error=self.show_error)
 
     def _accept(self, delivery: Delivery, doing: str, job: JobView) -> None:
-        self._send(job.id, AcceptJob(job.id, delivery), doing, self._accepted)
+        self._accept_with(AcceptJob(job.id, delivery), doing)
 
     def _merge(self, style: MergeStyle, job: JobView, *, check: bool = True) -> None:
-        command = AcceptJob(job.id, Delivery.MERGE, style, check)
-        self._send(job.id, command, "Merging…", self._accepted)
+        self._accept_with(AcceptJob(job.id, Delivery.MERGE, style, check), "Merging…")
+
+    def _accept_with(self, command: AcceptJob, doing: str) -> None:
+        send = partial(self._send, command.id, command, doing, self._accepted)
+        if self._drafts:
+            text = f"You have {counted(self._drafts, 'comment')} that the Agent has not been sent."
+            confirm(self, f"Accept #{command.id} as it is?", text, "Accept anyway", send)
+        else:
+            send()
 
     def _accepted(self, job: JobDetail) -> None:
         said = joined(f"#{job.id}: {first_line(job.detail)}", job_actions.fate(job))
@@ -262,6 +280,11 @@ class ActionBar(QWidget):
 
 
 class _DecisionButton(Button):
+    def keep_room_for(self, label: str) -> None:
+        width = self.fontMetrics().horizontalAdvance
+        padding = self.sizeHint().width() - width(self.text())
+        self.setMinimumWidth(padding + width(label))
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The second click would decide on the Job that has taken the first one's place."""
 

@@ -74,8 +74,8 @@ class EditorCard(CommentCard):
 
 def standing_of(placed: PlacedComment) -> str:
     if placed.comment.is_draft:
-        return joined("not sent yet", placed.changed and "changed since")
-    return f"sent · {'changed' if placed.changed else 'not changed'} since"
+        return joined("not sent yet", placed.changed and "its lines have changed")
+    return f"sent · its lines {'have changed' if placed.changed else 'are unchanged'}"
 
 
 def _lines(anchor: Anchor) -> str:

@@ -51,7 +51,7 @@ def leads_of(finding: Finding) -> list[Lead]:
     """The most telling first. There is always one."""
     if finding.code in _ABOUT_OMISSIONS:
         return [Lead(Place.LEFT_OUT, "Show what is left out", finding)]
-    output = Lead(Place.OUTPUT, "Show the output and every name", finding)
+    output = Lead(Place.OUTPUT, "Show all the details", finding)
     named = [] if finding.code in _ONLY_OUTPUT else list(_named(finding))[:_MOST_IN_A_MENU]
     jobs = [Lead(Place.JOB, f"Open #{each}", finding, str(each)) for each in finding.jobs]
     if finding.output.strip():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.landing.lapsing import CLASHES
 from owl_desktop.core.projects import Delivery, MergeStyle
 
@@ -34,7 +34,7 @@ class Choice(Enum):
     RESTORE = "Restore", "Ctrl+R"
     REOPEN = "Reopen", "Ctrl+R"
     FREE = "Remove worktree", "Del"
-    ADD_AGAIN = "Add again", "Ctrl+D"
+    ADD_AGAIN = "Duplicate", "Ctrl+D"
     OPEN_EDITOR = "Open in your editor, at this line", "O"
     OPEN_TERMINAL = "Open in a terminal", "T"
     OPEN_FOLDER = "Open in the file manager", "Ctrl+O"
@@ -94,7 +94,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
     """`delivery` is the one that the Job's Project offers first."""
     possible = {choice for choice, action in _ACTIONS.items() if action in job.actions}
     others = {
-        **dict.fromkeys(_OPENINGS, job.worktree),
+        **dict.fromkeys(_OPENINGS, job.worktree or (job.branch and job.state in AWAITING_DECISION)),
         Choice.COPY_BRANCH: job.branch,
         Choice.ADD_AGAIN: True,
     }

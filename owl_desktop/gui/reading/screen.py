@@ -19,7 +19,6 @@ from owl_desktop.gui.needs_you.endings import question_of
 from owl_desktop.gui.reading.action_bar import ActionBar
 from owl_desktop.gui.reading.evidence import Lead, Place, leads_of
 from owl_desktop.gui.reading.hand_edits import HandEdits
-from owl_desktop.gui.reading.keys import KeysDialog
 from owl_desktop.gui.reading.side import SidePanel
 from owl_desktop.gui.reading.stuck import StuckPanel
 from owl_desktop.gui.reading.tabs.base import JobTab
@@ -28,6 +27,7 @@ from owl_desktop.gui.reading.tabs.texts import ChecksTab, HandoffTab, LeftOutTab
 from owl_desktop.gui.reading.tabs.transcript import TranscriptTab
 from owl_desktop.gui.theme import HEADING, SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button, action
+from owl_desktop.gui.widgets.keys import KeysDialog
 from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import STRETCH, Divider, column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
@@ -66,8 +66,8 @@ class ReadingScreen(LiveWidget):
         back.clicked.connect(self.closed)
         header = row(back, self.title, self.facts, STRETCH, self.bar, gap=10)
         header.setContentsMargins(10, 12, 16, 12)
-        self._find = Button("Find", self._open_find, kind="tool", keys="Ctrl+F")
-        keys = Button("?", self._list_keys, kind="tool", tip="List the keys (?)")
+        self._find = Button("Find text", self._open_find, kind="tool", keys="Ctrl+F")
+        keys = Button("?", self.list_keys, kind="tool", tip="List the keys (?)")
         self.tabs.setCornerWidget(holder(row(self.changes.tools, self._find, keys, gap=0)))
         main = column(self.bar.error, self.bar.busy, self.edits, self.stuck, self.tabs, gap=8)
         main.setStretchFactor(self.tabs, 1)
@@ -92,10 +92,9 @@ class ReadingScreen(LiveWidget):
     def _add_keys(self) -> None:
         action(self, "Next Job", partial(self._step, 1), "Alt+Down")
         action(self, "Previous Job", partial(self._step, -1), "Alt+Up")
-        action(self, "Find", self._open_find, "/")
+        action(self, "Find text", self._open_find, "/")
         action(self, "Go to the evidence", self._go_to_evidence, "E")
         action(self, "Go to the files", self.side.files.setFocus, "F")
-        action(self, "List the keys", self._list_keys, "?", "Shift+?")
         action(self, "Back", self.closed.emit, "Esc")
         for each in self.actions():
             each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
@@ -212,7 +211,7 @@ class ReadingScreen(LiveWidget):
         if lines := self.side.evidence.lines:
             lines[0].setFocus()
 
-    def _list_keys(self) -> None:
+    def list_keys(self) -> None:
         writing = self.stuck.actions() if self.stuck.isVisible() else []
         tabs = [each for n, each in enumerate(self.tabs.actions()) if self.tabs.isTabVisible(n)]
         groups = {
@@ -220,7 +219,8 @@ class ReadingScreen(LiveWidget):
             "The diff": [*self.changes.view.actions(), *self.changes.actions()],
             "Getting around": [*self.actions(), *tabs],
         }
-        KeysDialog(self, groups).open()
+        hint = "Hold Shift with Up or Down to select several lines. Ctrl+K finds any action."
+        KeysDialog(self, groups, f"{hint} Ctrl+Z undoes a merge or a drop.").open()
 
     def _follow(self, lead: Lead) -> None:
         match lead.place:

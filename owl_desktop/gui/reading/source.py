@@ -1,11 +1,12 @@
 """Fetches a Job's diff and parses it, again whenever it may have changed."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from owl_desktop.control.jobs import JobDetail
-from owl_desktop.control.review import GetReading, MarkRead
+from owl_desktop.control.review import GetFileText, GetReading, MarkRead
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.review.records import FileKind, Reading, ReviewFile
 from owl_desktop.core.work import FileDiff
@@ -78,6 +79,13 @@ class DiffSource(QObject):
             self._overtake()
             command = MarkRead(id=self._job.id, path=path, read=is_read, digest=digest)
             self._context.link.send(command, on_error=self._unmark)
+
+    def read_start(self, path: str, count: int, then: Callable[[Sequence[str]], None]) -> None:
+        if not (self._job and self.reading):
+            then(())
+            return
+        command = GetFileText(id=self._job.id, path=path, commit=self.reading.after, last=count)
+        self._context.link.send(command, lambda text: then(text.lines), lambda _: then(()))
 
     def is_current(self, reading: Reading | None, file: DiffFile) -> bool:
         if not (reading and self.reading and reading.after == self.reading.after):

@@ -13,7 +13,7 @@ from owl_desktop.gui.widgets.buttons import action
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import Card
 from owl_desktop.gui.widgets.markdown import MarkdownView
-from owl_desktop.gui.widgets.reading import Passage, ShortReading, Style
+from owl_desktop.gui.widgets.reading import ShortReading
 
 STUCK = {
     JobState.BLOCKED: "It cannot go on without you",
@@ -46,5 +46,5 @@ class StuckPanel(Card):
         self.heading.setText(joined("The Agent asks" if question else STUCK[stuck.state], drafts))
         self.question.show_markdown(question)
         self.question.setVisible(bool(question))
-        self.failure.show_passages([Passage(Style.PROSE, in_full(stuck))])
+        self.failure.show_passages(in_full(stuck))
         self.failure.setVisible(not question)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.jobs import AWAITING_DECISION
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.shell.pages import build_page, import_pages_soon
@@ -55,7 +56,8 @@ class MainWindow(LiveWidget):
         context.setting_requested.connect(self._show_setting)
         context.new_project_requested.connect(self._add_project)
         if context.link.snapshot.projects():
-            self.show_page(PageName.QUEUE)
+            has_news = context.link.snapshot.in_state(*AWAITING_DECISION)
+            self.show_page(PageName.REVIEW if has_news else PageName.QUEUE)
         else:
             self._begin_first_launch()
         import_pages_soon(self, self._prepare_reading)
@@ -82,11 +84,12 @@ class MainWindow(LiveWidget):
     def _add_keys(self) -> None:
         for number, page in enumerate(PageName, 1):
             action(self, page, partial(self.show_page, page), f"Ctrl+{number}")
-        self._find = action(self, "Find", self._open_palette, "Ctrl+K")
+        self._find = action(self, "Find a Job or an action", self._open_palette, "Ctrl+K")
         self.sidebar.finder.clicked.connect(self._find.trigger)
         action(self, "New Job", self.context.new_job, "Ctrl+N")
         action(self, "Import Jobs", self.context.import_jobs, "Ctrl+I")
         action(self, "Pause or resume", partial(toggle_pause, self.context.link), "Ctrl+P")
+        action(self, "List the keys", self._list_keys, "?", "Shift+?")
         action(self, "Close the window", self.close, "Ctrl+W")
         action(self, "Quit", self.quit_requested.emit, "Ctrl+Q")
         for each in self.actions():
@@ -194,6 +197,17 @@ class MainWindow(LiveWidget):
             for key, name in names.items()
         ]
         Palette(self, self.context, choices).open()
+
+    def _list_keys(self) -> None:
+        from owl_desktop.gui.widgets.keys import KeysDialog
+
+        if self.shown is vars(self).get("_reading"):
+            self._reading.list_keys()
+        elif page := self.shown:
+            parts = [each for each in (page, *page.findChildren(QWidget)) if each.isVisible()]
+            here = [each for part in parts for each in part.actions()]
+            groups = {"On this page": here, "Anywhere": self.actions()}
+            KeysDialog(self, groups, "Ctrl+Z takes the Undo that a message offers.").open()
 
     def _show_project(self, name: str) -> None:
         self.show_page(PageName.PROJECTS)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from owl_desktop.core.text import first_line, name_paths
-from owl_desktop.core.work import Omission, Workspace
+from owl_desktop.core.work import Changes, Omission, Workspace
 from owl_desktop.git import hook_backup, private_stash, submodules
 from owl_desktop.git.repo import Repo, UnfitError
 from owl_desktop.git.staging import stage_everything
@@ -67,6 +67,12 @@ class JobTree:
         self.worktree.repair(self.branch.name)
         self.exclude()
         return True
+
+    def recreate(self, changes: Changes | None) -> None:
+        """Makes the worktree of a branch that exists, with the ignored files that were kept."""
+        self.worktree.create(self.branch.name)
+        left_out = changes.left_out if changes else ()
+        self.kept.bring_back([each.path for each in left_out if each.why is Omission.IGNORED])
 
     def is_adrift(self, status: Status) -> bool:
         return status.branch != self.branch.name or not status.head or bool(self.worktree.operation)

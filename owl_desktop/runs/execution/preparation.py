@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.core.text import name_paths
-from owl_desktop.core.work import Omission, Workspace
+from owl_desktop.core.work import Workspace
 from owl_desktop.git import remotes, submodules
 from owl_desktop.git.repo import HEADS, Ref, Repo
 from owl_desktop.git.worktree import private_folder
@@ -207,10 +207,8 @@ class Preparation:
         if not tree.worktree.exists:
             self._change(set_up_for=None, freed=False, remark="")
             tree.branch.create(position, is_new=is_new)
-            tree.worktree.create(tree.branch.name)
+            tree.recreate(self._order.job.changes)
             self._freezes_seen = self._control.freezes
-            left_out = self._order.job.changes.left_out if self._order.job.changes else ()
-            tree.kept.bring_back([each.path for each in left_out if each.why is Omission.IGNORED])
         return tree
 
     def _copy_files(self, checkpointer: Checkpointer) -> None:

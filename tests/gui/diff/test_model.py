@@ -1,7 +1,7 @@
 import pytest
 
 from owl_desktop.core.work import FileChange, FileDiff
-from owl_desktop.gui.diff.highlighting import Syntax, highlight
+from owl_desktop.gui.diff.highlighting import Syntax, highlight, lines_wanted
 from owl_desktop.gui.diff.lines import LineKind, parse_file, with_more
 from owl_desktop.gui.diff.model import DiffModel
 from owl_desktop.gui.diff.words import changed_words
@@ -119,6 +119,14 @@ def test_both_sides_of_a_change_are_highlighted():
         ("two", Syntax.STRING),
         ("# half-even", Syntax.COMMENT),
     }
+
+
+def test_a_hunk_that_starts_in_a_docstring_is_coloured_as_in_the_whole_file():
+    patch = '@@ -3,3 +3,3 @@\n more words\n """\n-import a\n+import b\n'
+    lines = parse_file(FileDiff(FileChange(path="a.py", status="modified"), patch)).lines
+    spans = highlight("a.py", lines, ['"""Words,', "and", "more words"][: lines_wanted(lines)])
+    kinds = [each[0].syntax for each in spans if each]
+    assert kinds == [Syntax.STRING, Syntax.STRING, Syntax.KEYWORD, Syntax.KEYWORD]
 
 
 def test_an_unknown_language_is_left_plain():

@@ -32,6 +32,22 @@ def write(gui, screen, row, text):
     gui.type(text)
 
 
+def test_a_comment_moves_no_button_and_is_not_merged_past_unasked(gui, screen):
+    drop = gui.find("Drop", within=screen.bar)
+    gui.settle()
+    place = drop.mapTo(screen, drop.rect().center())
+    write(gui, screen, "+b", "Use a capital.")
+    gui.press("Ctrl+Return")
+    gui.find("Send 1 comment")
+    gui.settle()
+    assert drop.mapTo(screen, drop.rect().center()) == place
+    gui.press("Ctrl+M")
+    see(gui, "You have 1 comment that the Agent has not been sent.")
+    assert gui.job(1).state == "review"
+    gui.click("Accept anyway")
+    gui.wait_for_state(1, "done")
+
+
 def test_comments_are_sent_together_and_the_second_look_has_only_the_answer(gui, screen):
     write(gui, screen, "+b", "Use a capital.")
     gui.press("Ctrl+Return")

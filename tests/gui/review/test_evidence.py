@@ -24,9 +24,9 @@ def finish(gui, monkeypatch):
 def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
     job = finish(*PROVED)
     gui.open("Review")
-    see(gui, "Fix\n#1 · 1 file · +1 −1 | 1 test fails without the change | ")
+    see(gui, "Fix\n#1 · 1 file · +1 −1 | 1 test passes only with the change | ")
     gui.press("Return")
-    see(gui, "1 test fails without the change: test_new")
+    see(gui, "1 test passes only with the change: test_new")
     assert "configuration edited" not in seen(gui)
     gui.send(AcceptJob(job))
     history = gui.open("History")

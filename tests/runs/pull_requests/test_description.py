@@ -41,7 +41,7 @@ def test_it_gives_the_summary_the_verdict_and_the_evidence(described):
         "## Owl's verdict: ready",
         "",
         "- **Good:** 1 check passed, with 2 tests",
-        "- **Good:** 1 test fails without the change: `` test_new ``",
+        "- **Good:** 1 test passes only with the change: `` test_new ``",
         "- **Good:** 1 old test passes on the new code",
     ]
 

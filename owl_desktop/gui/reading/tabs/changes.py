@@ -35,6 +35,7 @@ class ChangesTab(JobTab):
         super().__init__(context)
         self.view = DiffView(context.background)
         self.source = DiffSource(context, self)
+        self.view.read_source = self.source.read_start
         self.comments = Comments(context, self.view)
         self.images = Images(context, self.view)
         self.find_bar: FindBar = FindBar("Find in the changes")

@@ -17,6 +17,7 @@ from owl_desktop.gui.reading.evidence import LEVEL_TONES
 from owl_desktop.gui.reading.tabs.base import Chooser, JobTab
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
+from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, row
 from owl_desktop.gui.widgets.opening import open_place
 from owl_desktop.gui.widgets.reading import Passage, Reading, Style
@@ -39,7 +40,9 @@ class ChecksTab(JobTab):
         self.results = StepResults()
         self.finding = Reading("Evidence in full", framed=True)
         self._code: Code | None = None
+        self._own = Label("The checks on this Job’s own commit", Tone.MUTED, bold=True)
         self.body.addWidget(self.finding, 1)
+        self.body.addWidget(self._own)
         self.body.addWidget(self.results, 1)
 
     def forget(self) -> None:
@@ -54,6 +57,7 @@ class ChecksTab(JobTab):
         chosen = [each for each in job.findings if each.code is self._code and has_more(each)]
         self.finding.show_passages(_in_full(chosen, job.base))
         self.finding.setVisible(bool(chosen))
+        self._own.setVisible(bool(chosen and job.checks))
         self.results.setVisible(bool(job.checks))
         if job.checks or chosen:
             self.results.show_steps(job.checks)

@@ -13,8 +13,10 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, row
 
 
 class KeysDialog(Dialog):
-    def __init__(self, parent: QWidget, groups: Mapping[str, Iterable[QAction]]) -> None:
-        super().__init__(parent, "Keys", width=900)
+    def __init__(
+        self, parent: QWidget, groups: Mapping[str, Iterable[QAction]], hint: str = ""
+    ) -> None:
+        super().__init__(parent, "Keys", width=300 * len(groups))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.cancel.set_label("Close")
         columns = (
@@ -22,9 +24,8 @@ class KeysDialog(Dialog):
             for title, actions in groups.items()
         )
         self.body.addLayout(row(*columns, gap=32))
-        self.body.addWidget(
-            Label("Hold Shift with Up or Down to select several lines.", Tone.MUTED)
-        )
+        if hint:
+            self.body.addWidget(Label(hint, Tone.MUTED))
 
 
 def _table(actions: Iterable[QAction]) -> QGridLayout:
@@ -32,9 +33,12 @@ def _table(actions: Iterable[QAction]) -> QGridLayout:
     table.setHorizontalSpacing(12)
     table.setVerticalSpacing(7)
     table.setColumnStretch(1, 1)
-    usable = (each for each in actions if each.isEnabled() and not each.shortcut().isEmpty())
-    for number, each in enumerate(usable):
-        keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    usable = dict.fromkeys(
+        (each.shortcut().toString(QKeySequence.SequenceFormat.NativeText), each.text())
+        for each in actions
+        if each.isEnabled() and not each.shortcut().isEmpty()
+    )
+    for number, (keys, text) in enumerate(usable):
         table.addWidget(Label(keys, Tone.ACCENT, scale=SMALL, bold=True), number, 0)
-        table.addWidget(Label(each.text()), number, 1)
+        table.addWidget(Label(text), number, 1)
     return table
