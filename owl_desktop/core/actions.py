@@ -89,8 +89,7 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
         f"Cannot {verb} #{job.id}: it is {STATE_WORDS[job.state]}, and would have to be {allowed}."
     )
     if job.state is JobState.EXHAUSTED and verb in (Action.START, Action.RETRY, Action.REORDER):
-        advice = "Extend it to give it more Runs."
-        raise OwlError(f"{message} {advice}", remedy=remedies.extend_job(job.id))
+        raise OwlError(message, remedy=remedies.extend_job(job.id))
     raise OwlError(message)
 
 

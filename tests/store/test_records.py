@@ -147,7 +147,7 @@ def test_a_change_that_does_not_fit_is_undone_whole_and_the_next_is_saved(databa
             change("x" * 500_000)
         change("Short")
     with opened(database) as store:
-        assert (store.notes(1), store.prompt(1)) == (("A note", "New"), "Short")
+        assert (store.own_notes(1), store.prompt(1)) == (("A note", "New"), "Short")
 
 
 @pytest.mark.parametrize(("old_before", "first_kept"), [(20, 20), (1000, 50)])

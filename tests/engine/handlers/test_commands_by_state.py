@@ -8,7 +8,7 @@ import pytest
 from owl_desktop.control import jobs
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.jobs import JobState
+from owl_desktop.core.jobs import STATE_WORDS, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
 from tests.support.night import MINUTE, Attempt
@@ -73,7 +73,7 @@ def test_a_command_does_what_the_table_says_or_refuses_and_changes_nothing(night
         assert night.job(1).state == expected
     else:
         before = everything(night)
-        with pytest.raises(OwlError, match=f"#1.* {state}|running already"):
+        with pytest.raises(OwlError, match=f"#1.* {STATE_WORDS[state]}|running already"):
             night.send(command)
         assert everything(night) == before
 

@@ -87,7 +87,7 @@ def test_a_snapshot_that_changes_nothing_brings_no_new_forecast(gui, threads):
 def test_a_click_on_a_run_opens_its_job(gui):
     gui.add_many(2)
     chart, opened = open_strip(gui).chart, []
-    gui.context.job_requested.connect(opened.append)
+    gui.context.job_requested.connect(lambda job_id, *_: opened.append(job_id))
     QTest.mouseClick(chart, Qt.MouseButton.LeftButton, pos=chart.bars[1].box.center().toPoint())
     assert opened == [2]
 

@@ -42,6 +42,7 @@ def works_from_start_to_merge(bench, checkout):
         "c.txt": "@@ -0,0 +1 @@\n+c\n",
     }
 
+    git(checkout, "config", "commit.gpgSign", "false")  # Owl signs a merge, as the user is there
     job.deliver(Delivery.MERGE)
     job.free()
 
