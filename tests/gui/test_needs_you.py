@@ -35,7 +35,7 @@ def test_a_failed_check_shows_its_output(gui):
     gui.add_project(checks=("test ! -e new || { echo 'Expected 3'; false; }",))
     gui.run(gui.add_job(does=writes({"new": ""}), retries=0))
     page = gui.open("Needs you")
-    gui.wait_until(lambda: page.card.trouble.toPlainText().endswith("\nExpected 3"))
+    gui.wait_until(lambda: page.card.trouble.toPlainText().endswith("\tExpected 3"))
     gui.wait_until(lambda: rows(page.blocked.table)[0][1].startswith("Check failed"))
 
 

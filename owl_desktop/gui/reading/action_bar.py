@@ -281,9 +281,10 @@ class ActionBar(QWidget):
 
 class _DecisionButton(Button):
     def keep_room_for(self, label: str) -> None:
-        width = self.fontMetrics().horizontalAdvance
-        padding = self.sizeHint().width() - width(self.text())
-        self.setMinimumWidth(padding + width(label))
+        text = self.text()
+        self.setText(label)
+        self.setMinimumWidth(self.sizeHint().width() if label else 0)
+        self.setText(text)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The second click would decide on the Job that has taken the first one's place."""

@@ -70,7 +70,7 @@ def test_comments_are_sent_together_and_the_second_look_has_only_the_answer(gui,
     assert diff_of(gui, screen, having="+B") == [
         *("a.txt, modified, +1 −1", " a", "-b", "+B", "Your comment: Use a capital.", " c")
     ]
-    see(gui, "Why x?\nsent · not changed since")
+    see(gui, "Why x?\nsent · its lines are unchanged")
     gui.click("Why x?")
     assert diff_of(gui, screen, having=" x")[-1] == "Your comment: Why x?"
     gui.press("L")

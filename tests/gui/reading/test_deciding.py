@@ -141,6 +141,7 @@ def test_open_folder_shows_the_worktree(gui, repository):
     QDesktopServices.setUrlHandler("file", manager, "show")
     review(gui)
     gui.press("Ctrl+O")
+    gui.wait_until(lambda: opened)
     QDesktopServices.unsetUrlHandler("file")
     assert opened == [gui.job(job).worktree]
 
