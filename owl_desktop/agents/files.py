@@ -18,10 +18,10 @@ def read_text(path: Path, max_bytes: int = MIB) -> str:
     return ""
 
 
-def read_settings(path: Path, parse: Callable[[str], object]) -> Node:
+def read_settings(path: Path, parse: Callable[[str], object], max_bytes: int = MIB) -> Node:
     """Empty for a file that does not parse, which its tool does not apply either."""
     try:
-        return Node(parse(read_text(path)))
+        return Node(parse(read_text(path, max_bytes)))
     except (ValueError, RecursionError):
         return Node()
 

@@ -51,6 +51,8 @@ class Project(Record, frozen=True, kw_only=True):
     junit: tuple[str, ...] = ()  # globs of the reports that the checks write, from `folder`
     proof: bool = True
     sandbox_checks: bool = False
+    skills: bool = True  # and commands, subagents, and the user's notes and rules
+    mcp: tuple[str, ...] = ()  # the names of the user's MCP servers that are on
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
     merge_style: MergeStyle = MergeStyle.MERGE

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from owl_desktop.agents.kits import list_kit
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.feedback import Feedback
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
@@ -92,6 +94,10 @@ class LocalWorkshop:
         with _in_words():
             look = driver_named(account.driver).look(identity, {}, self._closed)
         return look.billing or Billing.UNKNOWN
+
+    def list_kit(self, project: Project, account: Account) -> tuple[Item, ...]:
+        with _in_words():
+            return list_kit(self._tools.identities.without_secret(account), project)
 
     def load_secret(self, account: Account) -> None:
         self._tools.identities.signed_in(account, self._closed.is_set)

@@ -10,6 +10,7 @@ from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.feedback import Feedback
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.landing.unmerging import Unmerge
@@ -97,6 +98,9 @@ class Workshop(Protocol):
 
     def read_billing(self, account: Account) -> Billing:
         """Asks the tool how the Account pays, which costs nothing."""
+
+    def list_kit(self, project: Project, account: Account) -> tuple[Item, ...]:
+        """The skills, servers and the like that the Project's next Agent would have."""
 
     def load_secret(self, account: Account) -> None:
         """Reads the Account's secret while the user is there to unlock the keyring."""

@@ -140,6 +140,9 @@ class ScriptedWorkshop:
     def read_billing(self, account):
         return Billing.UNKNOWN
 
+    def list_kit(self, project, account):
+        return ()
+
     def load_secret(self, account):
         pass
 

@@ -12,8 +12,12 @@ from owl_desktop.agents.claude import permissions, read_only, user_settings
 from owl_desktop.agents.claude.billing import ask_billing
 from owl_desktop.agents.claude.mentions import guard_mentions
 from owl_desktop.agents.claude.reader import ClaudeReader
+from owl_desktop.agents.claude.servers import find_servers
+from owl_desktop.agents.claude.taught import find_taught
 from owl_desktop.agents.claude.transcript import tell
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
+from owl_desktop.agents.kit.servers import server_items
+from owl_desktop.agents.kit.shelves import as_the_project_has_it
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import Program
 from owl_desktop.agents.short_process import scratch_folder
@@ -23,6 +27,8 @@ from owl_desktop.core import usage
 from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.forms import Form
+from owl_desktop.core.kit import Item
+from owl_desktop.core.projects import Project
 
 _MINUTE_MS = 60_000
 _PROGRAM = Program(name="claude", title="Claude Code", npm_package="@anthropic-ai/claude-code")
@@ -159,6 +165,13 @@ def _for_reading(assignment: Assignment, form: Form) -> Invocation:
         *_choices(assignment.model, assignment.effort, assignment.budget_usd),
     )
     return Invocation(argv, env, _as_text(assignment.prompt).encode(errors="replace"))
+
+
+def list_kit(identity: Identity, project: Project) -> list[Item]:
+    env = _VARIABLES.with_own_folder(identity, project.env)
+    taught = as_the_project_has_it(find_taught(identity, env, project), project)
+    servers = server_items(find_servers(identity, env, project), project.mcp, with_others=True)
+    return [*(each.item for each in taught), *servers]
 
 
 def _billing(

@@ -13,10 +13,13 @@ from owl_desktop.agents.codex.app_server import Standing, ask_app_server
 from owl_desktop.agents.codex.mentions import guard_mentions
 from owl_desktop.agents.codex.reader import CodexReader
 from owl_desktop.agents.codex.sandbox import hidden_in_worktree
+from owl_desktop.agents.codex.taught import find_taught
 from owl_desktop.agents.codex.transcript import tell
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
 from owl_desktop.agents.files import is_inside, read_text, tool_folder
+from owl_desktop.agents.kit.servers import server_items
+from owl_desktop.agents.kit.shelves import as_the_project_has_it
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, Program, trial
 from owl_desktop.agents.short_process import scratch_folder
@@ -25,6 +28,8 @@ from owl_desktop.agents.transcripts import EventTranscript
 from owl_desktop.core import usage
 from owl_desktop.core.accounts import Account, Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.kit import Item
+from owl_desktop.core.projects import Project
 from owl_desktop.system.environment import shell_argv
 
 _PROGRAM = Program(name="codex", title="Codex", npm_package="@openai/codex")
@@ -110,6 +115,14 @@ class CodexDriver:
 
     def transcript(self) -> Transcript:
         return EventTranscript("type", tell)
+
+
+def list_kit(identity: Identity, project: Project) -> list[Item]:
+    env = _VARIABLES.with_own_folder(identity, project.env)
+    taught = as_the_project_has_it(find_taught(identity, env, project), project)
+    user = UserConfig(identity, env)
+    servers = server_items(user.servers, user.chosen_servers(project.mcp), with_others=True)
+    return [*(each.item for each in taught), *servers]
 
 
 def _standing(

@@ -2,7 +2,7 @@
 
 import glob
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from owl_desktop.agents.driver import Identity
@@ -34,6 +34,22 @@ class UserConfig:
         providers = {each["model_provider"].text or "openai" for each in (self.own, self._users)}
         inherited = self._users[key].text if len(providers) == 1 else ""
         return first_line(self.own[key].text or inherited) or None
+
+    @property
+    def servers(self) -> dict[str, Node]:
+        """Only the Account's own, since another's keys would have to go on the command line."""
+        return dict(self.own["mcp_servers"].items())
+
+    @property
+    def skills_turned_off(self) -> list[dict[str, str]]:
+        """Each has a `path` or a `name`."""
+        entries = (each for layer in (self.own, self._users) for each in layer["skills"]["config"])
+        off = [each for each in entries if each["enabled"].is_false]
+        return [{key: each[key].text} for each in off for key in ("path", "name") if each[key].text]
+
+    def chosen_servers(self, listed: Sequence[str]) -> Sequence[str]:
+        """With no list, a Project has those that are on by day."""
+        return listed or [name for name, it in self.servers.items() if not it["enabled"].is_false]
 
     @property
     def forbids_commands(self) -> bool:

@@ -7,6 +7,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     decisions,
     forecast,
     inspecting,
+    kit,
     landing,
     opening,
     ordering,

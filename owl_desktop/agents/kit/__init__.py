@@ -1,0 +1,1 @@
+"""Finds and reads what the user has taught a tool, in the ways that both tools share."""
