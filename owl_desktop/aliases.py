@@ -113,7 +113,7 @@ MOVED = {
     "runs.recovery": "runs.execution.recovery",
     "runs.repositories": "runs.projects.repositories",
     "runs.run": "runs.execution.run",
-    "runs.standings": "runs.landing.merge_status",
+    "runs.standings": "runs.landing.standings",
     "runs.suggestions": "runs.projects.suggestions",
     "runs.trial": "runs.projects.trial",
     "system.heap": "service.workarounds.heap",

@@ -50,9 +50,9 @@ def linked_path(file: Path, prefix: str = "") -> Path:
 
 
 def refs_fingerprint(common: Path, refs: Iterable[str]) -> tuple[object, ...]:
-    """Changes whenever one of `refs` moves, and costs no process."""
+    """Changes whenever one of `refs` moves, or a fetch may have, and costs no process."""
     marks: list[object] = []
-    for name in ("packed-refs", "reftable/tables.list", "config", *refs):
+    for name in ("packed-refs", "reftable/tables.list", "FETCH_HEAD", *refs):
         try:
             stat = (common / name).stat()
             marks.append((stat.st_ino, stat.st_mtime_ns, stat.st_size))

@@ -153,6 +153,8 @@ class Git:
         deadline = time.monotonic() + seconds
         exited = gave_way = False
         while True:
+            if not (exited or gave_way) and (gave_way := self.must_give_way()):
+                give_way(child.pid)
             try:
                 return child.communicate(timeout=_LOOK_SECONDS)
             except subprocess.TimeoutExpired as so_far:
@@ -161,8 +163,6 @@ class Git:
                 exited = child.poll() is not None
             if self.cancelled():
                 raise CutShortError
-            if not (exited or gave_way) and (gave_way := self.must_give_way()):
-                give_way(child.pid)
             if time.monotonic() > deadline:
                 raise GitError(f"{name} did not finish within {seconds:.0f} s in {self.folder}.")
 

@@ -34,8 +34,8 @@ from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing import reopening
 from owl_desktop.runs.landing.base_tips import BaseTips
 from owl_desktop.runs.landing.hand_edits import hand_edits, new_files
-from owl_desktop.runs.landing.merge_status import Standings
 from owl_desktop.runs.landing.stacking import Stacker
+from owl_desktop.runs.landing.standings import Standings
 from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack
 from owl_desktop.runs.projects import repositories, trial
 from owl_desktop.runs.pull_requests.feedback import read_feedback
@@ -56,7 +56,7 @@ class LocalWorkshop:
         self._paths = paths
         self._tools = Tools(paths, clock or SystemClock())
         self._closed = threading.Event()
-        self._standings = Standings(self._closed.is_set)
+        self._standings = Standings(self._closed.is_set, paths.data / "standings.json")
         self._new_bases = NewBases(self._closed.is_set)
         self._inspector = repositories.Inspector(self._closed.is_set)
         self._base_tips = BaseTips(self._closed.is_set)

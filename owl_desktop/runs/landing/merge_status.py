@@ -1,85 +1,80 @@
-"""How finished work relates to its repository now."""
+"""How a Job's finished work relates to its repository now."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from msgspec.structs import replace
 
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Standing
 from owl_desktop.git.merging import is_merged
-from owl_desktop.git.repo import HEADS, Repo, common_folder, refs_fingerprint
 from owl_desktop.runs.branches import bases
 from owl_desktop.runs.branches.branch import JobBranch
-from owl_desktop.runs.tools import open_repo
+from owl_desktop.runs.landing.look import Look
 from owl_desktop.runs.workshop import Work
-from owl_desktop.system.encoding import path_on_disk
 
 
-class _Judgement(NamedTuple):
+class Judgement(Record, frozen=True):
+    """A standing, with the commits that it came from."""
+
     standing: Standing
-    refs: tuple[str, ...]  # those that it rests on
-    evidence: object
+    branches: tuple[str | None, ...]  # the Job's own, and its parent's
+    bases: tuple[str, ...]
+    is_on_parent: bool = False
 
 
-class Standings:
-    """Judges a Job again only when one of the refs that matter to it has moved."""
-
-    def __init__(self, cancelled: Callable[[], bool]) -> None:
-        self._cancelled = cancelled
-        self._known: dict[int, _Judgement] = {}
-
-    def of(self, works: Sequence[Work]) -> dict[int, Standing]:
-        judged = {}
-        for work in works:
-            with suppress(OwlError, OSError):
-                if work.changes and work.changes.files:
-                    judged[work.job_id] = self._judgement(work, work.changes)
-        self._known = judged
-        return {job_id: judgement.standing for job_id, judgement in judged.items()}
-
-    def _judgement(self, work: Work, changes: Changes) -> _Judgement:
-        known = self._known.get(work.job_id)
-        if known and known.evidence == _evidence(work, known.refs):
-            return known
-        repo = open_repo(work.project, self._cancelled)
-        workspaces = [work.workspace, *([work.parent.workspace] if work.parent else [])]
-        refs = (
-            HEADS + work.workspace.base,
-            bases.local_base(repo, work.workspace.base).upstream or HEADS + work.workspace.base,
-            *(HEADS + workspace.branch for workspace in workspaces),
-        )
-        evidence = _evidence(work, refs)  # taken first, so that a move meanwhile is not missed
-        return _Judgement(_judge(repo, work, changes), refs, evidence)
+def judge(look: Look, work: Work, changes: Changes, last: Judgement | None) -> Judgement:
+    """`last` is for the same work. It carries over unless the base may have taken that work."""
+    names = (work.workspace.branch, *([work.parent.workspace.branch] if work.parent else []))
+    branches = tuple(ref.commit if (ref := look.branch(name)) else None for name in names)
+    tips = look.base_tips(work.workspace)
+    if last is None and not work.parent:
+        last = Judgement(Standing(), (changes.head,), (changes.fork,))
+    if last and (last.branches, last.bases) == (branches, tips) and not work.landed:
+        return last
+    if last and last.branches == branches and _stays_unmerged(look, work, changes, last, tips):
+        has_moved = look.freshest(tips) != changes.fork
+        standing = last.standing if last.is_on_parent else Standing(base_moved=has_moved)
+        return replace(last, standing=standing, bases=tips)
+    standing, is_on_parent = _judge_afresh(look, work, changes, tips)
+    return Judgement(standing, branches, tips, is_on_parent)
 
 
-def _evidence(work: Work, refs: tuple[str, ...]) -> object:
-    moves = refs_fingerprint(common_folder(Path(path_on_disk(work.project.path))), refs)
-    return moves, work.workspace, work.changes, work.parent, work.landed
+def _stays_unmerged(
+    look: Look, work: Work, changes: Changes, last: Judgement, tips: tuple[str, ...]
+) -> bool:
+    """To take some work, a base must have changed all its files, and one of them lately."""
+    if work.landed or replace(last.standing, base_moved=False) != Standing():
+        return False
+    parents = work.parent.changes if work.parent and last.is_on_parent else None
+    for each in filter(None, (changes, parents)):
+        paths = {file.path for file in each.files}
+        if paths & look.touched(tips, last.bases) and paths <= look.touched(tips, (each.fork,)):
+            return False
+    return True
 
 
-def _judge(repo: Repo, work: Work, changes: Changes) -> Standing:
+def _judge_afresh(
+    look: Look, work: Work, changes: Changes, tips: tuple[str, ...]
+) -> tuple[Standing, bool]:
+    repo, base = look.scratch_repo, look.freshest(tips)
     branch = JobBranch(repo, work.workspace)
-    local = bases.local_base(repo, work.workspace.base)
-    upstream = bases.upstream_tips(repo, local, branch.upstream_ref)
-    base = bases.freshest(repo, local, upstream)
     tip = branch.tip()
     # The user may have added to the branch, or rebased it, before merging it.
     spans = {(changes.fork, changes.head)}
     if tip and tip != changes.head and (position := branch.position()):
         spans |= {position} if position.fork != position.head else set()
-    landed = bool(work.landed and repo.contains(local.commit, work.landed))
+    landed = bool(work.landed and repo.contains(tips[0], work.landed))
     merged = landed or any(
-        is_merged(repo, fork, head, commit) for commit in {base, *upstream} for fork, head in spans
+        is_merged(repo, fork, head, commit) for commit in {base, *tips[1:]} for fork, head in spans
     )
-    foundation = bases.unmerged_tip(repo, work.parent, base) or base
+    parents_tip = bases.unmerged_tip(repo, work.parent, base)
+    foundation = parents_tip or base
     is_current = foundation == changes.fork or (
         repo.contains(changes.head, foundation) and repo.contains(foundation, changes.fork)
     )
-    return Standing(
+    standing = Standing(
         merged=merged,
         base_moved=not (merged or is_current),
         branch_moved=tip not in (None, changes.head),
         branch_missing=tip is None,
         landed=landed,
     )
+    return standing, parents_tip is not None

@@ -7,9 +7,12 @@ import psutil
 import pytest
 
 from owl_desktop.core.runs import Phase
+from owl_desktop.core.work import Standing
 from owl_desktop.git import process
 from owl_desktop.runs.execution.run import LocalRun
+from owl_desktop.runs.local import LocalWorkshop
 from owl_desktop.runs.orders import PhaseBegan
+from tests.support.repositories import commit, git
 
 
 @pytest.fixture
@@ -40,6 +43,31 @@ def test_a_safety_pass_makes_no_git_call_while_no_ref_has_moved(bench, calls):
     assert bench.workshop.standings(works)
     assert bench.workshop.project_problem(bench.project) is None
     assert calls == []
+
+
+@pytest.mark.ref_files
+def test_a_moved_base_costs_the_same_few_calls_for_any_number_of_jobs_and_only_once(bench, calls):
+    jobs = [bench.finished(f"echo {n} >> CHANGES; touch file-{n}") for n in range(4)]
+    works = [job.work for job in jobs]
+    commit(bench.repository, {"CHANGES": "mine\n"})
+    calls.clear()
+
+    assert set(bench.workshop.standings(works).values()) == {Standing(base_moved=True)}
+    assert len(calls) == 3
+
+    git(bench.repository, "config", "pull.rebase", "true")
+    calls.clear()
+    assert len(LocalWorkshop(bench.paths).standings(works)) == len(jobs)
+    assert calls == []
+
+
+def test_a_trial_merge_writes_nothing_to_the_repository(bench):
+    job = bench.finished("echo theirs > a.txt")
+    commit(bench.repository, {"a.txt": "mine\n"})
+    before = git(bench.repository, "count-objects")
+
+    assert job.standing == Standing(base_moved=True)
+    assert git(bench.repository, "count-objects") == before
 
 
 def test_a_run_leaves_no_thread_process_open_file_or_object(bench):
