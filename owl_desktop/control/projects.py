@@ -6,7 +6,7 @@ from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.core.projects import PROJECT_OPTIONS, Delivery
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
-from owl_desktop.core.work import StepResult
+from owl_desktop.core.work import DiskUse, StepResult
 
 
 @PROJECT_OPTIONS.add_to_view
@@ -70,6 +70,12 @@ class ListProjects(Query[tuple[ProjectView, ...]], frozen=True):
 
 
 class ShowProject(Query[ProjectView], frozen=True):
+    name: str
+
+
+class GetDiskUse(Query[DiskUse], frozen=True):
+    """It visits every file, so it is slow for large worktrees."""
+
     name: str
 
 

@@ -123,6 +123,7 @@ class Ending(Record, frozen=True):
     limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
     findings: Findings | None = None  # if the commit was examined
     rehearsed: tuple[tuple[int, Rehearsed], ...] = ()  # each with its Job's id
+    is_abridged: bool = False  # the whole of it is with the Job's logs, while those last
 
 
 class ProcessMark(Record, frozen=True):

@@ -4,6 +4,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from owl_desktop.core.record import Record
+from owl_desktop.core.units import format_size
 
 
 class Workspace(Record, frozen=True, kw_only=True):
@@ -108,3 +109,22 @@ class Standing(Record, frozen=True, kw_only=True):
     branch_moved: bool = False  # it no longer points at the commit that was checked
     branch_missing: bool = False
     landed: bool = False  # the base has the commit with which Owl merged it
+
+
+class DiskUse(Record, frozen=True, kw_only=True):
+    """What Owl's own files for a Project take, in bytes."""
+
+    worktrees: int = 0
+    checkouts: int = 0  # those in which checks run
+    kept: int = 0
+    logs: int = 0
+
+    def describe(self) -> str:
+        parts = {
+            "worktrees": self.worktrees,
+            "checkouts for checks": self.checkouts,
+            "kept files": self.kept,
+            "logs": self.logs,
+        }
+        named = [f"{format_size(size)} of {name}" for name, size in parts.items() if size]
+        return f"Owl uses {', '.join(named) or 'no disk'} for this Project."

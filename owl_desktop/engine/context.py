@@ -13,6 +13,7 @@ from owl_desktop.core.evidence.verdict import findings_of
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.world import World
+from owl_desktop.engine.archive import in_full
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import present_checks
 from owl_desktop.engine.monitoring.health import AccountHealth
@@ -72,7 +73,8 @@ class Context(BaseContext):
         snapshot, store = self.glance(), self.store
         job = self.ledger.job(job_id)
         workspace, changes = job.workspace, None if job.expired else job.changes
-        runs, inspections = store.runs_of(job_id), store.inspections_of(job_id)
+        runs = in_full(self.paths, store.runs_of(job_id))
+        inspections = in_full(self.paths, store.inspections_of(job_id))
         return JobDetail(
             **asdict(snapshot.job(job)),
             left_out=changes.left_out if changes else (),

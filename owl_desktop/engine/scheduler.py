@@ -142,6 +142,7 @@ class Scheduler:
     async def _clean_up(self) -> None:
         ctx = self._ctx
         await ctx.survey.look_at_branches()
+        await ctx.survey.make_room()
         now = ctx.clock.elapsed()
         if self._collected_at is None or now - self._collected_at >= _COLLECT_EVERY_SECONDS:
             self._collected_at = now

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from owl_desktop.core.landing.unmerging import Unmerge
 from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.review.records import Comment, Lines, PlacedComment, Reading, Side, View
 from owl_desktop.core.runs import Ending
-from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
+from owl_desktop.core.work import DiskUse, FileDiff, Standing, StepResult, Workspace
 from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
@@ -46,7 +46,7 @@ from owl_desktop.runs.tools import Tools, open_repo
 from owl_desktop.runs.workshop import Delivered, Draft, FileContents, Repository, Work
 from owl_desktop.system.clock import Clock, SystemClock
 from owl_desktop.system.encoding import path_on_disk, readable
-from owl_desktop.system.folders import delete_folder
+from owl_desktop.system.folders import delete_folder, size_of
 from owl_desktop.system.paths import Paths
 from owl_desktop.system.sandbox import command as sandbox
 
@@ -224,6 +224,21 @@ class LocalWorkshop:
     def restore(self, work: Work) -> Workspace:
         with self._repo(work) as repo:
             return cleanup.restore(repo, work)
+
+    def give_up(self, work: Work) -> bool:
+        with self._repo(work) as repo:
+            return on_demand.give_up(repo, work)
+
+    def disk_use(self, project_id: int, works: Sequence[Work]) -> DiskUse:
+        def size(folders: Iterable[str | Path]) -> int:
+            return sum(size_of(Path(each), self._closed.is_set) for each in folders)
+
+        return DiskUse(
+            worktrees=size(work.workspace.path for work in works if not work.workspace.freed),
+            checkouts=size(self._tools.checkouts.of(project_id)),
+            kept=size(work.workspace.kept for work in works),
+            logs=size(self._paths.job_logs(work.job_id) for work in works),
+        )
 
     def bring_back(self, work: Work) -> None:
         with self._repo(work) as repo:

@@ -18,7 +18,7 @@ from owl_desktop.core.projects import Delivery, MergeStyle, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, Lines, PlacedComment, Reading, Side, View
 from owl_desktop.core.runs import Ending
-from owl_desktop.core.work import FileDiff, Standing, StepResult, Workspace
+from owl_desktop.core.work import DiskUse, FileDiff, Standing, StepResult, Workspace
 from owl_desktop.runs.orders import (
     FileOrder,
     InspectionOrder,
@@ -190,6 +190,12 @@ class Workshop(Protocol):
 
     def restore(self, work: Work) -> Workspace | None:
         """Brings back a dropped branch, perhaps under a new name. The next Run makes a worktree."""
+
+    def give_up(self, work: Work) -> bool:
+        """Removes the worktree if nothing is lost with it. Says whether it did."""
+
+    def disk_use(self, project_id: int, works: Sequence[Work]) -> DiskUse:
+        """What Owl's own files for a Project take."""
 
     def bring_back(self, work: Work) -> None:
         """Makes the worktree of an unfinished Job again, if it is gone."""

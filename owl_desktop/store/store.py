@@ -1,7 +1,8 @@
 """Reads and writes records. Only the scheduler thread uses it."""
 
+import sqlite3
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -94,6 +95,7 @@ _RECEIPT = select(receipts.c.reply).where(receipts.c.request_id == bindparam("re
 
 _LARGEST_ID = 2**63 - 1
 _RECEIPTS_KEPT = 100
+_LEAST_PAGES_TO_FREE = 1000
 
 
 class CannotSave(OwlError):
@@ -244,6 +246,11 @@ class Store:
         finished = jobs.c.state.in_(FINISHED) & jobs.c.workspace.is_not(None)
         return self._records(Job, select(jobs).where(finished, has_worktree | is_old))
 
+    def jobs_with_files(self, project_id: int, logs_since: float) -> list[Job]:
+        may_have = ~jobs.c.expired | (jobs.c.changed_at >= logs_since)
+        has_run = (jobs.c.project_id == project_id) & jobs.c.workspace.is_not(None)
+        return self._records(Job, select(jobs).where(has_run, may_have))
+
     def finished_before(self, moment: float) -> set[int]:
         query = select(jobs.c.id).where(jobs.c.state.in_(FINISHED), jobs.c.changed_at < moment)
         return set(self._connection.scalars(query))
@@ -332,6 +339,31 @@ class Store:
         """Those that have ended, newest first."""
         ended = select(inspections).where(inspections.c.ended_at.is_not(None))
         return self._records(Inspection, ended.order_by(inspections.c.ended_at.desc()).limit(limit))
+
+    def unabridged(
+        self, kind: type[Run | Inspection], after_id: int, limit: int
+    ) -> list[Run | Inspection]:
+        """Those of finished Jobs whose whole ending is still here, in order of their ids."""
+        table = _TABLES[kind]
+        query = select(table).join(jobs, jobs.c.id == table.c.job_id)
+        is_whole = table.c.ending["is_abridged"].as_boolean().is_not(True)
+        query = query.where(table.c.id > after_id, jobs.c.state.in_(FINISHED), is_whole)
+        ended = query.where(table.c.ended_at.is_not(None))
+        return self._records(kind, ended.order_by(table.c.id).limit(limit))
+
+    def is_mostly_unused(self) -> bool:
+        free, pages = (
+            self._connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+            for name in ("freelist_count", "page_count")
+        )
+        return bool(free > max(_LEAST_PAGES_TO_FREE, pages // 3))
+
+    def compact(self) -> None:
+        """Gives unused pages back to the disk, if there is room to. Call it between steps."""
+        cursor = self._connection.connection.cursor()
+        with suppress(sqlite3.OperationalError):
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def begin_spell(self, kind: SpellKind, at: float) -> None:
         """Does nothing while one of that kind is open."""

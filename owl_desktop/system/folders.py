@@ -3,6 +3,9 @@
 import os
 import stat
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 
@@ -62,6 +65,16 @@ def _make_deletable(top: Path) -> None:
             waiting += path.iterdir()
         elif sys.platform == "win32":  # elsewhere a file's own mode does not matter
             path.chmod(stat.S_IRWXU)
+
+
+def size_of(folder: Path, cancelled: Callable[[], bool]) -> int:
+    """The bytes in its files. Links are not followed, and what cannot be read counts as nothing."""
+    total = 0
+    for place, _, names in takewhile(lambda _: not cancelled(), os.walk(long_path(folder))):
+        for name in names:
+            with suppress(OSError):
+                total += Path(place, name).lstat().st_size
+    return total
 
 
 def is_link(path: Path) -> bool:

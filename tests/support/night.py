@@ -86,6 +86,7 @@ class ScriptedWorkshop:
     freed: list = field(default_factory=list)
     forgotten: list = field(default_factory=list)
     free_disk: int = 10**12
+    worktree_bytes: int = 0  # with none, no worktree can be given up
     base: str = "base"  # the commit that every base is at
     inspections: list = field(default_factory=list)
     inspection_for: object = lambda order: Attempt(5 * MINUTE)
@@ -223,6 +224,10 @@ class ScriptedWorkshop:
 
     def restore(self, work):
         pass
+
+    def give_up(self, work):
+        self.free_disk += self.worktree_bytes
+        return bool(self.worktree_bytes)
 
     def bring_back(self, work):
         pass

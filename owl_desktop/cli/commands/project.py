@@ -31,6 +31,7 @@ from owl_desktop.control.accounts import ListAccounts
 from owl_desktop.control.projects import (
     AddProject,
     EditProject,
+    GetDiskUse,
     ListProjects,
     ProjectOptions,
     ProjectView,
@@ -116,6 +117,14 @@ def list_(as_json: bool) -> None:
 def show(project_name: str, as_json: bool) -> None:
     """Print a Project's settings."""
     answer(send(ShowProject(project_name)), as_json, show_project)
+
+
+@project.command(epilog=examples("owl project disk api"))
+@_name_argument
+@json_option
+def disk(project_name: str, as_json: bool) -> None:
+    """Measure the disk that Owl uses for a Project."""
+    answer(send(GetDiskUse(project_name)), as_json, lambda use: click.echo(use.describe()))
 
 
 @project.command(epilog=examples("owl project suggest ~/code/api"))

@@ -26,6 +26,7 @@ from owl_desktop.core.review.comments import counts_as_review
 from owl_desktop.core.review.records import Review
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
+from owl_desktop.engine.archive import in_full
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.base_move import BaseMover
 from owl_desktop.engine.handlers.inputs import checked_prompt
@@ -136,8 +137,8 @@ async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
         paths := await ctx.steps.elsewhere(partial(ctx.workshop.hand_edits, work))
     ):
         raise edited_since(job.id, paths)
-    runs = ctx.store.runs_of(job.id)
-    checks = present_checks(job, [*runs, *ctx.store.inspections_of(job.id)])
+    runs = in_full(ctx.paths, ctx.store.runs_of(job.id))
+    checks = present_checks(job, [*runs, *in_full(ctx.paths, ctx.store.inspections_of(job.id))])
     work = replace(work, summary=summary_of(ctx, job), checks=checks)
     work = replace(work, findings=ctx.detail(job.id).findings)
     return await ctx.steps.elsewhere(partial(ctx.workshop.deliver, work, delivery))

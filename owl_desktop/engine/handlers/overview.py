@@ -15,11 +15,14 @@ from owl_desktop.control.app import (
     ShowWindow,
     Status,
 )
+from owl_desktop.control.projects import GetDiskUse
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.work import DiskUse
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.monitoring.report import report_since
 
@@ -67,3 +70,11 @@ async def show_window(ctx: Context, command: ShowWindow) -> None:
         message = "Owl is running without a window. Quit it, then open it again."
         raise OwlError(message, remedy=remedies.QUIT_APP)
     ctx.steps.after_commit(ctx.listener.window_requested)
+
+
+@handler
+async def get_disk_use(ctx: Context, command: GetDiskUse) -> DiskUse:
+    project_id = ctx.ledger.project_named(command.name).id
+    jobs = ctx.store.jobs_with_files(project_id, ctx.now() - ctx.settings.keep_logs)
+    works = [work for job in jobs if (work := work_of(ctx, job))]
+    return await ctx.steps.elsewhere(partial(ctx.workshop.disk_use, project_id, works))

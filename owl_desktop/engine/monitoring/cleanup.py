@@ -10,6 +10,7 @@ from owl_desktop.control.app import Collected
 from owl_desktop.core.errors import TOO_MUCH_TO_KEEP, OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, FINISHED, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
+from owl_desktop.engine.archive import archive
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.transitions import change_job
@@ -96,6 +97,7 @@ async def collect(ctx: BaseContext) -> Collected:
             problems.append(f"#{job.id}: {error.message}")
     await ctx.steps.elsewhere(ctx.workshop.sweep)
     old_jobs = store.finished_before(now - ctx.settings.keep_logs)
+    await archive(ctx, old_jobs)
     return Collected(
         worktrees=sum(freed for freed, _ in tidied),
         expired=sum(expired for _, expired in tidied),

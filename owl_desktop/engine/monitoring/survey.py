@@ -17,6 +17,7 @@ from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
+from owl_desktop.engine.monitoring.room import Room
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.git.repo import git_folder
 from owl_desktop.runs.workshop import Workshop
@@ -29,6 +30,7 @@ class Survey:
         self._ctx = ctx
         self._health = health
         self._free_bytes: int | None = None
+        self._room = Room(ctx)
         self._standings: Mapping[int, Standing] = {}
         self._base_tips: Mapping[tuple[int, str], str] = {}
         self._new_bases: Mapping[int, TryNewBase] = {}
@@ -97,6 +99,10 @@ class Survey:
                 )
                 update_project(ctx, project.id, status)
         await self.look_at_bases()
+
+    async def make_room(self) -> None:
+        if self._free_bytes is not None:
+            self._free_bytes = await self._room.make(self._free_bytes)
 
     async def look_at_branches(self) -> None:
         """Brings the review's labels up to date, and accepts what the user has merged by hand."""

@@ -10,6 +10,7 @@ from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.limits import MAX_HOST_NOTES
 from owl_desktop.core.review.comments import unanswered
 from owl_desktop.core.runs import Run
+from owl_desktop.engine.archive import in_full
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import parent_of, stack_of, work_of
 from owl_desktop.runs.orders import InspectionOrder, RunOrder, Stack
@@ -18,9 +19,9 @@ from owl_desktop.runs.orders import InspectionOrder, RunOrder, Stack
 def order_for(ctx: BaseContext, run: Run) -> RunOrder:
     ledger, store = ctx.ledger, ctx.store
     job, account = ledger.job(run.job_id), ledger.accounts[run.account_id]
-    runs = store.runs_of(job.id)
+    runs = in_full(ctx.paths, store.runs_of(job.id))
     last_checked = max((each.id for each in runs if each.ending and each.ending.checks), default=0)
-    inspections = store.inspections_of(job.id) if job.workspace else ()
+    inspections = in_full(ctx.paths, store.inspections_of(job.id)) if job.workspace else ()
     clash = last_clash(job)
     rivals = (work_of(ctx, ledger.job(each)) for each in (clash.jobs if clash else ()))
     return RunOrder(

@@ -3,16 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.command import Command, Done
 from owl_desktop.control.projects import (
     ClearFocus,
+    GetDiskUse,
     ProjectView,
     RemoveProject,
     SetFocus,
     TryProject,
 )
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.work import DiskUse
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.automation_tabs import RoutinesTab, RulesTab
@@ -22,7 +26,7 @@ from owl_desktop.gui.theme import HEADING, SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import Banner
-from owl_desktop.gui.widgets.labels import ElidedLabel
+from owl_desktop.gui.widgets.labels import ElidedLabel, Label
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, Divider, column, holder, row, scrolling
 from owl_desktop.gui.widgets.tabs import Tabs
 
@@ -34,8 +38,10 @@ class ProjectPane(QWidget):
         super().__init__()
         self._context = context
         self._project: ProjectView | None = None
+        self._is_measuring = False
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
+        self.disk = Label(tone=Tone.MUTED, scale=SMALL, wrap=True)
         self.remedy = RemedyButton(context)
         self.problem = Banner("", Tone.DANGER, "alert", self.remedy)
         self.overview = scrolling(QWidget())
@@ -45,7 +51,9 @@ class ProjectPane(QWidget):
         routines, rules = (partial(self._build_tab, kind) for kind in (RoutinesTab, RulesTab))
         tabs = {"Routines": routines, "Rules": rules}
         self.tabs = Tabs("The Project", {"Overview": self.overview, **tabs})
-        content = column(column(self.title, self.facts, gap=6), self.problem, self.tabs, gap=10)
+        content = column(
+            column(self.title, self.facts, self.disk, gap=6), self.problem, self.tabs, gap=10
+        )
         content.setContentsMargins(MARGIN, 20, MARGIN, 8)
         whole = column(content, Divider(), self._make_buttons(), gap=0)
         whole.setStretchFactor(content, 1)
@@ -70,7 +78,9 @@ class ProjectPane(QWidget):
     def show_project(self, project: ProjectView) -> None:
         if project == self._project:
             return
-        self._project = project
+        is_another, self._project = project.name != self._name, project
+        if is_another:
+            self._measure_disk()
         self.title.setText(project.name)
         self.facts.setText(project.path)
         self.problem.set(project.problem or "", Tone.DANGER, "alert")
@@ -84,6 +94,26 @@ class ProjectPane(QWidget):
             self.focus.set_label("Clear Focus", "Put its Jobs back in their usual order")
         else:
             self.focus.set_label("Focus", "Start its Jobs ahead of older ones")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._measure_disk()
+
+    def _measure_disk(self) -> None:
+        """One measurement at a time, since it visits every file."""
+        name = self._name
+
+        def show(use: DiskUse | OwlError) -> None:
+            self._is_measuring = False
+            if name != self._name:
+                self._measure_disk()
+            else:
+                self.disk.setText(use.message if isinstance(use, OwlError) else use.describe())
+
+        self.disk.setText("Measuring the disk that Owl uses…")
+        if name and not self._is_measuring:
+            self._is_measuring = True
+            self._context.link.send(GetDiskUse(name), show, show)
 
     @property
     def _name(self) -> str:

@@ -33,6 +33,9 @@ class Checkouts:
         finally:
             self._in_use.discard(folder)
 
+    def of(self, project_id: int) -> list[Path]:
+        return list(self._root.glob(f"{project_id}-*"))
+
     def sweep(self) -> None:
         """Deletes those that have not been used for a while."""
         for folder in self._root.resolve().glob("*"):

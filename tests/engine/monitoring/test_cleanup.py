@@ -1,9 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
 from owl_desktop.control.app import CollectGarbage, GetReport
 from owl_desktop.control.jobs import AcceptJob, AddJob, DropJob, RestoreJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
+from owl_desktop.core.work import StepResult
 from tests.support.night import DAY, HOUR, Attempt
 
 
@@ -54,6 +56,33 @@ def test_only_the_logs_of_long_finished_jobs_go(night):
     assert night.send(CollectGarbage()).logs == 0
     night.advance(2 * DAY)
     assert [night.paths.job_logs(job_id).exists() for job_id in ids] == [False, True]
+
+
+def test_a_short_disk_takes_only_as_many_worktrees_as_it_needs_oldest_first(night):
+    ids = [finished_run(night) for _ in range(3)]
+    night.workshop.free_disk, night.workshop.worktree_bytes = 10**9, 6 * 10**8
+    night.advance(3 * HOUR)
+    assert [bool(night.job(each).worktree) for each in ids] == [False, False, True]
+    assert night.job(ids[0]).state == "review"
+
+
+def test_a_finished_jobs_output_leaves_the_database_and_goes_with_its_logs(night):
+    night.set(keep_logs="2d")
+    job_id, output = finished_run(night), "FAILED test_x\n" * 400_000
+    with night.store.transaction():
+        (run,) = night.store.runs_of(job_id)
+        checks = (StepResult(command="make", passed=False, output=output),)
+        night.store.save(replace(run, ending=replace(run.ending, checks=checks)))
+    night.send(AcceptJob(job_id))
+
+    night.send(CollectGarbage())
+    assert night.paths.database.stat().st_size < len(output) / 10
+    assert night.job(job_id).runs[0].checks == checks
+
+    night.advance(3 * DAY)
+    (check,) = night.job(job_id).runs[0].checks
+    assert (check.command, check.passed) == ("make", False)
+    assert "removed this output" in check.output
 
 
 def test_a_worktree_that_cannot_go_now_does_not_undo_the_decision(night, monkeypatch):
