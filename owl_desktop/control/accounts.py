@@ -13,7 +13,7 @@ from owl_desktop.core.record import Record
 class WindowView(Record, frozen=True, kw_only=True):
     window: Window
     percent: float | None  # None is "unknown", which is never shown as 0
-    ceiling: float  # the one in force, which may be the morning's
+    ceiling: float  # the one in force, which may be the morning's or a step of the week's
     resets_at: datetime | None
     read_at: datetime | None
 
@@ -44,6 +44,7 @@ class AccountView(Record, frozen=True, kw_only=True):
     version: str | None = None  # of its tool
     model: str | None = None  # for Jobs that name none; None leaves it to the tool
     effort: str | None = None
+    daily_share: float | None = None
     model_limits: tuple[ReasonView, ...] = ()  # each holds only the Jobs that want its model
 
     @property

@@ -225,7 +225,7 @@ class Snapshot:
         return WindowView(
             window=window,
             percent=reading.percent,
-            ceiling=usage.ceiling_for(self.world, account, reading, launch),
+            ceiling=usage.ceiling_for(self.world, account, reading, launch, self.now),
             resets_at=self._maybe_time(reading.resets_at),
             read_at=self.time(reading.read_at),
         )

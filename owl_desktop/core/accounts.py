@@ -43,6 +43,7 @@ class Account(Record, frozen=True, kw_only=True):
     env: dict[str, str] = {}
     five_hour_ceiling: float = 80
     weekly_ceiling: float = 70
+    daily_share: float | None = None  # of the week, kept for each whole day until its reset
     daily_usd: float | None = None
     usd_per_million_tokens: float | None = None  # for tools that report tokens, not money
     max_parallel: int = 1
@@ -101,6 +102,15 @@ ACCOUNT_OPTIONS = OptionTable(
         hint="",
         flag="--weekly",
         json_key="weekly",
+    ),
+    Option(
+        "daily_share",
+        kinds.Percent(),
+        AccountSection.CEILINGS,
+        label="Daily share",
+        about="Keep this much of the week for each whole day until its reset.",
+        hint="Kept for you for each whole day until the week’s reset.",
+        example="None",
     ),
     Option(
         "daily_usd",

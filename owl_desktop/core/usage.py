@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
-from owl_desktop.core import remedies
+from owl_desktop.core import pacing, remedies
 from owl_desktop.core.accounts import (
     Account,
     AccountStatus,
@@ -25,7 +25,7 @@ from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.runs import SUCCESSES, Cause, Ending, Execution, Launch
-from owl_desktop.core.text import first_line
+from owl_desktop.core.text import counted, first_line
 from owl_desktop.core.units import describe_time
 from owl_desktop.core.world import World
 
@@ -84,10 +84,19 @@ def usual_ceiling(account: Account, window: Window) -> float:
     return account.five_hour_ceiling if window is Window.FIVE_HOUR else account.weekly_ceiling
 
 
-def ceiling_for(world: World, account: Account, reading: Reading, launch: Launch) -> float:
-    """The usual ceiling, or the morning's for a window that the user will come back to."""
+def ceiling_for(
+    world: World, account: Account, reading: Reading, launch: Launch, now: float | None = None
+) -> float:
+    """The usual ceiling, today's step of a paced week, or the morning's.
+
+    The morning's is for five hours that the user will come back to. `now` is by default the time
+    of the reading.
+    """
     usual, back_at = usual_ceiling(account, reading.window), world.settings.back_at
-    if back_at is None or reading.window is not Window.FIVE_HOUR or launch is not Launch.IDLE:
+    if reading.window is Window.WEEKLY:
+        days = pacing.whole_days_left(reading.lapses_at, reading.read_at if now is None else now)
+        return pacing.paced_ceiling(usual, account.daily_share, days)
+    if back_at is None or launch is not Launch.IDLE:
         return usual
     lapses_at = reading.lapses_at
     opened_at = lapses_at - reading.window.seconds
@@ -102,10 +111,12 @@ def ceiling_reached(
     status = world.account_status[account.id]
     reached = []
     lowest = min(account.five_hour_ceiling, account.weekly_ceiling, world.settings.morning_ceiling)
+    if account.daily_share:
+        lowest = pacing.paced_ceiling(lowest, account.daily_share, pacing.DAYS - 1)
     for reading in status.readings:
         if reading.percent < lowest - margin:  # finding its own ceiling takes much longer
             continue
-        ceiling = ceiling_for(world, account, reading, launch)
+        ceiling = ceiling_for(world, account, reading, launch, now)
         if reading.percent >= ceiling - margin and reading.lapses_at > now:
             reached.append(_at_window_ceiling(world, account, reading, ceiling, now))
     daily = account.daily_usd
@@ -121,20 +132,46 @@ def ceiling_reached(
 def _at_window_ceiling(
     world: World, account: Account, reading: Reading, ceiling: float, now: float
 ) -> Reason:
-    why = ""
-    if ceiling == (usual := usual_ceiling(account, reading.window)):
+    why, usual = "", usual_ceiling(account, reading.window)
+    if reading.window is Window.WEEKLY and ceiling < usual:
+        if reading.percent < usual - START_MARGIN_POINTS:
+            return _at_step(world, account, reading, ceiling, now)
+        ceiling = usual  # no step will leave room
+    if ceiling == usual:
         field, flag = _CEILING_OPTIONS[reading.window]
         name, remedy = "ceiling", remedies.edit_account(account.name, field, flag, "PERCENT")
     else:
         name, remedy = "morning ceiling", remedies.change_setting("morning_ceiling", "PERCENT")
         why = f" (not {usual:g}%, since these five hours last until after you are back)"
-    near = "" if reading.percent >= ceiling else f"within {START_MARGIN_POINTS} points of its "
     text = (
-        f"{account.name} is at {reading.percent:.0f}% of {reading.window.words}; "
-        f"{near}{name} {ceiling:g}%{why}, "
+        f"{_how_near(account, reading, name, ceiling)}{why}, "
         f"resets {describe_time(reading.lapses_at, now, world.zone)}"
     )
     return Reason(ReasonCode.CEILING, text, reading.lapses_at, remedy)
+
+
+def _at_step(world: World, account: Account, reading: Reading, ceiling: float, now: float) -> Reason:
+    """It lifts at the first step that leaves room to start, which is usually the next."""
+    share, resets_at = account.daily_share, reading.lapses_at
+    steps = list(pacing.later_steps(account.weekly_ceiling, share, resets_at, now))
+    roomy = next(step for step in steps if reading.percent < step.ceiling - START_MARGIN_POINTS)
+    rises = " and to ".join(
+        f"{step.ceiling:g}% at {describe_time(step.begins_at, now, world.zone)}"
+        for step in dict.fromkeys((steps[0], roomy))
+    )
+    days = counted(pacing.whole_days_left(resets_at, now), "whole day")
+    text = (
+        f"{_how_near(account, reading, 'ceiling', ceiling)} "
+        f"({share:g}% a day is kept for the {days} left), rises to {rises}"
+    )
+    remedy = remedies.edit_account(account.name, "daily_share", "--daily-share", "PERCENT")
+    return Reason(ReasonCode.CEILING, text, roomy.begins_at, remedy)
+
+
+def _how_near(account: Account, reading: Reading, name: str, ceiling: float) -> str:
+    near = "" if reading.percent >= ceiling else f"within {START_MARGIN_POINTS} points of its "
+    used = f"{reading.percent:.0f}% of {reading.window.words}"
+    return f"{account.name} is at {used}; {near}{name} {ceiling:g}%"
 
 
 def excused_by_ceiling(world: World, run: Execution, ending: Ending, now: float) -> Ending:

@@ -2,6 +2,9 @@
 
 Two Accounts with ceilings share a queue that never runs dry, and one attempt in five fails. The
 user is away from 23:00 to 08:00. The target is that no slot is empty while a Job could use it.
+
+The same week is then played with a user who works on both Accounts by day, to compare a flat weekly
+ceiling with pacing.
 """
 
 import sys
@@ -13,12 +16,14 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
-from owl_desktop.core.accounts import Window
+from owl_desktop.control.accounts import AccountOptions, EditAccount
+from owl_desktop.core.accounts import Probe, Window
 from owl_desktop.core.jobs import JobState
+from owl_desktop.core.pacing import OFFERED_SHARE, OFFERED_WEEKLY
 from owl_desktop.core.plan import plan
 from owl_desktop.core.runs import Cause
 from tests.support.metered_night import MeteredNight
-from tests.support.night import HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE, Attempt
 
 SEEDS = range(5)
 JOBS_A_NIGHT = 30
@@ -31,6 +36,13 @@ PROJECTS = {
     "notes": ("personal", 15, 0.9),
 }
 STARTS_BELOW = {Window.FIVE_HOUR: 77, Window.WEEKLY: 67}
+ACCOUNTS = ("work", "personal")
+POINTS_A_DAY = (3, 6, 10)  # of the week, that a light, a middling and a heavy user want on average
+CEILINGS = {  # the weekly ceiling and the daily share
+    "flat 70%": (70, None),
+    f"{OFFERED_SHARE}% a day, up to {OFFERED_WEEKLY}%": (OFFERED_WEEKLY, OFFERED_SHARE),
+    f"5% a day, up to {OFFERED_WEEKLY}%": (OFFERED_WEEKLY, 5),
+}
 
 
 class Task:
@@ -69,13 +81,15 @@ class Task:
 class Week(MeteredNight):
     """Before any time passes, it works out without `plan` how much of it a slot will waste."""
 
+    driver = "command"
+
     def __init__(self, home, seed, slots, nights):
         super().__init__(home, start="2027-01-04 23:00", max_parallel=slots, review_limit=1000)
         self.empty_seconds = 0
         self._slots, self._noted = slots, set()
         self._usable_from, self._idle_after = inf, 10 * MINUTE
-        for account in ("work", "personal"):
-            self.add_account(account)
+        for account in ACCOUNTS:
+            self.add_account(account, self.driver)
         for name, (account, five_hour, weekly) in PROJECTS.items():
             self.add_project(name, account)
             self.rates[name] = {Window.FIVE_HOUR: five_hour / HOUR, Window.WEEKLY: weekly / HOUR}
@@ -94,7 +108,18 @@ class Week(MeteredNight):
         if self.workshop.runs[-1].order.run.started_at > self.clock.now() - 9 * HOUR:
             is_short = any(run.worked < 30 * MINUTE for run in self.workshop.open_runs)
             self._idle_after = (30 if is_short else 10) * MINUTE
+        self._spend_the_day()
+
+    def _spend_the_day(self):
         self.advance(15 * HOUR)
+
+    @property
+    def jobs_in_review(self):
+        return sum(job.state is JobState.REVIEW for job in self.snapshot.world.jobs.values())
+
+    @property
+    def runs_finished(self):
+        return self.jobs_in_review + sum(task.failures for task in self.tasks.values())
 
     def _attempt_for(self, order):
         self._note_endings()
@@ -109,7 +134,7 @@ class Week(MeteredNight):
     def _check_and_run_clock(self, seconds):
         self._note_endings()
         now, busy = self.clock.now(), {run.order.account.name for run in self.workshop.open_runs}
-        could_start = sorted(self._could_start_at(name) for name in {"work", "personal"} - busy)
+        could_start = sorted(self._could_start_at(name) for name in {*ACCOUNTS} - busy)
         for moment in could_start[: self._slots - len(busy)]:
             self.empty_seconds += max(now + seconds - max(moment, now), 0)
         self._run_clock(seconds)
@@ -120,6 +145,37 @@ class Week(MeteredNight):
         windows = self.providers[account].used.items()
         resets = [at for window, (percent, at) in windows if percent >= STARTS_BELOW[window]]
         return max([self._usable_from, ready_at, *resets])
+
+
+class SharedWeek(Week):
+    """Each day the user wants from half to one and a half times `points_a_day` of each Account.
+
+    Both weeks begin with the first night and end with the seventh day. Owl learns of the user's use
+    from its probes.
+    """
+
+    driver = "claude"
+
+    def __init__(self, home, seed, points_a_day):
+        super().__init__(home, seed, slots=2, nights=7)
+        self.days_short = 0
+        self._dice, self._points_a_day = Random(f"daytime {seed}"), points_a_day
+        for name in ACCOUNTS:
+            self.providers[name].used[Window.WEEKLY] = 0, self.clock.now() + 7 * DAY
+        self.workshop.probe_for = self._probe
+
+    def _probe(self, account):
+        return Probe(tuple(self.providers[account.name].readings(self.clock.now())))
+
+    def _spend_the_day(self):
+        is_short = False
+        for name in ACCOUNTS:
+            used, resets_at = self.providers[name].used[Window.WEEKLY]
+            wanted = used + self._points_a_day * self._dice.uniform(0.5, 1.5)
+            self.providers[name].used[Window.WEEKLY] = min(wanted, 100), resets_at
+            is_short |= wanted > 100
+        self.days_short += is_short
+        super()._spend_the_day()
 
 
 def head_of_line(world, now):
@@ -142,9 +198,27 @@ def live(seed, slots, *, strict, nights=7):
     with TemporaryDirectory() as home, order, Week(Path(home), seed, slots, nights) as week:
         for _ in range(nights):
             week.live_a_day()
-        jobs = sum(job.state is JobState.REVIEW for job in week.snapshot.world.jobs.values())
-        failed = sum(task.failures for task in week.tasks.values())
-        return Result(jobs + failed, jobs, round(week.empty_seconds) / HOUR)
+        return Result(week.runs_finished, week.jobs_in_review, round(week.empty_seconds) / HOUR)
+
+
+def live_with_daytime_use(seed, points_a_day, weekly, share):
+    """The Runs that finished, and the days on which the user ran out on either Account."""
+    with TemporaryDirectory() as home, SharedWeek(Path(home), seed, points_a_day) as week:
+        for name in ACCOUNTS:
+            week.send(EditAccount(name, AccountOptions(weekly_ceiling=weekly, daily_share=share)))
+        for _ in range(7):
+            week.live_a_day()
+        return week.runs_finished, week.days_short
+
+
+def compare_pacing():
+    print(f"\nWith daytime use, two at once (mean of {len(SEEDS)} seeded weeks)")
+    print(f"  {'The user wants':<18}{'Weekly ceiling':<24}{'Runs finished':>14}{'Days short':>12}")
+    for points in POINTS_A_DAY:
+        for name, ceilings in CEILINGS.items():
+            weeks = [live_with_daytime_use(seed, points, *ceilings) for seed in SEEDS]
+            runs, short = (sum(each) / len(each) for each in zip(*weeks, strict=True))
+            print(f"  {f'{points}% a day':<18}{name:<24}{runs:>14.1f}{short:>12.1f}")
 
 
 def main():
@@ -161,6 +235,7 @@ def main():
         owl, strict = means["Owl"], means["head of line"]
         print(f"  {'gain':<24}{owl.runs / strict.runs:>13.2f}×{owl.jobs / strict.jobs:>15.2f}×")
         wasted += owl.empty_hours
+    compare_pacing()
     return int(wasted > 0)
 
 

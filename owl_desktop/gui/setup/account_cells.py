@@ -77,6 +77,8 @@ def about(account: AccountView) -> str:
         ceilings = money if account.billing is Billing.BY_USE else f"{ceilings}, or at {money}"
     limits = "".join(f"{limit.text}. " for limit in account.model_limits)
     stops = "" if account.reason else f" Owl stops at {ceilings}."
+    if account.daily_share:
+        stops += f" It keeps {account.daily_share:g}% of the week for each whole day left."
     pays = f"{account.name} pays {account.billing.words}."
     if account.billing not in _BILLING:
         pays = f"Owl does not know how {account.name} pays."

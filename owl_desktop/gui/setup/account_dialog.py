@@ -11,6 +11,7 @@ from owl_desktop.control.accounts import AccountOptions, AccountView, AddAccount
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, AccountSection, SignIn
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.setup.account_pacing import Pacing
 from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.setup.login_dialog import LoginDialog
 from owl_desktop.gui.setup.option_form import OptionForm, changes_in, section_forms
@@ -55,9 +56,9 @@ class AccountDialog(FormDialog):
         self._keyring_problem: str | None = None
         self.form = OptionForm(context, ACCOUNT_OPTIONS)
         self._add_identity()
-        own = {AccountSection.SIGN_IN: self.form}
+        own = {AccountSection.SIGN_IN: self.form, AccountSection.CEILINGS: self._begin_ceilings()}
         self._sections = section_forms(context, ACCOUNT_OPTIONS, own)
-        self.show_forms(self._sections, height=500)
+        self.show_forms(self._sections, height=620)
         self.add_submit("Save" if account else "Add Account", self._save)
         self.driver.currentIndexChanged.connect(self._offer_sign_ins)
         self.sign_in.currentIndexChanged.connect(self._show_what_applies)
@@ -76,6 +77,14 @@ class AccountDialog(FormDialog):
         self.form.add_option("command")
         self.sign_in = add("sign_in", "Sign-in", Picker())
         self.secret = add("secret", "Secret", QLineEdit(echoMode=QLineEdit.EchoMode.Password))
+
+    def _begin_ceilings(self) -> OptionForm:
+        """The chart of the week goes below the two options that it draws."""
+        form = OptionForm(self.context, ACCOUNT_OPTIONS)
+        for key in ("five_hour_ceiling", "weekly_ceiling", "daily_share"):
+            form.add_option(key)
+        self.pacing = form.add("pacing", "", Pacing(form))
+        return form
 
     def _fill(self, account: AccountView) -> None:
         self.name.setText(account.name)

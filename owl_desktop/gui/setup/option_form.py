@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from owl_desktop.core import option_kinds as kinds
@@ -23,6 +24,8 @@ class _Input(NamedTuple):
 
 
 class OptionForm(Form):
+    typed = Signal()  # the text of a one-line input has changed
+
     def __init__(self, context: Context, table: OptionTable[Any]) -> None:
         super().__init__()
         self._context, self._table = context, table
@@ -88,6 +91,7 @@ class OptionForm(Form):
                 names = [account.name for account in self._context.link.snapshot.accounts()]
                 return self._picker(option, {name: name for name in names})
         line = QLineEdit(placeholderText=option.example)
+        line.textChanged.connect(self.typed)
         return _Input(
             line,
             lambda: self._parse(option, line.text().strip()),
