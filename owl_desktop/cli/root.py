@@ -16,6 +16,7 @@ _SECTIONS = {
     "Every day": {
         "add": "add",
         "status": "status",
+        "goodnight": "goodnight",
         "report": "report",
         "queue": "queue",
         "jobs": "jobs",

@@ -71,6 +71,8 @@ class SettingView(Record, frozen=True, kw_only=True):
     default: str | int | bool
     about: str
     choices: tuple[str, ...]
+    remark: str = ""  # what keeps the value from having its whole effect
+    remedy: Remedy | None = None
 
 
 class ListSettings(Query[tuple[SettingView, ...]], frozen=True):

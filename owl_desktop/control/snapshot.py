@@ -25,6 +25,7 @@ from owl_desktop.core.reasons import Reason
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Ending, Run
 from owl_desktop.core.settings import SETTINGS, Settings, shown_value
+from owl_desktop.core.slots import lower_caps
 from owl_desktop.core.work import Changes
 from owl_desktop.core.world import Shift
 from owl_desktop.system.paths import Paths
@@ -101,7 +102,7 @@ class Snapshot:
             manual=job.manual,
             branch=workspace.branch if workspace else None,
             worktree=workspace.path if workspace and not workspace.freed else None,
-            reason=self._reason(self.plan.reason(job)),
+            reason=self._reason(self.plan.told_reason(job)),
             detail=job.detail,
             run=self.run(run) if run else None,
             focus=world.is_focused(job),
@@ -254,12 +255,15 @@ class Snapshot:
         return tuple(self.shift(each) for each in self.world.mode.shifts if each.until > self.now)
 
     def setting(self, key: str) -> SettingView:
+        caps = lower_caps(self.world) if key == "max_parallel" else None
         return SettingView(
             key=key,
             value=shown_value(self.world.settings, key),
             default=shown_value(Settings(), key),
             about=SETTINGS[key].about,
             choices=SETTINGS[key].kind.choices,
+            remark=caps.text if caps else "",
+            remedy=caps.remedy if caps else None,
         )
 
     def status(self, limit: int | None = None) -> Status:

@@ -61,11 +61,27 @@ class Gates:
 
     def reason(self, job: Job) -> Reason | None:
         """Why the queue does not start this Job."""
-        return next(self._own_reasons(job), None) or next(iter(self.shared_reasons(job)), None)
+        return next(self.own_reasons(job), None) or next(iter(self.shared_reasons(job)), None)
+
+    def as_told(self, job: Job, reason: Reason) -> Reason:
+        """A reason says when the Job starts only if nothing else stands in the way."""
+        if reason.timeless_text and (other := self.obstacle(job, beyond=reason)):
+            text = f"{reason.timeless_text}. {other.timeless_text or other.text}"
+            return Reason(reason.code, text, reason.until, other.remedy or reason.remedy)
+        return reason
+
+    def obstacle(self, job: Job, beyond: Reason | None = None) -> Reason | None:
+        """What would still hold the Job with the user away, and once `beyond` has lifted."""
+        for reason in (*self.own_reasons(job), *self.shared_reasons(job)):
+            if reason.code is ReasonCode.MACHINE_IN_USE or reason == beyond:
+                continue
+            if not (beyond and beyond.until and reason.until and reason.until <= beyond.until):
+                return reason
+        return None
 
     def refusals(self, job: Job) -> list[Reason]:
         """Why the user cannot start this Job either."""
-        own = [reason for reason in self._own_reasons(job) if reason.code not in LIFTED_BY_START]
+        own = [reason for reason in self.own_reasons(job) if reason.code not in LIFTED_BY_START]
         return own + self._shared_reasons(job, Launch.USER)
 
     def inspection_reasons(self, inspection: Inspection) -> list[Reason]:
@@ -118,7 +134,7 @@ class Gates:
     def _at(self, moment: float) -> str:
         return describe_time(moment, self._now, self._world.zone)
 
-    def _own_reasons(self, job: Job) -> Iterator[Reason]:
+    def own_reasons(self, job: Job) -> Iterator[Reason]:
         if job.manual:
             text = "In the Backlog: it starts only when you start it"
             yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))
@@ -131,7 +147,9 @@ class Gates:
             cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
             retry = f"retry {job.failures} of {job.policy.retries}" if job.failures else "starts"
             text = f"{cause}; {retry} at {self._at(job.ready_at)}"
-            yield Reason(ReasonCode.BACKOFF, text, job.ready_at, remedies.start_job(job.id))
+            remedy = remedies.start_job(job.id)
+            fact = f"{cause}; waits for {retry}" if job.failures else cause
+            yield Reason(ReasonCode.BACKOFF, text, job.ready_at, remedy, timeless_text=fact)
         if hold := usage.model_hold(self._world.account_status[job.account_id], job, self._now):
             yield self._model_limit(self._world.accounts[job.account_id], hold)
 
@@ -241,8 +259,11 @@ class Gates:
             yield Reason(ReasonCode.APP_STOPPED, "The app is not running", remedy=remedies.OPEN_APP)
         if hours and not hours.contain(self._now, world.zone):
             opens = hours.next_opening(self._now, world.zone)
-            text = f"Owl's hours are {hours}; it starts at {self._at(opens)}, or with a Shift"
-            yield Reason(ReasonCode.OUTSIDE_HOURS, text, opens, remedies.START_SHIFT)
+            fact = f"Owl's hours are {hours}"
+            text = f"{fact}; it starts at {self._at(opens)}, or with a Shift"
+            yield Reason(
+                ReasonCode.OUTSIDE_HOURS, text, opens, remedies.START_SHIFT, timeless_text=fact
+            )
 
     def _machine_reasons(self) -> Iterator[Reason]:
         machine = self._world.machine
@@ -264,8 +285,11 @@ class Gates:
         if idle_at is not None and idle_at <= self._now:
             return None
         if world.machine.screen_held:
-            text = "A call or a video is keeping the screen on; starts after that, or with a Shift"
-            return Reason(ReasonCode.MACHINE_IN_USE, text, idle_at, remedies.START_SHIFT)
+            fact = "A call or a video is keeping the screen on"
+            text = f"{fact}; starts after that, or with a Shift"
+            return Reason(
+                ReasonCode.MACHINE_IN_USE, text, idle_at, remedies.START_SHIFT, timeless_text=fact
+            )
         when = f"when the machine has been idle for {describe_duration(wait)}"
         if world.mode.after_short_break:
             when += ", longer than usual since your last break was short"
@@ -275,4 +299,5 @@ class Gates:
             idle_at,
             remedies.START_SHIFT,
             queue_text=f"Work starts {when}",
+            timeless_text="The machine is in use",
         )

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from owl_desktop.core import remedies
 from owl_desktop.core.inspections.due import due_inspections
-from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse, is_rehearsal
+from owl_desktop.core.inspections.records import (
+    CheckBase,
+    CheckLanding,
+    Inspection,
+    Rehearse,
+    is_rehearsal,
+)
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -78,6 +84,8 @@ def _subjects(plan: Plan, runs: list[Execution]) -> str:
 def _subject(plan: Plan, run: Execution) -> str:
     if isinstance(run, Inspection) and isinstance(run.goal, CheckLanding):
         return f"{name_jobs(run.goal.jobs)} as merged onto {run.goal.base}"
+    if isinstance(run, Inspection) and isinstance(run.goal, CheckBase):
+        return f"{run.goal.base} of {plan.world.projects[run.project_id].name}"
     return plan.world.projects[run.project_id].name if run.job_id is None else f"#{run.job_id}"
 
 
@@ -138,5 +146,5 @@ def _nearest_to_starting(plan: Plan) -> tuple[Job, Reason] | None:
     if plan.starts:
         return None
     jobs, codes = plan.world.queue[:_JOBS_CONSULTED], list(ReasonCode)
-    reasons = [(job, reason) for job in jobs if (reason := plan.reason(job))]
+    reasons = [(job, reason) for job in jobs if (reason := plan.told_reason(job))]
     return max(reasons, key=lambda each: codes.index(each[1].code), default=None)

@@ -71,6 +71,11 @@ class Plan:
             return Reason(ReasonCode.CEILING, f"Starts {when}", queue_text=f"Work starts {when}")
         return self.gates.reason(job) or self.slots.reason(job)
 
+    def told_reason(self, job: Job) -> Reason | None:
+        """The same, without a start time that something else would prevent."""
+        reason = self.reason(job)
+        return reason and self.gates.as_told(job, reason)
+
     def inspection_reason(self, inspection: Inspection) -> Reason | None:
         """Why an Inspection that waits is not starting."""
         if not inspection.waiting or inspection in self.inspections:

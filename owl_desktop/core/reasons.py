@@ -54,3 +54,4 @@ class Reason(Record, frozen=True):
     until: float | None = None  # when it lifts by itself
     remedy: Remedy | None = None
     queue_text: str = ""  # the text as said of the whole queue, where that differs
+    timeless_text: str = ""  # for a text that says when the Job starts: the same without that

@@ -21,6 +21,12 @@ ADD_PROJECT = Remedy(
 )
 
 
+def shift_for(hours: int) -> Remedy:
+    """A Shift that ends with the queue, or after that long."""
+    command = (*START_SHIFT.command, "--for", f"{hours}h", "--until-empty")
+    return Remedy(RemedyCode.START_SHIFT, "Start a Shift", command)
+
+
 def change_setting(key: str, value: str) -> Remedy:
     command = ("owl", "config", "set", key, value)
     return Remedy(RemedyCode.CHANGE_SETTING, "Change the setting", command, field=key)
@@ -34,6 +40,11 @@ def is_for_morning_ceiling(remedy: Remedy | None) -> bool:
 def edit_account(name: str, field: str, *flags: str, label: str = "Edit the Account") -> Remedy:
     command = ("owl", "account", "set", name, *flags)
     return Remedy(RemedyCode.EDIT_ACCOUNT, label, command, account=name, field=field)
+
+
+def check_account(name: str) -> Remedy:
+    command = ("owl", "account", "check", name)
+    return Remedy(RemedyCode.CHECK_ACCOUNT, "Check it again", command, account=name)
 
 
 def sign_in(account: Account) -> Remedy | None:
@@ -111,6 +122,15 @@ def reopening_of(remedy: Remedy) -> tuple[list[int], bool]:
 def detach_job(job_id: int) -> Remedy:
     label = f"Let #{job_id} stand alone"
     return _on_job(RemedyCode.DETACH_JOB, label, ("jobs", "edit"), job_id, "--clear", "after")
+
+
+def edit_job(job_id: int, field: str, *flags: str) -> Remedy:
+    command = ("owl", "jobs", "edit", str(job_id), *flags)
+    return Remedy(RemedyCode.EDIT_JOB, f"Edit #{job_id}", command, job_id=job_id, field=field)
+
+
+def queue_job(job_id: int) -> Remedy:
+    return _on_job(RemedyCode.QUEUE_JOB, f"Queue #{job_id}", ("jobs", "edit"), job_id, "--queued")
 
 
 def _on_job(

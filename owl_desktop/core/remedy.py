@@ -14,6 +14,7 @@ class RemedyCode(StrEnum):
     CHANGE_SETTING = "change_setting"
     ADD_ACCOUNT = "add_account"
     EDIT_ACCOUNT = "edit_account"
+    CHECK_ACCOUNT = "check_account"
     SIGN_IN = "sign_in"
     ADD_PROJECT = "add_project"
     EDIT_PROJECT = "edit_project"
@@ -31,6 +32,8 @@ class RemedyCode(StrEnum):
     RESTORE_JOB = "restore_job"
     REOPEN_JOBS = "reopen_jobs"
     DETACH_JOB = "detach_job"
+    EDIT_JOB = "edit_job"
+    QUEUE_JOB = "queue_job"
 
 
 class Remedy(Record, frozen=True):

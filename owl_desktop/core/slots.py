@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from owl_desktop.core import remedies
-from owl_desktop.core.inspections.records import Inspection, is_rehearsal
+from owl_desktop.core.inspections.records import Inspection, is_base_check, is_rehearsal
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.reasons import Reason, ReasonCode
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Run
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, name_paths
 from owl_desktop.core.world import World
 
 
@@ -20,6 +20,7 @@ class Holder(NamedTuple):
     ahead_of: int | None = None
     has_agent: bool = True
     rehearses: bool = False
+    checks_base: bool = False
 
 
 class Cap(NamedTuple):
@@ -42,6 +43,7 @@ class Slots:
                 run.ahead_of,
                 isinstance(run, Run),
                 is_rehearsal(run),
+                is_base_check(run),
             )
             for run in world.executions
         ]
@@ -55,7 +57,9 @@ class Slots:
 
     def take_for(self, work: Inspection) -> None:
         holder = Holder(work.job_id, work.project_id, work.account_id, has_agent=False)
-        self._holders.append(holder._replace(rehearses=is_rehearsal(work)))
+        self._holders.append(
+            holder._replace(rehearses=is_rehearsal(work), checks_base=is_base_check(work))
+        )
 
     def binding_cap(self, job: Job | Inspection) -> Cap | None:
         """An Inspection with no Agent has no Account, whose cap neither binds nor counts it."""
@@ -87,9 +91,9 @@ class Slots:
             return None
         holders = ", ".join(_describe(holder) for holder in cap.holders)
         text = f"Waits for {holders}: {self.limit(cap, job)}"
-        return Reason(cap.code, text, remedy=self._raising(cap, job))
+        return Reason(cap.code, text, remedy=self.raising(cap, job))
 
-    def _raising(self, cap: Cap, job: Job | Inspection) -> Remedy:
+    def raising(self, cap: Cap, job: Job | Inspection) -> Remedy:
         frozen = [each.job_id for each in cap.holders if each.frozen and each.job_id]
         if frozen and isinstance(job, Inspection):  # the user is waiting, and it will not thaw
             return remedies.stop_job(frozen[0])
@@ -102,9 +106,30 @@ class Slots:
         return remedies.change_setting("max_parallel", size)
 
 
+def lower_caps(world: World) -> Reason | None:
+    """The caps of Projects and Accounts that still bind below the global one."""
+    most = world.settings.max_parallel
+    option = ("max_parallel", "--max-parallel", str(most))
+    projects = [p for p in world.projects.values() if not p.removed and p.max_parallel < most]
+    accounts = [a for a in world.accounts.values() if not a.removed and a.max_parallel < most]
+    caps = [f"Project {each.name} ({each.max_parallel})" for each in projects]
+    caps += [f"Account {each.name} ({each.max_parallel})" for each in accounts]
+    text = f"Lower caps still apply to {name_paths(caps)}."
+    if projects:
+        return Reason(
+            ReasonCode.PROJECT_CAP, text, remedy=remedies.edit_project(projects[0].name, *option)
+        )
+    if accounts:
+        return Reason(
+            ReasonCode.ACCOUNT_CAP, text, remedy=remedies.edit_account(accounts[0].name, *option)
+        )
+    return None
+
+
 def _describe(holder: Holder) -> str:
     if holder.job_id is None:
         work = "rehearsal" if holder.rehearses else "check before a merge"
+        work = "check of a base" if holder.checks_base else work
         return f"Owl's {work}{' (frozen)' if holder.frozen else ''}"
     if not holder.has_agent:
         return f"Owl's check of #{holder.job_id}{' (frozen)' if holder.frozen else ''}"

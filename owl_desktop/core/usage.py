@@ -150,7 +150,9 @@ def _at_window_ceiling(
     return Reason(ReasonCode.CEILING, text, reading.lapses_at, remedy)
 
 
-def _at_step(world: World, account: Account, reading: Reading, ceiling: float, now: float) -> Reason:
+def _at_step(
+    world: World, account: Account, reading: Reading, ceiling: float, now: float
+) -> Reason:
     """It lifts at the first step that leaves room to start, which is usually the next."""
     share, resets_at = account.daily_share, reading.lapses_at
     steps = list(pacing.later_steps(account.weekly_ceiling, share, resets_at, now))

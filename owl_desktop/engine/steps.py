@@ -6,7 +6,7 @@ whatever it read before an `await` may have changed after it.
 
 import logging
 from collections import deque
-from collections.abc import Callable, Coroutine, Generator, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -61,6 +61,14 @@ class Promise(Generic[_T]):
             waiter()
         else:
             self._waiters.append(waiter)
+
+    @staticmethod
+    def first(promises: "Iterable[Promise[Any]]") -> "Promise[None]":
+        """Settles once any of them has."""
+        first: Promise[None] = Promise()
+        for each in promises:
+            each.when_settled(lambda: None if first._outcome else first.settle(None))
+        return first
 
     def __await__(self) -> Generator["Promise[_T]", None, _T]:
         yield self

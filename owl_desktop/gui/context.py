@@ -35,6 +35,7 @@ class Context(QObject):
     setting_requested = Signal(str)
     new_project_requested = Signal()
     import_requested = Signal(object)
+    good_night_requested = Signal()
     toast_requested = Signal(str, object)
 
     def __init__(self, link: Link, paths: Paths) -> None:
@@ -74,6 +75,9 @@ class Context(QObject):
     def import_jobs(self, path: Path | None = None) -> None:
         """With no `path`, asks for a file."""
         self.import_requested.emit(path)
+
+    def good_night(self) -> None:
+        self.good_night_requested.emit()
 
     def toast(self, text: str, undo: Callable[[], object] | None = None) -> None:
         self.toast_requested.emit(text, undo)

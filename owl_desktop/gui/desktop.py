@@ -8,18 +8,16 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
-from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.dock import Dock
+from owl_desktop.gui.evening.quitting import ask_before_quitting, quit_warning
 from owl_desktop.gui.icons import icon
 from owl_desktop.gui.notices import Notices
 from owl_desktop.gui.shell.placement import Placement
 from owl_desktop.gui.theme import apply_theme
 from owl_desktop.gui.tray import Tray
-from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.service.link import Link
 from owl_desktop.system.notifications import Notification
 from owl_desktop.system.paths import Paths
@@ -29,7 +27,6 @@ if TYPE_CHECKING:
     from owl_desktop.gui.needs_you.page import NeedsYouPage
     from owl_desktop.gui.shell.window import MainWindow
 
-_MOST_JOBS_NAMED = 6
 _TRAY_FIRST_MS = 60  # for the panel to take the icon and draw it, before the window is built
 
 
@@ -68,6 +65,7 @@ class Desktop(QObject):
         context.help_requested.connect(self._help_job)
         context.new_job_requested.connect(self._new_job)
         context.edit_requested.connect(self._edit_job)
+        context.good_night_requested.connect(self._say_good_night)
         context.toast_requested.connect(self._toast)
         self.tray.open_requested.connect(self.open_window)
         self.tray.quit_requested.connect(self.ask_to_quit)
@@ -105,8 +103,8 @@ class Desktop(QObject):
     @Slot()
     def ask_to_quit(self) -> None:
         if warning := quit_warning(self.context.link.snapshot):
-            parent = self._shown_window
-            self._question = confirm(parent, "Quit Owl?", warning, "Quit", self.quit_requested.emit)
+            quit_now = self.quit_requested.emit
+            self._question = ask_before_quitting(self._shown_window, warning, quit_now)
         else:
             self.quit_requested.emit()
 
@@ -157,6 +155,13 @@ class Desktop(QObject):
     def _edit_job(self, job_id: int) -> None:
         self._editor.edit(self._shown_window, job_id)
 
+    def _say_good_night(self) -> None:
+        from owl_desktop.gui.evening.dialog import GoodNightDialog
+
+        self.open_window()
+        if not any(each.isVisible() for each in self.window.findChildren(GoodNightDialog)):
+            GoodNightDialog(self.window, self.context).open()
+
     def _toast(self, text: str, undo: Callable[[], object] | None) -> None:
         if window := self._shown_window:
             window.toast.say(text, undo)
@@ -169,18 +174,3 @@ class Desktop(QObject):
 
     def _show_in_window(self, notification: Notification) -> None:
         self.window.show_notice(notification, self.notices.act)
-
-
-def quit_warning(snapshot: Snapshot) -> str:
-    """What quitting now would cost, if anything."""
-    world = snapshot.world
-    jobs = [world.jobs[run.job_id] for run in world.runs if run.job_id in world.jobs]
-    if not jobs:
-        return ""
-    lines = [f"Quitting interrupts {counted(len(jobs), 'Run')}. The work so far is kept."]
-    for job in sorted(jobs, key=lambda job: job.ttl)[:_MOST_JOBS_NAMED]:
-        left = f"will have {counted(job.ttl - 1, 'Run')} left"
-        if job.ttl == 1:
-            left = "is on its last Run, so it will wait until you extend it"
-        lines.append(f"#{job.id}, “{first_line(job.title, 60)}”, {left}.")
-    return "\n\n".join(lines)

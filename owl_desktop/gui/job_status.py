@@ -118,7 +118,9 @@ def _reason_badge(job: JobView, reason: ReasonView, snapshot: Snapshot) -> Badge
     if job.id in snapshot.plan.awaiting_probe:
         return _STATES[JobState.PENDING]
     if reason.code is ReasonCode.BACKOFF and reason.until:
-        return Badge(f"Retry at {when(reason.until, snapshot)}")
+        gates, waiting = snapshot.plan.gates, snapshot.world.jobs.get(job.id)
+        if not (waiting and gates.obstacle(waiting, beyond=gates.reason(waiting))):
+            return Badge(f"Retry at {when(reason.until, snapshot)}")
     return _REASONS.get(reason.code, Badge("Waiting"))
 
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QWidget
 
-from owl_desktop.control.accounts import AccountView
+from owl_desktop.control.accounts import AccountView, ProbeAccount
 from owl_desktop.control.app import Resume
 from owl_desktop.control.jobs import EditJob, JobOptions, ShowJob
 from owl_desktop.control.projects import ProjectView, TryProject
@@ -165,6 +165,9 @@ _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = 
     RemedyCode.CHANGE_SETTING: lambda context, _, remedy: context.open_setting(remedy.field or ""),
     RemedyCode.ADD_ACCOUNT: _open_account_form,
     RemedyCode.EDIT_ACCOUNT: _open_account_form,
+    RemedyCode.CHECK_ACCOUNT: lambda context, _, remedy: context.link.send(
+        ProbeAccount(_account(context, remedy).name)
+    ),
     RemedyCode.SIGN_IN: _sign_in,
     RemedyCode.ADD_PROJECT: lambda context, _, remedy: context.new_project(),
     RemedyCode.EDIT_PROJECT: _open_project_form,
@@ -182,4 +185,8 @@ _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = 
     ),
     RemedyCode.REOPEN_JOBS: _reopen,
     RemedyCode.DETACH_JOB: _detach,
+    RemedyCode.EDIT_JOB: lambda context, _, remedy: context.edit_job(_job_id(remedy)),
+    RemedyCode.QUEUE_JOB: lambda context, _, remedy: context.link.send(
+        EditJob(id=_job_id(remedy), options=JobOptions(manual=False))
+    ),
 }

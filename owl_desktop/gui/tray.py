@@ -68,6 +68,7 @@ class Tray(QSystemTrayIcon):
             action(menu, jobs_need_you(stuck), lambda: context.go_to(PageName.NEEDS_YOU))
         menu.addSeparator()
         action(menu, "New Job…", context.new_job)
+        action(menu, "Good night…", context.good_night)
         menu.addMenu(self._shifts)
         action(menu, pause_verb(context.link), lambda: toggle_pause(context.link))
         menu.addSeparator()

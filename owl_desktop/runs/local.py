@@ -12,6 +12,7 @@ from owl_desktop.agents.kits import list_kit
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.accounts import Account, Billing, Fault, FaultKind, Probe, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evening.bases import BaseLook
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.feedback import Feedback
@@ -28,6 +29,7 @@ from owl_desktop.runs.branches import cleanup, on_demand
 from owl_desktop.runs.execution import recovery
 from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
+from owl_desktop.runs.inspections.base import look_at_base
 from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
 from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
@@ -179,6 +181,18 @@ class LocalWorkshop:
                 return open_pull_request(repo, work, description)
             with self._merging:
                 return deliveries.merge(repo, work)
+
+    def look_at_base(self, project: Project, base: str) -> BaseLook:
+        try:
+            with _in_words():
+                return look_at_base(self._tools, project, base, self._closed.is_set)
+        except OwlError as error:
+            return BaseLook(problem=error.message)
+
+    def sleep_risk(self) -> str | None:
+        from owl_desktop.system.keep_awake import KeepAwake  # it loads D-Bus
+
+        return KeepAwake().problem()
 
     def base_tips(self, works: Sequence[Work]) -> Mapping[tuple[int, str], str]:
         return self._base_tips.of(works)

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Probe, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evening.bases import BaseLook
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.kit import Item
@@ -158,6 +159,12 @@ class Workshop(Protocol):
 
     def deliver(self, work: Work, delivery: Delivery) -> Delivered:
         """Merges or opens a pull request, or refuses and changes nothing. Safe to repeat."""
+
+    def look_at_base(self, project: Project, base: str) -> BaseLook:
+        """Runs none of the Project's commands."""
+
+    def sleep_risk(self) -> str | None:
+        """Why this machine cannot be kept awake, if it cannot."""
 
     def base_tips(self, works: Sequence[Work]) -> Mapping[tuple[int, str], str]:
         """By Project and base. Cheap while no ref has moved."""

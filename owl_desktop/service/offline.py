@@ -6,6 +6,7 @@ from typing import cast
 
 from owl_desktop.control.app import GetStatus
 from owl_desktop.control.command import Command, Reply
+from owl_desktop.control.evening import GetEvening
 from owl_desktop.core.errors import OwlError
 from owl_desktop.engine.context import Listener
 from owl_desktop.engine.scheduler import Scheduler
@@ -23,7 +24,7 @@ def handle_offline(paths: Paths, command: Command[Reply], request_id: str) -> Re
     with logging_to(paths, errors_only=True), open_store(paths) as store:
         ports = real_ports(paths, Listener())
         scheduler = Scheduler(store, ports, serving=False)
-        if isinstance(command, GetStatus):
+        if isinstance(command, GetStatus | GetEvening):
             scheduler.machine_changed(read_machine(scheduler.snapshot().world.settings.idle_after))
         scheduler.submit(command, answers.append, request_id)
         # On a thread of its own, so that Ctrl+C cannot land in the middle of a step.

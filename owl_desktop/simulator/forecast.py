@@ -17,6 +17,7 @@ from owl_desktop.control.forecast import (
     Leftover,
 )
 from owl_desktop.core import idleness, lifecycle
+from owl_desktop.core.evening.records import Night
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.plan import Plan, plan
 from owl_desktop.core.queue_index import Line, line_of
@@ -52,9 +53,23 @@ _WAIT_LABELS = {
 def forecast(
     world: World, now: float, span: Span, estimate: Callable[[Job], Estimate], past: Past = NO_PAST
 ) -> Forecast:
+    return _play(world, now, span, estimate, past).forecast(estimate)
+
+
+def forecast_and_night(
+    world: World, now: float, span: Span, estimate: Callable[[Job], Estimate], past: Past = NO_PAST
+) -> tuple[Forecast, Night]:
+    """With the same night as the evening's rules take it."""
+    telling = _play(world, now, span, estimate, past)
+    return telling.forecast(estimate), telling.night()
+
+
+def _play(
+    world: World, now: float, span: Span, estimate: Callable[[Job], Estimate], past: Past
+) -> "_Telling":
     played = Playback(world, now, span, estimate, past)
     played.play()
-    return _Telling(world, now, span, played).forecast(estimate)
+    return _Telling(world, now, span, played)
 
 
 class _Telling:
@@ -68,6 +83,19 @@ class _Telling:
         ids = dict.fromkeys([*running, *(job.id for job in world.queue), *yet_to_add])
         self._jobs = [played.jobs[job_id] for job_id in ids]
         self._names = {job.id: _name(job, world) for job in self._jobs}
+        self._still_open = [work.run for work in played.open.values()]
+        self._last_plan = plan(replace(played.world, runs=self._still_open), played.now)
+
+    def night(self) -> Night:
+        runs = (*(each.run for each in self._played.ended), *self._still_open)
+        stuck = (job for job in self._jobs if job.state in (JobState.BLOCKED, JobState.EXHAUSTED))
+        return Night(
+            back_at=self._span.back_at,
+            jobs=self._jobs,
+            morning=self._last_plan,
+            worked_on={(run.project_id, run.account_id) for run in runs},
+            fates={job.id: self._fate(job) for job in stuck if not lifecycle.is_orphan(job)},
+        )
 
     def forecast(self, estimate: Callable[[Job], Estimate]) -> Forecast:
         finishing = tuple(
@@ -154,9 +182,7 @@ class _Telling:
         return ForecastWait(starts_at, ends_at, reason.code, label, reason.text)
 
     def _unfinished(self) -> tuple[Leftover, ...]:
-        played = self._played
-        runs = [work.run for work in played.open.values()]
-        last_plan = plan(replace(played.world, runs=runs), played.now)
+        last_plan = self._last_plan
         groups = defaultdict(list)
         shared: dict[Line, tuple[str, str]] = {}
         pending, review = JobState.PENDING, JobState.REVIEW

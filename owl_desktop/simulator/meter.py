@@ -56,7 +56,9 @@ class Meter:
         turn = inf
         for reading, rate in self._rates:
             for launch in launches:
-                ceiling = usage.ceiling_for(self._world, self._account, reading, launch, self._since)
+                ceiling = usage.ceiling_for(
+                    self._world, self._account, reading, launch, self._since
+                )
                 turn = min(turn, reading.lapses_at, self._used_up(ceiling - reading.percent, rate))
         return turn
 

@@ -150,8 +150,8 @@ class Week(MeteredNight):
 class SharedWeek(Week):
     """Each day the user wants from half to one and a half times `points_a_day` of each Account.
 
-    Both weeks begin with the first night and end with the seventh day. Owl learns of the user's use
-    from its probes.
+    They work from 09:00 to 18:00. Each seed has its own hour of the reset, between 08:00 and 23:00,
+    so the week holds seven whole nights. Owl learns of the user's use from its probes.
     """
 
     driver = "claude"
@@ -160,22 +160,30 @@ class SharedWeek(Week):
         super().__init__(home, seed, slots=2, nights=7)
         self.days_short = 0
         self._dice, self._points_a_day = Random(f"daytime {seed}"), points_a_day
+        reset_hour = 8 + 15 * (seed % len(SEEDS) + 0.5) / len(SEEDS)
+        self._resets_at = self.clock.now() + 7 * DAY - (23 - reset_hour) * HOUR
+        self._before_reset = min(max((reset_hour - 9) / 9, 0), 1)  # of that day's work
         for name in ACCOUNTS:
-            self.providers[name].used[Window.WEEKLY] = 0, self.clock.now() + 7 * DAY
+            self.providers[name].used[Window.WEEKLY] = 0, self._resets_at
+        self._work(1 - self._before_reset)
         self.workshop.probe_for = self._probe
 
     def _probe(self, account):
         return Probe(tuple(self.providers[account.name].readings(self.clock.now())))
 
     def _spend_the_day(self):
+        is_last = self._resets_at < self.clock.now() + DAY
+        self._work(self._before_reset if is_last else 1)
+        super()._spend_the_day()
+
+    def _work(self, share_of_day):
         is_short = False
         for name in ACCOUNTS:
-            used, resets_at = self.providers[name].used[Window.WEEKLY]
-            wanted = used + self._points_a_day * self._dice.uniform(0.5, 1.5)
-            self.providers[name].used[Window.WEEKLY] = min(wanted, 100), resets_at
+            used, _ = self.providers[name].used[Window.WEEKLY]
+            wanted = used + share_of_day * self._points_a_day * self._dice.uniform(0.5, 1.5)
+            self.providers[name].used[Window.WEEKLY] = min(wanted, 100), self._resets_at
             is_short |= wanted > 100
         self.days_short += is_short
-        super()._spend_the_day()
 
 
 def head_of_line(world, now):

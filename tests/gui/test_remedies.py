@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from owl_desktop.control.accounts import AccountOptions, AddAccount
+from owl_desktop.control.accounts import AccountOptions, AddAccount, ProbeAccount
 from owl_desktop.control.app import Pause
 from owl_desktop.control.jobs import DropJob, RetryJob, StartJob
 from owl_desktop.core import remedies
@@ -23,6 +23,7 @@ DIALOGS = {
     remedies.extend_job(1): "Extend",
     remedies.retry_job(1): "Retry",
     remedies.detach_job(1): "Let #1 stand alone?",
+    remedies.edit_job(1, "model", "--model", "MODEL"): "Edit #1",
 }
 FIELDS = {
     remedies.edit_account("personal", "weekly_ceiling", "--weekly", "99"): "The week",
@@ -33,6 +34,8 @@ STARTS = (remedies.start_job(1), remedies.end_frozen_run(1))
 TESTED_SINGLY = {
     *(RemedyCode.RESUME, RemedyCode.START_SHIFT, RemedyCode.REVIEW_JOBS),
     *(RemedyCode.SHOW_JOB, RemedyCode.RESTORE_JOB, RemedyCode.STOP_JOB),
+    RemedyCode.CHECK_ACCOUNT,
+    RemedyCode.QUEUE_JOB,  # in evening/test_good_night.py
     *(RemedyCode.CHECK_JOB, RemedyCode.REOPEN_JOBS),  # in review/test_landing.py
 }
 
@@ -52,6 +55,14 @@ def press(gui):
         gui.click(remedy.label, gui.window.toast)
 
     return press
+
+
+def test_a_remedy_probes_an_account(gui, press):
+    sent = []
+    gui.link.sent.connect(lambda _ticket, command: sent.append(command))
+    press(remedies.check_account("personal"))
+
+    assert ProbeAccount("personal") in sent
 
 
 def test_every_code_is_tested_here():

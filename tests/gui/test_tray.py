@@ -59,7 +59,7 @@ def test_the_menu_starts_and_ends_a_shift_for_one_account(gui):
     assert gui.link.snapshot.shifts() == ()
 
 
-def test_quit_asks_only_while_a_run_is_in_flight_and_warns_of_a_last_one(gui):
+def test_quit_asks_only_if_there_is_work_and_warns_of_a_last_run(gui):
     quits = []
     gui.desktop.quit_requested.connect(lambda: quits.append(True))
     choose(gui, "Quit")

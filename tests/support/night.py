@@ -14,8 +14,9 @@ from owl_desktop.control.jobs import AddJob, JobOptions, ListQueue, ShowJob
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.accounts import Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evening.bases import BaseLook
 from owl_desktop.core.evidence.findings import Code, Finding
-from owl_desktop.core.inspections.records import TryNewBase
+from owl_desktop.core.inspections.records import TryNewBase, is_base_check
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Ending
@@ -28,6 +29,7 @@ from owl_desktop.store.store import Store
 from owl_desktop.system.paths import Paths
 from tests.support.scripted_work import (
     Attempt,
+    ScriptedBaseCheck,
     ScriptedInspection,
     ScriptedRehearsal,
     ScriptedRun,
@@ -90,6 +92,7 @@ class ScriptedWorkshop:
     base: str = "base"  # the commit that every base is at
     inspections: list = field(default_factory=list)
     inspection_for: object = lambda order: Attempt(5 * MINUTE)
+    base_checks: list = field(default_factory=list)
     rehearsals: list = field(default_factory=list)
     rehearsal_for: object = lambda order: Attempt(0)
 
@@ -99,7 +102,11 @@ class ScriptedWorkshop:
 
     @property
     def open_work(self):
-        return [each for each in (*self.runs, *self.inspections, *self.rehearsals) if not each.over]
+        return [
+            each
+            for each in (*self.runs, *self.inspections, *self.rehearsals, *self.base_checks)
+            if not each.over
+        ]
 
     def launch(self, order, reporter):
         script = self.script[order.job.id]
@@ -112,6 +119,9 @@ class ScriptedWorkshop:
         return Ending(Cause.CRASHED, "Owl died")
 
     def inspect(self, order, reporter):
+        if is_base_check(order.inspection):
+            self.base_checks.append(ScriptedBaseCheck(order, reporter, self.inspection_for(order)))
+            return self.base_checks[-1]
         if order.stack:
             rehearsal = ScriptedRehearsal(order, reporter, self.rehearsal_for(order), self.base)
             self.rehearsals.append(rehearsal)
@@ -187,6 +197,15 @@ class ScriptedWorkshop:
 
     def base_tips(self, works):
         return {(work.project.id, work.workspace.base): self.base for work in works}
+
+    def look_at_base(self, project, base):
+        key = repr((self.base, project.setup, project.checks))
+        passed = (each for each in self.base_checks if each.has_passed)
+        has_passed = any(each.execution.goal.key == key for each in passed)
+        return BaseLook(commit=self.base, key=key, has_passed=has_passed)
+
+    def sleep_risk(self):
+        return None
 
     def hand_edits(self, work):
         return ()

@@ -107,6 +107,14 @@ class ScriptedInspection(ScriptedRun):
         return Ending(cause, detail, checks=(check,), findings=findings, worked_seconds=self.worked)
 
 
+class ScriptedBaseCheck(ScriptedInspection):
+    has_passed = False
+
+    def ending(self, cause, detail):
+        self.has_passed = cause is Cause.PASSED
+        return Ending(cause, detail, worked_seconds=self.worked)
+
+
 def tree_of(jobs):
     return "tree-" + "-".join(map(str, jobs))
 

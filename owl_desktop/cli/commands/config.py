@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import click
 
-from owl_desktop.cli.connection import acknowledge, answer, send
+from owl_desktop.cli.connection import answer, send
 from owl_desktop.cli.params.options import Group, Parsed, examples, json_option
 from owl_desktop.cli.terminal.output import Styled, dim, say
-from owl_desktop.cli.terminal.table import Column, print_table
+from owl_desktop.cli.terminal.table import Column, print_remedy, print_table, print_wrapped
 from owl_desktop.control.app import GetSetting, ListSettings, SetSetting, SettingView
 from owl_desktop.core.settings import SETTINGS
 from owl_desktop.system.paths import Paths
@@ -62,7 +62,12 @@ def get(key: str, as_json: bool) -> None:
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change a setting. It takes effect at once."""
     setting = send(SetSetting(key, value))
-    acknowledge(setting, as_json, f"{setting.key} is now {_value(setting)}.")
+    answer(setting, as_json, _show_change)
+
+
+def _show_change(setting: SettingView) -> None:
+    print_wrapped(f"{setting.key} is now {_value(setting)}. {setting.remark}".rstrip())
+    print_remedy(setting.remedy)
 
 
 @config.command(epilog=examples('"$EDITOR" "$(owl config path)"'))

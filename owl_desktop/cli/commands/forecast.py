@@ -1,5 +1,6 @@
 """`owl forecast`."""
 
+from collections.abc import Callable
 from datetime import time
 
 import click
@@ -14,14 +15,22 @@ _NOW = "now"
 _LEAVE = Parsed("TIME", lambda text: _NOW if text.lower() == _NOW else parse_time_of_day(text))
 
 
+def hours_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `leave` and `back`, which `hours_query` takes."""
+    leave = "When you leave, or “now”; 23:00 by default."
+    back = "When you are back; by default back_at, or 08:00."
+    command = click.option("--until", "back", type=TIME_OF_DAY, help=back)(command)
+    return click.option("--from", "leave", type=_LEAVE, help=leave)(command)
+
+
+def hours_query(leave: time | str | None, back: time | None) -> GetForecast:
+    leave_at = leave if isinstance(leave, time) else None
+    return GetForecast(leave=leave_at, leave_now=leave == _NOW, back=back)
+
+
 @click.command(epilog=examples("owl forecast", "owl forecast --from now --until 07:30"))
-@click.option("--from", "leave", type=_LEAVE, help="When you leave, or “now”; 23:00 by default.")
-@click.option(
-    "--until", "back", type=TIME_OF_DAY, help="When you are back; by default back_at, or 08:00."
-)
+@hours_options
 @json_option
 def forecast(leave: time | str | None, back: time | None, as_json: bool) -> None:
     """Say what the queue will do tonight."""
-    leave_at = leave if isinstance(leave, time) else None
-    query = GetForecast(leave=leave_at, leave_now=leave == _NOW, back=back)
-    answer(send(query), as_json, show_forecast)
+    answer(send(hours_query(leave, back)), as_json, show_forecast)

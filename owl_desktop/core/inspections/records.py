@@ -45,7 +45,15 @@ class CheckLanding(_Goal, frozen=True, tag="landing"):
     style: MergeStyle
 
 
-Goal = CheckWork | TryNewBase | Rehearse | CheckLanding
+class CheckBase(_Goal, frozen=True, tag="base"):
+    """Runs setup and the checks on a base, before the night."""
+
+    base: str
+    commit: str
+    key: str  # of the pass
+
+
+Goal = CheckBase | CheckWork | TryNewBase | Rehearse | CheckLanding
 
 
 class Inspection(Execution, frozen=True, kw_only=True):
@@ -66,6 +74,10 @@ class Inspection(Execution, frozen=True, kw_only=True):
         goal = self.goal
         is_on_base = isinstance(goal, Rehearse | CheckLanding) and goal.base == base
         return is_on_base and self.project_id == project_id
+
+
+def is_base_check(work: Execution) -> bool:
+    return isinstance(work, Inspection) and isinstance(work.goal, CheckBase)
 
 
 def is_rehearsal(work: Execution) -> bool:

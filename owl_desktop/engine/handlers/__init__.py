@@ -5,6 +5,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     adding,
     automation,
     decisions,
+    evening,
     forecast,
     inspecting,
     kit,

@@ -162,8 +162,7 @@ async def probe_account(ctx: Context, command: ProbeAccount) -> AccountView:
     await _looked_at(ctx, account.id)
     status = ctx.ledger.account_status[account.id]
     if status.tool.can_probe and not status.tool.problem:
-        ctx.health.update(account.id, usage.before_check(status))
-        await ctx.health.probe(account.id)
+        await ctx.health.check(account.id)
     return ctx.glance().account(ctx.ledger.accounts[account.id])
 
 

@@ -1,26 +1,34 @@
 """The forecast of a night, which is played away from the scheduler thread."""
 
+from collections.abc import Callable
 from functools import partial
 
 from owl_desktop.control.forecast import Forecast, GetForecast
+from owl_desktop.core.evening.records import Night
 from owl_desktop.core.new_jobs import rule_key
 from owl_desktop.core.world import World
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
 from owl_desktop.engine.transitions import has_dropped_parent
 from owl_desktop.simulator.estimates import RUNS_CONSULTED, Estimates, inspection_seconds
-from owl_desktop.simulator.forecast import forecast
+from owl_desktop.simulator.forecast import forecast_and_night
 from owl_desktop.simulator.past import Past
 from owl_desktop.simulator.span import span_for
 
 
 @handler
 async def get_forecast(ctx: Context, command: GetForecast) -> Forecast:
-    world, now = ctx.world(lasting=True), ctx.now()
-    estimates = Estimates(world, ctx.store.recent_runs(RUNS_CONSULTED))
-    span = span_for(command, world, now)
-    past = _past_of(ctx, world)
-    return await ctx.steps.elsewhere(partial(forecast, world, now, span, estimates, past))
+    told, _ = await ctx.steps.elsewhere(night_to_play(ctx, ctx.world(lasting=True), command))
+    return told
+
+
+def night_to_play(
+    ctx: Context, world: World, hours: GetForecast
+) -> Callable[[], tuple[Forecast, Night]]:
+    """Reads all that the forecast needs, and returns the work for another thread."""
+    estimates, now = Estimates(world, ctx.store.recent_runs(RUNS_CONSULTED)), ctx.now()
+    span = span_for(hours, world, now)
+    return partial(forecast_and_night, world, now, span, estimates, _past_of(ctx, world))
 
 
 def _past_of(ctx: Context, world: World) -> Past:

@@ -38,6 +38,11 @@ class AccountHealth:
             )
         return self._probes[account_id]
 
+    def check(self, account_id: int) -> Promise[None]:
+        """A probe that the user asked for."""
+        self.update(account_id, usage.before_check(self._ctx.ledger.account_status[account_id]))
+        return self.probe(account_id)
+
     async def _probe(self, account_id: int) -> None:
         if status := await status_after_probe(self._ctx, account_id):
             self.update(account_id, status)

@@ -96,7 +96,14 @@ class RunControl:
     async def ended(self, run_id: int) -> None:
         """Returns once the end of the Run or Inspection is saved."""
         if self._ctx.ledger.execution(run_id):
-            await self._ends.setdefault(run_id, Promise())
+            await self.end_of(run_id)
+
+    def end_of(self, run_id: int) -> Promise[None]:
+        if self._ctx.ledger.execution(run_id):
+            return self._ends.setdefault(run_id, Promise())
+        over: Promise[None] = Promise()
+        over.settle(None)
+        return over
 
     def follow_clock_jump(self, seconds: float) -> None:
         """Moves the marks that waits are counted from, so that no wait ends early or late."""

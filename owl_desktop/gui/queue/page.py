@@ -12,6 +12,7 @@ from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
 from owl_desktop.core.text import counted, first_line, name_ports
 from owl_desktop.gui.context import Context, PageName
+from owl_desktop.gui.evening.sleep_banner import SleepBanner
 from owl_desktop.gui.queue.ordering import QueueTable
 from owl_desktop.gui.queue.table import JobTable
 from owl_desktop.gui.remedies import RemedyButton
@@ -39,6 +40,7 @@ _ACCOUNT_REMEDIES = {
     ReasonCode.NEEDS_CEILING: "Set a ceiling for",
 }
 _IN_THE_HEADER = (RemedyCode.RESUME, RemedyCode.START_SHIFT)  # as Resume and “Work for…”
+_ABOUT_GOOD_NIGHT = "Find out what would waste the night (Ctrl+Shift+G)"
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740
 
@@ -62,6 +64,7 @@ class QueuePage(Page):
         self.backlog.horizontalHeader().hide()
         for widget in (self.state, self.ports, self.problems, self._tonight, self.filter_note):
             self.body.addWidget(widget)
+        self.body.insertWidget(self.body.indexOf(self._tonight), SleepBanner(context))
         lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=8)
         for widget, share in ((self.table, 3), (self.empty, 3), (self.backlog, 2)):
             lists.setStretchFactor(widget, share)
@@ -83,6 +86,7 @@ class QueuePage(Page):
             Button("Import…", context.import_jobs, tip="Add Jobs from a list in a file (Ctrl+I)"),
             self.pause,
             self.work_for,
+            Button("Good night", context.good_night, tip=_ABOUT_GOOD_NIGHT),
             Button("New Job", context.new_job, kind="primary", tip="New Job (Ctrl+N)"),
         )
 

@@ -27,13 +27,15 @@ class SettingRow(QWidget):
         self.input.setAccessibleDescription(setting.about)
         self.input.setToolTip(tooltip(f"{key} in config.toml"))
         self.error = Label(tone=Tone.DANGER, scale=SMALL, wrap=True)
+        self.remark = Label(tone=Tone.WARNING, scale=SMALL, wrap=True)
         about = f"Put {name} back to {_words(_text(setting.default))}"
         self.reset = Button(about, self._reset, kind="quiet", icon="restart", icon_only=True)
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
         meaning = Label(setting.about, Tone.MUTED, scale=SMALL, wrap=True)
-        words = column(STRETCH, Label(name, bold=True), meaning, self.error, STRETCH, gap=2)
+        notes = meaning, self.remark, self.error
+        words = column(STRETCH, Label(name, bold=True), *notes, STRETCH, gap=2)
         slot = holder(row(self.input))
         slot.setFixedWidth(scaled(_INPUT_WIDTH))
         line = row(words, slot, self.reset)
@@ -76,6 +78,7 @@ class SettingRow(QWidget):
             self.input.setText("" if parse_setting(self._key, text) is None else text)
             self.input.setCursorPosition(0)
         self.reset.setVisible(setting.value != setting.default)
+        self.remark.say(setting.remark)
         self._say("")
 
     def _save_typed(self) -> None:

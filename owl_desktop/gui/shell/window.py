@@ -88,6 +88,7 @@ class MainWindow(LiveWidget):
         self.sidebar.finder.clicked.connect(self._find.trigger)
         action(self, "New Job", self.context.new_job, "Ctrl+N")
         action(self, "Import Jobs", self.context.import_jobs, "Ctrl+I")
+        action(self, "Good night", self.context.good_night, "Ctrl+Shift+G")
         action(self, "Pause or resume", partial(toggle_pause, self.context.link), "Ctrl+P")
         action(self, "List the keys", self._list_keys, "?", "Shift+?")
         action(self, "Close the window", self.close, "Ctrl+W")

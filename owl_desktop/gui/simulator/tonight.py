@@ -53,7 +53,7 @@ class TonightStrip(LiveWidget):
         self.refresh(self.context.link.snapshot)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        self._forecast.ask(self.query, _what_matters(snapshot))
+        self._forecast.ask(self.query, forecast_facts(snapshot))
 
     def _show(self, night: Forecast) -> None:
         self.night = night
@@ -82,7 +82,8 @@ class TonightStrip(LiveWidget):
         dialog.open()
 
 
-def _what_matters(snapshot: Snapshot) -> object:
+def forecast_facts(snapshot: Snapshot) -> object:
+    """What a forecast depends on."""
     world = snapshot.world
     is_disk_low = world.free_bytes is not None and world.free_bytes < world.settings.min_free_disk
     steady = replace(world, free_bytes=None, standings={})

@@ -24,6 +24,12 @@ def passes_in_a_checkout(
         yield Passes(Testbed(checkout, project, commands, tools.paths), tools.passes)
 
 
+def pass_key(repo: Repo, project: Project, surroundings: str, commit: str, set_up_at: str) -> str:
+    both = [tree_of(repo, each) for each in dict.fromkeys((commit, set_up_at))]
+    sandbox = project.sandbox_checks and project.sandbox
+    return digest(list(dict.fromkeys(both)), surroundings, project.checks, project.junit, sandbox)
+
+
 class Passes:
     """For one piece of work. Within that, a tree that failed is not checked again either."""
 
@@ -46,12 +52,8 @@ class Passes:
         return self._known[key]
 
     def _key(self, commit: str, set_up_at: str) -> str:
-        testbed, project = self.testbed, self.testbed.project
-        both = [tree_of(testbed.checkout.repo, each) for each in dict.fromkeys((commit, set_up_at))]
-        sandbox = project.sandbox_checks and project.sandbox
-        return digest(
-            list(dict.fromkeys(both)), testbed.surroundings, project.checks, project.junit, sandbox
-        )
+        bed = self.testbed
+        return pass_key(bed.checkout.repo, bed.project, bed.surroundings, commit, set_up_at)
 
     def _run(self, commit: str, name: str, set_up_at: str, rerun: bool) -> Pass:
         every = list(range(len(self.testbed.project.checks)))

@@ -55,12 +55,7 @@ class Testbed:
 
     @cached_property
     def surroundings(self) -> str:
-        """A digest of all that setup depends on, but for the commit."""
-        project, top = self.project, self._repo.path
-        copies = [(path, _fingerprint(top, path)) for path in copying.matching(project, top)]
-        return digest(
-            project.path, project.folder, project.setup, sorted(project.env.items()), copies
-        )
+        return surroundings_of(self.project, self._repo.path)
 
     def prepare(self, commit: str, name: str) -> list[StepResult]:
         """Leaves the commit's files, the copied ones and setup's. Returns how setup went."""
@@ -107,6 +102,12 @@ class Testbed:
         if self.project.sandbox_checks:
             return self._sandbox.step(commands, command, name, folder)
         return commands.step(command, self.checkout.path, name)
+
+
+def surroundings_of(project: Project, top: Path) -> str:
+    """A digest of all that setup depends on, but for the commit."""
+    copies = [(path, _fingerprint(top, path)) for path in copying.matching(project, top)]
+    return digest(project.path, project.folder, project.setup, sorted(project.env.items()), copies)
 
 
 def digest(*inputs: object) -> str:

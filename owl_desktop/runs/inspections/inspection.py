@@ -7,7 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from owl_desktop.core import judging
-from owl_desktop.core.inspections.records import CheckLanding, CheckWork, Goal, Rehearse, TryNewBase
+from owl_desktop.core.inspections.records import (
+    CheckBase,
+    CheckLanding,
+    CheckWork,
+    Goal,
+    Rehearse,
+    TryNewBase,
+)
 from owl_desktop.core.runs import Cause, Ending
 from owl_desktop.core.work import Changes
 from owl_desktop.git.runner import CutShortError
@@ -17,6 +24,7 @@ from owl_desktop.runs.execution.control import Control
 from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.worker import Worker
 from owl_desktop.runs.inspections import jobs
+from owl_desktop.runs.inspections.base import check_base
 from owl_desktop.runs.inspections.rehearsal import rehearse
 from owl_desktop.runs.inspections.site import Site
 from owl_desktop.runs.orders import InspectionOrder, ProcessesStarted, Reporter, RunEnded
@@ -25,6 +33,8 @@ from owl_desktop.runs.tools import Tools, open_repo, step_env
 
 def _work(site: Site, goal: Goal) -> Ending:
     match goal:
+        case CheckBase():
+            return check_base(site, goal)
         case CheckWork():
             return jobs.check_work(site)
         case TryNewBase():

@@ -15,8 +15,10 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.settings import parse_setting
+from owl_desktop.core.text import as_sentence
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.evening.sleep_banner import SleepBanner
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.first_launch.step import Choices, Step, point
 from owl_desktop.gui.setup.repository_form import RepositoryForm
@@ -133,7 +135,11 @@ class NightStep(Step):
             "Owl keeps the machine awake, but a closed lid puts it to sleep. On battery it waits."
         )
         self.body.addWidget(self.form)
-        self.body.addWidget(Card(point("power", Tone.ACCENT, "Plugged in, lid open", text)))
+        promise = Card(point("power", Tone.ACCENT, "Plugged in, lid open", text))
+        sleeps = SleepBanner(context, only_with_jobs=False)
+        sleeps.toggled.connect(promise.setHidden)
+        self.body.addWidget(promise)
+        self.body.addWidget(sleeps)
         self.setFocusProxy(self.back_at)
 
     def submit(self) -> None:
@@ -177,4 +183,8 @@ class JobStep(Step):
 
     def _queued(self, job: JobDetail) -> None:
         self.completed.emit()
-        self.context.toast(f"Queued #{job.id}. It starts when you step away.")
+        plan = self.context.link.snapshot.plan
+        queued = plan.world.jobs.get(job.id)
+        obstacle = queued and plan.gates.obstacle(queued)
+        then = as_sentence(obstacle.text) if obstacle else "It starts when you step away."
+        self.context.toast(f"Queued #{job.id}. {then}")

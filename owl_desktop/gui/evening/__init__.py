@@ -1,0 +1,1 @@
+"""“Good night”, and what the window says of a night that may not happen."""
