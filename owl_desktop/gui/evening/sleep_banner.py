@@ -1,6 +1,6 @@
 """Says so where Owl cannot keep the machine awake."""
 
-from PySide6.QtCore import Signal, Slot
+from PySide6.QtCore import Slot
 
 from owl_desktop.control.evening import GetSleepRisk
 from owl_desktop.core.evening.checklist import staying_awake
@@ -12,8 +12,6 @@ from owl_desktop.gui.widgets.feedback import Banner
 
 class SleepBanner(Banner):
     """Hidden while all is well, or the user has turned `keep_awake` off."""
-
-    toggled = Signal(bool)  # whether it shows
 
     def __init__(self, context: Context, *, only_with_jobs: bool = True) -> None:
         super().__init__("", Tone.WARNING, "warning")
@@ -35,6 +33,4 @@ class SleepBanner(Banner):
         shows = matters and point.level is not Level.OK
         if shows:
             self.label.setText(point.text)
-        if shows == self.isHidden():
-            self.setVisible(shows)
-            self.toggled.emit(shows)
+        self.setVisible(shows)

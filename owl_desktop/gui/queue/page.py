@@ -40,7 +40,6 @@ _ACCOUNT_REMEDIES = {
     ReasonCode.NEEDS_CEILING: "Set a ceiling for",
 }
 _IN_THE_HEADER = (RemedyCode.RESUME, RemedyCode.START_SHIFT)  # as Resume and “Work for…”
-_ABOUT_GOOD_NIGHT = "Find out what would waste the night (Ctrl+Shift+G)"
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740
 
@@ -86,7 +85,6 @@ class QueuePage(Page):
             Button("Import…", context.import_jobs, tip="Add Jobs from a list in a file (Ctrl+I)"),
             self.pause,
             self.work_for,
-            Button("Good night", context.good_night, tip=_ABOUT_GOOD_NIGHT),
             Button("New Job", context.new_job, kind="primary", tip="New Job (Ctrl+N)"),
         )
 

@@ -39,7 +39,9 @@ class TonightStrip(LiveWidget):
         self.chart.job_chosen.connect(context.open_job)
         self.remark = ElidedLabel(scale=SMALL)
         self.remark.hide()
-        heading = row(Label("Tonight", bold=True), self.summary, self.details, gap=14)
+        about = "Find out what would waste the night (Ctrl+Shift+G)"
+        good_night = Button("Good night", context.good_night, kind="quiet", icon="moon", tip=about)
+        heading = row(Label("Tonight", bold=True), self.summary, self.details, good_night, gap=14)
         heading.setStretchFactor(self.summary, 1)
         card = Card(heading, self.chart, self.remark)
         card.body.setContentsMargins(16, 6, 10, 8)

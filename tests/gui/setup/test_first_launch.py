@@ -44,6 +44,7 @@ def test_the_keyboard_alone_leads_to_a_queued_job(claude, gui, fresh_home):
     assert gui.link.snapshot.projects() == ()
     gui.press("Return")
     see(gui, "Plugged in, lid open")
+    see(gui, "Owl cannot keep this machine awake")  # the tests have no bus to ask on
     gui.press("Ctrl+A")
     gui.type("7:30")
     gui.press("Tab", "Space", "Return")

@@ -131,15 +131,10 @@ class NightStep(Step):
         box.setMinimumHeight(2 * box.sizeHint().height())
         box.setAccessibleName("Start at login")
         self.at_login = self.form.add("start_at_login", "", box)
-        text = (
-            "Owl keeps the machine awake, but a closed lid puts it to sleep. On battery it waits."
-        )
+        text = "A closed lid puts the machine to sleep, and on battery Owl waits."
         self.body.addWidget(self.form)
-        promise = Card(point("power", Tone.ACCENT, "Plugged in, lid open", text))
-        sleeps = SleepBanner(context, only_with_jobs=False)
-        sleeps.toggled.connect(promise.setHidden)
-        self.body.addWidget(promise)
-        self.body.addWidget(sleeps)
+        self.body.addWidget(Card(point("power", Tone.ACCENT, "Plugged in, lid open", text)))
+        self.body.addWidget(SleepBanner(context, only_with_jobs=False))
         self.setFocusProxy(self.back_at)
 
     def submit(self) -> None:
