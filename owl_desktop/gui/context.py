@@ -8,8 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.gui.background import Background
+from owl_desktop.gui.drafts import Drafts
 from owl_desktop.service.link import Link
 from owl_desktop.system.paths import Paths
+
+_REPLIES = "replies"
 
 
 class PageName(StrEnum):
@@ -43,6 +46,8 @@ class Context(QObject):
         self.link = link
         self.paths = paths
         self.background = Background()
+        self.drafts = Drafts(paths.data / "typed.json")
+        self.drafts.load(self._take_up_replies)
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
 
     def open_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
@@ -55,6 +60,14 @@ class Context(QObject):
 
     def keep_reply(self, job_id: int, text: str) -> None:
         self.unsent_replies[job_id] = text
+        unsent = {str(job): text for job, text in self.unsent_replies.items() if text}
+        self.drafts.keep(_REPLIES, unsent)
+        self.reply_typed.emit()
+
+    def _take_up_replies(self) -> None:
+        for job, text in self.drafts.forms.get(_REPLIES, {}).items():
+            if job.isdecimal():
+                self.unsent_replies.setdefault(int(job), text)
         self.reply_typed.emit()
 
     def go_to(self, page: PageName) -> None:

@@ -60,6 +60,7 @@ class Desktop(QObject):
         self.review_wanted.connect(self._show_review, Qt.ConnectionType.QueuedConnection)
         link.refused.connect(self._show_refusal)
         context.background.failed.connect(self._show_refusal)
+        context.drafts.failed.connect(self._show_refusal)
         context.job_requested.connect(self._open_job)
         context.page_requested.connect(self._go_to)
         context.help_requested.connect(self._help_job)
@@ -113,6 +114,7 @@ class Desktop(QObject):
         self.context.link.changed.disconnect(self._follow_theme)
         if "_editor" in vars(self):
             self._editor.close()
+        self.context.drafts.close()
         self._placement.close()
         if "window" in vars(self):
             self.window.hide()

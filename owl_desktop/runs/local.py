@@ -39,7 +39,7 @@ from owl_desktop.runs.landing.hand_edits import hand_edits, new_files
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.landing.standings import Standings
 from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack
-from owl_desktop.runs.projects import repositories, trial
+from owl_desktop.runs.projects import named_files, repositories, trial
 from owl_desktop.runs.pull_requests.feedback import read_feedback
 from owl_desktop.runs.pull_requests.opening import open_pull_request
 from owl_desktop.runs.review import files, reading, spans
@@ -117,6 +117,19 @@ class LocalWorkshop:
         with _in_words():
             named = Path(path_on_disk(path)).expanduser().absolute()
             return repositories.describe(git_at(named, self._closed.is_set), base, folder)
+
+    def files_and_branches(
+        self, project: Project, base: str
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        with _in_words():
+            return named_files.files_and_branches(open_repo(project, self._closed.is_set), base)
+
+    def unseen_files(
+        self, project: Project, base: str, names: Sequence[str], cwd: str | None
+    ) -> tuple[str, ...]:
+        with _in_words():
+            repo = open_repo(project, self._closed.is_set)
+            return named_files.unseen(repo, project, base, names, cwd)
 
     def project_problem(self, project: Project) -> str | None:
         return self._inspector.problem(project)

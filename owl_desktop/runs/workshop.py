@@ -116,6 +116,16 @@ class Workshop(Protocol):
     ) -> Repository:
         """Refuses a path that is no repository, has no commit, or lacks that base or folder."""
 
+    def files_and_branches(
+        self, project: Project, base: str
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The files of this base, and the repository's branches."""
+
+    def unseen_files(
+        self, project: Project, base: str, names: Sequence[str], cwd: str | None
+    ) -> tuple[str, ...]:
+        """Those that the user's checkout has, and a worktree of this base will lack."""
+
     def project_problem(self, project: Project) -> str | None:
         """Starts no process while all is well: every safety pass calls it."""
 

@@ -66,6 +66,7 @@ class ClaudeDriver:
     title = _PROGRAM.title
     sign_ins = tuple(SignIn)
     efforts: tuple[str, ...] = user_settings.EFFORTS
+    models = ("opus", "sonnet", "haiku")  # names that always mean the newest of each
     credential_variables = _VARIABLES.credentials
     placeholders: tuple[str, ...] = permissions.PLACEHOLDERS
 

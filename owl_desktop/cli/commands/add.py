@@ -11,6 +11,7 @@ from owl_desktop.cli.params.names import project_option, project_or_here
 from owl_desktop.cli.params.options import examples, given, json_option
 from owl_desktop.cli.terminal.output import dim
 from owl_desktop.cli.terminal.table import print_remedy, print_wrapped
+from owl_desktop.cli.views.unseen_files import warn_of_unseen_files
 from owl_desktop.cli.views.wording import named, place
 from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions
 
@@ -39,7 +40,8 @@ def add(
     if text is None:
         raise click.UsageError("Give a PROMPT, or - for standard input, or --file.")
     command = AddJob(prompt=text, options=JobOptions(**given(options)), **project_or_here(project))
-    answer(send(command), as_json, _show)
+    answer(job := send(command), as_json, _show)
+    warn_of_unseen_files(job)
 
 
 def _show(job: JobDetail) -> None:

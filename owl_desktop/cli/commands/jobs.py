@@ -33,6 +33,7 @@ from owl_desktop.cli.views.evidence_view import verdict
 from owl_desktop.cli.views.job_table import ID_COLUMN, TITLE_COLUMN, TTL_COLUMN, show_jobs
 from owl_desktop.cli.views.job_view import show_job
 from owl_desktop.cli.views.review_view import show_comments
+from owl_desktop.cli.views.unseen_files import warn_of_unseen_files
 from owl_desktop.cli.views.wording import coloured, named, place
 from owl_desktop.control.jobs import (
     AcceptJob,
@@ -178,6 +179,8 @@ def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **opt
     prompt, project = changes.pop("prompt", None), changes.pop("project", None)
     job = send(EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes)))
     acknowledge(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
+    if prompt or project:
+        warn_of_unseen_files(job)
 
 
 @jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))

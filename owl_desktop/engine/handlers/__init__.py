@@ -19,6 +19,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     review,
     settings,
     working,
+    writing,
 )
 from owl_desktop.engine.handlers.registry import HANDLERS
 

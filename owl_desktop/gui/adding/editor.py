@@ -3,101 +3,86 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.command import Command
 from owl_desktop.control.jobs import AddJob, EditJob, JobDetail, ShowJob
 from owl_desktop.core.errors import OwlError
+from owl_desktop.gui.adding.assistance import Assistance
 from owl_desktop.gui.adding.dialog import JobDialog
+from owl_desktop.gui.adding.drafting import LAST_FORM, EditDraft, NewJobDraft
 from owl_desktop.gui.adding.options import options_from, texts_of
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.kept_texts import KeptTexts, Texts
-from owl_desktop.gui.remedies import RemedyButton
-
-_SAVE_AFTER_MS = 500
+from owl_desktop.gui.drafts import Drafts
 
 
 class JobEditor(QObject):
-    """One form is open at a time. Only a Job written from nothing is the draft."""
+    """One form is open at a time."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
         self.dialog: JobDialog | None = None
-        self._is_drafting = False
-        self._draft = KeptTexts(context.paths.data / "draft.json")
-        self._draft.files.failed.connect(context.link.refused)
-        self._saving = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
-        self._saving.timeout.connect(self._save_draft)
+        self._drafts = Drafts(context.paths.data / "draft.json")
+        self._drafts.failed.connect(context.link.refused)
 
     def add(self, parent: QWidget | None, prompt: str, project: str) -> None:
-        def open_form(draft: Texts) -> None:
-            texts = {"prompt": prompt} if prompt else draft
-            texts = texts | {"project": project or draft.get("project", "")}
-            dialog = self._open(parent, "New Job", "Add Job", texts, self._send_new)
-            if dialog and not prompt:
-                self._is_drafting = True
+        def open_form() -> None:
+            if dialog := self._new_form(parent, "New Job", "Add Job"):
                 dialog.cancel.set_label("Close", "What you have written is kept")
-                dialog.edited.connect(self._saving.start)
+                dialog.offer_another()
+                draft = NewJobDraft(self._context, self._drafts, dialog, prompt, project)
+                dialog.submitted.connect(partial(self._send_new, dialog, draft))
+                self._open(dialog, None)
 
-        self._draft.load(open_form)
+        self._drafts.load(open_form)
 
     def edit(self, parent: QWidget | None, job_id: int) -> None:
         def open_form(job: JobDetail) -> None:
-            before: Texts = {}
-            send = partial(self._send_edit, job.id, before)
-            if dialog := self._open(parent, f"Edit #{job.id}", "Save", texts_of(job), send):
-                before |= dialog.texts()  # as the form holds it, which may differ in newlines
+            if dialog := self._new_form(parent, f"Edit #{job.id}", "Save"):
+                draft = EditDraft(self._drafts, dialog, job.id, texts_of(job))
+                dialog.submitted.connect(lambda: self._send_edit(dialog, draft, job.id))
+                self._open(dialog, job.id)
 
-        self._context.link.send(ShowJob(job_id), open_form)
+        self._drafts.load(lambda: self._context.link.send(ShowJob(job_id), open_form))
 
     def close(self) -> None:
         if self.dialog:
             self.dialog.reject()
-        self._draft.files.close()
+        self._drafts.close()
 
-    def _open(
-        self,
-        parent: QWidget | None,
-        title: str,
-        verb: str,
-        texts: Texts,
-        on_submit: Callable[[JobDialog], object],
-    ) -> JobDialog | None:
+    def _new_form(self, parent: QWidget | None, title: str, verb: str) -> JobDialog | None:
         if self.dialog:
             self.dialog.raise_()
             self.dialog.activateWindow()
             return None
-        self.dialog = dialog = JobDialog(
-            parent, title, verb, self._context.link.snapshot, on_submit
-        )
-        remedy = RemedyButton(self._context)
-        dialog.footer.insertWidget(0, remedy)
-        dialog.remedy_changed.connect(remedy.set_remedy)
-        dialog.fill(texts)
-        dialog.finished.connect(self._on_closed)
+        self.dialog = JobDialog(parent, self._context, title, verb)
+        return self.dialog
+
+    def _open(self, dialog: JobDialog, job_id: int | None) -> None:
+        Assistance(self._context, dialog, job_id)
+        dialog.finished.connect(partial(self._on_closed, dialog))
+        dialog.restore_size(self._drafts.forms.get(LAST_FORM, {}).get("size", ""))
         dialog.open()
         dialog.activateWindow()
-        return dialog
 
-    def _on_closed(self) -> None:
-        self._save_draft()
-        self.dialog, self._is_drafting = None, False
+    def _on_closed(self, dialog: JobDialog, _result: int) -> None:
+        last = self._drafts.forms.get(LAST_FORM, {})
+        self._drafts.keep(LAST_FORM, last | {"size": dialog.saved_size()})
+        self.dialog = None
 
-    def _save_draft(self) -> None:
-        if self.dialog and self._is_drafting:
-            self._draft.save(self.dialog.texts())
-
-    def _send_new(self, dialog: JobDialog) -> None:
-        texts, is_draft = dialog.texts(), self._is_drafting
+    def _send_new(self, dialog: JobDialog, draft: NewJobDraft, writes_another: bool) -> None:
+        texts = dialog.texts()
 
         def on_added(job: JobDetail) -> None:
-            if is_draft:
-                self._is_drafting = False
-                self._draft.save({"project": job.project})
             place = f"at position {job.position}" if job.position else "in the Backlog"
-            self._context.toast(f"Added #{job.id} {place}.")
+            said = f"Added #{job.id} {place}."
+            draft.sent()
+            if writes_another and self.dialog is dialog:
+                dialog.begin_another(texts, said)
+            else:
+                self._finish(dialog, said)
 
         def command() -> AddJob:
             options = options_from(texts, {})
@@ -105,16 +90,24 @@ class JobEditor(QObject):
 
         self._send(dialog, command, on_added)
 
-    def _send_edit(self, job_id: int, before: Texts, dialog: JobDialog) -> None:
-        texts = dialog.texts()
-        changed = {field: text for field, text in texts.items() if text != before[field]}
+    def _send_edit(self, dialog: JobDialog, draft: EditDraft, job_id: int) -> None:
+        texts, changed = dialog.texts(), draft.changed()
+
+        def on_saved(job: JobDetail) -> None:
+            draft.sent()
+            self._finish(dialog, f"Saved #{job.id}.")
 
         def command() -> EditJob:
             prompt, project = changed.get("prompt"), changed.get("project")
-            options = options_from(texts, before)
+            options = options_from(texts, draft.before)
             return EditJob(id=job_id, prompt=prompt, project=project, options=options)
 
-        self._send(dialog, command, lambda job: self._context.toast(f"Saved #{job.id}."))
+        self._send(dialog, command, on_saved)
+
+    def _finish(self, dialog: JobDialog, said: str) -> None:
+        self._context.toast(said)
+        if self.dialog is dialog:
+            dialog.accept()
 
     def _send(
         self,
@@ -127,10 +120,8 @@ class JobEditor(QObject):
         def on_reply(job: JobDetail) -> None:
             if job.existed:
                 on_refusal(OwlError(f"#{job.id} has this key already.", field="key"))
-                return
-            on_done(job)
-            if self.dialog is dialog:
-                dialog.accept()
+            else:
+                on_done(job)
 
         def on_refusal(error: OwlError) -> None:
             (dialog.show_error if self.dialog is dialog else self._context.link.refused.emit)(error)

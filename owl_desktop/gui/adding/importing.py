@@ -15,7 +15,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_IMPORT_BYTES
 from owl_desktop.core.task_list import Task, TaskList, read_task_list
 from owl_desktop.core.text import counted
-from owl_desktop.gui.adding.dialog import project_chooser
+from owl_desktop.gui.adding.pickers import project_chooser
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, Tone

@@ -17,7 +17,8 @@ _PARSERS: dict[str, Callable[[str, str], Any]] = {
     "backoff": lambda text, field: Backoff(text),
     "retry_delay": units.parse_duration,
     "timeout": units.parse_duration,
-    "after": units.parse_job_id,
+    # The picker gives the title after the id.
+    "after": lambda text, field: units.parse_job_id(text.split()[0], field),
 }
 _SWITCHES = ("plan", "manual")
 _CLEARABLE = ("model", "effort", "base", "after", "key")

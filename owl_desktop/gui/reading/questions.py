@@ -34,6 +34,10 @@ class _Question(FormDialog):
         self.body.addWidget(ElidedLabel(f"#{job.id} {job.title}", Tone.MUTED))
         self.show_form(self.form)
 
+    @property
+    def subject(self) -> str:
+        return f"#{self.job.id}"
+
 
 class NoteDialog(_Question):
     def __init__(

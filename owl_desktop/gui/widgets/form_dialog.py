@@ -10,14 +10,17 @@ from owl_desktop.control.command import Command, Reply
 from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.remedies import RemedyButton
-from owl_desktop.gui.theme import SMALL, font
+from owl_desktop.gui.theme import SMALL, Tone, font
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, column, holder, scrolling
 from owl_desktop.gui.widgets.tabs import Tabs
+from owl_desktop.gui.widgets.typed_text import TypedText
 
 _TABBED_WIDTH = 620
+_RESTORED = "What you typed before is back. Cancel discards it."
 
 
 class TextBox(QPlainTextEdit):
@@ -40,6 +43,20 @@ class FormDialog(Dialog):
         self._is_sending = False
         self.remedy = RemedyButton(context)
         self.footer.insertWidget(0, self.remedy)
+
+    @property
+    def subject(self) -> str:
+        """Tells this form from the others of its kind, for what is typed into it."""
+        return self.windowTitle()
+
+    def open(self) -> None:
+        """What was typed and then left by Esc or Quit is there again. Cancel discards it."""
+        typed = TypedText(self, self.context.drafts, f"{type(self).__name__} {self.subject}")
+        self.accepted.connect(typed.forget)
+        self.cancel.clicked.connect(typed.forget)
+        if typed.was_restored:
+            self.body.addWidget(Label(_RESTORED, Tone.MUTED, scale=SMALL))
+        super().open()
 
     def show_form(self, form: Form) -> None:
         self._forms = [form]
