@@ -18,6 +18,7 @@ from owl_desktop.control.jobs import (
     FreeJob,
     JobDetail,
     JobOptions,
+    MoveJobs,
     RestoreJob,
     RetryJob,
     ShowJob,
@@ -26,7 +27,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.text import counted, first_line
+from owl_desktop.core.text import counted, first_line, name_jobs
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.widgets.dialogs import confirm
 
@@ -90,6 +91,41 @@ def set_manual(context: Context, ids: Sequence[int], manual: bool) -> None:
 def drop(context: Context, ids: Sequence[int]) -> None:
     said = f"Dropped {_named(ids)}."
     _in_turn(context, map(DropJob, ids), lambda: context.toast(said, lambda: restore(context, ids)))
+
+
+def ask_if_at_work(
+    context: Context, parent: QWidget, ids: Sequence[int], then_drop: Callable[[], object]
+) -> None:
+    """Undo brings a dropped Job back, but not the Run that dropping it ended."""
+    running = {run.job_id for run in context.link.snapshot.world.runs}
+    if not (at_work := [each for each in ids if each in running]):
+        then_drop()
+        return
+    verb = "is" if len(at_work) == 1 else "are"
+    text = (
+        f"{name_jobs(at_work)} {verb} at work. Dropping a Job ends its Run. The work so far is "
+        "kept, and you can restore the Job from History."
+    )
+    confirm(parent, f"Drop {_named(ids)}?", text, "Drop", then_drop)
+
+
+def move(context: Context, order: Sequence[int], command: MoveJobs) -> None:
+    """Offers to put the Jobs back as they are in `order`."""
+    moved, follower = set(command.ids), None
+    before: dict[int | None, list[int]] = {}  # the moved Jobs, by the first below that stays
+    for each in reversed(order):
+        if each in moved:
+            before.setdefault(follower, []).append(each)
+        else:
+            follower = each
+    if list(before) == [command.before]:
+        return
+
+    def undo() -> None:
+        moves = (MoveJobs(tuple(ids), below) for below, ids in before.items())
+        _in_turn(context, moves, lambda: context.toast(f"Moved {_named(command.ids)} back."))
+
+    context.link.send(command, lambda _: context.toast(f"Moved {_named(command.ids)}.", undo))
 
 
 def restore(context: Context, ids: Sequence[int]) -> None:

@@ -74,6 +74,28 @@ def test_several_selected_jobs_land_together_in_their_order(gui, hand):
     assert hand.table.selected_keys() == [3, 5]
 
 
+def test_ctrl_z_puts_each_dragged_job_back_in_its_own_place(gui, hand):
+    hand.table.select(1, 3, 5)
+    hand.pick_up(3)
+    hand.drop_above(2)
+    assert gui.queue == [1, 3, 5, 2, 4]
+    gui.press("Ctrl+Z")
+    gui.wait_for_text("Moved 3 Jobs back.")
+    assert gui.queue == [1, 2, 3, 4, 5]
+
+
+def test_a_drag_onto_the_backlog_moves_a_job_there_even_while_that_is_empty(gui, hand):
+    hand.pick_up(2)
+    gui.settle()
+    heading = hand.page.backlog_heading
+    assert heading.isVisible()
+    hand.drop(hand.table.viewport().mapFromGlobal(heading.mapToGlobal(heading.rect().center())))
+    assert (gui.queue, gui.job(2).manual) == ([1, 3, 4, 5], True)
+    gui.press("Ctrl+Z")
+    gui.wait_for_text("Moved #2 to the queue.")
+    assert gui.queue == [1, 2, 3, 4, 5]
+
+
 def test_a_click_without_a_drag_narrows_the_selection_and_moves_nothing(gui, hand):
     hand.table.select(1, 2, 3)
     hand.click(2)

@@ -215,7 +215,7 @@ STORY = [
     Step("Settings", "config set grace 7m", set_grace, "\n7m\n"),
     Step("Queue", f"add '{WORK}' --project shop", new_job(prompt=WORK), f"{WORK}\n#1"),
     Step("Queue", "import {home}/tasks.md --project shop", import_tasks, "sleep 600\n#2"),
-    Step("Queue", "queue reorder 2 1", move_last_up, "1 | sleep 600"),
+    Step("Queue", "queue reorder 2 1", move_last_up, "1st | sleep 600"),
     Step("Queue", "pause", click("Pause"), "Resume"),
     Step("Queue", "resume", click("Resume"), hides="Resume"),
     Step(

@@ -1,8 +1,9 @@
 import shutil
 
 from owl_desktop.control.app import Pause
-from owl_desktop.control.jobs import DropJob
-from tests.support.gui import FAILS, KEEPS_WORKING, rows
+from owl_desktop.control.jobs import DropJob, EditJob, StartJob
+from tests.support.forms import see, seen
+from tests.support.gui import FAILS, KEEPS_WORKING, MARKUP, rows
 
 
 def test_the_page_says_what_owl_does_and_why_each_job_waits(gui):
@@ -16,6 +17,43 @@ def test_the_page_says_what_owl_does_and_why_each_job_waits(gui):
     assert waiting.startswith("Waiting\nStarts after #1")
     assert retrying.startswith("Retry at ")
     assert [row[5] for row in rows(page.table)] == ["10 of 10", "10 of 10", "9 of 10"]
+
+
+def test_a_reason_that_all_share_is_said_once_and_the_titles_get_its_room(gui):
+    title = "Move the invoice export to streaming, and keep its columns as they are"
+    gui.add_job(does=KEEPS_WORKING)
+    gui.add_job(title)
+    gui.add_job()
+    page = gui.open("Queue")
+    assert seen(gui).count("has been idle") == 1
+    assert [row[1] for row in rows(page.table)] == ["1st", "2nd", "3rd"]
+    assert page.table.columnWidth(2) > 0.6 * page.table.width()
+    gui.send(StartJob(1))
+    see(gui, "Every waiting Job: ")
+    assert seen(gui).count("has been idle") == 1
+
+
+def test_the_selected_jobs_prompt_is_shown_and_follows_an_edit(gui):
+    gui.add_job("First\nIts details")
+    gui.add_job(f"Second\n{MARKUP}")
+    gui.open("Queue")
+    see(gui, "Its details")
+    gui.press("End")
+    see(gui, MARKUP)
+    gui.send(EditJob(id=2, prompt="Second\nOther details"))
+    see(gui, "Other details")
+
+
+def test_dropping_a_job_at_work_asks_first(gui):
+    gui.send(StartJob(gui.add_job(does=KEEPS_WORKING)))
+    gui.open("Queue")
+    gui.press("Down", "Del")
+    gui.wait_for_text("#1 is at work", gui.dialog())
+    gui.press("Esc")
+    assert gui.job(1).state == "active"
+    gui.press("Del")
+    gui.click("Drop", gui.dialog())
+    gui.wait_for_state(1, "cancelled")
 
 
 def test_an_empty_queue_says_what_to_do_next(gui):

@@ -6,9 +6,12 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from owl_desktop.control.accounts import AddAccount
 from tests.support.forms import see, see_no
 from tests.support.gui import Gui, asks
 from tests.support.repositories import git
+from tests.support.teaching import skill
+from tests.support.user import path_with_pinned_agents
 
 FILES = {"src/login.py": "", "src/log in.md": "", "docs/catalog.md": "", "web/app.js": ""}
 
@@ -33,7 +36,7 @@ def drop(form, *paths):
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     rest = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton
     place, keys = QPointF(400, 60), Qt.KeyboardModifier.ShiftModifier
-    QApplication.sendEvent(form.prompt.viewport(), QDragEnterEvent(place.toPoint(), *rest, keys))
+    QApplication.sendEvent(form.prompt.viewport(), QDragEnterEvent(place, *rest, keys))
     QApplication.sendEvent(form.prompt.viewport(), dropped := QDropEvent(place, *rest, keys))
     assert dropped.dropAction() is Qt.DropAction.CopyAction
 
@@ -54,6 +57,20 @@ def test_an_at_sign_completes_the_repositorys_files(gui):
     gui.type("a")
     gui.press("Ctrl+Return")
     gui.wait_for_text("Added #1", gui.window)
+
+
+def test_a_slash_at_the_start_completes_the_projects_skills(gui, monkeypatch):
+    monkeypatch.setenv("PATH", path_with_pinned_agents())
+    gui.send(AddAccount("personal", "claude"))
+    gui.add_project(files=skill("claude", "fix-issue"))
+    form = open_form(gui)
+    gui.type("/iss")
+    assert gui.wait_until(lambda: offered(form), "it") == ["/fix-issue · About fix-issue"]
+    gui.press("Return")
+    gui.type("12 /iss")
+    assert (form.texts()["prompt"], offered(form)) == ("/fix-issue 12 /iss", [])
+    assert "opus" in choices(form.pickers["model"])
+    assert "high" in choices(form.pickers["effort"])
 
 
 def test_a_dropped_file_becomes_its_path_from_where_the_agent_starts(gui):

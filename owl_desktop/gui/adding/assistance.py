@@ -7,7 +7,9 @@ from PySide6.QtCore import QObject, QTimer
 from shiboken6 import isValid
 
 from owl_desktop.control.command import Query
+from owl_desktop.control.kit import ListKit
 from owl_desktop.control.writing import Choices, FindUnseen, ListChoices, Unseen
+from owl_desktop.core.kit import Item
 from owl_desktop.core.prompt_paths import paths_in
 from owl_desktop.core.text import first_line
 from owl_desktop.gui.adding.dialog import JobDialog
@@ -57,6 +59,7 @@ class Assistance(QObject):
         self._offer_jobs(project.name)
         base = texts["base"].strip() or None
         self._ask(ListChoices(project.name, base), project, self._show_choices, Choices())
+        self._ask(ListKit(project.name), project, self._show_commands, ())
         paths = tuple(paths_in(texts["prompt"]))
         self._ask(FindUnseen(project.name, paths, base), project, dialog.show_unseen, Unseen())
 
@@ -80,6 +83,10 @@ class Assistance(QObject):
         pickers["model"].offer(choices.models)
         pickers["effort"].offer(choices.efforts)
         pickers["base"].offer(choices.branches)
+
+    def _show_commands(self, kit: tuple[Item, ...]) -> None:
+        commands = {each.name: each.about for each in kit if each.can_be_called}
+        self._dialog.prompt.offer_commands(commands)
 
     def _offer_jobs(self, project: str) -> None:
         world = self._link.snapshot.world

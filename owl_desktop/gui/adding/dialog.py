@@ -62,6 +62,9 @@ class JobDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.inputs: dict[str, _Input] = {}
         self.pickers: dict[str, TextPicker] = {}
+        self._prompt_height = 0
+        self._refitting = QTimer(self, singleShot=True, interval=0)
+        self._refitting.timeout.connect(lambda: self._give_prompt(self._prompt_height))
         self._forms = Form(stacked=True), Form(), Form(), Form()
         self._add_essentials(context)
         self._add_options(context.link.snapshot)
@@ -156,9 +159,9 @@ class JobDialog(Dialog):
 
     def _keep_prompt_height(self) -> None:
         """Call it before something else in the form comes or goes."""
-        if self.isVisible():
-            height = self.prompt.height()
-            QTimer.singleShot(0, self, lambda: self._give_prompt(height))
+        if self.isVisible() and not self._refitting.isActive():
+            self._prompt_height = self.prompt.height()
+            self._refitting.start()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

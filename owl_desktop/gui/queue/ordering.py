@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from owl_desktop.control.jobs import JobView, MoveJobs
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
+from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.queue.table import JobTable
 from owl_desktop.gui.theme import colours
@@ -34,7 +35,11 @@ _MOVES: tuple[tuple[str, str, _Move], ...] = (
 
 
 class QueueTable(JobTable):
-    def __init__(self, context: Context) -> None:
+    drag_changed = Signal()  # one began or ended, or reached or left the Backlog
+
+    def __init__(self, context: Context, backlog: QWidget) -> None:
+        """A Job that is dragged onto `backlog` moves there."""
+        self._backlog = backlog
         self.can_reorder = True
         self._pressed: tuple[int, QPoint] | None = None  # a Job, and where
         self._pointer: QPoint | None = None  # during a drag
@@ -43,6 +48,18 @@ class QueueTable(JobTable):
         super().__init__(context, "Queue", manual=False)
         self._scrolling = QTimer(self, interval=_SCROLL_MS)
         self._scrolling.timeout.connect(self._scroll_at_edge)
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._pointer is not None
+
+    @property
+    def is_over_backlog(self) -> bool:
+        if self._pointer is None or not self._backlog.isVisible():
+            return False
+        return self._backlog.rect().contains(
+            self._backlog.mapFromGlobal(self.viewport().mapToGlobal(self._pointer))
+        )
 
     def _grip(self, job: JobView) -> Cell:
         if not self.can_reorder:
@@ -113,11 +130,17 @@ class QueueTable(JobTable):
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self._scrolling.start()
         if self._scrolling.isActive():
-            self._pointer = point
+            before, self._pointer = (self.is_dragging, self.is_over_backlog), point
             self.viewport().update()
+            if before != (self.is_dragging, self.is_over_backlog):
+                self.drag_changed.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed, was_dragging = self._pressed, self._pointer is not None
+        pressed, was_dragging, is_for_backlog = (
+            self._pressed,
+            self.is_dragging,
+            self.is_over_backlog,
+        )
         self._end_drag()
         if not was_dragging:
             super().mouseReleaseEvent(event)
@@ -126,8 +149,13 @@ class QueueTable(JobTable):
             return
         point, present = event.position().toPoint(), set(self.rows.keys)
         ids = [each for each in self._dragged if each in present]
-        if ids and 0 <= point.x() <= self.width():
-            self._context.link.send(self._command(ids, self._gap_at(point)))
+        if ids and is_for_backlog:
+            # With none that can go, the Scheduler says why.
+            editable = [each for each in self._allowing(Action.EDIT) if each in ids]
+            job_actions.set_manual(self._context, editable or ids, True)
+        elif ids and 0 <= point.x() <= self.width():
+            order = [job.id for job in self.rows.items]
+            job_actions.move(self._context, order, self._command(ids, self._gap_at(point)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._pointer is not None:
@@ -136,13 +164,16 @@ class QueueTable(JobTable):
             super().keyPressEvent(event)
 
     def _end_drag(self) -> None:
+        was_dragging = self.is_dragging
         self._pressed = self._pointer = None
+        if was_dragging:
+            self.drag_changed.emit()
         self._scrolling.stop()
         self.viewport().unsetCursor()
         self.viewport().update()
 
     def _scroll_at_edge(self) -> None:
-        if self._pointer is not None:
+        if self._pointer is not None and not self.is_over_backlog:
             y, bar = self._pointer.y(), self.verticalScrollBar()
             beyond = min(y - _EDGE, 0) + max(y - self.viewport().height() + _EDGE, 0)
             bar.setValue(bar.value() + beyond // 2)
@@ -150,7 +181,11 @@ class QueueTable(JobTable):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._pointer is None or not 0 <= self._pointer.x() <= self.width():
+        if (
+            self._pointer is None
+            or self.is_over_backlog
+            or not 0 <= self._pointer.x() <= self.width()
+        ):
             return
         y = self._gap_at(self._pointer) * self.row_height - self.verticalOffset()
         y = min(max(y, 4), self.viewport().height() - 4)

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 from PySide6.QtGui import QFocusEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.headline import Activity
-from owl_desktop.core.jobs import Job
+from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
-from owl_desktop.core.text import counted, first_line, name_ports
+from owl_desktop.core.text import as_sentence, counted, first_line, name_ports
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.evening.sleep_banner import SleepBanner
 from owl_desktop.gui.queue.ordering import QueueTable
+from owl_desktop.gui.queue.prompt_pane import PromptPane
 from owl_desktop.gui.queue.table import JobTable
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.simulator.tonight import TonightStrip
@@ -22,7 +24,7 @@ from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.disclosure import Disclosure
 from owl_desktop.gui.widgets.feedback import Banner, EmptyState
 from owl_desktop.gui.widgets.labels import Label
-from owl_desktop.gui.widgets.layout import column, holder
+from owl_desktop.gui.widgets.layout import column, holder, restyle
 from owl_desktop.gui.widgets.page import Page
 from owl_desktop.gui.widgets.search import SearchBox
 from owl_desktop.gui.working import ShiftMenu, end_of_shifts, pause_verb, toggle_pause
@@ -40,6 +42,9 @@ _ACCOUNT_REMEDIES = {
     ReasonCode.NEEDS_CEILING: "Set a ceiling for",
 }
 _IN_THE_HEADER = (RemedyCode.RESUME, RemedyCode.START_SHIFT)  # as Resume and “Work for…”
+_DROP_HERE = "Drop it here, and it starts only when you say so"
+_JOBS_COMPARED = 200
+_GAP = 8
 _LONGEST_NAME = 20
 _HEIGHT_FOR_EVERYTHING = 740
 
@@ -55,23 +60,39 @@ class QueuePage(Page):
         self.problems = Banner()
         self._tonight = holder(column(TonightStrip(context)))
         self.filter_note = Label(tone=Tone.MUTED, scale=SMALL)
-        self.table = QueueTable(context)
-        self.empty = self._empty_state()
+        self.shared_reason = Label(tone=Tone.MUTED, wrap=True)
         self.backlog_heading = Disclosure("Backlog", keys="Ctrl+L")
         self.backlog_heading.toggled.connect(self._on_backlog_toggled)
         self.backlog = JobTable(context, "Backlog", manual=True)
         self.backlog.horizontalHeader().hide()
-        for widget in (self.state, self.ports, self.problems, self._tonight, self.filter_note):
+        self._backlog_area = QFrame()
+        self._backlog_area.setObjectName("dropTarget")
+        self._backlog_area.setLayout(column(self.backlog_heading, self.backlog, gap=_GAP))
+        self.table = QueueTable(context, self._backlog_area)
+        self.empty = self._empty_state()
+        self.prompt = PromptPane(self)
+        for widget in (
+            self.state,
+            self.ports,
+            self.problems,
+            self._tonight,
+            self.filter_note,
+            self.shared_reason,
+        ):
             self.body.addWidget(widget)
         self.body.insertWidget(self.body.indexOf(self._tonight), SleepBanner(context))
-        lists = column(self.table, self.empty, self.backlog_heading, self.backlog, gap=8)
-        for widget, share in ((self.table, 3), (self.empty, 3), (self.backlog, 2)):
+        lists = column(self.table, self.empty, self._backlog_area, gap=_GAP)
+        for widget, share in ((self.table, 3), (self.empty, 3), (self._backlog_area, 2)):
             lists.setStretchFactor(widget, share)
         lists.addStretch()
+        lists.addWidget(self.prompt)
         self.body.addLayout(lists, 1)
+        self.table.drag_changed.connect(self._refresh_now)
         self.table.lead_to(self.backlog)
         self.table.selection_changed.connect(lambda: _yield_selection(self.backlog, self.table))
         self.backlog.selection_changed.connect(lambda: _yield_selection(self.table, self.backlog))
+        for table in (self.table, self.backlog):
+            table.selection_changed.connect(self._show_prompt)
 
     def _add_header(self) -> None:
         context = self.context
@@ -97,8 +118,10 @@ class QueuePage(Page):
         self._show_state(snapshot)
         self._show_ports(snapshot)
         words = self.filter.text().casefold().split()
+        self._show_shared_reason(snapshot)
         self._show_queue(snapshot, words)
         self._show_backlog(snapshot, words)
+        self._show_prompt()
         self._fit_tonight()
 
     def _show_state(self, snapshot: Snapshot) -> None:
@@ -125,6 +148,30 @@ class QueuePage(Page):
 
     def _refresh_now(self) -> None:
         self.refresh(self.context.link.snapshot)
+
+    def _show_shared_reason(self, snapshot: Snapshot) -> None:
+        """A Job further down that has another reason still gives it in its row."""
+        first = snapshot.world.queue[:_JOBS_COMPARED]
+        waiting = [job for job in first if job.state is JobState.PENDING]
+        reasons = [snapshot.plan.reason(job) for job in waiting]
+        is_shared = len(waiting) > 1 and len({each and each.text for each in reasons}) == 1
+        reason = reasons[0] if is_shared else None
+        shared = reason.text if reason else ""
+        is_about_pause = reason and reason.code is ReasonCode.PAUSED
+        is_in_banner = is_about_pause or snapshot.headline.activity is Activity.WAITING
+        self.shared_reason.say(
+            f"Every waiting Job: {as_sentence(shared)}" if shared and not is_in_banner else ""
+        )
+        self.table.said_above = shared
+        has_only_badges = bool(shared) and len(waiting) == len(first)
+        if has_only_badges != self.table.has_only_badges:
+            self.table.has_only_badges = has_only_badges
+            self.table.fit_columns()
+
+    def _show_prompt(self) -> None:
+        """With none selected, the first Job's, so that a click moves nothing on the page."""
+        first = next(iter(self.table.rows.items), None)
+        self.prompt.show_job(_current(self.table) or _current(self.backlog) or first)
 
     def _show_queue(self, snapshot: Snapshot, words: list[str]) -> None:
         queue = snapshot.world.queue
@@ -157,14 +204,20 @@ class QueuePage(Page):
         jobs, total = _matching(snapshot.backlog, words, snapshot), len(snapshot.backlog)
         count = f"{len(jobs):,} of " * bool(words) + counted(total, "manual Job")
         start = "starts" if total == 1 else "start"
-        self.backlog_heading.summary.setText(f"{count}, which {start} only when you say so")
-        self.backlog_heading.setVisible(bool(total))
+        summary = f"{count}, which {start} only when you say so"
+        is_dragging = self.table.is_dragging
+        self.backlog_heading.summary.setText(_DROP_HERE if is_dragging else summary)
+        self._backlog_area.setVisible(bool(total) or is_dragging)
+        restyle(self._backlog_area, "reached", self.table.is_over_backlog)
         self.backlog.set_items(jobs)
         self.backlog.setVisible(self.backlog_heading.is_open and bool(jobs))
         self.backlog.hug_rows()
+        rows_height = 0 if self.backlog.isHidden() else self.backlog.maximumHeight() + _GAP
+        self._backlog_area.setMaximumHeight(self.backlog_heading.sizeHint().height() + rows_height)
 
     def _fit_tonight(self) -> None:
         """The forecast gives way to the Jobs."""
+        self.prompt.show_lines(2 if self.height() < _HEIGHT_FOR_EVERYTHING else 4)
         is_crowded = not self.backlog.isHidden() and self.height() < _HEIGHT_FOR_EVERYTHING
         self._tonight.setVisible(bool(self.table.rows.keys) and not is_crowded)
 
@@ -213,6 +266,13 @@ def _matching(jobs: Sequence[Job], words: list[str], snapshot: Snapshot) -> Sequ
             or (could_be_id and word in f"#{job.id}")
         ]
     return jobs
+
+
+def _current(table: JobTable) -> Job | None:
+    """The selected Job that the keyboard is on."""
+    row = table.currentIndex().row()
+    is_selected = row >= 0 and table.selectionModel().isSelected(table.currentIndex())
+    return table.rows.items[row] if is_selected else None
 
 
 def _yield_selection(table: JobTable, other: JobTable) -> None:

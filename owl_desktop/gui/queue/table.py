@@ -11,7 +11,7 @@ from owl_desktop.control.jobs import JobView
 from owl_desktop.control.projects import ClearFocus, SetFocus
 from owl_desktop.core.actions import Action, allowed_actions
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, ordinal
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import remedy_beside_actions, status_cell, title_cell
@@ -26,19 +26,22 @@ from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (
     Column("", 26),
-    Column("#", 57),
-    Column("Job", 120, stretch=1),
+    Column("Order", 60),
+    Column("Job", 260, stretch=3),
     Column("Project", 124),
-    Column("Status", 184, stretch=1),
+    Column("Status", 210, stretch=1),
     Column("Runs left", 92),
     Column("", 30),
 )
-_JOB_COLUMN, _PROJECT_COLUMN, _RUNS_COLUMN, _MENU_COLUMN = 2, 3, 5, 6
-_ROOM_FOR_ALL = 900  # with less, Project and Runs go under the title, and the reason gets the room
+_JOB_COLUMN, _PROJECT_COLUMN, _STATUS_COLUMN, _RUNS_COLUMN, _MENU_COLUMN = range(2, 7)
+_ROOM_FOR_ALL = 1300  # with less, Project and Runs go under the title, which gets their room
+_ROOM_FOR_A_BADGE = 150
 
 
 class JobTable(TableView[Job]):
     def __init__(self, context: Context, name: str, *, manual: bool) -> None:
+        self.said_above = ""  # the reason that the page gives once, for all Jobs
+        self.has_only_badges = False
         super().__init__(name, _COLUMNS, attrgetter("id"), self._describe, multiple=True)
         self._context = context
         self._manual = manual
@@ -61,12 +64,15 @@ class JobTable(TableView[Job]):
         if self.isColumnHidden(_PROJECT_COLUMN):
             project = f"{view.project} (Focus)" if view.focus else view.project
             facts[:0] = project, f"{counted(view.ttl, 'Run')} left"
+        status = status_cell(view, snapshot)
+        if status.sub == self.said_above:
+            status = status._replace(sub="", tip=status.sub)
         return [
             self._grip(view),
-            Cell(str(view.position or ""), tone=Tone.MUTED),
+            Cell(sub=ordinal(view.position) if view.position else ""),
             title_cell(view, *facts),
             Cell(view.project, badges=(Badge("Focus", Tone.ACCENT),) if view.focus else ()),
-            status_cell(view, snapshot),
+            status,
             Cell(sub=f"{view.ttl} of {view.ttl_granted}"),
             Cell(icon="more", tip="Actions (Shift+F10)"),
         ]
@@ -81,6 +87,10 @@ class JobTable(TableView[Job]):
                 self.setColumnHidden(each, is_narrow)
             self.set_items(self.rows.items)
         super().fit_columns()
+        if self.has_only_badges:
+            spare = self.columnWidth(_STATUS_COLUMN) - scaled(_ROOM_FOR_A_BADGE)
+            self.setColumnWidth(_STATUS_COLUMN, scaled(_ROOM_FOR_A_BADGE))
+            self.setColumnWidth(_JOB_COLUMN, self.columnWidth(_JOB_COLUMN) + spare)
 
     def _offer(self, text: str, on_trigger: Callable[[], object], *keys: str) -> QAction:
         offered = action(self, text, on_trigger, *keys)
@@ -107,9 +117,7 @@ class JobTable(TableView[Job]):
         move = "Move to the queue" if self._manual else "Move to the Backlog"
         self._set_manual = self._offer(move, self._move_over, "Ctrl+B")
         self.menu.addSeparator()
-        self._drop = self._offer(
-            "Drop", lambda: job_actions.drop(context, ids()), "Del", "Ctrl+Backspace"
-        )
+        self._drop = self._offer("Drop", self._drop_selected, "Del", "Ctrl+Backspace")
 
     def _add_moves(self) -> None:
         """For a table whose order matters."""
@@ -144,6 +152,10 @@ class JobTable(TableView[Job]):
 
     def _stop_active(self) -> None:
         job_actions.stop(self._context, [*self._allowing(Action.STOP)])
+
+    def _drop_selected(self) -> None:
+        context, ids = self._context, self.selected_keys()
+        job_actions.ask_if_at_work(context, self, ids, lambda: job_actions.drop(context, ids))
 
     def _move_over(self) -> None:
         job_actions.set_manual(self._context, [*self._allowing(Action.EDIT)], not self._manual)

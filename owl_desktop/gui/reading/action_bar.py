@@ -121,9 +121,7 @@ class ActionBar(QWidget):
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
             Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
             Choice.EDIT: lambda job: context.edit_job(job.id),
-            Choice.DROP: lambda job: self._send(
-                job.id, DropJob(job.id), "Dropping…", self._dropped
-            ),
+            Choice.DROP: self._drop,
             Choice.RESTORE: lambda job: self._restore(job.id),
             Choice.REOPEN: lambda job: reopening.offer_to_reopen(context, self.window(), job),
             Choice.FREE: lambda job: job_actions.offer_to_free(context, self.window(), job.id),
@@ -263,6 +261,10 @@ class ActionBar(QWidget):
         if job.url:
             open_place(self._context, job.url)
         self.decided.emit(job.id)
+
+    def _drop(self, job: JobView) -> None:
+        drop = partial(self._send, job.id, DropJob(job.id), "Dropping…", self._dropped)
+        job_actions.ask_if_at_work(self._context, self, [job.id], drop)
 
     def _dropped(self, job: JobDetail) -> None:
         self._context.toast(

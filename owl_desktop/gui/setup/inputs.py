@@ -12,6 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import restyle, row
+from owl_desktop.gui.widgets.typed_text import PRIVATE
 
 _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _HOME = re.compile(r"^~(?:[/\\]+|$)")
@@ -36,6 +37,7 @@ class LinesEdit(TextBox):
 class VariablesEdit(LinesEdit):
     def __init__(self) -> None:
         super().__init__("NAME=value")
+        self.setProperty(PRIVATE, True)  # people paste credentials here, though Owl refuses them
 
     def variables(self) -> dict[str, str]:
         result = {}

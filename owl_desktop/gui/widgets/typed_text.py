@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidg
 
 from owl_desktop.gui.drafts import Drafts
 
+PRIVATE = "private"  # the property of an input whose text must not reach the disk
+
 _Box = QLineEdit | QPlainTextEdit
 
 
@@ -16,7 +18,8 @@ class TypedText(QObject):
         self._drafts, self._name = drafts, name
         lines = [each for each in dialog.findChildren(QLineEdit) if _is_plain(each)]
         boxes: list[_Box] = [*lines, *dialog.findChildren(QPlainTextEdit)]
-        self._boxes = {box.accessibleName(): box for box in boxes if box.accessibleName()}
+        kept = (box for box in boxes if box.accessibleName() and not box.property(PRIVATE))
+        self._boxes = {box.accessibleName(): box for box in kept}
         typed = drafts.forms.get(name, {})
         self.was_restored = False
         for label, box in self._boxes.items():
