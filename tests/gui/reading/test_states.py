@@ -22,7 +22,7 @@ def test_a_waiting_job_shows_its_prompt_and_why_it_waits(gui):
     see(gui, "Starts when the machine has been idle")
     see(gui, "small")
     gui.press("Esc")
-    see_no(gui, "The particulars.")
+    assert gui.window.shown.table.hasFocus()
 
 
 def test_the_transcript_follows_a_run_to_its_end(gui, tmp_path):
