@@ -9,7 +9,7 @@ from owl_desktop.control.app import Pause
 from owl_desktop.control.jobs import RetryJob, StartJob
 from owl_desktop.gui.reading.tabs.texts import ChecksTab
 from owl_desktop.gui.reading.tabs.transcript import TranscriptTab
-from tests.support.forms import answer, see, see_no, seen
+from tests.support.forms import answer, see, seen
 from tests.support.gui import FAILS, KEEPS_WORKING, asks, writes
 from tests.support.reading import diff_of, read
 
