@@ -8,6 +8,7 @@ from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Fault, Probe, Reading, SignIn, Tool
 from owl_desktop.core.inspections.forms import Answer, Form, Role
+from owl_desktop.core.kit import Item
 from owl_desktop.core.projects import Project
 from owl_desktop.core.record import Record
 from owl_desktop.system.encoding import path_on_disk
@@ -33,6 +34,13 @@ class Identity(Record, frozen=True, kw_only=True):
         return f"Identity({self.account.name!r})"
 
 
+class Attached(Record, frozen=True):
+    """A file from the user, outside the worktree. The prompt names it too."""
+
+    path: Path
+    image_type: str | None = None  # such as "image/png"
+
+
 class Assignment(Record, frozen=True, kw_only=True):
     """One Agent's work."""
 
@@ -54,6 +62,12 @@ class Assignment(Record, frozen=True, kw_only=True):
     form: Form | None = None  # with one, the Agent only reads, and answers in `Progress.answer`
     own_words: tuple[str, ...] = ()  # the user's parts of the prompt; only they may name a file
     private: tuple[Path, ...] = ()  # Owl's own files, to hide with the well-known secrets
+    attached: tuple[Attached, ...] = ()
+
+    @property
+    def task(self) -> str:
+        """The start of the prompt, if the user wrote it. Only that may call a skill or command."""
+        return next((words for words in self.own_words[:1] if self.prompt.startswith(words)), "")
 
     @property
     def folders(self) -> tuple[Path, ...]:
@@ -74,6 +88,7 @@ class Invocation(Record, frozen=True):
     env: dict[str, str]  # the whole environment
     stdin: bytes = b""
     hidden: tuple[str, ...] = ()  # what its sandbox hides of the worktree, as in `.gitignore`
+    given: tuple[Item, ...] = ()  # the skills, servers and the like that it has
 
     def __repr__(self) -> str:
         return f"Invocation({self.argv!r})"

@@ -11,6 +11,7 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.evidence.verdict import Evidence, Verdict
 from owl_desktop.core.jobs import Backoff, JobCause, JobState
+from owl_desktop.core.kit import Item
 from owl_desktop.core.labels import Label, beyond_the_evidence
 from owl_desktop.core.omissions import explain, push_advice
 from owl_desktop.core.projects import Delivery, MergeStyle
@@ -55,6 +56,7 @@ class RunView(Record, frozen=True, kw_only=True):
     briefing: str  # the file with what the Agent was told
     ports: tuple[int, ...] = ()  # those that it listens on, while it is frozen
     remedy: Remedy | None = None  # frees those ports
+    given: tuple[Item, ...] = ()  # to its Agent, or left out
 
 
 class InspectionView(Record, frozen=True, kw_only=True):
@@ -80,6 +82,13 @@ class ChangesView(Record, frozen=True, kw_only=True):
     files: int
     added: int
     removed: int
+
+
+class AttachmentView(Record, frozen=True, kw_only=True):
+    name: str
+    path: str  # of Owl's copy, which goes some time after the Job is finished
+    size_bytes: int
+    image: bool
 
 
 class EventView(Record, frozen=True):
@@ -164,6 +173,8 @@ class JobDetail(JobView, frozen=True, kw_only=True):
     findings: tuple[Finding, ...] = ()  # `evidence`, with its lists of tests, files and checks
     checks: tuple[StepResult, ...] = ()  # on its present commit, by a Run or an Inspection
     inspections: tuple[InspectionView, ...] = ()  # oldest first
+    attachments: tuple[AttachmentView, ...] = ()
+    warning: str = ""  # only in the reply to adding or editing: why /NAME will call nothing
 
     @property
     def omissions(self) -> list[tuple[str, list[str]]]:
@@ -211,6 +222,7 @@ class AddJob(Command[JobDetail], frozen=True, kw_only=True):
     project: str | None = None
     cwd: str | None = None
     options: JobOptions = JobOptions()
+    attach: tuple[str, ...] = ()  # absolute paths
 
 
 class EditJob(Command[JobDetail], frozen=True, kw_only=True):
@@ -218,6 +230,8 @@ class EditJob(Command[JobDetail], frozen=True, kw_only=True):
     prompt: str | None = None
     project: str | None = None
     options: JobOptions = JobOptions()
+    attach: tuple[str, ...] = ()
+    detach: tuple[str, ...] = ()  # by name
 
 
 class ImportedTask(Record, frozen=True, kw_only=True):
@@ -288,6 +302,7 @@ class ExtendJob(Command[JobDetail], frozen=True):
     id: int
     ttl: int = 10
     note: str = ""
+    attach: tuple[str, ...] = ()
 
 
 class RetryJob(Command[JobDetail], frozen=True):
@@ -296,6 +311,7 @@ class RetryJob(Command[JobDetail], frozen=True):
     id: int
     note: str = ""
     now: bool = False
+    attach: tuple[str, ...] = ()
 
     @property
     def needs_app(self) -> bool:  # type: ignore[override]

@@ -48,6 +48,7 @@ class ProjectOptions(Record, frozen=True, kw_only=True):
     checks: tuple[str, ...] | UnsetType = UNSET
     junit: tuple[str, ...] | UnsetType = UNSET
     sandbox_checks: bool | UnsetType = UNSET
+    mcp: tuple[str, ...] | UnsetType | None = UNSET
 
 
 class AddProject(Command[ProjectView], frozen=True):

@@ -7,11 +7,19 @@ from functools import cached_property
 
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
-from owl_desktop.control.jobs import ChangesView, InspectionView, JobView, ReasonView, RunView
+from owl_desktop.control.jobs import (
+    AttachmentView,
+    ChangesView,
+    InspectionView,
+    JobView,
+    ReasonView,
+    RunView,
+)
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
 from owl_desktop.core.actions import allowed_actions
+from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.evidence.verdict import evidence_of, verdict_of
 from owl_desktop.core.headline import Headline, headline, headline_remedy
 from owl_desktop.core.inspections.records import Inspection
@@ -161,6 +169,15 @@ class Snapshot:
             briefing=str(self.paths.briefing(run.job_id, run.number)),
             ports=ports,
             remedy=remedies.stop_job(run.job_id) if ports else None,
+            given=run.given,
+        )
+
+    def attachment(self, attachment: Attachment) -> AttachmentView:
+        return AttachmentView(
+            name=attachment.name,
+            path=str(self.paths.attachments / attachment.copy),
+            size_bytes=attachment.size_bytes,
+            image=attachment.image_type is not None,
         )
 
     def inspection(self, inspection: Inspection) -> InspectionView:

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.landing.records import Landed, Rehearsed
 from owl_desktop.core.record import Record
@@ -121,6 +122,7 @@ class Job(Record, frozen=True, kw_only=True):
     landed: Landed | None = None
     reopened_at: str | None = None  # it is not accepted by itself while this is its commit
     drafts: int = 0  # comments that are not sent yet
+    attachments: tuple[Attachment, ...] = ()
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed

@@ -44,3 +44,4 @@ MAX_SKILL_FILES = 1_000
 MAX_KIT_BYTES = 100 * MIB  # of the files that are copied with all of a Run's skills
 MAX_ATTACHMENTS = 20  # of one Job
 MAX_ATTACHED_BYTES = 20 * MIB  # of one Job, in all
+MAX_NOTE_IMPORTS = 50  # the files that the user's notes and rules bring with @PATH

@@ -91,6 +91,13 @@ class Many(Kind):
         return list(value)
 
 
+class Servers(Many):
+    """The names of MCP servers. The form has a box to tick for each that the user has."""
+
+    def __init__(self) -> None:
+        super().__init__(Text("NAME"))
+
+
 class Variables(Kind):
     """Environment variables."""
 

@@ -77,6 +77,7 @@ def folders_down_to(folder: str) -> tuple[str, ...]:
 class ProjectSection(StrEnum):
     REPOSITORY = "Repository"
     OPTIONS = "Options"
+    SKILLS = "Skills"
     SANDBOX = "Sandbox"
 
 
@@ -190,6 +191,25 @@ PROJECT_OPTIONS = OptionTable(
         label="Variables",
         about="Set a variable for the Agent. Not for secrets.",
         hint="For its setup, Agents and checks. Stored as plain text.",
+    ),
+    Option(
+        "skills",
+        kinds.Switch(),
+        ProjectSection.SKILLS,
+        label="Give Agents what you taught their tool",
+        about="Give the Agent its tool's skills, commands and subagents and your notes, or not.",
+        hint="Your skills, commands, subagents, notes and rules, and the repository’s. "
+        "Hooks and wider permissions stay off.",
+        title="Skills",
+    ),
+    Option(
+        "mcp",
+        kinds.Servers(),
+        ProjectSection.SKILLS,
+        label="MCP servers",
+        about="An MCP server of yours that the Agent may use. It runs outside the sandbox.",
+        hint="They run outside the sandbox, and nobody is asked before a tool is used. "
+        "With none ticked, Claude Code has none, and Codex has all that it has by day.",
     ),
     Option(
         "sandbox",

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.evidence.findings import Findings
+from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.records import Rehearsed
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, StepResult
@@ -180,6 +181,7 @@ class Run(Execution, frozen=True, kw_only=True):
     job_id: int
     account_id: int
     number: int  # from 1, within its Job
+    given: tuple[Item, ...] = ()  # to its Agent
 
 
 def with_result(stages: tuple[StageResult, ...], result: StageResult) -> tuple[StageResult, ...]:

@@ -90,6 +90,7 @@ class Context(BaseContext):
             inspections=tuple(map(snapshot.inspection, inspections)),
             checks=present_checks(job, [*runs, *inspections]),
             notes=store.notes(job_id),
+            attachments=tuple(map(snapshot.attachment, job.attachments)),
             history=tuple(
                 EventView(snapshot.time(event.at), event.state, event.text)
                 for event in store.history(job_id)

@@ -49,6 +49,7 @@ class Context(QObject):
         self.drafts = Drafts(paths.data / "typed.json")
         self.drafts.load(self._take_up_replies)
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
+        self.unsent_files: dict[int, tuple[str, ...]] = {}  # attached to those
 
     def open_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
         """Opens the Reading screen at the evidence `focus`. A decision moves on along `order`."""

@@ -6,6 +6,7 @@ from owl_desktop.core.accounts import Account, Billing, Reading
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
+from owl_desktop.core.kit import Item
 from owl_desktop.core.projects import MergeStyle, Project
 from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, Side
@@ -118,6 +119,10 @@ class UsageSeen(Record, frozen=True):
     billing: Billing | None = None
 
 
+class KitGiven(Record, frozen=True):
+    items: tuple[Item, ...]
+
+
 class PortsHeld(Record, frozen=True):
     """What a Run listens on, after a freeze. After the thaw, none."""
 
@@ -136,6 +141,7 @@ RunEvent = (
     | PhaseBegan
     | StageFinished
     | UsageSeen
+    | KitGiven
     | PortsHeld
     | RunEnded
 )

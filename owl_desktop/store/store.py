@@ -255,6 +255,11 @@ class Store:
         query = select(jobs.c.id).where(jobs.c.state.in_(FINISHED), jobs.c.changed_at < moment)
         return set(self._connection.scalars(query))
 
+    def jobs_with_attachments(self, finished_after: float) -> list[Job]:
+        is_kept = jobs.c.state.not_in(FINISHED) | (jobs.c.changed_at >= finished_after)
+        has_some = func.json_array_length(jobs.c.attachments) > 0
+        return self._records(Job, select(jobs).where(is_kept, has_some))
+
     def job_with_key(self, project_id: int, key: str) -> Job | None:
         query = select(jobs).where(jobs.c.project_id == project_id, jobs.c.key == key)
         return next(iter(self._records(Job, query)), None)

@@ -89,6 +89,15 @@ class Paths(NamedTuple):
     def scratch(self) -> Path:
         return self.work / "scratch"
 
+    @property
+    def attachments(self) -> Path:
+        return self.data / "attachments"
+
+    @property
+    def pasted(self) -> Path:
+        """Holds the images that were pasted into a form, which may stay a draft."""
+        return self.data / "pasted"
+
     def account_folder(self, account_id: int) -> Path:
         """Holds an Account's separate login."""
         return self.data / "accounts" / str(account_id)

@@ -71,7 +71,7 @@ def test_front_matter_is_handed_on_as_written_however_it_was_saved(tmp_path, enc
     page = read_page(tmp_path / "a.md")
 
     assert page.line("description") == "Fix: it well"
-    shown = page.with_only({"description", "argument-hint", "tools"})
+    shown = page.with_only({"description", "argument-hint", "tools"}, page.body)
     assert shown.replace(": \n", ":\n") == f"---\n{kept}---\nDo it.\n"
 
 

@@ -11,15 +11,12 @@ from owl_desktop.agents.registry import driver_named
 from owl_desktop.core.projects import Sandbox
 from tests.support.mock_api import Call, Say, Shell
 from tests.support.repositories import write
+from tests.support.teaching import sent
 
 LISTEN = (
     "python3 -c \"import socket; s = socket.create_server(('127.0.0.1', 0)); "
     "socket.create_connection(s.getsockname()); print('listen' + 'ed')\""
 )
-
-
-def sent(agent):
-    return "".join(request.text for request in agent.api.requests)
 
 
 def reads(agent, *paths):

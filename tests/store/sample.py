@@ -18,11 +18,13 @@ from owl_desktop.core.accounts import (
     Tool,
     Window,
 )
+from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
 from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
 from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy, RedBase
+from owl_desktop.core.kit import Item, Kind, Source
 from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
 from owl_desktop.core.review.records import Comment, Review, Side
@@ -181,6 +183,7 @@ def _add_job(store, state):
         changes=_CHANGES,
         checks_passed=1,
         drafts=int(number == 4),
+        attachments=(Attachment("a.png", "0a1b/a.png", 7, "image/png"),) * (number == 1),
         expired=state is JobState.DONE,
         added_at=THEN,
         changed_at=THEN + number,
@@ -211,7 +214,7 @@ def _add_runs(store):
         )
     run = replace(RUN, job_id=2, ahead_of=1, usd=0.5, five_hour_percent=2, weekly_percent=0.5)
     run = replace(run, freeze=Freeze(Cause.PAUSED, THEN), frozen_seconds=9, stopping=Cause.STOPPED)
-    run = replace(run, stages=_STAGES)
+    run = replace(run, stages=_STAGES, given=(Item(Kind.SKILL, "a", Source.REPOSITORY, "", "Why"),))
     store.add(replace(run, processes=ProcessMark(2**30, THEN, "marker")))  # no system's process id
 
 

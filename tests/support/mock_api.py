@@ -62,6 +62,7 @@ class Call(Step):
 
     tool: str
     input: dict | str
+    namespace: str = ""  # Codex has one for each MCP server
 
 
 @dataclass(frozen=True)

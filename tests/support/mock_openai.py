@@ -121,6 +121,7 @@ def _item(step):
             patch = f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n"
             return _item(Call("apply_patch", patch))
     call = {"call_id": f"call_{suffix}", "name": step.tool}
+    call |= {"namespace": step.namespace} if step.namespace else {}
     if isinstance(step.input, str):
         return {"type": "custom_tool_call", **call, "input": step.input}
     return {"type": "function_call", **call, "arguments": json.dumps(step.input)}

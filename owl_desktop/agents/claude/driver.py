@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from owl_desktop.agents.answers import answering
 from owl_desktop.agents.claude import permissions, read_only, user_settings
 from owl_desktop.agents.claude.billing import ask_billing
-from owl_desktop.agents.claude.mentions import guard_mentions
+from owl_desktop.agents.claude.kit import Kit
+from owl_desktop.agents.claude.message import as_text, first_message
 from owl_desktop.agents.claude.reader import ClaudeReader
 from owl_desktop.agents.claude.servers import find_servers
 from owl_desktop.agents.claude.taught import find_taught
 from owl_desktop.agents.claude.transcript import tell
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
 from owl_desktop.agents.kit.servers import server_items
-from owl_desktop.agents.kit.shelves import as_the_project_has_it
+from owl_desktop.agents.kit.shelves import SKILLS_ARE_OFF
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import Program
 from owl_desktop.agents.short_process import scratch_folder
@@ -49,10 +50,10 @@ _VARIABLES = Variables(
 # With no setting sources, a repository cannot start programs or send the token elsewhere.
 _UNATTENDED = (
     *("--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
-    *("--setting-sources=", "--strict-mcp-config", "--disable-slash-commands"),
+    *("--setting-sources=", "--strict-mcp-config"),
     *("--permission-mode=acceptEdits", "--permission-prompts=none"),
 )
-_CHEAP = ("--tools=", "--max-turns=1", "--system-prompt=Be brief.")
+_CHEAP = ("--tools=", "--disable-slash-commands", "--max-turns=1", "--system-prompt=Be brief.")
 _PROBE_BUDGET_USD = 1
 _OTHER_INSTRUCTIONS = (
     "Follow the repository's AGENTS.md, if it has one, and any CLAUDE.md or AGENTS.md in the "
@@ -125,18 +126,22 @@ class ClaudeDriver:
     def invocation(self, assignment: Assignment) -> Invocation:
         if assignment.form:
             return _for_reading(assignment, assignment.form)
-        prompt, about_mentions = guard_mentions(assignment)
-        env = _VARIABLES.for_agent(assignment) | about_mentions
-        hidden = sorted(_VARIABLES.credentials)
-        settings = permissions.settings(assignment, hidden, env)
+        env, hidden = _VARIABLES.for_agent(assignment), sorted(_VARIABLES.credentials)
+        kit = Kit(assignment, env, hidden)
+        message = first_message(assignment, kit.called)
+        env |= message.env
+        settings = permissions.settings(assignment, hidden, env, kit.rules)
         settings |= user_settings.choices(assignment.identity, env).settings
         limits = permissions.describe(assignment.project)
-        instructions = "\n\n".join((assignment.instructions, _OTHER_INSTRUCTIONS, limits))
+        instructions = "\n\n".join(
+            (assignment.instructions, _OTHER_INSTRUCTIONS, kit.instructions, limits)
+        )
         scratch = assignment.scratch
         argv = (
             str(_PROGRAM.locate(assignment.identity.account)),
             *_UNATTENDED,
-            f"--tools={','.join(permissions.TOOLS)}",
+            *kit.options,
+            *message.options,
             *_files(scratch, settings, instructions, *assignment.folders),
             *_choices(assignment.model, assignment.effort, assignment.budget_usd),
         )
@@ -144,8 +149,8 @@ class ClaudeDriver:
         env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
         preamble = permissions.shell_preamble(assignment, hidden, env)
         env["CLAUDE_ENV_FILE"] = str(_write(scratch / "env.sh", preamble))
-        stdin = _as_text(prompt).encode(errors="replace")
-        return Invocation(argv, env, stdin, permissions.hidden_in_worktree(assignment, env))
+        masked = permissions.hidden_in_worktree(assignment, env)
+        return Invocation(argv, env, message.stdin, masked, kit.given)
 
     def reader(self, assignment: Assignment) -> Reader:
         reader = ClaudeReader(assignment.identity.account, assignment.billing)
@@ -165,12 +170,13 @@ def _for_reading(assignment: Assignment, form: Form) -> Invocation:
         *_files(assignment.scratch, settings, assignment.instructions, *assignment.folders),
         *_choices(assignment.model, assignment.effort, assignment.budget_usd),
     )
-    return Invocation(argv, env, _as_text(assignment.prompt).encode(errors="replace"))
+    return Invocation(argv, env, as_text(assignment.prompt).encode(errors="replace"))
 
 
 def list_kit(identity: Identity, project: Project) -> list[Item]:
     env = _VARIABLES.with_own_folder(identity, project.env)
-    taught = as_the_project_has_it(find_taught(identity, env, project), project)
+    found = find_taught(identity, env, project)
+    taught = (each if project.skills else each.without(SKILLS_ARE_OFF) for each in found)
     servers = server_items(find_servers(identity, env, project), project.mcp, with_others=True)
     return [*(each.item for each in taught), *servers]
 
@@ -198,11 +204,6 @@ def _choices(model: str | None, effort: str | None, budget: float | None) -> lis
         "--max-budget-usd": None if budget is None else f"{max(budget, 0.0001):.4f}",
     }
     return [f"{option}={value}" for option, value in choices.items() if value]
-
-
-def _as_text(prompt: str) -> str:
-    """A leading slash would name one of Claude Code's own commands."""
-    return f"The task:\n\n{prompt}" if prompt.lstrip().startswith("/") else prompt
 
 
 def _write(path: Path, text: str) -> Path:

@@ -33,9 +33,29 @@ def guard_mentions(assignment: Assignment) -> tuple[str, dict[str, str]]:
     return _MENTION.sub(guarded, assignment.prompt), {}
 
 
-def _names_a_file_of_the_repository(mention: re.Match[str], assignment: Assignment) -> bool:
+def guard_page(assignment: Assignment, text: str) -> str:
+    """A repository's skill or command, in which no mention names a file outside the worktree.
+
+    The others stay as they are, since an Agent copies code such as `@pytest.fixture` from a skill.
+    """
+
+    def guarded(mention: re.Match[str]) -> str:
+        name = _name_in(mention)
+        path = assignment.folders[-1] / name
+        is_elsewhere = os.path.lexists(path) and not is_inside(path, assignment.worktree)
+        leads_out = is_elsewhere or name.startswith("~") or ".." in name.split("/")
+        return mention[0].replace("@", _PLAIN_AT) if leads_out else mention[0]
+
+    return _MENTION.sub(guarded, text)
+
+
+def _name_in(mention: re.Match[str]) -> str:
     bare = _BARE_PATH.match(mention["bare"])
-    name = (mention["quoted"] or "").partition("#")[0] or (bare[0] if bare else "")
+    return (mention["quoted"] or "").partition("#")[0] or (bare[0] if bare else "")
+
+
+def _names_a_file_of_the_repository(mention: re.Match[str], assignment: Assignment) -> bool:
+    name = _name_in(mention)
     path = assignment.folders[-1] / name
     return bool(name) and not name.startswith("~") and is_inside(path, assignment.worktree)
 

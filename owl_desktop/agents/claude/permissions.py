@@ -4,21 +4,24 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from owl_desktop.agents.caches import cache_folder, cache_variables
-from owl_desktop.agents.claude.user_settings import Denials, denials, path_rule
+from owl_desktop.agents.claude.user_settings import Denials, as_in_rules, denials, path_rule
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.agents.files import is_inside
 from owl_desktop.agents.hidden import hidden_paths, opened_secrets, patterns_in
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, search_path, trial
 from owl_desktop.core.projects import Project
+from owl_desktop.system.sandbox.access import real
 
 HAS_SANDBOX = sys.platform in ("linux", "darwin")
 
-# Left out: the web, subagents, schedules, and moving to another worktree.
+# Left out: the web, schedules, and moving to another worktree.
 TOOLS = ("Bash", "Read", "Edit", "Write", "Glob", "Grep", "NotebookEdit", "TaskStop")
 
 # The sandbox mounts an empty file over each of these while a command runs.
@@ -45,12 +48,21 @@ _UNSANDBOXED_COMMANDS = (
 )
 
 
+class Rules(NamedTuple):
+    allow: list[str]
+    deny: list[str]
+    hidden: list[Path]
+
+
 def settings(
-    assignment: Assignment, variables: Sequence[str], env: Mapping[str, str]
+    assignment: Assignment,
+    variables: Sequence[str],
+    env: Mapping[str, str],
+    more: Rules | None = None,
 ) -> dict[str, object]:
     """Claude Code's settings for one Run, which hide those variables. `env` is the Agent's."""
-    project = assignment.project
-    denied, secrets = denials(assignment, env), hidden_paths(assignment, env)
+    project, more = assignment.project, more or Rules([], [], [])
+    denied, secrets = denials(assignment, env), [*hidden_paths(assignment, env), *more.hidden]
     readable = [Path(path).expanduser() for path in project.sandbox.readable]
     folders = [str(Path(folder).expanduser()) for folder in project.sandbox.writable]
     sandboxed = HAS_SANDBOX and project.sandbox.enabled
@@ -74,14 +86,36 @@ def settings(
     }
     return {
         "disableAllHooks": True,
+        "disableBundledSkills": True,
         "claudeMdExcludes": list(_instructions_from_elsewhere(assignment)),
         "permissions": {
-            "allow": [*commands, *map(_read_rule, readable)],
-            "deny": [*map(_read_rule, secrets), *denied.rules],
+            "allow": [*commands, *map(_read_rule, readable), *more.allow],
+            "deny": [*map(_read_rule, secrets), *denied.rules, *more.deny],
             "additionalDirectories": folders,
         },
         "sandbox": sandbox,
     }
+
+
+def may_read(assignment: Assignment, env: Mapping[str, str]) -> Callable[[Path], bool]:
+    """Whether Owl may hand the Agent a copy of a file. A wildcard here also crosses folders."""
+    denied = denials(assignment, env)
+    paths = [*hidden_paths(assignment, env), *map(real, denied.reads)]
+    rules = [
+        *denied.rules,
+        *map(_read_rule, paths),
+        *(f"Read(/{each})" for each in map(real, denied.reads)),
+    ]
+    home = path_rule("Read", Path.home(), "/")[:-1]
+    reads = (rule.replace("Read(~/", home) for rule in rules if rule.startswith("Read("))
+    patterns = [rule[len("Read(") : -1].replace("**/", "*") for rule in reads]
+    patterns += [f"{pattern.rstrip('/')}/*" for pattern in patterns]
+
+    def allows(file: Path) -> bool:
+        names = [name for each in (file, real(file)) for name in (each.name, as_in_rules(each))]
+        return not any(fnmatchcase(name, pattern) for name, pattern in product(names, patterns))
+
+    return allows
 
 
 def shell_preamble(assignment: Assignment, hidden: Sequence[str], env: Mapping[str, str]) -> str:

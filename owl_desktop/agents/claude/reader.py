@@ -32,6 +32,7 @@ class ClaudeReader:
         self._cost = Cost()
         self._result: Verdict | None = None
         self._api_error = ""  # how the last message failed, if it did
+        self._has_command_failed = False  # a /NAME whose own shell failed ends as a success
         self._rejected_until: float | None = None
         self._has_background_tasks = False
 
@@ -45,6 +46,7 @@ class ClaudeReader:
                 self._has_background_tasks = bool(event["tasks"])
             case "assistant", _:
                 self._api_error = event["error"].text
+                self._has_command_failed = event["local_command_outcome"]["kind"].text == "failed"
                 self._cost.add(event["message"])
             case "rate_limit_event", _:
                 self._read_limits(event["rate_limit_info"])
@@ -85,6 +87,8 @@ class ClaudeReader:
         text = plain(result_text(result))
         if result["is_error"]:
             self._result = self._judge_error(result, text or "Claude Code reported an error.")
+        elif self._has_command_failed:
+            self._result = Failed(text)
         else:
             self._result = Finished(text, self._tally.denials)
         self._tally.answered = bool(result["is_error"]) or not self._has_background_tasks

@@ -4,10 +4,17 @@ from owl_desktop.agents.driver import EntryKind
 from owl_desktop.agents.events import Node
 from owl_desktop.agents.transcripts import Telling
 
-_SUBJECTS = ("command", "file_path", "notebook_path", "pattern", "url", "description")
+_SUBJECTS = ("command", "file_path", "notebook_path", "pattern", "url", "description", "skill")
 
 
 def tell(event: Node) -> Telling:
+    is_subagents = bool(event["parent_tool_use_id"])
+    for kind, text in _tell(event):
+        is_marked = is_subagents and text and kind is not EntryKind.OUTPUT
+        yield kind, f"[subagent] {text}" if is_marked else text
+
+
+def _tell(event: Node) -> Telling:
     match event["type"].text:
         case "assistant" if not event["error"]:  # the result repeats an error
             for block in event["message"]["content"]:
@@ -49,6 +56,8 @@ def _tell_block(block: Node) -> Telling:
             yield EntryKind.COMMAND, subject
         case "tool_use", "Edit" | "Write" | "NotebookEdit":
             yield EntryKind.EDIT, subject
+        case "tool_use", "Agent":
+            yield EntryKind.NOTE, f"Subagent {given['subagent_type'].text}: {subject}"
         case "tool_use", name:
             yield EntryKind.NOTE, f"{name} {subject}"
 

@@ -19,6 +19,7 @@ from owl_desktop.core.text import first_line
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 _STORED_EFFORTS = EFFORTS[:-1]  # the settings do not take "max"
 _PATH_RULE = re.compile(r"(?P<tool>Read|Edit|Write)\((?P<path>.+)\)")
+_NEVER_UNASKED = ("Read(", "Skill", "Agent", "mcp__")
 _OTHER_PROVIDER = re.compile(r"CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)|ANTHROPIC_BASE_URL")
 
 
@@ -79,8 +80,8 @@ def denials(assignment: Assignment, env: Mapping[str, str]) -> Denials:
     for file, tops, starts in sources:
         settings = read_settings(file, json.loads)
         permissions, sandbox = settings["permissions"], settings["sandbox"]
-        # Nobody is there to be asked before a file is read.
-        asked = (rule for rule in permissions["ask"].texts if rule.startswith("Read("))
+        # Nobody is there to be asked before a file is read, or a skill or a server is used.
+        asked = (rule for rule in permissions["ask"].texts if rule.startswith(_NEVER_UNASKED))
         for rule in (*permissions["deny"].texts, *asked):
             found.rules.extend(_anchored_rules(rule, tops, starts))
         for path in sandbox["filesystem"]["denyRead"].texts:
@@ -116,7 +117,10 @@ def _anchored_path(path: str, top: Path) -> str:
 
 def path_rule(tool: str, path: Path, pattern: str = "") -> str:
     """A rule for that absolute path, or for a pattern below it."""
-    drive = path.drive.rstrip(":").lower()  # C:\Users is written //c/Users
-    parts = "/".join(filter(None, (drive, *path.parts[1:])))
     # The sandbox does not understand a bracket that is escaped with a backslash.
-    return f"{tool}(//{glob.escape(parts)}{pattern})"
+    return f"{tool}({glob.escape(as_in_rules(path))}{pattern})"
+
+
+def as_in_rules(path: Path) -> str:
+    drive = path.drive.rstrip(":").lower()  # C:\Users is written //c/Users
+    return "//" + "/".join(filter(None, (drive, *path.parts[1:])))

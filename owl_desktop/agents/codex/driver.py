@@ -10,16 +10,16 @@ from owl_desktop.agents.answers import answering
 from owl_desktop.agents.codex import options
 from owl_desktop.agents.codex.answer import answer_in
 from owl_desktop.agents.codex.app_server import Standing, ask_app_server
+from owl_desktop.agents.codex.kit import Kit
 from owl_desktop.agents.codex.mentions import guard_mentions
 from owl_desktop.agents.codex.reader import CodexReader
 from owl_desktop.agents.codex.sandbox import hidden_in_worktree
-from owl_desktop.agents.codex.taught import find_taught
+from owl_desktop.agents.codex.taught import NOTES_FILES, find_taught, with_options
 from owl_desktop.agents.codex.transcript import tell
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Assignment, Identity, Invocation, Reader, Transcript
 from owl_desktop.agents.files import is_inside, read_text, tool_folder
 from owl_desktop.agents.kit.servers import server_items
-from owl_desktop.agents.kit.shelves import as_the_project_has_it
 from owl_desktop.agents.probing import PROBE_PROMPT, take_turn
 from owl_desktop.agents.programs import TURN_SANDBOX_OFF, Program, trial
 from owl_desktop.agents.short_process import scratch_folder
@@ -38,7 +38,6 @@ _VARIABLES = Variables(
     other_credentials=("OPENAI_API_KEY",),
     home="CODEX_HOME",
 )
-_INSTRUCTION_FILES = ("AGENTS.override.md", "AGENTS.md")
 _MAX_INSTRUCTION_BYTES = 64 * 1024
 # The third notice comes after 15 seconds: time enough for a network to come back after a wake.
 _NETWORK_NOTICES_THAT_END_A_RUN = 3
@@ -99,12 +98,13 @@ class CodexDriver:
         program = str(_PROGRAM.locate(assignment.identity.account))
         env = _VARIABLES.for_agent(assignment)
         user = UserConfig(assignment.identity, env)
-        argv = (program, *options.for_agent(assignment, _VARIABLES.credentials, env, user))
-        told = _repository_instructions(assignment) + assignment.prompt
+        kit = Kit(assignment, env, user)
+        argv = (program, *options.for_agent(assignment, _VARIABLES.credentials, env, user, kit))
+        preface = kit.preface() + _repository_instructions(assignment)
+        told = f"{preface}# The task\n\n{kit.prompt()}" if preface else kit.prompt()
         told = guard_mentions(told, assignment, user.folder)
-        return Invocation(
-            argv, env, told.encode(errors="replace"), hidden_in_worktree(assignment, user)
-        )
+        hidden = hidden_in_worktree(assignment, user)
+        return Invocation(argv, env, told.encode(errors="replace"), hidden, kit.given)
 
     def reader(self, assignment: Assignment) -> Reader:
         identity = assignment.identity
@@ -119,8 +119,8 @@ class CodexDriver:
 
 def list_kit(identity: Identity, project: Project) -> list[Item]:
     env = _VARIABLES.with_own_folder(identity, project.env)
-    taught = as_the_project_has_it(find_taught(identity, env, project), project)
     user = UserConfig(identity, env)
+    taught = with_options(find_taught(identity, env, project), user, has_skills=project.skills)
     servers = server_items(user.servers, user.chosen_servers(project.mcp), with_others=True)
     return [*(each.item for each in taught), *servers]
 
@@ -150,12 +150,11 @@ def _cheap_turn(identity: Identity, billing: Billing, cancelled: threading.Event
 
 def _repository_instructions(assignment: Assignment) -> str:
     """Codex reads none from a repository that it does not trust."""
-    told = "".join(_instructions_in(each, assignment.worktree) for each in assignment.folders)
-    return told and f"{told}# The task\n\n"
+    return "".join(_instructions_in(each, assignment.worktree) for each in assignment.folders)
 
 
 def _instructions_in(folder: Path, worktree: Path) -> str:
-    for path in (folder / name for name in _INSTRUCTION_FILES):
+    for path in (folder / name for name in NOTES_FILES):
         # A link could lead to a file that the sandbox hides.
         if is_inside(path, worktree) and path.is_file():
             text = read_text(path, _MAX_INSTRUCTION_BYTES)

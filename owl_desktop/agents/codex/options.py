@@ -7,6 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from owl_desktop.agents.codex import sandbox
+from owl_desktop.agents.codex.kit import Kit
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import ABOUT_GIT_IN_A_SANDBOX, Assignment
 from owl_desktop.core.accounts import Account
@@ -66,14 +67,18 @@ def for_cheap_turn(account: Account, user: UserConfig, instructions: Path) -> li
 
 
 def for_agent(
-    assignment: Assignment, hidden: Iterable[str], env: Mapping[str, str], user: UserConfig
+    assignment: Assignment,
+    hidden: Iterable[str],
+    env: Mapping[str, str],
+    user: UserConfig,
+    kit: Kit,
 ) -> list[str]:
     """`hidden` are the variables that commands must not get, and `env` is the Agent's."""
     confinement = sandbox.for_agent(assignment, env, user)
     places = (*assignment.folders, *(folder.resolve() for folder in assignment.folders))
     commits_in_sandbox = assignment.project.sandbox.enabled and not assignment.form
     about_git = f"\n\n{ABOUT_GIT_IN_A_SANDBOX}" if commits_in_sandbox else ""
-    config = _common(assignment.identity.account) | _COMMANDS | confinement.config
+    config = _common(assignment.identity.account) | _COMMANDS | confinement.config | kit.config
     config |= {
         "developer_instructions": assignment.instructions + about_git,
         # A worktree inherits the trust of its repository, whose own config would then apply.
@@ -91,7 +96,7 @@ def for_agent(
         schema.write_text(json.dumps(assignment.form.schema))
         flags.append(f"--output-schema={schema}")
         config["mcp_servers"] = {n: {"enabled": False} for n, _ in user.own["mcp_servers"].items()}
-    return [*_EXEC, *rules, *flags, *_overrides(config), "-"]
+    return [*_EXEC, *kit.flags, *rules, *flags, *_overrides(config), "-"]
 
 
 def _common(account: Account) -> dict[str, object]:
@@ -111,4 +116,6 @@ def _overrides(config: Mapping[str, object]) -> list[str]:
 def _toml(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ",".join(f"{_toml(k)}={_toml(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_toml, value))}]"
     return tomlkit.item(value).as_string()

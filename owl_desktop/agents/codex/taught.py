@@ -1,12 +1,13 @@
 """Finds the skills, custom prompts and notes that Codex has by day."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 from owl_desktop.agents.codex.user_config import UserConfig
 from owl_desktop.agents.driver import Identity
 from owl_desktop.agents.kit.shelves import (
+    SKILLS_ARE_OFF,
     Found,
     Shelf,
     first_of_each_name,
@@ -40,6 +41,21 @@ def find_taught(
     ]
 
 
+def with_options(found: Iterable[Found], user: UserConfig, *, has_skills: bool) -> list[Found]:
+    """Codex has no switch for the notes in its own folder."""
+    return [
+        each
+        if has_skills or (each.item.kind is Kind.NOTES and each.shelf.folder == user.folder)
+        else each.without(SKILLS_ARE_OFF)
+        for each in found
+    ]
+
+
+def shared_folders() -> tuple[Path, ...]:
+    """Codex looks for skills in these, whatever its own folder is."""
+    return Path.home() / ".agents", Path("/etc/codex")
+
+
 def every_skill(
     identity: Identity, env: Mapping[str, str], project: Project, worktree: Path | None
 ) -> Iterator[Found]:
@@ -47,8 +63,7 @@ def every_skill(
     shelves = (
         *repository_shelves(project, worktree, (".agents", ".codex")),
         *users_shelves("codex", identity, env),
-        Shelf(Path.home() / ".agents"),
-        Shelf(Path("/etc/codex")),
+        *map(Shelf, shared_folders()),
     )
     turned_off = UserConfig(identity, env).skills_turned_off
     for found in chain.from_iterable(skills_on(each, _DEEPEST_SKILL) for each in shelves):

@@ -42,6 +42,7 @@ def _tell_item(item: Node) -> Telling:
                 yield from ((EntryKind.EDIT, path) for path in paths)
         case "mcp_tool_call":
             yield EntryKind.NOTE, f"{item['server'].text} {item['tool'].text}"
+            yield EntryKind.ERROR, item["error"]["message"].text
         case "error":  # a warning that the turn outlives
             yield EntryKind.NOTE, item["message"].text
 

@@ -28,10 +28,10 @@ class Page(Record, frozen=True):
         is_quoted = len(words) > 1 and words[0] == words[-1] and words[0] in "'\""
         return first_line(words[1:-1] if is_quoted else words, limit)
 
-    def with_only(self, keys: Collection[str]) -> str:
-        """The page as text. It always has front matter, so that its body cannot pass for that."""
+    def with_only(self, keys: Collection[str], body: str) -> str:
+        """Always writes front matter, even if empty, so that the body cannot pass for that."""
         kept = [f"{key}: {value.lstrip(' ')}" for key, value in self.fields.items() if key in keys]
-        return "\n".join(["---", *(kept or ["{}"]), "---", self.body])
+        return "\n".join(["---", *(kept or ["{}"]), "---", body])
 
 
 def read_page(path: Path) -> Page:

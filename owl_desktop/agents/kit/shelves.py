@@ -119,9 +119,11 @@ def _obstacle(path: Path, shelf: Shelf) -> str:
     return ""
 
 
-def as_the_project_has_it(found: Iterable[Found], project: Project) -> list[Found]:
-    """With `--no-skills`, each is left out."""
-    return [each if project.skills else each.without(SKILLS_ARE_OFF) for each in found]
+def given_of(found: Sequence[Found], call: Call | None) -> Iterator[Item]:
+    """What a Run records. That includes a call of something that is not there."""
+    yield from (each.item for each in found)
+    if call and not any(each.item.answers_to(call.name) for each in found):
+        yield Item(Kind.COMMAND, f"/{call.name}", left_out="it had no such skill or command")
 
 
 def called_by(call: Call | None, found: Iterable[Found]) -> Found | None:

@@ -9,7 +9,7 @@ from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, job_options
 from owl_desktop.cli.params.names import project_option, project_or_here
 from owl_desktop.cli.params.options import examples, given, json_option
-from owl_desktop.cli.terminal.output import dim
+from owl_desktop.cli.terminal.output import dim, remark
 from owl_desktop.cli.terminal.table import print_remedy, print_wrapped
 from owl_desktop.cli.views.unseen_files import warn_of_unseen_files
 from owl_desktop.cli.views.wording import named, place
@@ -22,6 +22,7 @@ from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions
         "owl add 'Fix the flaky login test'",
         "owl add --file plan.md --project api --plan --ttl 20",
         "owl add 'Document the new endpoint' --after 7",
+        "owl add '/fix-issue 123' --attach screenshot.png",
         "git log -1 --format=%B | owl add - --manual",
     ),
 )
@@ -39,7 +40,10 @@ def add(
     text = read_prompt(prompt, file)
     if text is None:
         raise click.UsageError("Give a PROMPT, or - for standard input, or --file.")
-    command = AddJob(prompt=text, options=JobOptions(**given(options)), **project_or_here(project))
+    attach = options.pop("attach")
+    command = AddJob(
+        prompt=text, attach=attach, options=JobOptions(**given(options)), **project_or_here(project)
+    )
     answer(job := send(command), as_json, _show)
     warn_of_unseen_files(job)
 
@@ -50,3 +54,5 @@ def _show(job: JobDetail) -> None:
     if job.reason:
         print_wrapped(dim(job.reason.text))
         print_remedy(job.reason.remedy)
+    if job.warning:
+        remark(job.warning)

@@ -12,7 +12,7 @@ from owl_desktop.cli.commands.reopen import reopen
 from owl_desktop.cli.commands.start import start_now
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
-from owl_desktop.cli.params.job_options import PromptCommand, job_options
+from owl_desktop.cli.params.job_options import PromptCommand, attach_option, job_options
 from owl_desktop.cli.params.names import PROJECT, project_filter
 from owl_desktop.cli.params.options import (
     JOB_ID,
@@ -171,37 +171,45 @@ def _show_last_review(job_id: int) -> None:
 @_job_argument
 @click.option("-p", "--project", type=PROJECT, help="Move it to another Project.")
 @job_options
+@click.option("--detach", metavar="NAME", multiple=True, help="Take this attachment away.")
 @clear_option("model", "effort", "base", "after", "key")
 @json_option
 def edit(job_id: int, prompt: str | None, file: str | None, as_json: bool, **options: Any) -> None:
     """Change a Job's prompt or options, or move it between the queue and the Backlog."""
     changes = edits({**options, "prompt": read_prompt(prompt, file)})
     prompt, project = changes.pop("prompt", None), changes.pop("project", None)
-    job = send(EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes)))
+    files = {name: changes.pop(name, ()) for name in ("attach", "detach")}
+    job = send(
+        EditJob(id=job_id, prompt=prompt, project=project, options=JobOptions(**changes), **files)
+    )
     acknowledge(job, as_json, f"Changed {named(job)}. It is {place(job)}.")
     if prompt or project:
         warn_of_unseen_files(job)
+    if job.warning and not as_json:
+        remark(job.warning)
 
 
 @jobs.command(epilog=examples("owl jobs extend 7", "owl jobs extend 7 --ttl 3"))
 @_job_argument
 @click.option("--ttl", type=count(1, MAX_TTL), default=10, help="Runs to add; 10 by default.")
 @_note_option
+@attach_option
 @json_option
-def extend(job_id: int, ttl: int, note: str, as_json: bool) -> None:
+def extend(job_id: int, ttl: int, note: str, attach: tuple[str, ...], as_json: bool) -> None:
     """Give a Job more Runs. An exhausted one returns to its place, with your draft comments."""
-    answer(send(ExtendJob(job_id, ttl, note)), as_json, _show_runs_left)
+    answer(send(ExtendJob(job_id, ttl, note, attach)), as_json, _show_runs_left)
 
 
 @jobs.command(epilog=examples("owl jobs retry 7 --note 'Use the staging database'"))
 @_job_argument
 @_note_option
+@attach_option
 @click.option("--now", is_flag=True, help="Also start its Run at once, as “owl start” does.")
 @json_option
-def retry(job_id: int, note: str, now: bool, as_json: bool) -> None:
+def retry(job_id: int, note: str, attach: tuple[str, ...], now: bool, as_json: bool) -> None:
     """Queue a Job again that is blocked or in review, and send your draft comments."""
     drafts = send(ShowJob(job_id)).drafts
-    job = send(RetryJob(job_id, note))
+    job = send(RetryJob(job_id, note, attach=attach))
     if drafts and not as_json:
         print_wrapped(f"Sent {counted(drafts, 'comment')}.")
     if not (now and as_json):

@@ -20,6 +20,7 @@ from owl_desktop.cli.params.options import (
 from owl_desktop.cli.params.table_flags import flags, removal_flags
 from owl_desktop.cli.params.variables import with_variables
 from owl_desktop.cli.terminal.output import progress
+from owl_desktop.cli.views.kit_view import show_kit
 from owl_desktop.cli.views.project_view import (
     mention_suggestion,
     show_project,
@@ -28,6 +29,7 @@ from owl_desktop.cli.views.project_view import (
     show_trial,
 )
 from owl_desktop.control.accounts import ListAccounts
+from owl_desktop.control.kit import ListKit
 from owl_desktop.control.projects import (
     AddProject,
     EditProject,
@@ -125,6 +127,14 @@ def show(project_name: str, as_json: bool) -> None:
 def disk(project_name: str, as_json: bool) -> None:
     """Measure the disk that Owl uses for a Project."""
     answer(send(GetDiskUse(project_name)), as_json, lambda use: click.echo(use.describe()))
+
+
+@project.command(epilog=examples("owl project skills api"))
+@_name_argument
+@json_option
+def skills(project_name: str, as_json: bool) -> None:
+    """List the skills, commands, notes and MCP servers that its Agents get."""
+    answer(send(ListKit(project_name)), as_json, show_kit)
 
 
 @project.command(epilog=examples("owl project suggest ~/code/api"))

@@ -2,7 +2,7 @@
 
 import click
 
-from owl_desktop.cli.params.inputs import FILE
+from owl_desktop.cli.params.inputs import FILE, absolute_as_text
 from owl_desktop.cli.params.options import DURATION, JOB_ID, choice, count, together
 from owl_desktop.core.jobs import Backoff
 from owl_desktop.core.limits import MAX_RETRIES, MAX_TTL
@@ -23,9 +23,19 @@ class PromptCommand(click.Command):
         return extra
 
 
+attach_option = click.option(
+    "--attach",
+    type=FILE,
+    metavar="FILE",
+    multiple=True,
+    callback=lambda _context, _option, files: tuple(map(absolute_as_text, files)),
+    help="Give the Agent a copy of this image or other file.",
+)
+
 job_options = together(
     click.argument("prompt", required=False),
     click.option("-f", "--file", type=FILE, metavar="FILE", help="Read the prompt from a file."),
+    attach_option,
     click.option("-t", "--title", metavar="TEXT", help="By default, the prompt's first line."),
     click.option("--ttl", type=count(1, MAX_TTL), help="How many Runs the Job may have."),
     click.option("--retries", type=count(0, MAX_RETRIES), help="Retries before it is blocked."),

@@ -24,6 +24,7 @@ from owl_desktop.cli.views.wording import (
 )
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobCause
+from owl_desktop.core.kit import by_heading
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration, format_duration
@@ -107,6 +108,7 @@ def _show_facts(job: JobDetail) -> None:
             ("Plan", "its next Run writes one" if job.plan else None),
             ("After", f"#{job.after}" if job.after else None),
             ("Key", job.key),
+            ("Attached", ", ".join(each.name for each in job.attachments)),
             ("Added", when(job.added_at) + (f" by {job.origin}" if job.origin else "")),
         ],
         indent=2,
@@ -131,6 +133,9 @@ def _show_run(run: RunView) -> None:
         ],
         indent=2,
     )
+    if run.given:
+        say("\n  ", bold("The Agent was given"))
+        print_fields(list(by_heading(run.given)), indent=4)
     if run.cause is not Cause.ASKED:
         _section("How it ended", run.detail, indent=2)
     _section("The Agent's summary", run.summary, indent=2)

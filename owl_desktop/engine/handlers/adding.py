@@ -27,6 +27,8 @@ from owl_desktop.core.text import first_line
 from owl_desktop.engine import transitions
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
+from owl_desktop.engine.handlers.attaching import copies_of, with_attachments
+from owl_desktop.engine.handlers.kit import warning_about
 from owl_desktop.engine.handlers.registry import handler
 
 _MAX_KEY_CHARS = 2000
@@ -35,14 +37,18 @@ _MAX_KEY_CHARS = 2000
 @handler
 async def add_job(ctx: Context, command: AddJob) -> JobDetail:
     prompt = inputs.checked_prompt(command.prompt)
-    await _check_base(ctx, inputs.project_for(ctx, command.project, command.cwd), command.options)
+    project = inputs.project_for(ctx, command.project, command.cwd)
+    await _check_base(ctx, project, command.options)
+    warning = await warning_about(ctx, project, prompt, has_key=bool(command.options.key))
+    files = await copies_of(ctx, command.attach)
     project = inputs.project_for(ctx, command.project, command.cwd)
     key = _checked_key(command.options.key or None)
     if key and (existing := ctx.store.job_with_key(project.id, key)):
         return replace(ctx.detail(existing.id), existed=True)
     draft = _with_options(ctx, transitions.draft_job(ctx, project, prompt), command.options)
+    draft = with_attachments(draft, files)
     _require_room(ctx)
-    return ctx.detail(transitions.add_job(ctx, draft, prompt).id)
+    return replace(ctx.detail(transitions.add_job(ctx, draft, prompt).id), warning=warning)
 
 
 @handler
@@ -96,7 +102,9 @@ async def edit_job(ctx: Context, command: EditJob) -> JobDetail:
     if command.project is not None:
         project = ctx.ledger.project_named(command.project)
     await _check_base(ctx, project, command.options)
-    job = _editable(ctx, command.id)
+    warning = await _warning_after(ctx, project, command)
+    files = await copies_of(ctx, command.attach)
+    job = with_attachments(_editable(ctx, command.id), files, command.detach)
     if command.project is not None:
         job = _moved(job, ctx.ledger.project_named(command.project))
     if command.prompt is not None:
@@ -106,7 +114,13 @@ async def edit_job(ctx: Context, command: EditJob) -> JobDetail:
     if twin and twin.id != job.id:
         raise OwlError(f"#{twin.id} has the key “{job.key}” already.", field="key")
     transitions.change_job(ctx, job, "Edited")
-    return ctx.detail(job.id)
+    return replace(ctx.detail(job.id), warning=warning)
+
+
+async def _warning_after(ctx: Context, project: Project, command: EditJob) -> str:
+    key = inputs.given(command.options).get("key", ctx.ledger.job(command.id).key)
+    prompt = command.prompt or ctx.store.prompt(command.id)
+    return await warning_about(ctx, project, prompt, has_key=bool(key))
 
 
 def _editable(ctx: Context, job_id: int) -> Job:

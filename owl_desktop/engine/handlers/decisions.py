@@ -28,6 +28,7 @@ from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted
 from owl_desktop.engine.archive import in_full
 from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers.attaching import copies_of, with_attachments
 from owl_desktop.engine.handlers.base_move import BaseMover
 from owl_desktop.engine.handlers.inputs import checked_prompt
 from owl_desktop.engine.handlers.registry import handler
@@ -48,8 +49,9 @@ _DELIVERIES = {
 async def extend_job(ctx: Context, command: ExtendJob) -> JobDetail:
     job, note = ctx.job_to_change(command.id), _checked_note(command.note)
     lifecycle.extend(job, command.ttl)  # refuses before git is asked for anything
+    files = await copies_of(ctx, command.attach)
     review = await _review_of(ctx, job) if job.state is JobState.EXHAUSTED else None
-    job = lifecycle.extend(ctx.job_to_change(job.id), command.ttl)
+    job = with_attachments(lifecycle.extend(ctx.job_to_change(job.id), command.ttl), files)
     _send_back(ctx, job, review, note, f"Extended by {counted(command.ttl, 'Run')}")
     return ctx.detail(job.id)
 
@@ -58,8 +60,9 @@ async def extend_job(ctx: Context, command: ExtendJob) -> JobDetail:
 async def retry_job(ctx: Context, command: RetryJob) -> JobDetail:
     job, note = ctx.job_to_change(command.id), _checked_note(command.note)
     lifecycle.retry(job)  # refuses before git is asked for anything
+    files = await copies_of(ctx, command.attach)
     review = await _review_of(ctx, job)
-    job = lifecycle.retry(ctx.job_to_change(job.id))
+    job = with_attachments(lifecycle.retry(ctx.job_to_change(job.id)), files)
     if has_dropped_parent(ctx, job):
         job = replace(job, parent_id=None, waits_for_parent=False)
     _send_back(ctx, job, review, note, "Retried")

@@ -27,6 +27,8 @@ async def list_servers(ctx: Context, command: ListServers) -> tuple[Item, ...]:
 
 async def check_servers(ctx: Context, project: Project) -> None:
     """Refuses a Project that names a server which the user does not have."""
+    if not (project.mcp and has_kit(ctx.ledger.accounts[project.account_id].driver)):
+        return
     known = [each.name for each in await _servers_of(ctx, project)]
     for name in project.mcp:
         if name not in known:

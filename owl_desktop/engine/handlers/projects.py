@@ -26,6 +26,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import PROJECT_OPTIONS, Project, ProjectStatus
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
+from owl_desktop.engine.handlers.kit import check_servers
 from owl_desktop.engine.handlers.ordering import unfocus
 from owl_desktop.engine.handlers.registry import handler
 
@@ -40,7 +41,9 @@ async def add_project(ctx: Context, command: AddProject) -> ProjectView:
     ledger.account_named(options.account)
     if options.sandbox_checks:
         await _require_sandbox(ctx)
-    project = _with_options(ctx, await _located(ctx, _BLANK, options), options)
+    located = await _located(ctx, _BLANK, options)
+    await check_servers(ctx, _with_options(ctx, located, options))
+    project = _with_options(ctx, located, options)
     name = options.name or _place(project).name
     twin = next((each for each in ledger.live_projects if _place(each) == _place(project)), None)
     if twin and name.casefold() == twin.name.casefold():
@@ -71,6 +74,8 @@ async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
     if options.sandbox_checks and not ledger.project_named(command.name).sandbox_checks:
         await _require_sandbox(ctx)
     located = await _located(ctx, ledger.project_named(command.name), options)
+    if options.mcp:
+        await check_servers(ctx, _with_options(ctx, located, options))
     old = ledger.project_named(command.name)
     project = _with_options(ctx, replace(old, path=located.path, base=located.base), options)
     if options.name is not UNSET:

@@ -15,6 +15,7 @@ from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.runs.workshop import Work
+from owl_desktop.store import attachments
 from owl_desktop.system.paths import Paths
 
 _KEEP_RECEIPTS_SECONDS = 3600
@@ -96,6 +97,7 @@ async def collect(ctx: BaseContext) -> Collected:
         except OwlError as error:
             problems.append(f"#{job.id}: {error.message}")
     await ctx.steps.elsewhere(ctx.workshop.sweep)
+    await _sweep_attachments(ctx)
     old_jobs = store.finished_before(now - ctx.settings.keep_logs)
     await archive(ctx, old_jobs)
     return Collected(
@@ -105,6 +107,14 @@ async def collect(ctx: BaseContext) -> Collected:
         problems=tuple(problems),
         staying=tuple(job.id for job in untidy if job.workspace and job.workspace.stays),
     )
+
+
+async def _sweep_attachments(ctx: BaseContext) -> None:
+    """A Job keeps them for as long as its logs, and while it can be restored."""
+    now = ctx.now()
+    jobs = ctx.store.jobs_with_attachments(now - max(ctx.settings.keep_logs, KEEP_DROPPED_SECONDS))
+    wanted = [each for job in jobs for each in job.attachments]
+    await ctx.steps.elsewhere(partial(attachments.sweep, ctx.paths, wanted, now))
 
 
 async def collect_on_request(ctx: BaseContext, *, branches: bool) -> Collected:

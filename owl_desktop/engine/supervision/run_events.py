@@ -20,6 +20,7 @@ from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.orders import (
+    KitGiven,
     PhaseBegan,
     PortsHeld,
     ProcessesStarted,
@@ -70,8 +71,10 @@ class RunRecorder:
 
     def apply(self, run_id: int, event: RunEvent) -> None:
         run = self._ledger.execution(run_id)
-        if run is None:  # an Inspection that never had a slot can be ended twice
-            return
+        if run is not None:  # an Inspection that never had a slot can be ended twice
+            self._apply(run_id, run, event)
+
+    def _apply(self, run_id: int, run: Run | Inspection, event: RunEvent) -> None:
         match event:
             case WorkspaceChanged(workspace) if run.job_id is not None:
                 change_job(self._ctx, replace(self._ledger.job(run.job_id), workspace=workspace))
@@ -83,6 +86,8 @@ class RunRecorder:
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
             case UsageSeen() if run.account_id is not None:
                 self._count_usage(run, run.account_id, event)
+            case KitGiven(items) if isinstance(run, Run):
+                self._ledger.save_run(replace(run, given=items))
             case PortsHeld(ports):
                 self._ports[run_id] = ports
                 self._ledger.save_run(replace(run, freeze=self.with_ports(run_id, run.freeze)))

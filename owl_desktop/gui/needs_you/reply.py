@@ -12,6 +12,7 @@ from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.needs_you.endings import question_of
 from owl_desktop.gui.reading.questions import StartNowBox
+from owl_desktop.gui.widgets.attachments import AttachmentBar
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.layout import STRETCH, column, row
@@ -28,6 +29,8 @@ class ReplyBox(QWidget):
         self._job: JobDetail | None = None
         self.text = TextBox(rows=rows)
         self.text.textChanged.connect(self._keep)
+        self.attached = AttachmentBar(context, self.text)
+        self.attached.changed.connect(self._keep_files)
         self.runs = QSpinBox(minimum=1, maximum=MAX_TTL, prefix="Runs to add: ")
         self.runs.setValue(job_actions.USUAL_EXTENSION)
         self.runs.setAccessibleName("Runs to add")
@@ -36,7 +39,9 @@ class ReplyBox(QWidget):
         self.send = Button("", self._send, kind="primary")
         keys = action(self, "Send", self.send.click, "Ctrl+Return", "Ctrl+Enter")
         keys.setAutoRepeat(False)
-        self.setLayout(column(self.text, row(STRETCH, self.now, self.runs, self.send), gap=8))
+        self.setLayout(
+            column(self.text, self.attached, row(STRETCH, self.now, self.runs, self.send), gap=8)
+        )
         self.setFocusProxy(self.text)
         context.reply_typed.connect(self._take_up_draft)
 
@@ -44,6 +49,7 @@ class ReplyBox(QWidget):
         """With `None`, nothing can be sent."""
         self._job = job
         self.text.setReadOnly(job is None)
+        self.attached.setEnabled(job is not None)
         self._take_up_draft()
         if job is None:
             return
@@ -59,6 +65,13 @@ class ReplyBox(QWidget):
         draft = self._context.unsent_replies.get(self._job.id, "") if self._job else ""
         if draft != self.text.toPlainText():
             self.text.setPlainText(draft)
+        files = self._context.unsent_files.get(self._job.id, ()) if self._job else ()
+        self.attached.set_files(files)
+
+    def _keep_files(self) -> None:
+        if self._job:
+            self._context.unsent_files[self._job.id] = self.attached.files()
+            self._context.reply_typed.emit()
 
     def _keep(self) -> None:
         if self._job:
@@ -68,7 +81,8 @@ class ReplyBox(QWidget):
         context, job, note = self._context, self._job, self.text.toPlainText().strip()
         if job is None:
             return
-        if question_of(job) and not (note or job.drafts):
+        files = self.attached.files()
+        if question_of(job) and not (note or files or job.drafts):
             context.toast("Type your answer first.")
             self.text.setFocus()
             return
@@ -76,6 +90,7 @@ class ReplyBox(QWidget):
         now, window = self.now.isChecked(), self.window()
 
         def sent(queued: JobDetail) -> None:
+            context.unsent_files.pop(job.id, None)
             context.keep_reply(job.id, "")
             place = "Backlog" if queued.manual else "queue"
             context.toast(
@@ -89,6 +104,6 @@ class ReplyBox(QWidget):
 
         self.runs.interpretText()
         if Action.RETRY in job.actions:
-            context.link.send(RetryJob(job.id, note), sent)
+            context.link.send(RetryJob(job.id, note, attach=files), sent)
         else:
-            context.link.send(ExtendJob(job.id, self.runs.value(), note), sent)
+            context.link.send(ExtendJob(job.id, self.runs.value(), note, files), sent)

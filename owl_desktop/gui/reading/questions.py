@@ -11,6 +11,7 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_actions import USUAL_EXTENSION
 from owl_desktop.gui.reading.offers import clashes
 from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.attachments import AttachmentBar
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.form_dialog import FormDialog, TextBox
 from owl_desktop.gui.widgets.labels import ElidedLabel, tooltip
@@ -62,6 +63,7 @@ class NoteDialog(_Question):
         if clashes(job):
             hint = f"Owl tells the Agent what it clashes with. {hint}"
         self.note = self.form.add("note", label, TextBox(rows=7), hint)
+        self.attached = self.form.add("attach", "", AttachmentBar(context, self.note))
         self.now = StartNowBox(self)
         self.body.addWidget(self.now)
         self.add_submit("Send to the Agent", self._submit)
@@ -71,7 +73,7 @@ class NoteDialog(_Question):
         note = self.note.toPlainText().strip()
         if self._needs_note and not note:
             raise OwlError("Say what the Agent should change.", field="note")
-        command = RetryJob(self.job.id, note, self.now.isChecked())
+        command = RetryJob(self.job.id, note, self.now.isChecked(), self.attached.files())
         self.send(command, self._report)
 
     def _report(self, job: JobDetail) -> None:

@@ -12,6 +12,7 @@ from owl_desktop.core.options import Option, OptionTable
 from owl_desktop.core.record import Record
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup.inputs import Counter, LinesEdit, Picker, VariablesEdit
+from owl_desktop.gui.setup.server_list import ServerList
 from owl_desktop.gui.widgets.form import Form
 from owl_desktop.gui.widgets.labels import literal
 
@@ -73,6 +74,9 @@ class OptionForm(Form):
 
     def _make_input(self, option: Option) -> _Input:
         match kind := option.kind:
+            case kinds.Servers():
+                servers = ServerList(self._context)
+                return _Input(servers, servers.names, servers.set_names, servers.names)
             case kinds.Many():
                 box = LinesEdit(option.example, kind.rows)
                 return _Input(box, box.lines, box.set_lines, box.toPlainText)

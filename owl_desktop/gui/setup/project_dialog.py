@@ -16,8 +16,10 @@ from owl_desktop.control.projects import (
 )
 from owl_desktop.core.projects import PROJECT_OPTIONS, ProjectSection
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.setup.inputs import Picker
 from owl_desktop.gui.setup.option_form import OptionForm, changes_in, section_forms
 from owl_desktop.gui.setup.repository_form import RepositoryForm
+from owl_desktop.gui.setup.server_list import ServerList
 from owl_desktop.gui.setup.trial_dialog import TrialDialog
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.form_dialog import FormDialog
@@ -46,7 +48,15 @@ class ProjectDialog(FormDialog):
         self.repository.recognised.connect(self._show_defaults)
         if project:
             self._fill(project)
+        self._offer_servers()
+        self.repository.recognised.connect(self._offer_servers)
+        for picker in self.repository.findChildren(Picker):
+            picker.currentIndexChanged.connect(self._offer_servers)
         self.repository.setFocus()
+
+    def _offer_servers(self) -> None:
+        for servers in self.findChildren(ServerList):
+            servers.look(self.repository.value("account"), self.repository.folder.path())
 
     def _add_names(self) -> None:
         add = self.extras.add

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from owl_desktop.agents.driver import (
     Assignment,
     Driver,
@@ -13,13 +15,14 @@ from owl_desktop.agents.driver import (
 )
 from owl_desktop.core.accounts import Fault, FaultKind
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.kit import Item
 from owl_desktop.core.runs import Cause, Phase, has_timed_out
 from owl_desktop.core.units import describe_duration
 from owl_desktop.runs.execution.commands import Commands
 from owl_desktop.runs.execution.control import EndedError
 from owl_desktop.runs.execution.lines import Lines
 from owl_desktop.runs.execution.start_folder import start_folder
-from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
+from owl_desktop.runs.orders import KitGiven, PhaseBegan, Reporter, UsageSeen
 
 _SECONDS_TO_EXIT = 5  # after its final result
 _POLL_SECONDS = 1
@@ -44,6 +47,7 @@ class Agent:
         reporter: Reporter,
         stall_seconds: float,
         mask: Callable[[Sequence[str]], None] = lambda patterns: None,
+        also_given: Sequence[Item] = (),
     ) -> None:
         self._driver = driver
         self._assignment = assignment
@@ -51,6 +55,7 @@ class Agent:
         self._reporter = reporter
         self._stall_seconds = stall_seconds
         self._mask = mask
+        self._also_given = also_given
         self._reader = driver.reader(assignment)
         self._lines = Lines(self._reader.feed)
         self._progress = Progress()
@@ -81,6 +86,8 @@ class Agent:
         except OwlError as error:
             raise EndedError(Cause.AGENT_MISSING, error.message) from error
         self._mask(invocation.hidden)
+        if given := (*invocation.given, *self._also_given):
+            self._reporter.tell(KitGiven(tuple(replace(item, about="") for item in given)))
         stdin = self._commands.scratch / "stdin"
         stdin.write_bytes(invocation.stdin)
         try:

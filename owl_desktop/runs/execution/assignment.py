@@ -16,6 +16,7 @@ from owl_desktop.git import masked
 from owl_desktop.git.guard import guard_agent
 from owl_desktop.runs.branches import handoff
 from owl_desktop.runs.branches.branch import Conflict
+from owl_desktop.runs.execution import attached
 from owl_desktop.runs.execution.agent import Agent, ended_by
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import brief
@@ -35,7 +36,10 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     attempt.control.proceed()
     attempt.reporter.tell(PhaseBegan(Phase.AGENT))
     mask = partial(masked.mask, attempt.checkpointer().worktree)
-    agent = Agent(driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds, mask)
+    files = attached.as_items(order.job.attachments, assignment.attached)
+    agent = Agent(
+        driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds, mask, files
+    )
     verdict = agent.work(attempt.tools.paths.agent_log(order.job.id, order.run.number).name)
     if isinstance(verdict, Failed):
         return AgentResult(error=storable(verdict.detail, secret))
@@ -74,9 +78,10 @@ def checked_billing(
 
 
 def private_files(paths: Paths, account_id: int) -> tuple[Path, ...]:
-    """The database, its side files and backups, and the logins of the other Accounts."""
+    """The database, its side files and backups, all attachments, and the other Accounts' logins."""
     database, own = paths.database, paths.account_folder(account_id)
     copies = (*paths.data.glob(f"{database.name}*"), *paths.data.glob("*.backup"))
+    copies += (paths.attachments, paths.pasted)
     return (*copies, *(folder for folder in own.parent.glob("*") if folder != own))
 
 
@@ -87,7 +92,8 @@ def _assignment(
     checkpointer = attempt.checkpointer()
     worktree, branch = checkpointer.worktree, checkpointer.branch.name
     left = without_secret(handoff.read(worktree.path, handoff.HANDOFF), identity.secret)
-    briefing = brief(order, branch, left, conflict, worktree.path)
+    files = attached.lay_out(attempt.tools.paths, order.job.attachments, scratch / "attached")
+    briefing = attached.naming(brief(order, branch, left, conflict, worktree.path), files)
     attempt.tools.paths.briefing(order.job.id, order.run.number).write_bytes(briefing.text.encode())
     guard = guard_agent(
         worktree,
@@ -115,4 +121,5 @@ def _assignment(
         billing=billing,
         own_words=briefing.own_words,
         private=private_files(attempt.tools.paths, order.account.id),
+        attached=files,
     )

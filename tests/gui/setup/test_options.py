@@ -57,7 +57,8 @@ def stored(gui):
     return dict(world.projects), dict(world.accounts)
 
 
-@pytest.mark.parametrize(("noun", "table", "option"), ROWS)
+# test_servers.py does the same for the one row whose input needs a tool with servers.
+@pytest.mark.parametrize(("noun", "table", "option"), [r for r in ROWS if r.id != "project mcp"])
 def test_the_flag_and_the_form_make_the_same_change(gui, owl, noun, table, option):
     add_subject(gui, noun, option)
     value, flags, typed = sample(table, option)

@@ -8,6 +8,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.evidence.verdict import MARKS, in_full
 from owl_desktop.core.evidence.wording import has_more
+from owl_desktop.core.kit import by_heading
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
@@ -121,6 +122,9 @@ class PromptTab(_ReadingTab):
         if job.notes:
             passages.append(Passage(Style.HEADING, "Notes"))
             passages += [Passage(Style.PROSE, note) for note in job.notes]
+        if job.attachments:
+            passages.append(Passage(Style.HEADING, "Attached"))
+            passages += [Passage(Style.NOTE, each.name) for each in job.attachments]
         passages += [Passage(Style.HEADING, "Options"), *map(_note, _options(job))]
         self.reading.show_passages(passages)
         self.show_body()
@@ -189,6 +193,7 @@ def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
         yield _note(joined(times, _LAUNCHES[run.launch], wording.cost(run), overtook))
         if run.detail:
             yield Passage(Style.NOTE, run.detail.strip())
+        yield from (_note(f"{heading}: {names}") for heading, names in by_heading(run.given))
     yield Passage(Style.HEADING, "History")
     for event in reversed(job.history):
         yield Passage(Style.NOTE, joined(when(event.at, snapshot), event.state, event.text))
