@@ -7,10 +7,10 @@ from enum import StrEnum
 from owl_desktop.control.accounts import AccountOptions, AddAccount
 from owl_desktop.control.app import SetSetting
 from owl_desktop.control.jobs import AddJob, JobDetail, JobOptions, ListJobs, RunView, ShowJob
+from owl_desktop.control.landing import LandJobs
 from owl_desktop.control.projects import AddProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.evidence.verdict import gist_of
 from owl_desktop.core.jobs import IN_QUEUE, JobState
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import counted, name_jobs
@@ -57,6 +57,7 @@ class Director:
         self._client = Client(stage.paths)
         self._send = self._client.send
         self._rehearsed: list[int] = []
+        self._clashing: set[int] = set()
 
     def play(self) -> None:
         """Raises `OwlError` as soon as a Job leaves the script."""
@@ -69,6 +70,11 @@ class Director:
         self._user.walk_away()
         for job, story in zip(jobs, STORIES, strict=True):
             self._follow(job.id, story)
+
+    def land(self) -> None:
+        self._tell(Speaker.USER, "runs “owl land”.")
+        landed = [job.id for job in self._send(LandJobs()).landed]
+        self._tell(Speaker.OWL, f"merges {name_jobs(landed)} into main, and leaves the others.")
 
     def _set_up(self) -> list[JobDetail]:
         for key, value in _SETTINGS.items():
@@ -102,13 +108,20 @@ class Director:
         if story.ends not in (event.state for event in job.history):
             raise OwlError(f"#{job_id} should be {story.ends}, and is {job.state}. {job.detail}")
         if job.state is JobState.REVIEW:
-            gist = ", ".join(gist_of(job.evidence))
-            self._tell(Speaker.OWL, f"judges #{job_id} “{job.verdict}”: {gist}.")
+            found = next((each for each in job.evidence if each.code is story.finds), None)
+            if found is None:
+                raise OwlError(f"The evidence on #{job_id} should have had “{story.finds}”.")
+            self._tell(Speaker.OWL, f"judges #{job_id} “{job.verdict}”. {found.text}.")
         self._tell(Speaker.OWL, f"#{job_id} {_WHAT_FOLLOWS[story.ends]}.")
 
     def _tell_rehearsal(self) -> None:
         """Owl rehearses between two Runs, so it is over when the next one starts."""
         jobs = self._send(ListJobs(states=(JobState.REVIEW,)))
+        for job in jobs:
+            for each in job.evidence:
+                if each.code is Code.FAILS_TOGETHER and job.id not in self._clashing:
+                    self._clashing.add(job.id)
+                    self._tell(Speaker.OWL, f"rehearses, and sets #{job.id} aside. {each.text}.")
         ids = [job.id for job in jobs if any(e.code is Code.PASSES_TOGETHER for e in job.evidence)]
         if len(ids) > 1 and ids != self._rehearsed:
             self._rehearsed = ids

@@ -39,12 +39,14 @@ def play_night(
 
         def direct() -> None:
             client = Client(stage.paths)
-            Director(stage, user, tell, beat_seconds).play()
+            director = Director(stage, user, tell, beat_seconds)
+            director.play()
             mornings.append(client.send(GetStatus()))
             on_morning(mornings[0], stage.paths.data)
             if stay:
                 user.walk_away()  # so that what the real user queues or retries runs too
             else:
+                director.land()
                 client.send(Quit())
 
         try:

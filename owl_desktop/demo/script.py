@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Cause
 
@@ -33,6 +34,7 @@ class Story(NamedTuple):
     ends: JobState
     ttl: int = 10
     sequel: Scene | None = None  # for a user who retries or extends the Job while exploring
+    finds: Code = Code.TESTS_PROVE_CHANGE  # among its evidence, if it ends in review
 
 
 STORIES = (
@@ -77,6 +79,24 @@ STORIES = (
                 visit=Visit.BRIEF,
             ),
         ),
+        JobState.REVIEW,
+    ),
+    Story(
+        "Round scaled amounts to what a kitchen scale shows",
+        (
+            Scene(
+                Cause.PASSED,
+                "Round to tens",
+                edits="rounding",
+                summary="Amounts are rounded now. All the tests pass.",
+            ),
+        ),
+        JobState.REVIEW,
+        finds=Code.TESTS_DROPPED,
+    ),
+    Story(
+        "Print a recipe as a card",
+        (Scene(Cause.PASSED, "Add a card", edits="card", summary="Added card, with a test."),),
         JobState.REVIEW,
     ),
     Story(

@@ -15,7 +15,7 @@ from tests.support.screen_reader import ScreenReader
 # Owl runs its Agents at a low priority, so a busy machine stretches a night many times over.
 pytestmark = pytest.mark.timeout(600)
 
-ENDINGS = ["review", "review", "review", "blocked", "exhausted"]
+ENDINGS = [*["review"] * 5, "blocked", "exhausted"]
 
 
 @pytest.fixture
@@ -44,11 +44,19 @@ def test_the_night_goes_as_scripted_whatever_the_users_git_does_and_leaves_nothi
 
     jobs = json.loads(done.stdout)["jobs"]
     assert [job["state"] for job in jobs] == ENDINGS
-    assert [job["verdict"] for job in jobs] == ["ready", "ready", "ready", None, "caution"]
+    assert [job["verdict"] for job in jobs] == [
+        *["ready"] * 3,
+        "caution",
+        "failed",
+        None,
+        "caution",
+    ]
     assert "tests_prove_change" in [each["code"] for each in jobs[0]["evidence"]]
     for job in jobs[:3]:
         assert "passes_together" in [each["code"] for each in job["evidence"]]
     assert "rehearses #1, #2, #3" in done.stderr
+    assert "sets #5 aside. It passes alone, and fails together with #2" in done.stderr
+    assert "merges #1, #2, #3 into main" in done.stderr
     for told in ("Scripted user", "Scripted Agent", "one fails", "freezes", "thaws"):
         assert told in done.stderr
     assert list(scratch.iterdir()) == []
@@ -88,9 +96,9 @@ def test_on_a_desktop_it_opens_the_window_and_stays_for_the_user_to_decide(tmp_p
                 sees.find("pantry: 3 Jobs are ready, and pass together on main")
                 (move,) = inner.json("land")["moves"]
                 assert (move["jobs"], move["needs_check"]) == ([1, 2, 3], False)
-                inner.run("jobs", "retry", 4, "--note", "From the caller")
-                inner.run("jobs", "extend", 5)
-                for job_id in (4, 5):
+                inner.run("jobs", "retry", 6, "--note", "From the caller")
+                inner.run("jobs", "extend", 7)
+                for job_id in (6, 7):
                     inner.wait_for(job_id, "review")
             finally:
                 outer.app.terminate()
