@@ -214,7 +214,9 @@ class Store:
         """Oldest first; with a limit, the most recently changed first."""
         query = select(jobs)
         if states:
-            query = query.where(jobs.c.state.in_(states))
+            wanted = jobs.c.state.in_(states)
+            # Most Jobs are done, so the newest are found sooner by their time than by their state.
+            query = query.where(func.likely(wanted) if JobState.DONE in states else wanted)
         if causes:
             query = query.where(jobs.c.cause.in_(causes))
         if project_id is not None:

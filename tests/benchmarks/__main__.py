@@ -5,7 +5,7 @@ import sys
 
 NAMES = [
     *("freeze", "start", "drain", "rest", "growth", "launch", "cli", "scale"),
-    *("week", "forecast", "window", "passes"),
+    *("week", "forecast", "window", "passes", "review", "year", "big", "tray"),
 ]
 
 wanted = sys.argv[1:] or NAMES
