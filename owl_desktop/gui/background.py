@@ -26,6 +26,10 @@ class Background(QObject):
         self._closed = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def run(
         self,
         work: Callable[[], _Result],

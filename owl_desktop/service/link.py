@@ -35,6 +35,10 @@ class Link(QObject):
         self._tickets = itertools.count(1)
         self._waiting: dict[int, tuple[Callable[[Any], object] | None, OnError | None]] = {}
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def send(
         self,
         command: Command[Reply],

@@ -9,14 +9,18 @@ from PySide6.QtWidgets import (
     QApplication,
     QLabel,
     QPushButton,
+    QSystemTrayIcon,
     QWidget,
 )
+from shiboken6 import isValid
 
 from owl_desktop.control.jobs import DropJob
 from owl_desktop.gui import theme
 from owl_desktop.gui.context import PageName
 from owl_desktop.gui.widgets.page import LiveWidget
-from tests.support.gui import FAILS, MARKUP, Gui, asks, rows
+from tests.support.forms import see
+from tests.support.gui import FAILS, MARKUP, Gui, asks, rows, writes
+from tests.support.reading import diff_of, read
 
 
 @pytest.fixture
@@ -168,3 +172,25 @@ def test_every_tone_has_the_contrast_that_wcag_asks_of_text(colours):
     for pair in (*pairs, (colours.on_accent, colours.accent)):
         darker, lighter = sorted(map(luminance, pair))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, [each.name() for each in pair]
+
+
+def test_a_closed_window_gives_its_pages_back_and_builds_them_again(gui, monkeypatch):
+    monkeypatch.setattr("owl_desktop.gui.shell.window._CLOSED_MS", 0)
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda *_: True)
+    gui.run(gui.add_job(does=asks("Which table?")))
+    job = gui.run(gui.add_job(does=writes({"new": "x"})))
+    pages = [gui.open(page) for page in PageName]
+    gui.open("Needs you")
+    gui.find("Answer").setPlainText("Half an ans")
+    read(gui, job.id)
+
+    gui.press("Ctrl+W")
+    gui.wait_until(lambda: not any(map(isValid, pages)))
+    gui.run(gui.add_job("Meanwhile", writes({"more": "x"})))
+    gui.context.keep_reply(job.id, "")
+
+    gui.open()
+    see(gui, "Meanwhile")
+    assert gui.find("Answer").toPlainText() == "Half an ans"
+    diff_of(gui, read(gui, job.id), having="+x")
+    assert all(gui.open(page).isVisible() for page in PageName)

@@ -5,9 +5,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
+import shiboken6
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QPixmapCache
+from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon, QWidget
 
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.findings import Code
@@ -24,6 +25,7 @@ from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import column, holder, row
 from owl_desktop.gui.widgets.page import LiveWidget
 from owl_desktop.gui.working import toggle_pause
+from owl_desktop.service.workarounds import heap
 from owl_desktop.system.notifications import Notification
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from owl_desktop.gui.setup.settings import SettingsPage
 
 _SMALLEST = QSize(980, 600)
+_CLOSED_MS = 5000  # before the pages go, since the user may open it again at once
 _USUAL = QSize(1200, 760)
 
 
@@ -50,14 +53,15 @@ class MainWindow(LiveWidget):
         self.shown: QWidget | None = None  # the page, the Reading screen or the first launch
         self._first_launch: QWidget | None = None
         self._open_notice: Callable[[], object] | None = None
+        self._giving_back = QTimer(self, singleShot=True, interval=_CLOSED_MS)
+        self._giving_back.timeout.connect(self._give_pages_back)
         self._lay_out(banner)
         self._add_keys()
         context.import_requested.connect(self._import_file)
         context.setting_requested.connect(self._show_setting)
         context.new_project_requested.connect(self._add_project)
         if context.link.snapshot.projects():
-            has_news = context.link.snapshot.in_state(*AWAITING_DECISION)
-            self.show_page(PageName.REVIEW if has_news else PageName.QUEUE)
+            self._show_news()
         else:
             self._begin_first_launch()
         import_pages_soon(self, self._prepare_reading)
@@ -100,20 +104,25 @@ class MainWindow(LiveWidget):
         self.sidebar.refresh(snapshot)
 
     def present(self) -> None:
+        self._come_back()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
         self.activateWindow()
 
     def show_page(self, name: PageName) -> None:
+        page = self._page(name)
+        self.page_name = name
+        self._switch_to(page)
+
+    def _page(self, name: PageName) -> LiveWidget:
         if name not in self._pages:
             self._pages[name] = build_page(name, self.context)
-        self.page_name = name
-        self._switch_to(self._pages[name])
+        return self._pages[name]
 
     def show_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
         if not order and self.page_name is PageName.REVIEW:
-            overview = cast("ReviewPage", self._pages[PageName.REVIEW]).order
+            overview = cast("ReviewPage", self._page(PageName.REVIEW)).order
             order = overview if job_id in overview else ()
         self._reading.show_job(job_id, order, focus)
         self._switch_to(self._reading, has_sidebar=False)
@@ -126,6 +135,7 @@ class MainWindow(LiveWidget):
         self.notice.label.setText(first_line(lines))
         self.notice.show()
         if not self.isVisible():
+            self._come_back()
             self.showMinimized()
         QApplication.alert(self)
 
@@ -262,3 +272,31 @@ class MainWindow(LiveWidget):
         if not (QSystemTrayIcon.isSystemTrayAvailable() or is_logout):
             event.ignore()
             self.showMinimized()
+        else:
+            self._giving_back.start()
+
+    def _give_pages_back(self) -> None:
+        """Not while one of them waits for an answer, or a form is open."""
+        context = self.context
+        has_form = any(each.isVisible() for each in self.findChildren(QDialog))
+        if self._first_launch or self.isVisible():
+            return
+        if has_form or context.link.is_waiting or context.background.is_waiting:
+            self._giving_back.start()
+            return
+        for page in filter(None, (*self._pages.values(), vars(self).pop("_reading", None))):
+            self._places.removeWidget(page)
+            shiboken6.delete(page)
+        self._pages, self.shown = {}, None
+        self.destroy()
+        QPixmapCache.clear()
+        heap.return_unused()
+
+    def _come_back(self) -> None:
+        self._giving_back.stop()
+        if self.shown is None:
+            self._show_news()
+
+    def _show_news(self) -> None:
+        has_news = self.context.link.snapshot.in_state(*AWAITING_DECISION)
+        self.show_page(PageName.REVIEW if has_news else PageName.QUEUE)

@@ -7,6 +7,7 @@ glibc manual says. This can go if `./dev bench growth` meets its target without 
 """
 
 import ctypes
+import gc
 import sys
 from contextlib import suppress
 
@@ -18,3 +19,11 @@ def return_large_blocks_when_freed() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # other C libraries may have no mallopt
             ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+
+
+def return_unused() -> None:
+    """After much has been let go. glibc keeps free pages that lie between used ones."""
+    gc.collect()
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
