@@ -16,10 +16,17 @@ class UnderWay(Record, frozen=True, kw_only=True):
         return bool(self.inspections or self.probes)
 
 
+class Question(Record, frozen=True):
+    job_id: int
+    title: str  # the Job's
+    text: str
+
+
 class Evening(Record, frozen=True, kw_only=True):
     summary: str  # the forecast, in a sentence
     verdict: str
     findings: tuple[Point, ...]  # the worst first
+    questions: tuple[Question, ...] = ()  # those that are open
     under_way: UnderWay = UnderWay()
     has_more_to_check: bool = False  # `begin` would start something
 
@@ -33,7 +40,16 @@ class GetEvening(Query[Evening], frozen=True, kw_only=True):
 
     hours: GetForecast = GetForecast()
     begin: bool = False  # first start the probes and Inspections that would tell more
+    ask: bool = False  # those include an Agent's reading of each Job, which spends usage
     after: UnderWay = UnderWay()  # first wait until one of these has ended
+
+
+class AnswerQuestion(Query[None], frozen=True):
+    """Adds the answer to the Job's notes, once however often it is sent. No answer is a skip."""
+
+    job_id: int
+    question: str
+    answer: str = ""
 
 
 class StopEvening(Query[None], frozen=True):

@@ -121,6 +121,7 @@ class Job(Record, frozen=True, kw_only=True):
     rehearsed: Rehearsed | None = None
     landed: Landed | None = None
     reopened_at: str | None = None  # it is not accepted by itself while this is its commit
+    questions: tuple[str, ...] | None = None  # the open ones; None until its prompt is read
     drafts: int = 0  # comments that are not sent yet
     attachments: tuple[Attachment, ...] = ()
     expired: bool = False  # finished so long ago that its hidden refs were deleted

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
@@ -122,8 +124,16 @@ def _oversee_inspections(result: Plan) -> None:
             result.stops[each.id] = Stop(Cause.REMOVED, "The Account was removed")
         elif each.job_id is not None and not (job and job.state in each.goal.job_states):
             result.stops[each.id] = Stop(Cause.REMOVED, "The Job no longer waits for a decision")
+        elif each.waiting and each.is_for_the_evening and (why := why_not_now(result, each)):
+            result.stops[each.id] = Stop(Cause.STOPPED, why.text)
         elif each.waiting:
             _offer_slot_to_user(result, each)
+
+
+def why_not_now(result: Plan, inspection: Inspection) -> Reason | None:
+    """Anything but other Inspections. A Run may keep its slot for hours."""
+    reasons = result.gates.inspection_reasons(inspection)
+    return reasons[0] if reasons else Slots(replace(result.world, other_work=())).reason(inspection)
 
 
 def _offer_slot_to_user(result: Plan, inspection: Inspection) -> None:

@@ -9,6 +9,7 @@ OPEN_APP = Remedy(RemedyCode.OPEN_APP, "Open Owl", ("owl",))
 QUIT_APP = Remedy(RemedyCode.QUIT_APP, "Quit Owl", ("owl", "quit"))
 RESUME = Remedy(RemedyCode.RESUME, "Resume", ("owl", "resume"))
 START_SHIFT = Remedy(RemedyCode.START_SHIFT, "Start a Shift", ("owl", "shift", "start"))
+ASK = Remedy(RemedyCode.ASK, "Answer them", ("owl", "goodnight", "--ask"))
 LIST_JOBS = Remedy(RemedyCode.LIST_JOBS, "List the Jobs", ("owl", "jobs", "list"))
 LIST_RULES = Remedy(RemedyCode.LIST_RULES, "List the rules", ("owl", "rule", "list"))
 ADD_ACCOUNT = Remedy(

@@ -9,6 +9,7 @@ from owl_desktop.core.record import Record
 class RemedyCode(StrEnum):
     OPEN_APP = "open_app"
     QUIT_APP = "quit_app"
+    ASK = "ask"
     RESUME = "resume"
     START_SHIFT = "start_shift"
     CHANGE_SETTING = "change_setting"

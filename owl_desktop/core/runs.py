@@ -123,6 +123,7 @@ class Ending(Record, frozen=True):
     stages: tuple[StageResult, ...] = ()  # the finished ones, if the next Run resumes this one
     limited_model: str | None = None  # for a usage limit on one model, as `Fault.model`
     findings: Findings | None = None  # if the commit was examined
+    questions: tuple[str, ...] = ()  # of an Agent that read the Job before the night
     rehearsed: tuple[tuple[int, Rehearsed], ...] = ()  # each with its Job's id
     is_abridged: bool = False  # the whole of it is with the Job's logs, while those last
 

@@ -158,6 +158,7 @@ def _detach(context: Context, source: QWidget, remedy: Remedy) -> None:
 _DEEDS: dict[RemedyCode, Callable[[Context, QWidget, Remedy], object] | None] = {
     RemedyCode.OPEN_APP: None,
     RemedyCode.QUIT_APP: None,
+    RemedyCode.ASK: None,  # “Good night” shows the questions themselves
     RemedyCode.LIST_JOBS: None,
     RemedyCode.LIST_RULES: None,
     RemedyCode.RESUME: lambda context, _, remedy: context.link.send(Resume()),

@@ -136,6 +136,7 @@ jobs = _table(
     Column("rehearsed", _JSON),
     Column("landed", _JSON),
     Column("reopened_at", Text),
+    Column("questions", _JSON),
     Column("drafts", Integer, nullable=False, server_default=text("0")),
     Column("attachments", _JSON, nullable=False, server_default="[]"),
     _one_of("state", JobState),

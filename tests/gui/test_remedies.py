@@ -13,7 +13,13 @@ from owl_desktop.gui.remedies import RemedyButton
 from tests.support.gui import FAILS, rows
 from tests.support.ports import SERVES, is_free, port_in
 
-NO_BUTTON = (remedies.OPEN_APP, remedies.QUIT_APP, remedies.LIST_JOBS, remedies.LIST_RULES)
+NO_BUTTON = (
+    remedies.ASK,
+    remedies.OPEN_APP,
+    remedies.QUIT_APP,
+    remedies.LIST_JOBS,
+    remedies.LIST_RULES,
+)
 LOGIN = Remedy(RemedyCode.SIGN_IN, "Sign in", ("owl",), account="personal")
 DIALOGS = {
     remedies.ADD_ACCOUNT: "Add an Account",

@@ -6,7 +6,7 @@ from owl_desktop.cli.terminal.hints import remedy_hint
 from owl_desktop.cli.terminal.output import Styled, bold, dim, say
 from owl_desktop.cli.terminal.table import Column, Note, Row, print_table, print_wrapped
 from owl_desktop.control.evening import Evening
-from owl_desktop.core.evening.records import Level, Point
+from owl_desktop.core.evening.records import Level, Point, Topic
 from owl_desktop.core.text import first_line, name_jobs
 
 _COLOURS = {Level.PROBLEM: "red", Level.WARNING: "yellow", Level.OK: "green"}
@@ -21,8 +21,11 @@ class EveningView:
         self._subject_width = 0  # of the first table, so that later rows line up with it
         self._shown: set[tuple[str, str, Level, str]] = set()
 
-    def show_news(self, evening: Evening) -> None:
-        """Prints the findings that have settled since the last time."""
+    def show_news(self, evening: Evening, *, with_questions: bool = True) -> None:
+        """Prints the findings that have settled since the last time.
+
+        What is said of the questions changes with each answer, so that can be left for the end.
+        """
         if self._is_silent:
             return
         if not self._summary:
@@ -32,6 +35,7 @@ class EveningView:
             if evening.findings:
                 say()
         settled = [each for each in evening.findings if each.level is not Level.CHECKING]
+        settled = [each for each in settled if with_questions or each.code != Topic.ASKING]
         rows = [
             row for each in settled if _key(each) not in self._shown for row in self._rows(each)
         ]

@@ -13,13 +13,11 @@ from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.results import Pass, Status
 from owl_desktop.core.inspections.records import CheckBase, Inspection
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.plan import Plan
+from owl_desktop.core.plan import Plan, why_not_now
 from owl_desktop.core.projects import Project
-from owl_desktop.core.reasons import Reason
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Ending, Launch
-from owl_desktop.core.slots import Slots
 from owl_desktop.core.text import as_sentence, counted, first_line, name_paths
 from owl_desktop.core.world import World
 
@@ -74,13 +72,6 @@ def _base_of(job: Job, world: World) -> str:
     parent = world.jobs.get(job.parent_id or 0)
     inherited = parent and (parent.workspace.base if parent.workspace else parent.base)
     return job.base or inherited or world.projects[job.project_id].base
-
-
-def why_not_now(plan: Plan, inspection: Inspection) -> Reason | None:
-    """The evening waits for other Inspections, but not for a Run, which may take hours."""
-    beside_runs = Slots(replace(plan.world, other_work=()))
-    reasons = plan.gates.inspection_reasons(inspection)
-    return reasons[0] if reasons else beside_runs.reason(inspection)
 
 
 def inspection_for(base: Base, now: float) -> Inspection:

@@ -53,7 +53,14 @@ class CheckBase(_Goal, frozen=True, tag="base"):
     key: str  # of the pass
 
 
-Goal = CheckBase | CheckWork | TryNewBase | Rehearse | CheckLanding
+class AskFirst(_Goal, frozen=True, tag="ask"):
+    """Has an Agent read a queued Job, and ask what it could not go on without."""
+
+    job_states = (JobState.PENDING,)
+    prompt: str  # a digest
+
+
+Goal = AskFirst | CheckBase | CheckWork | TryNewBase | Rehearse | CheckLanding
 
 
 class Inspection(Execution, frozen=True, kw_only=True):
@@ -69,6 +76,11 @@ class Inspection(Execution, frozen=True, kw_only=True):
     @property
     def is_urgent(self) -> bool:
         return isinstance(self.goal, CheckLanding)
+
+    @property
+    def is_for_the_evening(self) -> bool:
+        """The user waits for it before leaving, so it is given up if it cannot start soon."""
+        return isinstance(self.goal, AskFirst | CheckBase)
 
     def rehearses(self, project_id: int, base: str) -> bool:
         goal = self.goal

@@ -3,7 +3,13 @@
 from msgspec.structs import replace
 
 from owl_desktop.core import lifecycle
-from owl_desktop.core.inspections.records import CheckWork, Inspection, Rehearse, TryNewBase
+from owl_desktop.core.inspections.records import (
+    AskFirst,
+    CheckWork,
+    Inspection,
+    Rehearse,
+    TryNewBase,
+)
 from owl_desktop.core.jobs import AWAITING_DECISION, Job, JobCause, JobState, RedBase
 from owl_desktop.core.landing.records import Mishaps
 from owl_desktop.core.limits import MAX_BASES_REMEMBERED, MAX_INSPECTION_MISHAPS
@@ -55,6 +61,8 @@ def after_rehearsal(
 def history_line(inspection: Inspection, ending: Ending | None = None) -> str:
     """For the start of an Inspection, or with `ending` for its end."""
     match inspection.goal:
+        case AskFirst():
+            name = "The reading before the night"
         case CheckWork():
             name = "Your check"
         case TryNewBase(base=base):

@@ -144,7 +144,7 @@ def _with_prompt(ctx: Context, job: Job, prompt: str) -> Job:
     ctx.store.set_prompt(job.id, prompt)
     is_own_title = job.title != first_line(old, MAX_TITLE_CHARS)
     title = job.title if is_own_title else first_line(prompt, MAX_TITLE_CHARS)
-    return replace(job, title=title, resume_at_checks=False)
+    return replace(job, title=title, resume_at_checks=False, questions=None)
 
 
 def _require_room(ctx: Context, jobs: int = 1) -> None:

@@ -1,20 +1,34 @@
 """`owl goodnight`: finds out in the evening what would waste the night."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
-from owl_desktop.control.evening import Evening, GetEvening, GetSleepRisk, StopEvening, UnderWay
-from owl_desktop.core.evening import checklist
-from owl_desktop.core.evening.bases import Base, base_point, bases_of, inspection_for, why_not_now
-from owl_desktop.core.evening.records import Night
-from owl_desktop.core.inspections.records import CheckBase, Inspection
-from owl_desktop.core.plan import Plan, Stop
+from owl_desktop.control.evening import (
+    AnswerQuestion,
+    Evening,
+    GetEvening,
+    GetSleepRisk,
+    Question,
+    StopEvening,
+    UnderWay,
+)
+from owl_desktop.core.actions import require_state
+from owl_desktop.core.evening import asking, checklist
+from owl_desktop.core.evening.bases import Base, base_point, bases_of, inspection_for
+from owl_desktop.core.evening.records import Night, Point
+from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.jobs import UNFINISHED, Job
+from owl_desktop.core.plan import Plan, Stop, why_not_now
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.world import World
 from owl_desktop.engine.context import Context
+from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.forecast import night_to_play
 from owl_desktop.engine.handlers.inspecting import request
 from owl_desktop.engine.handlers.registry import handler
 from owl_desktop.engine.steps import Promise
+from owl_desktop.engine.transitions import change_job
 from owl_desktop.runs.workshop import Workshop
 from owl_desktop.simulator.estimates import RUNS_CONSULTED
 
@@ -24,37 +38,76 @@ async def get_evening(ctx: Context, command: GetEvening) -> Evening:
     await _first_to_end(ctx, command.after)
     if command.begin:
         await ctx.survey.look_around()
-    # The list is of this one moment. What ends meanwhile is still told as under way.
-    world, now, probing = ctx.world(lasting=True), ctx.now(), set(ctx.health.probing)
-    ended = ctx.store.recent_inspections(RUNS_CONSULTED)
+    moment = _moment(ctx)
+    world = moment.plan.world
     forecast, night = await ctx.steps.elsewhere(night_to_play(ctx, world, command.hours))
     bases, sleep_risk = await ctx.steps.elsewhere(partial(_look, ctx.workshop, world, night))
-    plan = Plan(world, now)
-    accounts = checklist.accounts_of(world, night)
-    to_probe = {each.id for each in accounts if checklist.wants_probe(world, each, now)} - probing
-    to_check = [each for each in bases if _can_check(plan, each)]
-    if command.begin and (to_probe or to_check):
-        for account_id in to_probe:
-            ctx.health.check(account_id)
-        for base in to_check:
-            if _can_check(Plan(ctx.world(), ctx.now()), base):
-                request(ctx, base.goal, base.project.id)
-        world, probing = ctx.world(lasting=True), set(ctx.health.probing)
-        plan, ended = Plan(world, ctx.now()), ctx.store.recent_inspections(RUNS_CONSULTED)
-    probing &= {each.id for each in accounts}
-    of_bases = [base_point(plan, each, ended) for each in bases]
-    points = await ctx.steps.elsewhere(
-        partial(checklist.checklist, plan, night, of_bases, probing, sleep_risk)
-    )
+    errands = _errands(ctx, night, bases, ask=command.ask)
+    if command.begin and errands:
+        for errand in errands:
+            errand()
+        moment = _moment(ctx)
+    points = await ctx.steps.elsewhere(partial(_points, moment, night, bases, sleep_risk, command))
+    world = moment.plan.world
     return Evening(
         summary=forecast.summary,
         verdict=checklist.verdict(points, has_jobs=bool(night.jobs)),
         findings=tuple(points),
-        under_way=UnderWay(
-            inspections=tuple(each.id for each in _own(world)), probes=tuple(sorted(probing))
+        questions=tuple(
+            Question(job.id, job.title, text) for job, text in asking.open_questions(world)
         ),
-        has_more_to_check=bool(to_probe or to_check) and not command.begin,
+        under_way=UnderWay(
+            inspections=tuple(each.id for each in _own(world)), probes=tuple(sorted(moment.probing))
+        ),
+        has_more_to_check=bool(errands) and not command.begin,
     )
+
+
+class _Moment(NamedTuple):
+    """The list is of one moment. What ends while it is being made is still told as under way."""
+
+    plan: Plan
+    probing: set[int]
+    ended: list[Inspection]
+
+
+def _moment(ctx: Context) -> _Moment:
+    plan = Plan(ctx.world(lasting=True), ctx.now())
+    return _Moment(plan, set(ctx.health.probing), ctx.store.recent_inspections(RUNS_CONSULTED))
+
+
+def _errands(
+    ctx: Context, night: Night, bases: list[Base], *, ask: bool
+) -> list[Callable[[], object]]:
+    """What would tell more. The questions go before the checks, since the user waits for them."""
+    world, now = ctx.world(), ctx.now()
+    plan = Plan(world, now)
+    accounts = (a for a in checklist.accounts_of(world, night) if a.id not in ctx.health.probing)
+    jobs = asking.jobs_to_ask(plan, asking.tonights_jobs(world, night)) if ask else []
+    return [
+        *(
+            partial(ctx.health.check, a.id)
+            for a in accounts
+            if checklist.wants_probe(world, a, now)
+        ),
+        *(partial(_ask, ctx, job) for job in jobs if not ctx.is_busy(job.id)),
+        *(partial(request, ctx, b.goal, b.project.id) for b in bases if _can_check(plan, b)),
+    ]
+
+
+def _ask(ctx: Context, job: Job) -> None:
+    goal = asking.goal_for(ctx.store.prompt(job.id))
+    request(ctx, goal, job.project_id, job.id, account_id=job.account_id, model=job.model)
+
+
+def _points(
+    moment: _Moment, night: Night, bases: list[Base], sleep_risk: str | None, command: GetEvening
+) -> list[Point]:
+    plan, probing, ended = moment
+    jobs = asking.tonights_jobs(plan.world, night)
+    others = [base_point(plan, each, ended) for each in bases]
+    others += asking.asking_points(plan, jobs, ended, was_asked_for=command.ask)
+    return checklist.checklist(plan, night, others, probing, sleep_risk)
 
 
 def _look(workshop: Workshop, world: World, night: Night) -> tuple[list[Base], str | None]:
@@ -72,7 +125,7 @@ def _can_check(plan: Plan, base: Base) -> bool:
 
 
 def _own(world: World) -> list[Inspection]:
-    return [each for each in world.inspections if isinstance(each.goal, CheckBase)]
+    return [each for each in world.inspections if each.is_for_the_evening]
 
 
 async def _first_to_end(ctx: Context, awaited: UnderWay) -> None:
@@ -81,6 +134,18 @@ async def _first_to_end(ctx: Context, awaited: UnderWay) -> None:
     ends = [ctx.health.probe(each) for each in awaited.probes]
     ends += [ctx.runs.end_of(each) for each in awaited.inspections]
     await Promise.first(ends)
+
+
+@handler
+async def answer_question(ctx: Context, command: AnswerQuestion) -> None:
+    job = ctx.job_to_change(command.job_id)
+    require_state(job, UNFINISHED, "add a note to")
+    answer, why = command.answer.strip(), None
+    note = asking.note_for(command.question, answer)
+    if answer and note not in ctx.store.own_notes(job.id):
+        ctx.store.add_note(job.id, inputs.checked_prompt(note, "note"))
+        why = f"Answered: {answer}"
+    change_job(ctx, asking.without_question(job, command.question), why)
 
 
 @handler

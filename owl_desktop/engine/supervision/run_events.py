@@ -10,7 +10,8 @@ from owl_desktop.control.app import Notice
 from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.inspections.records import Inspection, Rehearse
+from owl_desktop.core.evening.asking import after_asking
+from owl_desktop.core.inspections.records import AskFirst, Inspection, Rehearse
 from owl_desktop.core.inspections.results import after_inspection, after_rehearsal, history_line
 from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
@@ -147,7 +148,11 @@ class RunRecorder:
             status = self._ledger.project_status[inspection.project_id]
             status = after_rehearsal(status, inspection.goal, ending, now)
             self._ledger.set_project_status(inspection.project_id, status)
-        if inspection.job_id is not None:
+        if isinstance(inspection.goal, AskFirst) and inspection.job_id is not None:
+            job, prompt = self._ledger.job(inspection.job_id), ctx.store.prompt(inspection.job_id)
+            job = after_asking(job, inspection.goal, prompt, ending)
+            change_job(ctx, job, history_line(inspection, ending))
+        elif inspection.job_id is not None:
             job = self._ledger.job(inspection.job_id)
             is_adrift = has_dropped_parent(ctx, job)
             job = after_inspection(job, inspection, ending, now, parent_dropped=is_adrift)

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.evening import Evening, GetEvening, StopEvening
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evening.records import Level
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.evening.points import PointList
+from owl_desktop.gui.evening.questions import QuestionList
 from owl_desktop.gui.inquiry import Inquiry
 from owl_desktop.gui.simulator.tonight import forecast_facts
 from owl_desktop.gui.theme import Tone, scaled
@@ -40,14 +42,20 @@ class GoodNightDialog(Dialog):
         self.summary = Label(wrap=True)
         self.verdict = Banner("Going through what tonight’s Jobs need…", Tone.ACCENT, "moon")
         self.points = PointList(context)
-        self._area = scrolling(holder(column(self.points, STRETCH)))
+        self.questions = QuestionList(context)
+        self._area = scrolling(holder(column(self.questions, self.points, STRETCH)))
         self._follower = _Follower(context, self)
         self._follower.setLayout(column(self.summary, self.verdict, self._area))
         self.body.addWidget(self._follower)
         self.again = Button("Check again", self._follower.begin, keys="Ctrl+R")
-        self.footer.insertWidget(self.footer.indexOf(self.cancel), self.again)
+        about = "An Agent reads each of tonight’s Jobs, and asks what it must know. It spends usage"
+        self.ask = Button("Ask the Agents", self._follower.ask, keys="Ctrl+Shift+A", tip=about)
+        for button in (self.ask, self.again):
+            button.setAutoDefault(True)
+            self.footer.insertWidget(self.footer.indexOf(self.cancel), button)
         self.cancel.set_label("Close")
         self.cancel.setDefault(True)
+        self.setFocusProxy(self.cancel)
         self.cancel.setFocus()
         self.resize(scaled(_WIDTH), scaled(_HEIGHT))
         # Some remedies lead to a page, which this dialog would cover.
@@ -61,14 +69,19 @@ class GoodNightDialog(Dialog):
         worst = next((each for each in _LOOKS if each in levels), Level.CHECKING)
         self.summary.setText(evening.summary)
         self.verdict.set(evening.verdict, *_LOOKS[worst])
-        self.points.show_points(evening.findings)
+        self.points.show_points([each for each in evening.findings if each.remedy != remedies.ASK])
+        had_questions = bool(self.questions.cards)
+        self.questions.show_questions(evening.questions)
+        if self.questions.cards and not had_questions:  # or Enter, meant for one, would close this
+            self.questions.inputs[0].setFocus()
         if evening.under_way:
             self.busy.start("Closing this stops the checks.")
         else:
             self.busy.stop()
         for button in self.points.buttons:
             button.setAutoDefault(True)  # or Enter on it would close the dialog
-        for first, second in pairwise([self.cancel, *self.points.buttons, self.again]):
+        inputs = (*self.questions.inputs, *self.points.buttons)
+        for first, second in pairwise([self.cancel, *inputs, self.ask, self.again]):
             self.setTabOrder(first, second)
 
     def show_error(self, error: OwlError) -> None:
@@ -78,6 +91,7 @@ class GoodNightDialog(Dialog):
     def done(self, result: int) -> None:
         """The checks would go on while the user types, and nobody would see their result."""
         self._follower.stop()
+        self.questions.close_file()
         super().done(result)
 
 
@@ -90,15 +104,19 @@ class _Follower(LiveWidget):
         self._inquiry = Inquiry(self, self._show, dialog.show_error, delay_ms=_MS_BEFORE_ASKING)
         self._begun_for: object = None
         self._beginnings = 0  # that are not answered yet
-        self._is_stopped = False
+        self._is_stopped = self._has_asked = False
 
     def refresh(self, snapshot: Snapshot) -> None:
         if _choices(snapshot) != self._begun_for:
             self.begin()
         elif not self._beginnings:
-            self._inquiry.ask(GetEvening(), forecast_facts(snapshot))
+            self._inquiry.ask(GetEvening(ask=self._has_asked), forecast_facts(snapshot))
 
-    def begin(self) -> None:
+    def ask(self) -> None:
+        self._has_asked = True
+        self.begin(ask=True)
+
+    def begin(self, *, ask: bool = False) -> None:
         self._begun_for = _choices(self.context.link.snapshot)
         self._beginnings += 1
         self._dialog.busy.start("Looking…")
@@ -116,7 +134,7 @@ class _Follower(LiveWidget):
                 self._inquiry.forget()
                 self.refresh(link.snapshot)
 
-        link.send(GetEvening(begin=True), answered, answered)
+        link.send(GetEvening(begin=True, ask=ask), answered, answered)
 
     def stop(self) -> None:
         self._is_stopped = True

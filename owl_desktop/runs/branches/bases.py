@@ -43,6 +43,11 @@ def freshest(repo: Repo, local: Ref, upstream: Iterable[str]) -> str:
     return tip
 
 
+def freshest_known(repo: Repo, local: Ref) -> str:
+    """The commit that a new Job would start from, as far as is known without a fetch."""
+    return freshest(repo, local, upstream_tips(repo, local, local.upstream))
+
+
 def was_taken_off(repo: Repo, base: str, local: Ref, commit: str) -> bool:
     """Whether `commit` would bring back what was removed from the base or its upstream."""
     brought = set(repo.git("rev-list", f"{local.commit}..{commit}").split())

@@ -16,11 +16,10 @@ from owl_desktop.runs.tools import Tools, open_repo
 
 
 def look_at_base(tools: Tools, project: Project, base: str, cancel: Callable[[], bool]) -> BaseLook:
-    """Finds the commit that a Run would start from, as far as is known without a fetch."""
     repo = open_repo(project, cancel)
     if not (local := repo.refs(HEADS + base).get(HEADS + base)):
         return BaseLook(is_missing=True)
-    commit = bases.freshest(repo, local, bases.upstream_tips(repo, local, local.upstream))
+    commit = bases.freshest_known(repo, local)
     key = pass_key(repo, project, surroundings_of(project, repo.path), commit, commit)
     return BaseLook(commit=commit, key=key, has_passed=tools.passes.recall(key) is not None)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from owl_desktop.core import judging
 from owl_desktop.core.inspections.records import (
+    AskFirst,
     CheckBase,
     CheckLanding,
     CheckWork,
@@ -24,6 +25,7 @@ from owl_desktop.runs.execution.control import Control
 from owl_desktop.runs.execution.disk_watch import DiskWatch
 from owl_desktop.runs.execution.worker import Worker
 from owl_desktop.runs.inspections import jobs
+from owl_desktop.runs.inspections.asking import ask_first
 from owl_desktop.runs.inspections.base import check_base
 from owl_desktop.runs.inspections.rehearsal import rehearse
 from owl_desktop.runs.inspections.site import Site
@@ -33,6 +35,8 @@ from owl_desktop.runs.tools import Tools, open_repo, step_env
 
 def _work(site: Site, goal: Goal) -> Ending:
     match goal:
+        case AskFirst():
+            return ask_first(site)
         case CheckBase():
             return check_base(site, goal)
         case CheckWork():

@@ -1,3 +1,5 @@
+import json
+
 from owl_desktop.control.app import Pause
 from tests.gui.test_tray import choose
 from tests.support.forms import answer, see, see_no
@@ -72,3 +74,25 @@ def test_the_global_cap_names_the_caps_that_still_bind(gui):
     gui.context.open_setting("max_parallel")
     gui.set(max_parallel=2)
     see(gui, "Lower caps still apply to Project api (1), Account personal (1).")
+
+
+def test_questions_are_answered_or_skipped_by_keyboard_and_esc_loses_no_text(gui):
+    lines = (
+        json.dumps({"owl": "question", "text": text}) for text in ("Which <b>one</b>?", "Why?")
+    )
+    gui.add_job(does="\n".join(f"echo '{line}'" for line in lines))
+    gui.open("Queue")
+    gui.press("Ctrl+Shift+G")
+    gui.dialog()
+    gui.press("Ctrl+Shift+A")
+    see(gui, "Which <b>one</b>?")
+    gui.type("The first")
+    gui.press("Escape", "Ctrl+Shift+G")
+    dialog = gui.dialog()
+    see(gui, "The first")
+    gui.press("Return")
+    see_no(gui, "Which <b>one</b>?")
+    gui.press("Tab", "Tab", "Return")
+    see_no(gui, "Why?")
+    assert gui.front is dialog
+    assert gui.job(1).notes == ("Question: Which <b>one</b>?\nAnswer: The first",)
