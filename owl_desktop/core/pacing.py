@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 DAY_SECONDS = 86_400
 DAYS = 7
-# What the Account's form offers.
-OFFERED_SHARE, OFFERED_WEEKLY = 10, 95
+# What the Account's form offers. The weekly ceiling keeps a share for the last day too.
+OFFERED_SHARE, OFFERED_WEEKLY = 10, 90
 
 
 class Step(NamedTuple):

@@ -41,7 +41,8 @@ POINTS_A_DAY = (3, 6, 10)  # of the week, that a light, a middling and a heavy u
 CEILINGS = {  # the weekly ceiling and the daily share
     "flat 70%": (70, None),
     f"{OFFERED_SHARE}% a day, up to {OFFERED_WEEKLY}%": (OFFERED_WEEKLY, OFFERED_SHARE),
-    f"5% a day, up to {OFFERED_WEEKLY}%": (OFFERED_WEEKLY, 5),
+    "10% a day, up to 95%": (95, 10),
+    "5% a day, up to 95%": (95, 5),
 }
 
 

@@ -184,6 +184,7 @@ def _add_job(store, state):
         checks_passed=1,
         drafts=int(number == 4),
         attachments=(Attachment("a.png", "0a1b/a.png", 7, "image/png"),) * (number == 1),
+        questions=("Which database?",) if number == 1 else None,
         expired=state is JobState.DONE,
         added_at=THEN,
         changed_at=THEN + number,

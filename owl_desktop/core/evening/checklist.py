@@ -93,7 +93,7 @@ def _in_order(world: World) -> Iterator[Point]:
     else:
         wait = describe_duration(idleness.wait_before_start(world))
         yield _point(Topic.IDLENESS, f"Work starts after {wait} without input.")
-    yield _point(Topic.REVIEW, f"No Project should be held by its {settings.review_limit}.")
+    yield _point(Topic.REVIEW, f"No Project is at its limit of {settings.review_limit} in review.")
 
 
 def _account(plan: Plan, account: Account, probing: Set[int]) -> Point:

@@ -13,10 +13,10 @@ def test_the_form_offers_pacing_with_a_higher_weekly_ceiling_and_draws_the_steps
     dialog.focus_field("daily_share")
     assert dialog.pacing.steps.ceilings == [70] * 7
     gui.click("Pace the week")
-    assert dialog.pacing.steps.ceilings == [40, 50, 60, 70, 80, 90, 95]
+    assert dialog.pacing.steps.ceilings == [40, 50, 60, 70, 80, 90, 90]
     fill(gui, {"Daily share": "lots"})
     fill(gui, {"Daily share": "20"})
-    assert dialog.pacing.steps.ceilings == [0, 0, 20, 40, 60, 80, 95]
+    assert dialog.pacing.steps.ceilings == [0, 0, 20, 40, 60, 80, 90]
     answer(gui)
     see(gui, "ceiling 40% (20% a day is kept for the 3 whole days left)")
     assert rows(page.table)[0][4].startswith("At its ceiling")
