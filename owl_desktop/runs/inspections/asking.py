@@ -27,6 +27,7 @@ here for a few minutes. Do not do the task, and change nothing.
 - Most tasks need no question. Ask {MAX_QUESTIONS} at most, each short and clear by itself."""
 
 _IN_A_FOLDER = "The work starts in the folder {folder}."
+_HAS_ATTACHMENTS = "That Agent will get the files that are attached to the task. You do not."
 _AFTER_ANOTHER = (
     "The task builds on another that is not done yet, so its work is not in this checkout. "
     "Do not ask about that."
@@ -60,6 +61,8 @@ def _briefing(order: InspectionOrder, job: Job) -> Briefing:
         instructions.append(_IN_A_FOLDER.format(folder=folder))
     if job.waits_for_parent and not (order.parent and order.parent.changes):
         instructions.append(_AFTER_ANOTHER)
+    if job.attachments:
+        instructions.append(_HAS_ATTACHMENTS)
     if order.notes:
         prompt += ["## Notes from the user, oldest first", *order.notes]
     return Briefing("\n\n".join(instructions), "\n\n".join(prompt))
