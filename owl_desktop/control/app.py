@@ -104,6 +104,24 @@ class AccountUse(Record, frozen=True, kw_only=True):
     usd: float
 
 
+class ReviewUse(Record, frozen=True, kw_only=True):
+    """The part of an Account's use that reviewing took: second opinions, and Runs that mend."""
+
+    account: str
+    reviews: int
+    mends: int
+    worked_seconds: float
+    five_hour_percent: float
+    weekly_percent: float
+    usd: float
+
+    @property
+    def work(self) -> str:
+        """For people."""
+        counts = {"second opinion": self.reviews, "mending Run": self.mends}
+        return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
 # The states that a report counts, in its order.
 REPORT_WORDS = {
     JobState.REVIEW: "to review",
@@ -129,6 +147,7 @@ class Report(Record, frozen=True, kw_only=True):
     accounts: tuple[AccountUse, ...]
     lost_time: tuple[LostTime, ...]
     remedy: Remedy | None = None  # for `waiting_because`
+    reviewing: tuple[ReviewUse, ...] = ()  # it is counted in `accounts` too
 
 
 class GetReport(Query[Report], frozen=True):

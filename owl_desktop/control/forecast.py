@@ -95,6 +95,19 @@ class EstimateView(Record, frozen=True, kw_only=True):
     text: str
 
 
+class ReviewCost(Record, frozen=True, kw_only=True):
+    """What the night's second opinions take of one Account."""
+
+    account: str
+    reviews: int
+    unread: int  # Jobs in review that it will not get to
+    seconds: float
+    five_hour_percent: float
+    weekly_percent: float
+    usd: float
+    text: str
+
+
 class Forecast(Record, frozen=True, kw_only=True):
     leave_at: datetime
     back_at: datetime
@@ -105,6 +118,7 @@ class Forecast(Record, frozen=True, kw_only=True):
     finishing: tuple[Finish, ...]
     unfinished: tuple[Leftover, ...]
     estimates: tuple[EstimateView, ...]
+    reviews: tuple[ReviewCost, ...] = ()
 
     @property
     def hours(self) -> list[datetime]:

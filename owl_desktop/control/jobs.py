@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Query
+from owl_desktop.control.opinions import OpinionView
 from owl_desktop.core import errors
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Finding
@@ -57,11 +58,12 @@ class RunView(Record, frozen=True, kw_only=True):
     ports: tuple[int, ...] = ()  # those that it listens on, while it is frozen
     remedy: Remedy | None = None  # frees those ports
     given: tuple[Item, ...] = ()  # to its Agent, or left out
+    undone: bool = False  # it was to mend a reviewer's findings, and the Job does not have its work
 
 
 class InspectionView(Record, frozen=True, kw_only=True):
     id: int
-    kind: str  # "check", "new_base", "rehearsal" or "landing"
+    kind: str  # "check", "new_base", "rehearsal", "landing" or "review"
     launch: Launch
     waiting: bool  # for a slot
     reason: ReasonView | None  # why it waits
@@ -74,6 +76,9 @@ class InspectionView(Record, frozen=True, kw_only=True):
     ended_at: datetime | None
     worked_seconds: float
     logs: str  # the folder with the whole output of its commands
+    account: str | None = None  # of its Agent, if it has one
+    usd: float = 0
+    five_hour_percent: float = 0
 
 
 class ChangesView(Record, frozen=True, kw_only=True):
@@ -142,6 +147,8 @@ class JobView(Record, frozen=True, kw_only=True):
     # The Jobs to name, this one first, to take its merge off. Only git knows if that still works.
     unmerge_with: tuple[int, ...] = ()
     drafts: int = 0  # comments that are not sent yet
+    review: bool = True  # it gets a second opinion, if its Project has a reviewer
+    opinion: OpinionView | None = None
 
     @property
     def has_changes(self) -> bool:
@@ -210,6 +217,7 @@ class JobOptions(Record, frozen=True, kw_only=True):
     effort: str | UnsetType | None = UNSET
     base: str | UnsetType | None = UNSET
     plan: bool | UnsetType = UNSET
+    review: bool | UnsetType = UNSET
     manual: bool | UnsetType = UNSET
     after: int | UnsetType | None = UNSET
     key: str | UnsetType | None = UNSET

@@ -5,6 +5,7 @@ Without one, it is that side of the Job's whole diff.
 """
 
 from owl_desktop.control.command import Command, Done, Query
+from owl_desktop.control.jobs import JobDetail
 from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, FileText, Lines, PlacedComment, Reading, Side
 
@@ -101,3 +102,23 @@ class OpenJob(Query[Done], frozen=True, kw_only=True):
     path: str | None = None
     line: int | None = None
     terminal: bool = False
+
+
+class ReviewJob(Command[JobDetail], frozen=True):
+    """Asks for a second opinion now. It is answered as `CheckJob` is."""
+
+    needs_app = True
+    id: int
+
+
+class DismissFinding(Command[JobDetail], frozen=True):
+    id: int
+    finding: int
+    dismissed: bool = True
+
+
+class SendFinding(Command[JobDetail], frozen=True):
+    """Makes a reviewer's finding a draft comment, which goes to the Agent with the others."""
+
+    id: int
+    finding: int

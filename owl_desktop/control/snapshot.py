@@ -15,6 +15,7 @@ from owl_desktop.control.jobs import (
     ReasonView,
     RunView,
 )
+from owl_desktop.control.opinion_views import opinion_view
 from owl_desktop.control.projects import ProjectView
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS, Account, Window
@@ -137,6 +138,8 @@ class Snapshot:
             merge_style=project.merge_style,
             actions=allowed_actions(job, world),
             drafts=job.drafts,
+            review=job.wants_review,
+            opinion=opinion_view(job, self.plan),
             unmerge_with=taken_off_with(job),
             verdict=verdict_of(evidence),
             evidence=evidence,
@@ -170,6 +173,7 @@ class Snapshot:
             ports=ports,
             remedy=remedies.stop_job(run.job_id) if ports else None,
             given=run.given,
+            undone=ending.mending and ending.cause is not Cause.PASSED,
         )
 
     def attachment(self, attachment: Attachment) -> AttachmentView:
@@ -198,6 +202,9 @@ class Snapshot:
             ended_at=self._maybe_time(inspection.ended_at),
             worked_seconds=0 if waiting else round(inspection.worked_seconds(self.now), 1),
             logs=str(self.paths.inspection_folder(inspection.job_id, inspection.id)),
+            account=self._account_name(inspection.account_id) if inspection.account_id else None,
+            usd=inspection.usd,
+            five_hour_percent=inspection.five_hour_percent,
         )
 
     def accounts(self) -> tuple[AccountView, ...]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import is_review
 from owl_desktop.core.jobs import (
     AWAITING_DECISION,
     IN_QUEUE,
@@ -27,6 +28,7 @@ class Action(StrEnum):
     EXTEND = "extend"
     RETRY = "retry"
     CHECK = "check"  # commits the user's edits, and runs the checks with no Agent
+    REVIEW = "review"  # asks the Project's reviewer for a second opinion
     ACCEPT = "accept"
     MERGE = "merge"
     PULL_REQUEST = "pr"
@@ -44,6 +46,7 @@ STATES: Mapping[Action, Collection[JobState]] = {
     Action.EXTEND: UNFINISHED,
     Action.RETRY: (JobState.BLOCKED, JobState.REVIEW),
     Action.CHECK: AWAITING_DECISION,
+    Action.REVIEW: AWAITING_DECISION,
     Action.ACCEPT: AWAITING_DECISION,
     Action.MERGE: AWAITING_DECISION,
     Action.PULL_REQUEST: AWAITING_DECISION,
@@ -73,7 +76,10 @@ def require_allowed(action: Action, job: Job, world: World) -> None:
 
 
 def _stops_inspection(action: Action, job: Job, world: World) -> bool:
-    return action is Action.STOP and world.inspection_of(job.id) is not None
+    """Or takes a Job back that is queued for its reviewer's findings."""
+    if action is not Action.STOP:
+        return False
+    return world.inspection_of(job.id) is not None or (job.is_mending and job.state in IN_QUEUE)
 
 
 def require_state_for(action: Action, job: Job) -> None:
@@ -98,11 +104,13 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
     match action:
         case Action.CHECK if job.workspace is None:
             return OwlError(f"#{job.id} never had a branch, so there is nothing to check.")
-        case Action.CHECK | Action.ACCEPT | Action.MERGE | Action.PULL_REQUEST if (
-            inspection := world.inspection_of(job.id)
-        ) and not inspection.is_automatic:  # it may be changing the commit that the user reviewed
+        case Action.CHECK | Action.REVIEW | Action.ACCEPT | Action.MERGE | Action.PULL_REQUEST if (
+            _is_being_checked(job, world)
+        ):
             message = f"Owl is checking #{job.id}. Wait for the result, or stop the check."
             return OwlError(message, remedy=remedies.stop_job(job.id))
+        case Action.REVIEW:
+            return _obstacle_to_reviewing(job, world)
         case Action.START if job.state is JobState.ACTIVE:
             return _obstacle_to_taking_over(job, world)
         case Action.REORDER if job.manual:
@@ -113,11 +121,15 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
             return OwlError(f"#{job.id} has no changes to offer. Accept it without a pull request.")
         case Action.FREE if not (job.workspace and job.workspace.stays):
             return OwlError(f"#{job.id} has no worktree that waits to be removed.")
-        case Action.REOPEN if job.workspace is None:
-            return OwlError(f"#{job.id} never had a branch, so there is nothing to review.")
         case Action.RESTORE | Action.REOPEN:
             return _obstacle_to_restoring(job, world)
     return None
+
+
+def _is_being_checked(job: Job, world: World) -> bool:
+    """The user's check may be changing the commit that they reviewed."""
+    inspection = world.inspection_of(job.id)
+    return inspection is not None and not (inspection.is_automatic or is_review(inspection))
 
 
 def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
@@ -129,7 +141,18 @@ def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
     return None
 
 
+def _obstacle_to_reviewing(job: Job, world: World) -> OwlError | None:
+    if (project := world.projects[job.project_id]).reviewer_id is None:
+        remedy = remedies.edit_project(project.name, "reviewer", "--reviewer", "ACCOUNT")
+        return OwlError(f"{project.name} has no reviewer.", remedy=remedy)
+    if not (job.changes and job.changes.files):
+        return OwlError(f"#{job.id} has no changes, so there is nothing to review.")
+    return None
+
+
 def _obstacle_to_restoring(job: Job, world: World) -> OwlError | None:
+    if job.state is JobState.DONE and job.workspace is None:
+        return OwlError(f"#{job.id} never had a branch, so there is nothing to review.")
     if world.run_of(job.id):
         return OwlError(f"The last Run of #{job.id} is still ending. Try again shortly.")
     if world.inspection_of(job.id):

@@ -8,7 +8,7 @@ from owl_desktop.core import remedies, usage
 from owl_desktop.core.accounts import AccountStatus
 from owl_desktop.core.errors import FROZEN_RUN_HOLDS_SLOT, OwlError
 from owl_desktop.core.gates import Gates
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import Inspection, is_review
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import giving_way
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -52,7 +52,9 @@ def admit_inspection(inspection: Inspection, world: World, now: float) -> None:
     """Refuses one that the user asks for, if more than a full slot is in its way."""
     for reason in Gates(world, now).inspection_reasons(inspection):
         what = f"#{inspection.job_id}" if inspection.job_id else "it"
-        message = f"Cannot check {what} now. {reason.text}"
+        message = (
+            f"Cannot {'review' if is_review(inspection) else 'check'} {what} now. {reason.text}"
+        )
         raise OwlError(message, code=reason.code, remedy=reason.remedy)
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from owl_desktop.core import idleness, lifecycle
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import Inspection, is_review
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Start
 from owl_desktop.core.runs import Ending, Execution, Freeze, Launch, Phase, Run
@@ -40,7 +40,8 @@ def begin_inspection(inspection: Inspection, now: float) -> Inspection:
 
 def mode_after_inspection_start(mode: Mode, inspection: Inspection) -> Mode:
     """The Project has had its turn before the queue, until a Run starts."""
-    if inspection.is_automatic and inspection.project_id not in mode.inspected:
+    takes_turn = inspection.is_automatic and not is_review(inspection)
+    if takes_turn and inspection.project_id not in mode.inspected:
         return replace(mode, inspected=(*mode.inspected, inspection.project_id))
     return mode
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from owl_desktop.core import remedies
 from owl_desktop.core.inspections.due import due_inspections
 from owl_desktop.core.inspections.records import (
+    AskReviewer,
     CheckBase,
     CheckLanding,
     Inspection,
     Rehearse,
     is_rehearsal,
+    is_review,
 )
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
@@ -62,7 +64,8 @@ def _working(plan: Plan, runs: list[Execution]) -> str:
     world, first = plan.world, runs[0]
     groups: dict[str, list[Execution]] = {
         "Working on": [run for run in runs if isinstance(run, Run)],
-        "Checking": [run for run in runs if not (isinstance(run, Run) or is_rehearsal(run))],
+        "Checking": [run for run in runs if _is_check(run)],
+        "Getting a second opinion on": [run for run in runs if is_review(run)],
         "Rehearsing the Jobs in review for": [run for run in runs if is_rehearsal(run)],
     }
     text = " ".join(f"{verb} {_subjects(plan, each)}." for verb, each in groups.items() if each)
@@ -73,6 +76,10 @@ def _working(plan: Plan, runs: list[Execution]) -> str:
     if all(run.launch is Launch.IDLE for run in runs):
         return f"{text} Everything freezes the moment you are back."
     return text
+
+
+def _is_check(work: Execution) -> bool:
+    return not (isinstance(work, Run) or is_rehearsal(work) or is_review(work))
 
 
 def _subjects(plan: Plan, runs: list[Execution]) -> str:
@@ -93,8 +100,8 @@ def _are_frozen(plan: Plan) -> str:
     runs = sum(bool(run.freeze) for run in plan.world.runs)
     others = [run for run in plan.world.other_work if run.freeze]
     names = [counted(runs, "Run")] if runs else []
-    for noun, wanted in (("check", False), ("rehearsal", True)):
-        if subjects := [_subject(plan, run) for run in others if is_rehearsal(run) is wanted]:
+    for noun, is_one in (("check", _is_check), ("review", is_review), ("rehearsal", is_rehearsal)):
+        if subjects := [_subject(plan, run) for run in others if is_one(run)]:
             names.append(f"Owl's {noun}{'s' * (len(subjects) > 1)} of {', '.join(subjects)}")
     return f"{' and '.join(names)} {'is' if runs + len(others) == 1 else 'are'} frozen"
 
@@ -130,9 +137,11 @@ def _waiting(plan: Plan) -> str:
 
 def _due(plan: Plan) -> str:
     due, projects = due_inspections(plan.world), plan.world.projects
-    jobs = [f"#{each.job_id}" for each in due if each.job_id]
+    jobs = [f"#{each.job_id}" for each in due if each.job_id and not each.account_id]
+    unread = [f"#{each.job_id}" for each in due if isinstance(each.goal, AskReviewer)]
     names = [projects[each.project_id].name for each in due if isinstance(each.goal, Rehearse)]
     deeds = {"check {} again": jobs, "rehearse the Jobs in review for {}": [*dict.fromkeys(names)]}
+    deeds["get a second opinion on {}"] = unread
     return " and ".join(deed.format(_some(each)) for deed, each in deeds.items() if each)
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.landing.records import Landed, Rehearsed
+from owl_desktop.core.opinions.records import Mend, Opinion
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Workspace
 
@@ -46,6 +47,8 @@ class JobCause(StrEnum):
     PULL_REQUEST = "pr"
     MERGED_BY_HAND = "merged_by_hand"
     REOPENED = "reopened"
+    SENT_BACK = "sent_back"  # for a reviewer's findings
+    NOT_MENDED = "not_mended"
 
 
 MERGED_CAUSES = (JobCause.MERGED, JobCause.MERGED_BY_HAND)
@@ -122,6 +125,9 @@ class Job(Record, frozen=True, kw_only=True):
     landed: Landed | None = None
     reopened_at: str | None = None  # it is not accepted by itself while this is its commit
     questions: tuple[str, ...] | None = None  # the open ones; None until its prompt is read
+    wants_review: bool = True  # a second opinion, if its Project has a reviewer
+    opinion: Opinion | None = None
+    mend: Mend | None = None
     drafts: int = 0  # comments that are not sent yet
     attachments: tuple[Attachment, ...] = ()
     expired: bool = False  # finished so long ago that its hidden refs were deleted
@@ -136,6 +142,10 @@ class Job(Record, frozen=True, kw_only=True):
     def awaits_new_base(self) -> bool:
         is_blocked = self.red_base is not None and self.state is JobState.BLOCKED
         return is_blocked and self.cause is not JobCause.PARENT_DROPPED
+
+    @property
+    def is_mending(self) -> bool:
+        return self.mend is Mend.OPEN
 
     @property
     def runs_ended(self) -> int:

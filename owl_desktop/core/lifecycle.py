@@ -16,6 +16,8 @@ from owl_desktop.core.jobs import (
     RedBase,
 )
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
+from owl_desktop.core.opinions import mending
+from owl_desktop.core.opinions.records import Mend
 from owl_desktop.core.runs import NEED_A_PERSON, WORTH_RETRYING, Cause, Ending
 from owl_desktop.core.work import Changes, Standing
 
@@ -48,9 +50,12 @@ def begin_run(job: Job) -> Job:
 
 def after_run(job: Job, ending: Ending, now: float) -> Job:
     """The end of every Run takes one off the TTL, whatever its outcome."""
+    if mending.is_undone(job, ending):
+        return mending.after_undoing(job, ending)
     cause = ending.cause
     job = replace(
         job,
+        mend=Mend.PASSED if job.is_mending else job.mend,
         ttl=job.ttl - 1,
         resume_at_checks=ending.resume_at_checks,
         changes=ending.changes or job.changes,
@@ -186,7 +191,7 @@ def unblock_orphan(job: Job) -> Job:
 def settle(old: Job, job: Job, now: float, *, parent_dropped: bool) -> Job:
     """The last part of every change: a Job that returns to the queue needs its parent."""
     if parent_dropped and job.state is JobState.PENDING:
-        job = orphan(job)
+        job = mending.withdraw(job) if job.is_mending else orphan(job)
     elif old.state is JobState.CANCELLED and is_orphan(job) and not parent_dropped:
         job = unblock_orphan(job)  # its parent came back while it was dropped itself
     return job if job.state is old.state else replace(job, changed_at=now)

@@ -44,6 +44,33 @@ class Text(Kind):
         return value
 
 
+class Word(Text):
+    """It becomes an argument of git or of a tool."""
+
+    def checked(self, value: str) -> str:
+        word, what = value.strip(), self.metavar.lower()
+        if not re.fullmatch(r"[^\s\x00-\x1f\x7f-][^\s\x00-\x1f\x7f]{0,250}", word):
+            shown = first_line(word, 80)
+            message = f"“{shown}” is not a {what}: it must be one word, with no dash first."
+            raise OwlError(message, field=what)
+        return word
+
+
+class Prose(Text):
+    """Sentences for an Agent, on any number of lines."""
+
+    def __init__(self, most_chars: int) -> None:
+        super().__init__()
+        self._most_chars = most_chars
+
+    def checked(self, value: str) -> str:
+        _check_length(len(value), self._most_chars)
+        return super().checked(value.strip())
+
+    def describe(self, value: str) -> list[str]:
+        return value.splitlines()
+
+
 class LocalPath(Text):
     """A path on this machine. The CLI makes it absolute, since the app runs in another folder."""
 
@@ -193,6 +220,6 @@ def check_range(value: float, low: float, high: float, what: str, field: str | N
         raise OwlError(f"{what} must be from {low:,g} to {high:,.0f}, not {value}.", field=field)
 
 
-def _check_length(chars: int) -> None:
-    if chars > MAX_OPTION_CHARS:
-        raise OwlError(f"That is {chars:,} characters, and the limit is {MAX_OPTION_CHARS:,}.")
+def _check_length(chars: int, most: int = MAX_OPTION_CHARS) -> None:
+    if chars > most:
+        raise OwlError(f"That is {chars:,} characters, and the limit is {most:,}.")

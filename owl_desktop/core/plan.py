@@ -9,7 +9,7 @@ from owl_desktop.core import idleness, usage
 from owl_desktop.core.automation import Routine, adds_job
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.inspections.due import Due, due_inspections
-from owl_desktop.core.inspections.records import Inspection
+from owl_desktop.core.inspections.records import AskReviewer, Inspection
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.queue_index import Line, candidates, line_of
 from owl_desktop.core.reasons import HOLDS, Reason, ReasonCode
@@ -175,19 +175,23 @@ def giving_way(world: World, slots: Slots, work: Job | Inspection) -> Inspection
 
 
 def _inspect_before_queue(result: Plan, due: Sequence[Due]) -> list[Due]:
-    """Each Project gets one Inspection between two Runs. Returns those that follow the queue."""
+    """Each Project gets one Inspection between two Runs. Returns those that follow the queue.
+
+    A second opinion takes no turn: its Job must be mended before another builds on it.
+    """
     had_turn, later = set(result.world.mode.inspected), []
     for each in due:
-        if each.follows_queue_until > result.now or each.project_id in had_turn:
+        if isinstance(each.goal, AskReviewer):
+            _offer_slot_to_due(result, each)
+        elif each.follows_queue_until > result.now or each.project_id in had_turn:
             later.append(each)
         elif _offer_slot_to_due(result, each):
             had_turn.add(each.project_id)
     return later
 
 
-def _offer_slot_to_due(result: Plan, due: Due) -> bool:
-    """Whether it took the slot."""
-    inspection = Inspection(
+def inspection_for(result: Plan, due: Due) -> Inspection:
+    return Inspection(
         id=0,
         goal=due.goal,
         job_id=due.job_id,
@@ -198,6 +202,11 @@ def _offer_slot_to_due(result: Plan, due: Due) -> bool:
         started_at=result.now,
         waiting=True,
     )
+
+
+def _offer_slot_to_due(result: Plan, due: Due) -> bool:
+    """Whether it took the slot."""
+    inspection = inspection_for(result, due)
     reasons = result.gates.inspection_reasons(inspection)
     for moment in (due.ready_at, *(reason.until for reason in reasons)):
         result.look_again_at(moment)

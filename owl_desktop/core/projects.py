@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from owl_desktop.core import option_kinds as kinds
 from owl_desktop.core.landing.records import Mishaps
-from owl_desktop.core.limits import MAX_PARALLEL
+from owl_desktop.core.limits import MAX_PARALLEL, MAX_REVIEW_NOTES_CHARS
 from owl_desktop.core.options import Option, OptionTable
 from owl_desktop.core.record import Record
 
@@ -56,6 +56,9 @@ class Project(Record, frozen=True, kw_only=True):
     max_parallel: int = 1
     delivery: Delivery = Delivery.MERGE  # the one that the review offers first
     merge_style: MergeStyle = MergeStyle.MERGE
+    reviewer_id: int | None = None  # the Account that gives a second opinion
+    review_model: str | None = None
+    review_notes: str = ""
     removed: bool = False  # the record stays, since finished Jobs name it
 
     @property
@@ -78,6 +81,7 @@ class ProjectSection(StrEnum):
     REPOSITORY = "Repository"
     OPTIONS = "Options"
     SKILLS = "Skills"
+    REVIEWER = "Reviewer"
     SANDBOX = "Sandbox"
 
 
@@ -210,6 +214,35 @@ PROJECT_OPTIONS = OptionTable(
         about="An MCP server of yours that the Agent may use. It runs outside the sandbox.",
         hint="They run outside the sandbox, and nobody is asked before a tool is used. "
         "With none ticked, Claude Code has none, and Codex has all that it has by day.",
+    ),
+    Option(
+        "reviewer",
+        kinds.AccountName(),
+        ProjectSection.REVIEWER,
+        label="Reviewer",
+        about="An Account whose Agent gives a second opinion on each Job that passes its checks.",
+        hint="Its Agent reads each Job that passes its checks, under that Account’s ceilings. "
+        "Serious findings go back to the Job’s Agent once.",
+    ),
+    Option(
+        "review_model",
+        kinds.Word("MODEL"),
+        ProjectSection.REVIEWER,
+        label="Model",
+        about="The model that the reviewer uses.",
+        hint="",
+        example="The one that its tool would choose",
+        title="Review model",
+    ),
+    Option(
+        "review_notes",
+        kinds.Prose(MAX_REVIEW_NOTES_CHARS),
+        ProjectSection.REVIEWER,
+        label="Your standards",
+        about="Your own standards, which the reviewer is given.",
+        hint="The reviewer is given these with every Job.",
+        example="Such as: Money is never a float. Every migration can be undone.",
+        title="Review notes",
     ),
     Option(
         "sandbox",

@@ -24,10 +24,10 @@ def line_of(job: Job) -> Line:
 
 
 def awaited_parent(job: Job, unfinished: Mapping[int, Job]) -> Job | None:
-    if not job.waits_for_parent or job.parent_id is None:
+    """Every Job waits while its parent is mended, since that work may yet be undone."""
+    if job.parent_id is None or (parent := unfinished.get(job.parent_id)) is None:
         return None
-    parent = unfinished.get(job.parent_id)
-    return parent if parent and _is_awaited(parent) else None
+    return parent if _is_awaited(parent) and (job.waits_for_parent or parent.is_mending) else None
 
 
 def _is_awaited(parent: Job) -> bool:
@@ -156,7 +156,7 @@ class IndexedQueue(Sequence[Job]):
                 self.put(child)
 
     def _file(self, job: Job, order: _Order) -> None:
-        if job.waits_for_parent:
+        if job.parent_id is not None:
             self._parents.add(job.parent_id)
             if parent := awaited_parent(job, self.by_id):
                 self._children[parent.id][job.id] = job

@@ -5,6 +5,7 @@ from enum import StrEnum
 from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.records import Rehearsed
+from owl_desktop.core.opinions.records import Critique
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, StepResult
 
@@ -126,6 +127,8 @@ class Ending(Record, frozen=True):
     questions: tuple[str, ...] = ()  # of an Agent that read the Job before the night
     rehearsed: tuple[tuple[int, Rehearsed], ...] = ()  # each with its Job's id
     is_abridged: bool = False  # the whole of it is with the Job's logs, while those last
+    critique: Critique | None = None  # of a review
+    mending: bool = False  # the Run was for a reviewer's findings
 
 
 class ProcessMark(Record, frozen=True):

@@ -132,7 +132,8 @@ def _describe(holder: Holder) -> str:
         work = "check of a base" if holder.checks_base else work
         return f"Owl's {work}{' (frozen)' if holder.frozen else ''}"
     if not holder.has_agent:
-        return f"Owl's check of #{holder.job_id}{' (frozen)' if holder.frozen else ''}"
+        work = "check" if holder.account_id is None else "reading"
+        return f"Owl's {work} of #{holder.job_id}{' (frozen)' if holder.frozen else ''}"
     if holder.ahead_of is not None:
         return f"#{holder.job_id} (Focus put it ahead of #{holder.ahead_of})"
     return f"#{holder.job_id} (frozen)" if holder.frozen else f"#{holder.job_id}"

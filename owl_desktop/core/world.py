@@ -1,6 +1,6 @@
 """Everything that the rules look at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, tzinfo
 
 from owl_desktop.core.accounts import Account, AccountStatus
@@ -58,6 +58,7 @@ class World(Record, frozen=True, kw_only=True):
     waiting_work: Sequence[Inspection] = ()  # what the user asked for, and has no slot yet
     base_tips: Mapping[tuple[int, str], str] = {}  # by Project and base, of the Jobs in review
     new_bases: Mapping[int, TryNewBase] = {}  # by Job, for those that a red base blocked
+    held_jobs: Collection[int] = ()  # a command is working on their branches
 
     @property
     def executions(self) -> Sequence[Execution]:

@@ -63,6 +63,7 @@ class BaseContext:
             queue=jobs.queue.copy() if lasting else jobs.queue,
             outside_queue=jobs.outside_queue.copy() if lasting else jobs.outside_queue,
             in_review=dict(jobs.in_review),
+            held_jobs=tuple(self._busy),
             runs=tuple(ledger.runs.values()),
             other_work=[each for each in ledger.inspections.values() if not each.waiting],
             waiting_work=[each for each in ledger.inspections.values() if each.waiting],

@@ -1,14 +1,18 @@
 """Reads single files, and their attributes, from a commit or a tree."""
 
 import os
+import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.trees import PLAIN_INDEX, Blob, read
+
+_PATHS_AT_ONCE = 100
+_COUNT = re.compile(r"\w+:([^\0]+)\0(\d+)\n")
 
 
 def exists(repo: Repo, revision: str) -> bool:
@@ -32,6 +36,19 @@ def bytes_of(repo: Repo, blob: str) -> bytes:
 def files_with(repo: Repo, revision: str, word: str) -> list[str]:
     search = ("grep", "-lzIF", "--no-recurse-submodules", "-e", word, revision, "--")
     return [row.partition(":")[2] for row in repo.git.attempt(*search).out.split("\0") if row]
+
+
+def line_counts(repo: Repo, commit: str, paths: Collection[str]) -> dict[str, int]:
+    """For those of the paths that are files of the commit, and not empty."""
+    listing = ("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)
+    listed = repo.git(*listing, seconds=LONG_DEADLINE_SECONDS).split("\0") if paths else []
+    files = [path for path in listed if path and path in paths]
+    counts: dict[str, int] = {}
+    search = ("--literal-pathspecs", "grep", "-acz", "--no-recurse-submodules", "-e", "", commit)
+    for start in range(0, len(files), _PATHS_AT_ONCE):
+        rows = repo.git.attempt(*search, "--", *files[start : start + _PATHS_AT_ONCE]).out
+        counts |= {path: int(count) for path, count in _COUNT.findall(rows)}
+    return counts
 
 
 def attributes_at(

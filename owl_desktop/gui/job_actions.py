@@ -25,6 +25,7 @@ from owl_desktop.control.jobs import (
     StartJob,
     StopJob,
 )
+from owl_desktop.control.review import ReviewJob
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import counted, first_line, name_jobs
@@ -60,7 +61,16 @@ def stop(context: Context, ids: Sequence[int]) -> None:
 
 
 def check(context: Context, job_id: int) -> None:
+    _inspect(context, CheckJob(job_id))
+
+
+def review(context: Context, job_id: int) -> None:
+    _inspect(context, ReviewJob(job_id))
+
+
+def _inspect(context: Context, command: CheckJob | ReviewJob) -> None:
     """Says how it ended, since the Job may then have moved to another page."""
+    job_id = command.id
 
     def ended(job: JobDetail) -> None:
         context.toast(f"#{job_id}: {first_line(job.inspections[-1].detail)}")
@@ -68,7 +78,7 @@ def check(context: Context, job_id: int) -> None:
     def began(job: JobDetail) -> None:
         context.link.send(AwaitInspection(job_id, job.inspections[-1].id), ended)
 
-    context.link.send(CheckJob(job_id), began)
+    context.link.send(command, began)
 
 
 def extend(context: Context, ids: Sequence[int], runs: int = USUAL_EXTENSION) -> None:

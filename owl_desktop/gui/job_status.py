@@ -92,6 +92,8 @@ def status_of(job: JobView, snapshot: Snapshot) -> Status:
 
 
 def inspection_status(inspection: InspectionView) -> Status:
+    if inspection.account:
+        return _of_agent(inspection)
     if inspection.waiting:
         reason = inspection.reason
         return Status(Badge("Check in line"), reason.text if reason else "Your check is next")
@@ -100,6 +102,17 @@ def inspection_status(inspection: InspectionView) -> Status:
     is_yours = inspection.launch is Launch.USER
     text = "Owl is running the checks again" if is_yours else "Owl is trying it on the newer base"
     return Status(Badge("Checking", Tone.ACCENT), text)
+
+
+def _of_agent(inspection: InspectionView) -> Status:
+    if inspection.waiting:
+        text = inspection.reason.text if inspection.reason else f"{inspection.account} is next"
+        return Status(Badge("Reading in line"), text)
+    if inspection.frozen:
+        return Status(Badge("Reading frozen", Tone.ACCENT), "Owl carries on when you are away")
+    return Status(
+        Badge("Being read", Tone.ACCENT), f"An Agent of {inspection.account} is reading it"
+    )
 
 
 def _of_run(job: JobView, run: RunView) -> Status:
@@ -141,7 +154,7 @@ def status_cell(job: JobView, snapshot: Snapshot) -> Cell:
 
 
 def verdict_badges(job: JobView) -> tuple[Badge, ...]:
-    if job.inspection:  # the verdict is about to be replaced
+    if job.inspection and not job.inspection.account:  # the verdict is about to be replaced
         return (inspection_status(job.inspection).badge,)
     return (VERDICTS[job.verdict].badge,) if job.verdict else ()
 

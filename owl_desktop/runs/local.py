@@ -26,6 +26,7 @@ from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
 from owl_desktop.runs.branches import cleanup, on_demand
+from owl_desktop.runs.branches.hand_edits import hand_edits, new_files
 from owl_desktop.runs.execution import recovery
 from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
@@ -35,7 +36,6 @@ from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing import reopening
 from owl_desktop.runs.landing.base_tips import BaseTips
-from owl_desktop.runs.landing.hand_edits import hand_edits, new_files
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.landing.standings import Standings
 from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack

@@ -91,6 +91,8 @@ class InspectionOrder(Record, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     budget_usd: float | None = None
     stall_seconds: float = 900
+    comments: tuple[Comment, ...] = ()  # for a review: those that the user has sent
+    evidence: tuple[Finding, ...] = ()
     stack: Stack | None = None
     parent: Parent | None = None
     check_timeout_seconds: float = 1800

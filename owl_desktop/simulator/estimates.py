@@ -1,14 +1,15 @@
 """What a Job will need, judged by what its Project's earlier Jobs needed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.runs import Cause, Ending, Run
+from owl_desktop.core.runs import Cause, Ending, Execution, Run
+from owl_desktop.core.units import describe_duration
 from owl_desktop.core.world import World
 
 RUNS_CONSULTED = 300
@@ -34,20 +35,33 @@ class Estimates:
     def __init__(self, world: World, earlier_runs: Iterable[Run]) -> None:
         self._world = world
         self._measured = {
-            project_id: _typical(jobs[-_JOBS_MEASURED:])
+            project_id: typical(jobs)
             for project_id, jobs in _needs_by_project(earlier_runs).items()
         }
-        self._defaults = {account_id: self._default(account_id) for account_id in world.accounts}
+        self._defaults = {
+            account_id: default_for(world, account_id) for account_id in world.accounts
+        }
 
     def __call__(self, job: Job) -> Estimate:
         return self._measured.get(job.project_id) or self._defaults[job.account_id]
 
-    def _default(self, account_id: int) -> Estimate:
-        account, status = self._world.accounts[account_id], self._world.account_status[account_id]
-        reports_usage = status.tool.can_probe or status.readings
-        has_windows = reports_usage and account.sign_in is not SignIn.API_KEY
-        estimate = _DEFAULT_FOR_SUBSCRIPTION if has_windows else _DEFAULT
-        return estimate if account.daily_usd is None else estimate._replace(usd=_DEFAULT_USD)
+
+def default_for(world: World, account_id: int) -> Estimate:
+    account, status = world.accounts[account_id], world.account_status[account_id]
+    reports_usage = status.tool.can_probe or status.readings
+    has_windows = reports_usage and account.sign_in is not SignIn.API_KEY
+    estimate = _DEFAULT_FOR_SUBSCRIPTION if has_windows else _DEFAULT
+    return estimate if account.daily_usd is None else estimate._replace(usd=_DEFAULT_USD)
+
+
+def figures_of(estimate: Estimate) -> str:
+    figures = {
+        describe_duration(estimate.seconds): True,
+        f"{round(estimate.five_hour_percent, 1):g}% of five hours": estimate.five_hour_percent,
+        f"{round(estimate.weekly_percent, 1):g}% of the week": estimate.weekly_percent,
+        f"${estimate.usd:.2f}": estimate.usd,
+    }
+    return ", ".join(text for text, shown in figures.items() if shown)
 
 
 def _is_complete(ending: Ending) -> bool:
@@ -58,27 +72,33 @@ def inspection_seconds(newest_first: Iterable[Inspection]) -> dict[int, float]:
     """By Project, the median length of its last Inspections that got through the checks."""
     lengths: dict[int, list[float]] = defaultdict(list)
     for each in newest_first:
-        if each.ending and each.ending.worked_seconds and _is_complete(each.ending):
-            lengths[each.project_id].append(each.ending.worked_seconds)
+        ending = None if each.account_id else each.ending
+        if ending and ending.worked_seconds and _is_complete(ending):
+            lengths[each.project_id].append(ending.worked_seconds)
     return {
         key: max(median(each[:_JOBS_MEASURED]), _LEAST_SECONDS) for key, each in lengths.items()
     }
 
 
 def _needs_by_project(runs: Iterable[Run]) -> dict[int, list[Estimate]]:
-    """What each Job took to reach review, oldest first, failed and interrupted Runs included."""
-    needs: dict[int, list[Estimate]] = defaultdict(list)
+    """What each Job took to reach review, oldest first, with every Run that failed or mended it."""
+    finished: dict[int, list[list[Run]]] = defaultdict(list)
     so_far: dict[int, list[Run]] = defaultdict(list)
+    last_finish: dict[int, list[Run]] = {}
     for run in sorted(runs, key=lambda run: run.id):
         if run.ending is None or run.ending.cause is Cause.PLANNED:
             continue
+        if run.ending.mending:
+            last_finish.get(run.job_id, []).append(run)
+            continue
         so_far[run.job_id].append(run)
         if run.ending.cause in (Cause.PASSED, Cause.NO_CHANGES):
-            needs[run.project_id].append(_total(so_far.pop(run.job_id)))
-    return needs
+            last_finish[run.job_id] = so_far.pop(run.job_id)
+            finished[run.project_id].append(last_finish[run.job_id])
+    return {key: list(map(total_of, jobs[-_JOBS_MEASURED:])) for key, jobs in finished.items()}
 
 
-def _total(runs: list[Run]) -> Estimate:
+def total_of(runs: Sequence[Execution]) -> Estimate:
     return Estimate(
         sum(run.ending.worked_seconds for run in runs if run.ending),
         sum(run.five_hour_percent for run in runs),
@@ -87,8 +107,9 @@ def _total(runs: list[Run]) -> Estimate:
     )
 
 
-def _typical(jobs: list[Estimate]) -> Estimate:
+def typical(jobs: list[Estimate]) -> Estimate:
     """The median length, at the mean rates of use: tools report use in coarse steps."""
+    jobs = jobs[-_JOBS_MEASURED:]
     seconds = max(median(job.seconds for job in jobs), _LEAST_SECONDS)
     share = seconds / max(sum(job.seconds for job in jobs), seconds)
     return Estimate(

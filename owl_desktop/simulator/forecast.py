@@ -27,7 +27,7 @@ from owl_desktop.core.runs import Cause, Run
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration, describe_time
 from owl_desktop.core.world import World
-from owl_desktop.simulator.estimates import Estimate
+from owl_desktop.simulator.estimates import Estimate, figures_of
 from owl_desktop.simulator.past import NO_PAST, Past
 from owl_desktop.simulator.playback import Playback
 from owl_desktop.simulator.span import Span
@@ -115,6 +115,7 @@ class _Telling:
             finishing=finishing,
             unfinished=self._unfinished(),
             estimates=estimates,
+            reviews=tuple(self._played.review_costs()),
         )
 
     def _time(self, moment: float) -> datetime:
@@ -236,12 +237,6 @@ def _shared_reason(job: Job, last_plan: Plan) -> tuple[str, str]:
 
 
 def _view(project: str, estimate: Estimate) -> EstimateView:
-    figures = {
-        describe_duration(estimate.seconds): True,
-        f"{round(estimate.five_hour_percent, 1):g}% of five hours": estimate.five_hour_percent,
-        f"{round(estimate.weekly_percent, 1):g}% of the week": estimate.weekly_percent,
-        f"${estimate.usd:.2f}": estimate.usd,
-    }
     earlier = estimate.earlier_jobs
     source = f"from {counted(earlier, 'earlier Job')}" if earlier else "the default"
     return EstimateView(
@@ -251,7 +246,7 @@ def _view(project: str, estimate: Estimate) -> EstimateView:
         weekly_percent=estimate.weekly_percent,
         usd=estimate.usd,
         earlier_jobs=earlier,
-        text=f"{', '.join(text for text, shown in figures.items() if shown)} a Job ({source})",
+        text=f"{figures_of(estimate)} a Job ({source})",
     )
 
 

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from owl_desktop.core.new_jobs import rule_key
 from owl_desktop.core.world import World
+from owl_desktop.simulator.reviews import Measured
 
 
 class Past(NamedTuple):
     dropped: frozenset[int] = frozenset()  # the dropped Jobs that active ones build on
     keys: frozenset[tuple[int, str]] = frozenset()  # of rules that have fired, with the Project
     inspection_seconds: Mapping[int, float] = MappingProxyType({})  # by Project, where measured
+    reviews: Measured = MappingProxyType({})
 
 
 NO_PAST = Past()

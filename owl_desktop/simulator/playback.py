@@ -1,7 +1,7 @@
 """Plays the real queue forwards: `plan` decides, and this does what the Scheduler would."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from math import inf
 from operator import attrgetter
@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from owl_desktop.control.forecast import ReviewCost
 from owl_desktop.core import carrying_out, lifecycle, new_jobs
 from owl_desktop.core.accounts import AccountStatus, FaultKind
 from owl_desktop.core.automation import Routine, adds_job, rules_fired_by
-from owl_desktop.core.inspections.records import Inspection, Rehearse
+from owl_desktop.core.inspections.records import AskReviewer, Inspection, Rehearse, is_review
 from owl_desktop.core.inspections.results import after_inspection, after_rehearsal
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.lineups import lineups
@@ -26,6 +27,7 @@ from owl_desktop.core.world import Mode, World
 from owl_desktop.simulator.estimates import Estimate
 from owl_desktop.simulator.meter import Meter
 from owl_desktop.simulator.past import NO_PAST, Past, keys_in
+from owl_desktop.simulator.reviews import after_review, estimate_for, review_costs
 from owl_desktop.simulator.span import Span
 from owl_desktop.simulator.waits import Waits
 from owl_desktop.simulator.work import Timed, Work, other_work
@@ -61,6 +63,8 @@ class Playback:
         self.ended: list[Ended] = []
         self.inspected: list[tuple[Inspection, float]] = []  # each with the seconds that it took
         self._inspection_seconds = past.inspection_seconds
+        self._reviews: list[tuple[Inspection, float, Cause | None]] = []
+        self._measured_reviews = past.reviews
         self._span = span
         self._estimate = estimate
         self.waits = Waits(span, self._queue)
@@ -113,6 +117,11 @@ class Playback:
                 self._queue.close(closed)
             self._advance(decided.wake_at)
 
+    def review_costs(self) -> Iterator[ReviewCost]:
+        still_open = [each for each in self.world.inspections if is_review(each)]
+        unfinished = [(e, e.worked_seconds(self.now), None) for e in still_open if not e.waiting]
+        return review_costs([*self._reviews, *unfinished], self.world, self._measured_reviews)
+
     def _adopt(self, run: Run) -> None:
         if job := self.jobs.get(run.job_id):
             is_early = run.phase in (Phase.PREPARING, Phase.SETUP)
@@ -162,6 +171,10 @@ class Playback:
         self.world = replace(self.world, other_work=[each.run for each in other])
 
     def _timed(self, execution: Execution) -> Timed[Execution]:
+        if isinstance(execution, Inspection) and execution.account_id is not None:
+            self._stale_meters.add(execution.account_id)
+            seconds = estimate_for(execution, self.world, self._measured_reviews).seconds
+            return other_work(replace(execution, phase=Phase.AGENT), self.now, seconds)
         return other_work(execution, self.now, self._inspection_seconds.get(execution.project_id))
 
     def _inspect(self, inspection: Inspection) -> None:
@@ -181,6 +194,11 @@ class Playback:
         self._forget_other(other)
         if not isinstance(other, Inspection):
             return
+        if other.account_id is not None:
+            self._stale_meters.add(other.account_id)
+        if isinstance(other.goal, AskReviewer):
+            self._reviewed(other, other.goal, cause)
+            return
         if cause is Cause.PASSED:
             self.inspected.append((other, other.worked_seconds(self.now)))
         if isinstance(other.goal, Rehearse) and cause is Cause.PASSED:
@@ -195,6 +213,15 @@ class Playback:
                 self._in_review[job.project_id].append(job)
                 self._queue.reopen(inf)
                 self.waits.forget_all()
+
+    def _reviewed(self, review: Inspection, goal: AskReviewer, cause: Cause) -> None:
+        if not review.waiting:
+            self._reviews.append((review, review.worked_seconds(self.now), cause))
+        jobs = self._in_review[review.project_id]
+        jobs[:] = [
+            after_review(job, goal, cause, self.now) if job.id == review.job_id else job
+            for job in jobs
+        ]
 
     def _rehearsed(self, rehearsal: Inspection) -> None:
         in_review = self._in_review[rehearsal.project_id]
@@ -273,7 +300,9 @@ class Playback:
         ending = Ending(cause, detail, worked_seconds=worked)
         job = lifecycle.after_run(work.job, ending, self.now)
         # Rehearsals of tonight's work are played only where Owl knows how long one takes.
-        if job.state is JobState.REVIEW and job.project_id in self._inspection_seconds:
+        has_reviewer = self.world.projects[job.project_id].reviewer_id is not None
+        is_inspected = has_reviewer or job.project_id in self._inspection_seconds
+        if job.state is JobState.REVIEW and is_inspected:
             job = _with_work(job, self.world)
         job = self._change(job)
         self.ended.append(Ended(run, self.now, cause))
@@ -309,6 +338,11 @@ class Playback:
             if (run := work.run).account_id == account_id
             and run.phase is Phase.AGENT
             and not run.freeze
+        ]
+        runs += [
+            (estimate_for(each, self.world, self._measured_reviews), each.launch)
+            for each in (self.world.inspections if self._other else ())
+            if each.account_id == account_id and not (each.waiting or each.freeze)
         ]
         meter = self._meters.get(account_id)
         if not runs:

@@ -272,6 +272,11 @@ class Store:
         keyed = (jobs.c.project_id == project_id) & jobs.c.key.in_(select(wanted.c.value))
         return dict(self._connection.execute(select(jobs.c.key, jobs.c.id).where(keyed)).all())
 
+    def is_built_on(self, job_id: int) -> bool:
+        has_started = (jobs.c.last_run_number > 0) & (jobs.c.state != JobState.CANCELLED)
+        children = select(jobs.c.id).where(jobs.c.parent_id == job_id, has_started)
+        return self._connection.scalar(children.limit(1)) is not None
+
     def last_rank(self) -> int:
         return self._connection.scalar(select(func.max(jobs.c.rank))) or 0
 
@@ -337,6 +342,10 @@ class Store:
 
     def inspections_of(self, job_id: int) -> list[Inspection]:
         return self._records(Inspection, _INSPECTIONS, job=job_id)
+
+    def inspections_ended_since(self, moment: float) -> list[Inspection]:
+        ended = select(inspections).where(inspections.c.ended_at >= moment)
+        return self._records(Inspection, ended)
 
     def open_inspections(self) -> list[Inspection]:
         is_open = select(inspections).where(inspections.c.ended_at.is_(None))

@@ -129,6 +129,20 @@ def edit_comment(gui):
     gui.press("Ctrl+Return")
 
 
+def on_finding(button):
+    def act(gui):
+        gui.click("Too new")
+        gui.click(button, gui.find("Reviewer, minor: Too new"))
+
+    return act
+
+
+def remove_critic(gui):
+    gui.window.shown.table.setFocus()
+    gui.press("End")
+    click("Remove", {})(gui)
+
+
 def set_grace(gui):
     gui.find("Keep frozen for").setFocus()
     fill(gui, {"Keep frozen for": "7m"})
@@ -136,6 +150,10 @@ def set_grace(gui):
 
 
 HOARDS = "/usr/bin/truncate -s 101M big"
+CRITIC = (
+    r"printf '\173%s\175\n' "  # the story's texts cannot hold braces
+    """'"owl":"finding","severity":"minor","path":"new.txt","line":1,"text":"Too new"'"""
+)
 ACCOUNT = {"Name": "local", "Coding tool": "Any command", "Command": AGENT, "Variables": "A=1"}
 CEILINGS = {"Five hours": "60", "The week": "50%", "Money a day": "$5", "Price": "2"}
 PROJECT = {"Folder": "{home}/api", "Checks": "true", "Setup": "echo", "Copied files": ".env"}
@@ -220,9 +238,9 @@ STORY = [
     Step("Queue", "resume", click("Resume"), hides="Resume"),
     Step(
         "Queue",
-        "add Wait --project shop --plan --manual --after 1 "
+        "add Wait --project shop --plan --no-review --manual --after 1 "
         + " ".join(f"--{name.replace('_', '-')} {value}" for name, value in JOB_OPTIONS.items()),
-        new_job(prompt="Wait", plan="yes", manual="yes", after="#1", **JOB_OPTIONS),
+        new_job(prompt="Wait", plan="yes", review="yes", manual="yes", after="#1", **JOB_OPTIONS),
         "1 manual Job",
     ),
     Step(3, "jobs edit 3 --title Sooner", keys("Ctrl+E", then={"Title": "Sooner"}), "Sooner"),
@@ -246,6 +264,23 @@ STORY = [
     ),
     Step(1, "start 1", click("Start now"), "The Agent’s summary"),
     Step(1, "jobs check 1", check_again, "The Agent’s summary"),
+    Step(
+        "Accounts",
+        f"account add critic --driver command --command {shlex.quote(CRITIC)}",
+        keys("Ctrl+Shift+N", then=ACCOUNT | {"Name": "critic", "Command": CRITIC, "Variables": ""}),
+        "critic\nAny command",
+    ),
+    Step(
+        "Projects",
+        "project set shop --reviewer critic",
+        keys("Ctrl+E", then={"Reviewer": "critic"}),
+        "critic",
+    ),
+    Step(1, "jobs review 1", keys("Ctrl+Shift+O"), "critic has 1 minor finding"),
+    Step(1, "jobs finding 1 1 --dismiss", on_finding("Dismiss"), "dismissed; click to restore"),
+    Step(1, "jobs finding 1 1 --restore", click("Too new"), hides="click to restore"),
+    Step(1, "jobs finding 1 1 --send", on_finding("Send to the Agent"), "among your comments"),
+    Step(1, "jobs comments 1 --remove 2", click("Delete"), hides="among your comments"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
     Step(1, "jobs reopen 1 --unmerge", reopen_unmerged, "The Agent’s summary"),
     Step("Review", "rehearse", rehearse, "1 Job is ready"),
@@ -255,6 +290,7 @@ STORY = [
     Step(4, "jobs accept 4", click("Accept"), "Remove worktree"),
     Step(4, "jobs free 4 --yes", free_worktree, hides="Remove worktree"),
     Step("Projects", "project remove shop", click("Remove", {}), "No Projects yet"),
+    Step("Accounts", "account remove critic", remove_critic, hides="critic\nAny command"),
     Step("Accounts", "account remove local", click("Remove", {}), "No Accounts yet"),
     Step(
         "Accounts",

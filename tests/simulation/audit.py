@@ -42,6 +42,17 @@ class Audit:
         self._only_a_reorder_moves(before, unanswered)
         self._runs_keep_to_their_slots(living)
         self._no_base_is_tried_twice()
+        self._no_job_loops()
+
+    def at_a_ceiling(self, now):
+        """The Accounts whose last reading has reached their ceiling."""
+        rows = self._rows(
+            "SELECT a.id FROM accounts a, json_each(status, '$.readings')"
+            f" WHERE json_extract(value, '$.resets_at') > {now}"
+            " AND json_extract(value, '$.percent') >="
+            " iif(json_extract(value, '$.window') = 'weekly', weekly_ceiling, five_hour_ceiling)"
+        )
+        return {row[0] for row in rows}
 
     def noted_as_landing(self):
         return {row[0] for row in self._rows("SELECT id FROM jobs WHERE landed IS NOT NULL")}
@@ -85,16 +96,18 @@ class Audit:
             " JOIN accounts a ON a.id = r.account_id WHERE ended_at IS NULL"
         )
         inspections = self._rows(
-            "SELECT i.id, job_id, project_id, p.max_parallel, json_extract(goal, '$.kind')"
-            " FROM inspections i"
+            "SELECT i.id, job_id, project_id, p.max_parallel, a.id, a.max_parallel,"
+            " json_extract(goal, '$.kind') FROM inspections i"
+            " LEFT JOIN accounts a ON a.id = json_extract(i.options, '$.account_id')"
             " JOIN projects p ON p.id = project_id WHERE ended_at IS NULL AND NOT waiting"
         )
         # The check that a merge waits for may go past a cap.
-        holders = runs + [each for each in inspections if each[4] != "landing"]
+        holders = runs + [each for each in inspections if each[6] != "landing"]
+        with_agents = [each for each in holders if each[4]]
         assert len(holders) <= self._global_cap, "the global cap was passed"
         of_jobs = [each[1] for each in holders if each[1]]
         assert len(set(of_jobs)) == len(of_jobs), "a Job holds two slots"
-        for kind, column, counted in (("Project", 2, holders), ("Account", 4, runs)):
+        for kind, column, counted in (("Project", 2, holders), ("Account", 4, with_agents)):
             for (_, cap), count in Counter(each[column : column + 2] for each in counted).items():
                 assert count <= cap, f"a {kind}'s cap was passed"
         open_for = [run[1] for run in runs]
@@ -111,3 +124,21 @@ class Audit:
             " GROUP BY job_id, goal HAVING count(*) > 1"
         )
         assert not twice, f"a Job was tried twice on one base: {twice}"
+
+    def _no_job_loops(self):
+        mends = self._rows(
+            "SELECT job_id FROM runs WHERE json_extract(ending, '$.mending')"
+            " GROUP BY job_id HAVING count(*) > 1"
+        )
+        assert not mends, f"a Job was sent back twice: {mends}"
+        again = self._rows(
+            "SELECT job_id, goal FROM inspections WHERE json_extract(goal, '$.kind') = 'review'"
+            " AND launch != 'user' GROUP BY job_id, goal HAVING count(*) > 5"
+            " OR sum(json_extract(ending, '$.cause') IN ('passed', 'agent_error', 'stall')) > 1"
+        )
+        assert not again, f"a commit was read again unasked: {again}"
+        lost = self._rows(
+            "SELECT id FROM jobs WHERE mend = 'open' AND state NOT IN"
+            " ('pending', 'active', 'cancelled')"
+        )
+        assert not lost, f"a Job that was to be mended is stuck: {lost}"

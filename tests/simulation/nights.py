@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from owl_desktop.core.runs import Cause
 from owl_desktop.store.database import open_database
 from owl_desktop.system.paths import Paths
 from tests.simulation.rig import Rig
@@ -65,7 +66,13 @@ def simulate(seed, empty):
             again = f"./dev test-nights --first {seed} --nights 1"
             raise AssertionError(f"seed {seed} failed: {error}\nAgain: {again}") from error
     runs, inspections = len(rig.workshop.runs), len(rig.workshop.inspections)
-    return Counter(rig.faults, Jobs=len(rig.audit.jobs), Runs=runs, Inspections=inspections)
+    counts = Counter(rig.faults, Jobs=len(rig.audit.jobs), Runs=runs, Inspections=inspections)
+    counts["reviews"] = len(rig.workshop.reviews)
+    counts["reviews ended by a ceiling"] = sum(
+        e.told is Cause.CEILING for e in rig.workshop.reviews
+    )
+    counts["mending Runs"] = sum(each.order.job.is_mending for each in rig.workshop.runs)
+    return counts
 
 
 def _attempt(empty, seed):

@@ -8,18 +8,26 @@ from sqlalchemy.util import LRUCache
 
 from owl_desktop.control.jobs import AddJob
 from owl_desktop.control.wire import SHUTTING_DOWN
+from owl_desktop.core.accounts import Reading, Window
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import is_review
 from owl_desktop.core.machine import Machine, Presence
-from owl_desktop.core.runs import Launch
+from owl_desktop.core.runs import Launch, Phase
 from owl_desktop.engine.context import Listener, Ports
 from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import CannotSave, Store
 from tests.simulation.audit import Audit
 from tests.support.night import MadeUpClock, ScriptedWorkshop, kill
-from tests.support.scripted_work import ScriptedInspection, ScriptedRehearsal, ScriptedRun
+from tests.support.scripted_work import (
+    ScriptedInspection,
+    ScriptedRehearsal,
+    ScriptedReview,
+    ScriptedRun,
+)
 
 _FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
+_SECONDS_PER_RESPONSE, _POINTS_PER_RESPONSE = 120, 15
 
 
 class Died(BaseException):
@@ -53,9 +61,11 @@ class _FragileStore(Store):
 
 
 class _SlowToEnd(ScriptedRun):
+    told = None
+
     def end(self, cause, detail):
         if not self.is_ending:
-            self.is_ending = True
+            self.is_ending, self.told = True, cause
             self.later(lambda: ScriptedRun.end(self, cause, detail))
 
 
@@ -67,15 +77,53 @@ class _SlowRehearsal(_SlowToEnd, ScriptedRehearsal):
     pass
 
 
+class _SlowReview(_SlowToEnd, ScriptedReview):
+    """Each response of its model uses up some of its Account's five hours."""
+
+    responses = 0
+
+    @property
+    def seconds_left(self):
+        next_response = (self.responses + 1) * _SECONDS_PER_RESPONSE
+        return min(self.attempt.seconds, next_response) - self.worked
+
+    def work(self, seconds):
+        self.worked += seconds
+        if self.worked >= self.attempt.seconds - 1e-6:
+            self.end(self.attempt.cause, self.attempt.detail)
+        elif self.seconds_left <= 1e-6:
+            self.responses += 1
+            self.report(self.rig.use_up(self.execution.account_id))
+
+
 class _Workshop(ScriptedWorkshop):
     def launch(self, order, reporter):
         is_asked_for = order.run.launch is Launch.USER
         self.rig.expect(is_asked_for or not order.job.manual, "a manual Job was started")
+        if order.job.is_mending:
+            self._vet_mending(order.job)
         self.runs.append(run := self._vetted(_SlowToEnd(order, reporter, self.attempt_for(order))))
         run.begin()
         return run
 
+    def _vet_mending(self, job):
+        children = (each for each in self.runs if each.order.job.parent_id == job.id)
+        states = {self.rig.audit.jobs[each.order.job.id].state for each in children}
+        self.rig.expect("active" not in states, "a Job is mended under one that builds on it")
+
+    def _review(self, order, reporter):
+        rig = self.rig
+        is_full = order.account.id in rig.audit.at_a_ceiling(rig.clock.now())
+        rig.expect(not is_full, "a review started at its Account's ceiling")
+        review = self._vetted(_SlowReview(order, reporter, self.review_for(order)))
+        review.rig = rig
+        self.reviews.append(review)
+        review.begin()
+        return review
+
     def inspect(self, order, reporter):
+        if is_review(order.inspection):
+            return self._review(order, reporter)
         attempt = self.inspection_for(order)
         if order.stack:
             inspection = _SlowRehearsal(order, reporter, attempt, self.base)
@@ -122,6 +170,7 @@ class Rig(Listener):
         self.unanswered = {}  # commands, by request id
         self._request_ids = count()
         self._broken = []
+        self._used = {}  # what the reviewers' providers have counted, by Account
         self._open()
 
     def close(self):
@@ -138,6 +187,23 @@ class Rig(Listener):
         """For checks in code that Owl calls, where it would catch an exception."""
         if not holds:
             self._broken.append(otherwise)
+
+    def use_up(self, account_id):
+        """Returns the reading that comes with one response."""
+        now = self.clock.now()
+        percent, resets_at = self._used.get(account_id, (0, now))
+        if resets_at <= now:
+            percent, resets_at = 0, now + Window.FIVE_HOUR.seconds
+        self._used[account_id] = percent + _POINTS_PER_RESPONSE, resets_at
+        return Reading(Window.FIVE_HOUR, percent + _POINTS_PER_RESPONSE, resets_at, now)
+
+    def _no_reviewer_is_past_its_ceiling(self):
+        """Once Owl has stored the response that reached a ceiling, there is no other."""
+        working = [each for each in self.workshop.reviews if not (each.over or each.is_ending)]
+        full = self.audit.at_a_ceiling(self.clock.now()) if working else ()
+        for each in working:
+            has_begun = self.snapshot.world.inspection_of(each.order.job.id).phase is Phase.AGENT
+            assert not (has_begun and each.execution.account_id in full), "a ceiling was passed"
 
     def _open(self):
         self._slow_work, self._due_at = [], self.clock.awake()
@@ -212,6 +278,7 @@ class Rig(Listener):
                 seconds = self.scheduler.turn()
                 assert not self._broken, self._broken[0]
                 if seconds > 0:
+                    self._no_reviewer_is_past_its_ceiling()
                     self._due_at = self.clock.awake() + seconds
                     return
                 continue

@@ -10,6 +10,7 @@ from owl_desktop.control.app import CollectGarbage, GetStatus, Pause, Resume, St
 from owl_desktop.control.automation import AddRoutine, AddRule, RemoveRoutine
 from owl_desktop.control.landing import LandJobs, RehearseNow, StopLanding
 from owl_desktop.control.projects import AddProject, EditProject, ProjectOptions, SetFocus
+from owl_desktop.control.review import DismissFinding, ReviewJob
 from owl_desktop.core.accounts import Fault, FaultKind, Probe, Reading, SignIn, Window
 from owl_desktop.core.automation import RULE_STATES
 from owl_desktop.core.jobs import JobState
@@ -42,6 +43,14 @@ _INSPECTION_ENDINGS = {
     Cause.CONFLICT: 1,
     Cause.OWL_ERROR: 1,
     Cause.DISK_FULL: 0.5,
+}
+_REVIEW_ENDINGS = {
+    Cause.PASSED: 12,
+    Cause.AGENT_ERROR: 1,
+    Cause.STALL: 1,
+    Cause.USAGE_LIMIT: 1,
+    Cause.SIGN_IN: 1,
+    Cause.OWL_ERROR: 0.5,
 }
 
 
@@ -76,6 +85,7 @@ class Story:
         for name, account in _PROJECTS.items():
             cap = random.randint(1, 2)
             options = ProjectOptions(path=f"/{name}", account=account, max_parallel=cap)
+            options = replace(options, reviewer=random.choice([None, *_ACCOUNTS]))
             rig.send(AddProject(replace(options, checks=random.choice([(), ("test",)]))))
         rig.turn()
         rig.send(AddRule(project="api", when=random.choice(RULE_STATES), prompt="After {id}"))
@@ -89,7 +99,7 @@ class Story:
         rig, random = self.rig, self.random
         rig.is_faulty = True
         rig.workshop.attempt_for, rig.workshop.probe_for = self._attempt, self._probe
-        rig.workshop.inspection_for = self._inspection
+        rig.workshop.inspection_for, rig.workshop.review_for = self._inspection, self._review
         events = {
             self._move_the_base: 3,
             self._check_a_job: 2,
@@ -122,6 +132,12 @@ class Story:
         )
         return Attempt(self.random.choice([1, 5 * MINUTE, HOUR]), cause)
 
+    def _review(self, order):
+        random = self.random
+        (cause,) = random.choices(list(_REVIEW_ENDINGS), list(_REVIEW_ENDINGS.values()))
+        finds = random.choice([(), ("minor",), ("serious",), ("serious", "minor")])
+        return Attempt(random.choice([1, 1, 5 * MINUTE, 30 * MINUTE]), cause, finds=finds)
+
     def _move_the_base(self):
         self.rig.workshop.base += "'"
 
@@ -129,7 +145,7 @@ class Story:
         """Often with a decision on that Job right after."""
         stuck = [job.id for job in self.rig.snapshot.world.outside_queue]
         job = self.random.choice(stuck or [self._any_job()])
-        self.rig.send(jobs.CheckJob(job))
+        self.rig.send(self.random.choice([jobs.CheckJob, jobs.CheckJob, ReviewJob])(job))
         if self.random.random() < 0.5:
             self.rig.pass_time(self.random.choice([0, 1]))
             self._command_on_a_job(job)
@@ -178,6 +194,8 @@ class Story:
             jobs.StartJob(job, end_frozen=random.random() < 0.5),
             jobs.StopJob(job),
             jobs.CheckJob(job),
+            ReviewJob(job),
+            DismissFinding(job, 1),
             jobs.EditJob(id=job, options=manual),
         ]
         for command in random.choices(commands, k=random.choice([1, 1, 3])):
@@ -235,6 +253,7 @@ class Story:
         rig.is_faulty = False
         workshop.attempt_for, workshop.probe_for = lambda _: Attempt(MINUTE), lambda _: Probe()
         workshop.inspection_for = lambda _: Attempt(MINUTE)
+        workshop.review_for = lambda _: Attempt(MINUTE, finds=("serious",))  # never content
         workshop.missing_tools.clear()
         workshop.missing_projects.clear()
         self._leave()

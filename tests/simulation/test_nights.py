@@ -3,7 +3,9 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from owl_desktop.core import lifecycle
+from owl_desktop.core import lifecycle, plan
+from owl_desktop.core.inspections.records import is_review
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.slots import Slots
 from owl_desktop.engine import scheduler
@@ -20,9 +22,8 @@ def nights(tmp_path):
 
 def test_nights_full_of_faults_keep_every_promise(nights):
     happened = nights()
-    assert all(
-        happened[each] for each in ("Runs", "Inspections", "death", "full disk", "lost signal")
-    )
+    assert all(happened[each] for each in ("Runs", "Inspections", "reviews", "mending Runs"))
+    assert all(happened[each] for each in ("death", "full disk", "lost signal"))
 
 
 def test_a_seed_gives_the_same_night_every_time(tmp_path):
@@ -57,4 +58,24 @@ def test_it_fails_if_nothing_is_recovered(nights, monkeypatch):
 
     monkeypatch.setattr(scheduler, "recover", recover)
     with pytest.raises(AssertionError, match=r"seed \d+ failed: the queue did not drain"):
+        nights()
+
+
+def test_it_fails_if_a_job_goes_back_for_every_objection(nights, monkeypatch):
+    goes_back = mending.goes_back
+    monkeypatch.setattr(
+        mending, "goes_back", lambda job, *a, **k: goes_back(replace(job, mend=None), *a, **k)
+    )
+    with pytest.raises(AssertionError, match=r"seed \d+ failed: a Job was sent back twice"):
+        nights()
+
+
+def test_it_fails_if_a_reviewer_works_past_its_ceiling(nights, monkeypatch):
+    oversee = plan._oversee
+
+    def lenient(result, work):
+        oversee(result, replace(work, account_id=None) if is_review(work) else work)
+
+    monkeypatch.setattr(plan, "_oversee", lenient)
+    with pytest.raises(AssertionError, match=r"seed \d+ failed: a ceiling was passed"):
         nights()

@@ -22,10 +22,11 @@ from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
-from owl_desktop.core.inspections.records import CheckWork, Inspection, TryNewBase
+from owl_desktop.core.inspections.records import AskReviewer, CheckWork, Inspection, TryNewBase
 from owl_desktop.core.jobs import Backoff, Job, JobCause, JobState, Origin, Policy, RedBase
 from owl_desktop.core.kit import Item, Kind, Source
 from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
+from owl_desktop.core.opinions.records import Mend, Opinion, OpinionStatus, Point, Severity
 from owl_desktop.core.projects import Delivery, Project, ProjectStatus, Sandbox
 from owl_desktop.core.review.records import Comment, Review, Side
 from owl_desktop.core.runs import (
@@ -60,6 +61,17 @@ _FINDINGS = Findings(
     commit="b" * 40,
     items=(Finding(code=Code.FLAKY, tests=Names.of(["a.py::née"]), checks=("make",)),),
     checks=("make",),
+)
+_OPINION = Opinion(
+    commit="b" * 40,
+    status=OpinionStatus.GIVEN,
+    reviewer="work",
+    model="large",
+    points=(
+        Point(id=1, severity=Severity.SERIOUS, path="née.py", line=2, text="No", commit="b" * 40),
+    ),
+    left_out=1,
+    last_id=1,
 )
 _STAGES = (StageResult("agent", "", '{"summary":"Summary"}'),)
 
@@ -182,6 +194,9 @@ def _add_job(store, state):
         ),
         changes=_CHANGES,
         checks_passed=1,
+        wants_review=number != 1,
+        opinion=_OPINION,
+        mend=Mend.PASSED,
         drafts=int(number == 4),
         attachments=(Attachment("a.png", "0a1b/a.png", 7, "image/png"),) * (number == 1),
         questions=("Which database?",) if number == 1 else None,
@@ -226,6 +241,8 @@ def _add_inspections(store):
     ending = Ending(Cause.CHECK_FAILED, "Why", checks=(_CHECK,), findings=_FINDINGS)
     store.add(replace(asked, ended_at=THEN + 1, ending=replace(ending, changes=_CHANGES)))
     store.add(replace(asked, job_id=4, waiting=True))
+    review = replace(asked, goal=AskReviewer("b" * 40), account_id=1, model="large", usd=0.25)
+    store.add(replace(review, ended_at=THEN + 2, ending=Ending(Cause.PASSED)))
     automatic = replace(asked, goal=TryNewBase("b" * 40, "c" * 40), launch=Launch.IDLE)
     store.add(replace(automatic, phase=Phase.CHECKS, freeze=Freeze(Cause.USER_RETURNED, THEN)))
 

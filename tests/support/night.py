@@ -16,7 +16,7 @@ from owl_desktop.core.accounts import Billing, Probe, SignIn, Tool
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evening.bases import BaseLook
 from owl_desktop.core.evidence.findings import Code, Finding
-from owl_desktop.core.inspections.records import TryNewBase, is_base_check
+from owl_desktop.core.inspections.records import TryNewBase, is_base_check, is_review
 from owl_desktop.core.landing.records import Landed
 from owl_desktop.core.machine import Machine, Presence
 from owl_desktop.core.runs import Cause, Ending
@@ -32,6 +32,7 @@ from tests.support.scripted_work import (
     ScriptedBaseCheck,
     ScriptedInspection,
     ScriptedRehearsal,
+    ScriptedReview,
     ScriptedRun,
     tree_of,
 )
@@ -93,6 +94,8 @@ class ScriptedWorkshop:
     inspections: list = field(default_factory=list)
     inspection_for: object = lambda order: Attempt(5 * MINUTE)
     base_checks: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+    review_for: object = lambda order: Attempt(5 * MINUTE)
     rehearsals: list = field(default_factory=list)
     rehearsal_for: object = lambda order: Attempt(0)
 
@@ -102,11 +105,8 @@ class ScriptedWorkshop:
 
     @property
     def open_work(self):
-        return [
-            each
-            for each in (*self.runs, *self.inspections, *self.rehearsals, *self.base_checks)
-            if not each.over
-        ]
+        inspections = (*self.inspections, *self.rehearsals, *self.base_checks, *self.reviews)
+        return [each for each in (*self.runs, *inspections) if not each.over]
 
     def launch(self, order, reporter):
         script = self.script[order.job.id]
@@ -122,6 +122,10 @@ class ScriptedWorkshop:
         if is_base_check(order.inspection):
             self.base_checks.append(ScriptedBaseCheck(order, reporter, self.inspection_for(order)))
             return self.base_checks[-1]
+        if is_review(order.inspection):
+            self.reviews.append(review := ScriptedReview(order, reporter, self.review_for(order)))
+            review.begin()
+            return review
         if order.stack:
             rehearsal = ScriptedRehearsal(order, reporter, self.rehearsal_for(order), self.base)
             self.rehearsals.append(rehearsal)

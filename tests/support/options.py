@@ -51,7 +51,7 @@ def awkward(table, option):
             return {"A": " b\nc "}
         case kinds.Percent() | kinds.Money():
             return 100 / 3
-        case kinds.RepositoryFolder():
+        case kinds.RepositoryFolder() | kinds.Word():
             return value
         case kinds.Text():
             return f"{value}\nend "

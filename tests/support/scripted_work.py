@@ -6,6 +6,7 @@ from owl_desktop.core.evidence.findings import Code, Finding, Findings
 from owl_desktop.core.landing.lapsing import settings_of
 from owl_desktop.core.landing.lineups import lineup_key
 from owl_desktop.core.landing.records import Entrant, Rehearsed
+from owl_desktop.core.opinions.records import Critique, Point, Severity
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.core.work import Changes, FileChange, StepResult, Workspace
 from owl_desktop.runs.orders import PhaseBegan, RunEnded, UsageSeen, WorkspaceChanged
@@ -22,6 +23,7 @@ class Attempt:
     detail: str = "As scripted"
     resets_at: float | None = None
     readings: tuple = ()  # reported just before it ends
+    finds: tuple = ()  # for a review, the severity of each finding
 
 
 class ScriptedRun:
@@ -113,6 +115,25 @@ class ScriptedBaseCheck(ScriptedInspection):
     def ending(self, cause, detail):
         self.has_passed = cause is Cause.PASSED
         return Ending(cause, detail, worked_seconds=self.worked)
+
+
+class ScriptedReview(ScriptedInspection):
+    report = ScriptedRun.report
+
+    def begin(self):
+        self.reporter.tell(PhaseBegan(Phase.AGENT))
+
+    def ending(self, cause, detail):
+        place = {"path": "job.py", "line": 1, "commit": self.execution.goal.head}
+        finds = self.attempt.finds
+        points = tuple(Point(severity=Severity(each), text=f"So {each}", **place) for each in finds)
+        return Ending(
+            cause,
+            detail,
+            critique=Critique(points=points) if cause is Cause.PASSED else None,
+            resets_at=self.attempt.resets_at,
+            worked_seconds=self.worked,
+        )
 
 
 def tree_of(jobs):

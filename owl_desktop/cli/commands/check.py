@@ -1,6 +1,8 @@
 """`owl jobs check`."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import click
 
@@ -12,6 +14,7 @@ from owl_desktop.cli.terminal.output import progress, remark
 from owl_desktop.cli.views.job_view import show_checked
 from owl_desktop.cli.views.wording import named
 from owl_desktop.control.jobs import AwaitInspection, CheckJob, JobDetail, ShowJob, StopJob
+from owl_desktop.control.review import ReviewJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Outcome
 from owl_desktop.core.text import first_line
@@ -26,38 +29,45 @@ def check(job_id: int, as_json: bool) -> None:
     No Agent works, and no TTL is spent. A Job that now passes goes to review, and one that now
     fails is blocked. Exits 0 unless the checks fail or do not get to their end.
     """
-    began = None
+    inspect_now(CheckJob(job_id), "check", as_json, show_checked)
+
+
+def inspect_now(
+    command: CheckJob | ReviewJob, noun: str, as_json: bool, show: Callable[[JobDetail], None]
+) -> None:
+    """Asks for an Inspection, and waits for its end."""
+    began, job_id = None, command.id
     if not client().app_is_running():
-        began = with_own_app(f"#{job_id}", lambda: send(CheckJob(job_id)), _await)
+        began = with_own_app(f"#{job_id}", lambda: send(command), partial(_await, noun))
     if began:
         # Read afresh, since a signal ends the app without waiting for its answers.
         job = send(ShowJob(job_id))
     else:
-        began, job = _check_in_app(job_id)
+        began, job = _inspect_in_app(command, noun)
     inspection = next(each for each in job.inspections if each.id == began.inspections[-1].id)
-    answer(job, as_json, show_checked)
+    answer(job, as_json, show)
     if inspection.outcome is not Outcome.SUCCEEDED:
         how = "failed" if inspection.outcome is Outcome.FAILED else "was interrupted"
-        raise OwlError(f"The check of #{job.id} {how}. {first_line(inspection.detail)}")
+        raise OwlError(f"The {noun} of #{job.id} {how}. {first_line(inspection.detail)}")
 
 
-def _check_in_app(job_id: int) -> tuple[JobDetail, JobDetail]:
+def _inspect_in_app(command: CheckJob | ReviewJob, noun: str) -> tuple[JobDetail, JobDetail]:
     """The Job as its Inspection began, and as it ended."""
-    began = send(CheckJob(job_id))
+    began = send(command)
     try:
-        return began, _await(began)
+        return began, _await(noun, began)
     except KeyboardInterrupt:
-        with suppress(OwlError), progress(f"Stopping the check of #{job_id}"):
-            if send(ShowJob(job_id)).inspections[-1].id == began.inspections[-1].id:
-                send(StopJob(job_id))
+        with suppress(OwlError), progress(f"Stopping the {noun} of #{began.id}"):
+            if send(ShowJob(began.id)).inspections[-1].id == began.inspections[-1].id:
+                send(StopJob(began.id))
         raise
 
 
-def _await(job: JobDetail) -> JobDetail:
+def _await(noun: str, job: JobDetail) -> JobDetail:
     inspection = job.inspections[-1]
     if reason := inspection.reason:
-        remark(f"The check of #{job.id} starts when it can. {reason.text}.")
+        remark(f"The {noun} of #{job.id} starts when it can. {reason.text}.")
         if reason.remedy:
             remark(remedy_hint(reason.remedy))
-    with progress(f"Checking {named(job)}"):
+    with progress(f"{noun.capitalize()}ing {named(job)}"):
         return send(AwaitInspection(job.id, inspection.id))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from owl_desktop.cli.commands import review
+from owl_desktop.cli.commands import opinion, review
 from owl_desktop.cli.commands.check import check
 from owl_desktop.cli.commands.land import merge_options, merge_with_progress, style_of
 from owl_desktop.cli.commands.reopen import reopen
@@ -76,6 +76,8 @@ def jobs() -> None:
 
 
 jobs.add_command(check)
+jobs.add_command(opinion.ask_reviewer)
+jobs.add_command(opinion.finding)
 jobs.add_command(reopen)
 jobs.add_command(review.comment)
 jobs.add_command(review.comments)

@@ -4,11 +4,11 @@ import click
 
 from owl_desktop.cli.connection import answer, send
 from owl_desktop.cli.params.options import DURATION, examples, json_option
-from owl_desktop.cli.terminal.output import bold, dim, say
+from owl_desktop.cli.terminal.output import Part, bold, dim, say
 from owl_desktop.cli.terminal.table import Column, print_fields, print_table, print_wrapped
 from owl_desktop.cli.views.job_table import show_decisions
 from owl_desktop.cli.views.wording import when
-from owl_desktop.control.app import AccountUse, GetReport, Report
+from owl_desktop.control.app import AccountUse, GetReport, Report, ReviewUse
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.units import describe_duration
 
@@ -38,13 +38,17 @@ def _show(report: Report) -> None:
     )
     if report.accounts:
         say()
-    rows = [(bold(use.account), dim(_describe_use(use))) for use in report.accounts]
+    rows: list[tuple[Part, Part]] = []
+    for use in report.accounts:
+        runs = counted(use.runs, "Run") if use.runs else ""
+        rows.append((bold(use.account), dim(joined(runs, _describe_use(use)))))
+        for part in [each for each in report.reviewing if each.account == use.account]:
+            rows.append(("", dim(joined(f"Of that, {part.work}", _describe_use(part)))))
     print_table([Column(), Column(wrap=True)], rows)
 
 
-def _describe_use(use: AccountUse) -> str:
+def _describe_use(use: AccountUse | ReviewUse) -> str:
     return joined(
-        counted(use.runs, "Run"),
         f"{describe_duration(use.worked_seconds)} of work",
         f"{use.five_hour_percent:.0f} points of five-hour windows" if use.five_hour_percent else "",
         f"{use.weekly_percent:.0f}% of the week" if use.weekly_percent else "",

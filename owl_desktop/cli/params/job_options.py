@@ -47,6 +47,9 @@ job_options = together(
     click.option("--base", metavar="BRANCH", help="Build on this, not on the Project's base."),
     click.option("--plan/--no-plan", default=None, help="Spend the first Run on writing a plan."),
     click.option(
+        "--review/--no-review", default=None, help="Let the Project's reviewer read it, or not."
+    ),
+    click.option(
         "--manual/--queued", default=None, help="Keep it in the Backlog until “owl start”, or not."
     ),
     click.option("--after", type=JOB_ID, help="Wait for this Job, and build on its branch."),

@@ -22,6 +22,7 @@ _NOTHING = dim("·")
 def show_forecast(night: Forecast) -> None:
     print_wrapped(bold(night.summary))
     if not night.lanes:
+        _show_reviews(night)
         return
     print_wrapped(dim(night.basis))
     for assumption in night.assumptions:
@@ -33,8 +34,16 @@ def show_forecast(night: Forecast) -> None:
         say_lines([[], [bold("Will not finish")]])
         rows = [(each.names, each.text) for each in night.unfinished]
         print_table([Column(wrap=True), Column(wrap=True)], rows, indent=2)
+    _show_reviews(night)
     say_lines([[], [bold("Estimates")]])
     print_fields([(each.project, each.text) for each in night.estimates], indent=2)
+
+
+def _show_reviews(night: Forecast) -> None:
+    if night.reviews:
+        say_lines([[], [bold("Reviewing")]])
+    for each in night.reviews:
+        print_wrapped(each.text, indent=2)
 
 
 def _chart(night: Forecast) -> Iterator[list[Part]]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import (
     Styled,
     bold,
@@ -25,8 +26,9 @@ from owl_desktop.cli.views.wording import (
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobCause
 from owl_desktop.core.kit import by_heading
+from owl_desktop.core.opinions.wording import CAVEAT
 from owl_desktop.core.runs import Cause, Launch
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration, format_duration
 from owl_desktop.core.work import StepResult
 
@@ -37,6 +39,7 @@ def show_job(job: JobDetail) -> None:
     print_wrapped(bold(f"#{job.id}  {job.title}"))
     _show_facts(job)
     show_evidence(job)
+    _show_opinion(job)
     if job.cause is not JobCause.RUN_ENDED:  # or else its Run says so, below
         _section("Why", job.detail)
     for heading, lines in job.omissions:
@@ -80,6 +83,36 @@ def show_checked(job: JobDetail) -> None:
         print_wrapped(step)
 
 
+def show_reviewed(job: JobDetail) -> None:
+    """What a reviewer said, without the Job's past."""
+    print_wrapped(bold(f"#{job.id}  {job.title}"))
+    facts = [("State", coloured(job.state)), ("Verdict", verdict(job) if job.verdict else None)]
+    print_fields(facts, indent=2)
+    _show_opinion(job)
+
+
+def _show_opinion(job: JobDetail) -> None:
+    opinion = job.opinion
+    if opinion is None:
+        return
+    say("\n", bold("Second opinion"), dim(f"  {CAVEAT}"))
+    print_wrapped(opinion.summary, indent=2)
+    for each in opinion.findings:
+        is_earlier = job.changes and job.changes.commit != each.commit
+        heading = joined(
+            f"Finding {each.id}",
+            each.severity,
+            f"{first_line(each.path)}:{each.line}"
+            + (" of an earlier commit" if is_earlier else ""),
+            each.dismissed and "dismissed",
+            each.comment_id and f"your comment {each.comment_id}",
+        )
+        print_wrapped(Styled(heading, "yellow") if each.objects else dim(heading), indent=2)
+        quote(each.text, 4)
+    if job.cause is JobCause.SENT_BACK:
+        print_wrapped(hint("To have it in review as it is, run", "stop", job.id), indent=2)
+
+
 def _show_facts(job: JobDetail) -> None:
     delay = format_duration(job.retry_delay_seconds)
     print_fields(
@@ -106,6 +139,7 @@ def _show_facts(job: JobDetail) -> None:
             ("Model", job.model),
             ("Effort", job.effort),
             ("Plan", "its next Run writes one" if job.plan else None),
+            ("Review", None if job.review else "it gets no second opinion"),
             ("After", f"#{job.after}" if job.after else None),
             ("Key", job.key),
             ("Attached", ", ".join(each.name for each in job.attachments)),

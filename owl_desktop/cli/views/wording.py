@@ -63,9 +63,11 @@ def run_progress(run: RunView) -> str:
 
 
 def inspection_progress(inspection: InspectionView) -> str:
+    noun = "check" if inspection.account is None else "reading"
     if inspection.waiting:
-        return f"Your check is next. {inspection.reason.text if inspection.reason else ''}".strip()
-    doing = "Owl's check of it is frozen" if inspection.frozen else "Owl is checking it"
+        return f"Your {noun} is next. {inspection.reason.text if inspection.reason else ''}".strip()
+    doing = f"{inspection.account} is reading it" if inspection.account else "Owl is checking it"
+    doing = f"Owl's {noun} of it is frozen" if inspection.frozen else doing
     return f"{doing}, {describe_duration(inspection.worked_seconds)} so far."
 
 

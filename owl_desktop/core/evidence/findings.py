@@ -45,6 +45,7 @@ class Code(StrEnum):
     BASE_FAILS = "base_fails"
     WAITS_FOR_JOB = "waits_for_job"
     CLASHED_BEFORE = "clashed_before"
+    REVIEWER_OBJECTS = "reviewer_objects"
 
     CHECKS_FAILED = "checks_failed"
     CONFLICTS = "conflicts"

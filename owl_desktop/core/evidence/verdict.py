@@ -125,6 +125,8 @@ def own_findings(job: Job, world: World) -> list[Finding]:
         found.append(Finding(code=Code.UNFINISHED))
     if job.state is JobState.REVIEW and world.standings.get(job.id, Standing()).branch_moved:
         found.append(Finding(code=Code.BRANCH_MOVED))
+    if job.opinion and (paths := {each.path for each in job.opinion.objections}):
+        found.append(Finding(code=Code.REVIEWER_OBJECTS, files=Names.of(paths)))
     return found
 
 

@@ -176,6 +176,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.UNFINISHED: "The Agent's last Run did not finish",
     Code.NOT_CHECKED: "The checks have not run on this commit",
     Code.NO_CHECKS: "The Project has no checks, so nothing tested the work",
+    Code.REVIEWER_OBJECTS: "In the opinion of a reviewing model, something is seriously wrong",
     Code.NO_CHANGES: "The Agent changed nothing",
     Code.CHECKS_FAILED: _checks_failed,
     Code.PASSES_TOGETHER: _with_others("It passes when merged onto {}", ", together with "),

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from owl_desktop.core.inspections.records import Goal, Rehearse
-from owl_desktop.core.jobs import queue_order
+from owl_desktop.core.inspections.records import AskReviewer, Goal, Rehearse
+from owl_desktop.core.jobs import Job, queue_order
 from owl_desktop.core.landing.lineups import lineups, needs_rehearsal
 from owl_desktop.core.landing.records import Mishaps
 from owl_desktop.core.limits import MAX_INSPECTION_MISHAPS
+from owl_desktop.core.opinions.rounds import awaits_opinion
 from owl_desktop.core.world import World
 
 
@@ -49,7 +50,25 @@ def _rehearsals(world: World) -> Iterator[Due]:
             yield Due(goal, project_id, ready_at=mishaps.ready_at, follows_queue_until=until)
 
 
-_RULES = (_on_new_bases, _rehearsals)
+def opinion_due(job: Job, world: World) -> Due | None:
+    """Also while its Inspection is open."""
+    if not (awaits_opinion(job, world) and job.changes):
+        return None
+    project, ready_at = world.projects[job.project_id], job.opinion.ready_at if job.opinion else 0
+    goal, model = AskReviewer(job.changes.head), project.review_model
+    return Due(goal, project.id, job.id, ready_at, account_id=project.reviewer_id, model=model)
+
+
+def _opinions(world: World) -> Iterator[Due]:
+    for project_id, jobs in world.in_review.items():
+        if world.projects[project_id].reviewer_id is not None:
+            for job in sorted(jobs, key=queue_order):
+                is_free = job.id not in world.held_jobs and not world.inspection_of(job.id)
+                if is_free and (due := opinion_due(job, world)):
+                    yield due
+
+
+_RULES = (_opinions, _on_new_bases, _rehearsals)
 
 
 def due_inspections(world: World) -> list[Due]:

@@ -60,7 +60,13 @@ class AskFirst(_Goal, frozen=True, tag="ask"):
     prompt: str  # a digest
 
 
-Goal = AskFirst | CheckBase | CheckWork | TryNewBase | Rehearse | CheckLanding
+class AskReviewer(_Goal, frozen=True, tag="review"):
+    """Has an Agent give a second opinion on a Job's commit."""
+
+    head: str
+
+
+Goal = AskFirst | AskReviewer | CheckBase | CheckWork | TryNewBase | Rehearse | CheckLanding
 
 
 class Inspection(Execution, frozen=True, kw_only=True):
@@ -94,3 +100,7 @@ def is_base_check(work: Execution) -> bool:
 
 def is_rehearsal(work: Execution) -> bool:
     return isinstance(work, Inspection) and isinstance(work.goal, Rehearse)
+
+
+def is_review(work: Execution) -> bool:
+    return isinstance(work, Inspection) and isinstance(work.goal, AskReviewer)

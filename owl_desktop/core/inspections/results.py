@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from owl_desktop.core import lifecycle
 from owl_desktop.core.inspections.records import (
     AskFirst,
+    AskReviewer,
     CheckWork,
     Inspection,
     Rehearse,
@@ -65,6 +66,8 @@ def history_line(inspection: Inspection, ending: Ending | None = None) -> str:
             name = "The reading before the night"
         case CheckWork():
             name = "Your check"
+        case AskReviewer():
+            name = "The second opinion"
         case TryNewBase(base=base):
             name = f"The check on the newer base {base[:12]}"
         case _:

@@ -11,6 +11,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     kit,
     landing,
     opening,
+    opinions,
     ordering,
     overview,
     projects,

@@ -177,6 +177,7 @@ def _with_options(ctx: Context, job: Job, options: JobOptions) -> Job:
         effort=inputs.checked_word((values.get("effort", job.effort) or "").lower(), "effort"),
         base=inputs.checked_word(values.get("base", job.base), "base"),
         needs_plan=values.get("plan", job.needs_plan),
+        wants_review=values.get("review", job.wants_review),
         manual=values.get("manual", job.manual),
         key=_checked_key(values.get("key", job.key)),
     )

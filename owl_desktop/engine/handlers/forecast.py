@@ -13,6 +13,7 @@ from owl_desktop.engine.transitions import has_dropped_parent
 from owl_desktop.simulator.estimates import RUNS_CONSULTED, Estimates, inspection_seconds
 from owl_desktop.simulator.forecast import forecast_and_night
 from owl_desktop.simulator.past import Past
+from owl_desktop.simulator.reviews import measure_reviews
 from owl_desktop.simulator.span import span_for
 
 
@@ -43,5 +44,6 @@ def _past_of(ctx: Context, world: World) -> Past:
         )
     running = (ctx.ledger.job(run.job_id) for run in world.runs)
     dropped = (job.parent_id for job in running if job.parent_id and has_dropped_parent(ctx, job))
-    lengths = inspection_seconds(ctx.store.recent_inspections(RUNS_CONSULTED))
-    return Past(frozenset(dropped), frozenset(keys), lengths)
+    inspections = ctx.store.recent_inspections(RUNS_CONSULTED)
+    lengths = inspection_seconds(inspections)
+    return Past(frozenset(dropped), frozenset(keys), lengths, measure_reviews(inspections))

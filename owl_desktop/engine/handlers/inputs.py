@@ -1,7 +1,6 @@
 """Checks what several commands take from the user."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -15,6 +14,7 @@ from owl_desktop.core.accounts import Account
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_NAME_CHARS, MAX_PROMPT_BYTES, MIB
+from owl_desktop.core.option_kinds import Word
 from owl_desktop.core.option_kinds import check_range as check_range
 from owl_desktop.core.options import OptionTable
 from owl_desktop.core.projects import Project
@@ -72,12 +72,7 @@ def check_duration(seconds: float, least: float, what: str, field: str) -> None:
 def checked_word(text: str | None, what: str) -> str | None:
     """For a value that becomes an argument of git or of a tool."""
     word = (text or "").strip()
-    if word and not re.fullmatch(r"[^\s\x00-\x1f\x7f-][^\s\x00-\x1f\x7f]{0,250}", word):
-        message = (
-            f"“{first_line(word, 80)}” is not a {what}: it must be one word, with no dash first."
-        )
-        raise OwlError(message, field=what)
-    return word or None
+    return Word(what).checked(word) if word else None
 
 
 def with_options(ctx: Context, table: OptionTable[_Owner], old: _Owner, options: Record) -> _Owner:

@@ -20,6 +20,7 @@ from owl_desktop.control.review import (
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.limits import MAX_NAME_CHARS, MAX_TEST_ID_CHARS
+from owl_desktop.core.opinions.rounds import without_comment
 from owl_desktop.core.review import comments
 from owl_desktop.core.review.records import (
     WORKTREE,
@@ -182,7 +183,7 @@ async def edit_comment(ctx: Context, command: EditComment) -> Comment:
 async def delete_comment(ctx: Context, command: DeleteComment) -> Comment:
     comment, job = _draft(ctx, command), ctx.ledger.job(command.id)
     ctx.store.delete(comment)
-    change_job(ctx, replace(job, drafts=job.drafts - 1))
+    change_job(ctx, without_comment(replace(job, drafts=job.drafts - 1), comment.id))
     return comment
 
 

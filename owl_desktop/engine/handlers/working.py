@@ -10,6 +10,7 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import SpellKind
 from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.plan import Start, Stop
 from owl_desktop.core.reasons import HOLDS, ReasonCode
 from owl_desktop.core.runs import Cause, Launch
@@ -17,6 +18,7 @@ from owl_desktop.core.world import Shift
 from owl_desktop.engine.context import Context, shutting_down
 from owl_desktop.engine.handlers.inputs import check_duration
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.transitions import change_job
 
 
 @handler
@@ -65,6 +67,8 @@ async def stop_job(ctx: Context, command: StopJob) -> JobDetail:
     job = ctx.require(Action.STOP, ctx.job_to_change(command.id))
     if run := ctx.ledger.execution_of(job.id):
         await ctx.runs.stop_and_wait(run, Stop(Cause.STOPPED, "You stopped it"))
+    elif job.is_mending:
+        change_job(ctx, mending.withdraw(job), "You took it back")
     return ctx.detail(job.id)
 
 

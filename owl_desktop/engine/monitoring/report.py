@@ -1,13 +1,17 @@
 """What happened while the user was away."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from owl_desktop.control.app import REPORT_WORDS, AccountUse, LostTime, Notice, Report
+from msgspec.structs import asdict
+
+from owl_desktop.control.app import REPORT_WORDS, AccountUse, LostTime, Notice, Report, ReviewUse
 from owl_desktop.control.jobs import JobView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.history import Spell, SpellKind
+from owl_desktop.core.inspections.records import is_review
 from owl_desktop.core.jobs import AWAITING_DECISION, JobState
-from owl_desktop.core.runs import Run
+from owl_desktop.core.runs import Execution, Run
 from owl_desktop.core.units import describe_time
 from owl_desktop.engine.base_context import BaseContext
 
@@ -32,6 +36,14 @@ def welcome_back(ctx: BaseContext, snapshot: Snapshot, left_at: float) -> None:
 
 def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_jobs: bool) -> Report:
     runs = ctx.store.runs_ended_since(since)
+    with_agents = [
+        e for e in ctx.store.inspections_ended_since(since) if e.account_id and not e.waiting
+    ]
+    work = [
+        (account.name, its_work)
+        for account in snapshot.world.accounts.values()
+        if (its_work := [each for each in (*runs, *with_agents) if each.account_id == account.id])
+    ]
     counts = {each: n for each in REPORT_WORDS if (n := ctx.store.count_changed_since(since, each))}
     tallies = [f"{count} {REPORT_WORDS[state]}" for state, count in counts.items()]
 
@@ -52,25 +64,31 @@ def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_job
         waiting=waiting,
         waiting_because=snapshot.headline.text if waiting else "",
         runs=dict(Counter(str(run.ending.cause.outcome) for run in runs if run.ending)),
-        accounts=tuple(
-            _use(account.name, its_runs, snapshot.now)
-            for account in snapshot.world.accounts.values()
-            if (its_runs := [run for run in runs if run.account_id == account.id])
-        ),
+        accounts=tuple(_use(name, its_work, snapshot.now) for name, its_work in work),
+        reviewing=tuple(filter(None, (_reviewing(*each, snapshot.now) for each in work))),
         lost_time=tuple(each for each in lost if each),
         remedy=snapshot.remedy if waiting else None,
     )
 
 
-def _use(account: str, runs: list[Run], now: float) -> AccountUse:
+def _use(account: str, runs: Sequence[Execution], now: float) -> AccountUse:
     return AccountUse(
         account=account,
-        runs=len(runs),
+        runs=sum(isinstance(each, Run) for each in runs),
         worked_seconds=sum(run.worked_seconds(now) for run in runs),
         five_hour_percent=sum(run.five_hour_percent for run in runs),
         weekly_percent=sum(run.weekly_percent for run in runs),
         usd=sum(run.usd for run in runs),
     )
+
+
+def _reviewing(account: str, work: Sequence[Execution], now: float) -> ReviewUse | None:
+    reviews = [each for each in work if is_review(each)]
+    mends = [each for each in work if each.ending and each.ending.mending]
+    if not (reviews or mends):
+        return None
+    figures = asdict(_use(account, [*reviews, *mends], now))
+    return ReviewUse(reviews=len(reviews), mends=figures.pop("runs"), **figures)
 
 
 def _lost_time(snapshot: Snapshot, spell: Spell, since: float) -> LostTime | None:

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from owl_desktop.core import usage
 from owl_desktop.core.accounts import Account
-from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse
+from owl_desktop.core.evidence.verdict import findings_of
+from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse, is_review
 from owl_desktop.core.landing.lapsing import last_clash
 from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.limits import MAX_HOST_NOTES
@@ -66,6 +67,9 @@ def inspection_order(ctx: BaseContext, inspection: Inspection) -> InspectionOrde
     if inspection.account_id is None:
         return order
     account = ctx.ledger.accounts[inspection.account_id]
+    if job and is_review(inspection):
+        sent = tuple(each for each in ctx.store.comments_of(job.id) if not each.is_draft)
+        order = replace(order, comments=sent, evidence=tuple(findings_of(job, ctx.stored_world())))
     return replace(
         order,
         account=account,

@@ -11,14 +11,16 @@ from owl_desktop.core import carrying_out, lifecycle, usage
 from owl_desktop.core.accounts import Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evening.asking import after_asking
-from owl_desktop.core.inspections.records import AskFirst, Inspection, Rehearse
+from owl_desktop.core.inspections.records import AskFirst, AskReviewer, Inspection, Rehearse
 from owl_desktop.core.inspections.results import after_inspection, after_rehearsal, history_line
 from owl_desktop.core.jobs import FINISHED
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.core.text import first_line
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
+from owl_desktop.engine.supervision.opinions import record_opinion
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.orders import (
     KitGiven,
@@ -129,6 +131,7 @@ class RunRecorder:
     def _end(self, run: Run, ending: Ending) -> None:
         ctx, ledger, now = self._ctx, self._ledger, self._ctx.now()
         ending = usage.excused_by_ceiling(ctx.stored_world(), run, ending, now)
+        ending = mending.as_stored(ledger.job(run.job_id), ending)
         ledger.save_run(replace(run, ended_at=now, ending=ending, freeze=None, stages=()))
         job = lifecycle.after_run(ledger.job(run.job_id), ending, now)
         change_job(ctx, job, f"Run {run.number} {ending.cause.outcome}: {ending.detail}")
@@ -139,7 +142,7 @@ class RunRecorder:
     def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
         ctx, now = self._ctx, self._ctx.now()
         ending = usage.excused_by_ceiling(ctx.stored_world(), inspection, ending, now)
-        stored = replace(ending, rehearsed=())  # the Jobs keep that
+        stored = replace(ending, rehearsed=(), critique=None)  # the Jobs keep that
         self._ledger.save_run(replace(inspection, ended_at=now, ending=stored, freeze=None))
         for job_id, rehearsed in ending.rehearsed:
             if (job := self._ledger.job(job_id)).state not in FINISHED:
@@ -152,6 +155,8 @@ class RunRecorder:
             job, prompt = self._ledger.job(inspection.job_id), ctx.store.prompt(inspection.job_id)
             job = after_asking(job, inspection.goal, prompt, ending)
             change_job(ctx, job, history_line(inspection, ending))
+        elif isinstance(inspection.goal, AskReviewer):
+            record_opinion(ctx, inspection, inspection.goal, ending)
         elif inspection.job_id is not None:
             job = self._ledger.job(inspection.job_id)
             is_adrift = has_dropped_parent(ctx, job)

@@ -190,6 +190,9 @@ class JobDialog(Dialog):
         self._add(
             limits, "plan", "", plan, "The first Run only writes a plan, for the next to follow."
         )
+        skip = QCheckBox("No second opinion")
+        skip.setAccessibleName("No second opinion")
+        self._add(limits, "review", "", skip, "The Project’s reviewer does not read this Job.")
         self.more = Disclosure("More options", keys="Ctrl+M")
         self.more.toggled.connect(self._fold)
         self._options = holder(row(column(about, STRETCH), column(limits, STRETCH), gap=24))

@@ -31,7 +31,9 @@ def options_from(texts: Texts, before: Texts) -> JobOptions:
         text = texts[field].strip()
         if text == before.get(field, ""):
             continue
-        if field in _SWITCHES:
+        if field == "review":  # its box is for skipping it, since a blank form has no ticks
+            values[field] = text != TICKED
+        elif field in _SWITCHES:
             values[field] = text == TICKED
         elif text:
             values[field] = _PARSERS[field](text, field) if field in _PARSERS else text
@@ -56,5 +58,6 @@ def texts_of(job: JobDetail) -> Texts:
         "after": f"#{job.after}" if job.after else "",
         "key": job.key or "",
         "plan": TICKED if job.plan else "",
+        "review": "" if job.review else TICKED,
         "manual": TICKED if job.manual else "",
     }

@@ -121,7 +121,7 @@ def _press(button: Button) -> None:
 
 def _cause_in_review(job: JobView) -> tuple[str, Tone, str]:
     """Every doubt is named, or a conflict would hide a weakened test behind it."""
-    if job.inspection:
+    if job.inspection and not job.inspection.account:
         return "clock", Tone.ACCENT, as_sentence(inspection_status(job.inspection).text)
     if job.verdict is None:
         return "info", Tone.MUTED, "Owl has no evidence on it."

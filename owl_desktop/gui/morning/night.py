@@ -1,6 +1,8 @@
 """What the last twelve hours came to, and what they cost."""
 
-from owl_desktop.control.app import AccountUse, Report
+from collections.abc import Sequence
+
+from owl_desktop.control.app import AccountUse, Report, ReviewUse
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.text import counted
 from owl_desktop.core.units import describe_duration
@@ -18,10 +20,11 @@ def summary(report: Report) -> str:
     if stuck := count(JobState.BLOCKED, JobState.EXHAUSTED):
         said += f" and {jobs_need_you(stuck)}"
     cost = f", after {_cost(report.accounts)}" if report.accounts else ""
-    return f"In the last 12 hours, {said}{cost}."
+    reviewing = f" Of that, reviewing took {_cost(report.reviewing)}." if report.reviewing else ""
+    return f"In the last 12 hours, {said}{cost}.{reviewing}"
 
 
-def _cost(uses: tuple[AccountUse, ...]) -> str:
+def _cost(uses: Sequence[AccountUse | ReviewUse]) -> str:
     parts = [f"{describe_duration(sum(use.worked_seconds for use in uses))} of work"]
     parts += [
         f"{use.weekly_percent:.0f}% of the weekly limit of {use.account}"
@@ -38,7 +41,9 @@ def details(report: Report) -> str:
     """For a tooltip: how the Runs ended, and each Account's share."""
     outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in report.runs.items())
     runs = [f"{counted(sum(report.runs.values()), 'Run')}: {outcomes}"] if outcomes else []
-    return "\n".join([*runs, *(f"{use.account}: {_cost((use,))}" for use in report.accounts)])
+    shares = [f"{use.account}: {_cost((use,))}" for use in report.accounts]
+    shares += [f"{use.work} on {use.account}: {_cost((use,))}" for use in report.reviewing]
+    return "\n".join([*runs, *shares])
 
 
 def lost_time(report: Report) -> str:

@@ -14,6 +14,7 @@ from owl_desktop.core.evidence.verdict import Level, level_of, own_findings
 from owl_desktop.core.evidence.wording import claim_of, in_brief
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.landing.batches import Batch
+from owl_desktop.core.opinions.wording import opinion_in_brief
 from owl_desktop.core.projects import Delivery, MergeStyle, Project
 from owl_desktop.core.text import counted, joined
 from owl_desktop.core.world import World
@@ -166,6 +167,8 @@ def _badges(job: Job, base: str, world: World) -> Iterator[Badge]:
     findings = {each.code: each for each in own_findings(job, world)}
     if best := findings.get(Code.TESTS_PROVE_CHANGE) or findings.get(Code.CHECKS_PASSED):
         yield Badge(claim_of(best, base), Tone.GOOD)
+    if said := opinion_in_brief(job, world):
+        yield Badge(said)
     yield from (Badge(in_brief(code)) for code in findings if level_of(code) is Level.NOTE)
 
 

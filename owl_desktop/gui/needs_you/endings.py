@@ -50,7 +50,8 @@ def in_brief(job: JobDetail) -> str:
         return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     last: RunView | InspectionView | None = _last_run_if_to_blame(job)
     if job.cause is JobCause.INSPECTED:
-        failed = (each for each in reversed(job.inspections) if each.outcome is Outcome.FAILED)
+        checks = (each for each in reversed(job.inspections) if not each.account)
+        failed = (each for each in checks if each.outcome is Outcome.FAILED)
         last = next(failed, None)
     return _OBSTACLES.get(last.cause, "Blocked") if last and last.cause else "Blocked"
 

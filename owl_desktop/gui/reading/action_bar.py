@@ -118,6 +118,7 @@ class ActionBar(QWidget):
             Choice.RETRY: partial(self._send_back, as_is=True),
             Choice.EXTEND: lambda job: ExtendDialog(self, context, job).open(),
             Choice.CHECK: lambda job: job_actions.check(context, job.id),
+            Choice.REVIEW: lambda job: job_actions.review(context, job.id),
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
             Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
             Choice.EDIT: lambda job: context.edit_job(job.id),

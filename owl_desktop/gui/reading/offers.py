@@ -26,6 +26,7 @@ class Choice(Enum):
     ASK = "Ask for changes", "Ctrl+R"
     RETRY = "Retry", "Ctrl+R"
     CHECK = "Check again", "Ctrl+Shift+R"
+    REVIEW = "Get a second opinion", "Ctrl+Shift+O"
     EXTEND = "Extend", "Ctrl+Shift+E"
     START = "Start now", "Ctrl+G"
     STOP = "Stop", "Ctrl+."
@@ -70,6 +71,7 @@ _ACTIONS = {
     Choice.ASK: Action.RETRY,
     Choice.RETRY: Action.RETRY,
     Choice.CHECK: Action.CHECK,
+    Choice.REVIEW: Action.REVIEW,
     Choice.EXTEND: Action.EXTEND,
     Choice.START: Action.START,
     Choice.STOP: Action.STOP,
@@ -82,6 +84,7 @@ _ACTIONS = {
 _OPENINGS = (Choice.OPEN_EDITOR, Choice.OPEN_TERMINAL, Choice.OPEN_FOLDER)
 _IN_THE_MENU = (
     Choice.CHECK,
+    Choice.REVIEW,
     Choice.STOP,
     Choice.COPY_BRANCH,
     Choice.EDIT,
@@ -143,6 +146,8 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
         case JobState.BLOCKED | JobState.EXHAUSTED:  # the way on is beside the box for a note
             return Offer((Choice.DROP, accept), more=deliveries)
+        case JobState.PENDING if Action.STOP in job.actions:  # which returns it to review
+            return Offer((Choice.DROP, Choice.EDIT, Choice.STOP), Choice.START)
         case JobState.PENDING:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.EDIT), Choice.START)
         case JobState.ACTIVE:

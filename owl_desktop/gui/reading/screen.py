@@ -52,7 +52,8 @@ class ReadingScreen(LiveWidget):
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = Label(tone=Tone.MUTED, scale=SMALL)
         self.bar = ActionBar(context, self.changes.view.place_in_new_file)
-        self.side = SidePanel(context, self.changes.view, self.changes.comments.listing)
+        listings = column(self.changes.opinions.listing, self.changes.comments.listing, gap=0)
+        self.side = SidePanel(context, self.changes.view, holder(listings))
         self.stuck = StuckPanel(context)
         self.edits = HandEdits(context)
         self.tabs = Tabs("The Job’s work", {kind.title: partial(self.tab, kind) for kind in _TABS})
@@ -229,6 +230,9 @@ class ReadingScreen(LiveWidget):
             case Place.TEST:
                 side = Side.OLD if lead.finding.code is Code.TESTS_DROPPED else Side.NEW
                 self.changes.go_to_test(lead.name, side, partial(self._show_output, lead))
+            case Place.FILE if lead.finding.code is Code.REVIEWER_OBJECTS:
+                line = self.changes.opinions.line_of_objection(lead.name)
+                self.changes.go_to_path(lead.name, line)
             case Place.FILE:
                 self.changes.go_to_path(lead.name)
             case Place.LEFT_OUT:

@@ -77,7 +77,7 @@ class SidePanel(QFrame):
 
     def show_job(self, job: JobView | None, detail: JobDetail | None, snapshot: Snapshot) -> None:
         in_review = job is not None and job.state is JobState.REVIEW and not job.inspection
-        last = detail.runs[-1] if detail and detail.runs else None
+        last = next((run for run in (detail.runs[::-1] if detail else ()) if not run.undone), None)
         summary = last.summary.strip() if last else ""
         self._state.setVisible(job is not None and not in_review)
         self._evidence.setVisible(job is not None and job.verdict is not None)

@@ -14,6 +14,7 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup.inputs import Counter, LinesEdit, Picker, VariablesEdit
 from owl_desktop.gui.setup.server_list import ServerList
 from owl_desktop.gui.widgets.form import Form
+from owl_desktop.gui.widgets.form_dialog import TextBox
 from owl_desktop.gui.widgets.labels import literal
 
 
@@ -80,6 +81,9 @@ class OptionForm(Form):
             case kinds.Many():
                 box = LinesEdit(option.example, kind.rows)
                 return _Input(box, box.lines, box.set_lines, box.toPlainText)
+            case kinds.Prose():
+                text = TextBox(option.example, 6)
+                return _Input(text, text.toPlainText, text.setPlainText, text.toPlainText)
             case kinds.Variables():
                 env = VariablesEdit()
                 return _Input(env, env.variables, env.set_variables, env.toPlainText)

@@ -72,14 +72,14 @@ class TonightDialog(Dialog):
 
 
 def _sections(night: Forecast) -> Iterator[QWidget]:
-    if not night.lanes:
-        return
-    chart = LanesChart()
-    chart.show_night(night)
-    legend = "A solid Run finishes its Job. A pale one is interrupted, or is still running."
-    yield Card(chart, Label(legend, Tone.MUTED, scale=SMALL, wrap=True))
+    if night.lanes:
+        chart = LanesChart()
+        chart.show_night(night)
+        legend = "A solid Run finishes its Job. A pale one is interrupted, or is still running."
+        yield Card(chart, Label(legend, Tone.MUTED, scale=SMALL, wrap=True))
     lists = {
         "Will not finish": [(each.names, each.text) for each in night.unfinished],
+        "Reviewing": [(each.account, each.text) for each in night.reviews],
         "Estimates": [(each.project, each.text) for each in night.estimates],
         "Should finish": [(f"by {each.at:%H:%M}", each.job.full) for each in night.finishing],
     }

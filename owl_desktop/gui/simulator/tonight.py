@@ -66,7 +66,9 @@ class TonightStrip(LiveWidget):
         hidden = len(night.lanes) - _MOST_LANES
         more = f"Details has {counted(hidden, 'more Account')}." if hidden > 0 else ""
         self.remark.set_tone(Tone.WARNING if night.assumptions else Tone.MUTED)
-        self.remark.say(" ".join([*night.assumptions, more]).strip())
+        self.remark.say(
+            " ".join([*night.assumptions, *(e.text for e in night.reviews), more]).strip()
+        )
         self.changed.emit(night)
 
     def _show_error(self, error: OwlError) -> None:

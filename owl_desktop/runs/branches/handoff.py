@@ -39,3 +39,10 @@ def read(worktree: Path, name: str) -> str:
                 text = decode_file(source.read(_MAX_BYTES)).strip()
                 return text + ("\n[Owl left out the rest.]" if source.read(1) else "")
     return ""
+
+
+def put_back(worktree: Path, handoff: str) -> None:
+    """Forgets what the last Agent wrote."""
+    lay_out(worktree, "")  # makes it a plain file, or none
+    (worktree / HANDOFF).unlink(missing_ok=True)
+    lay_out(worktree, handoff)

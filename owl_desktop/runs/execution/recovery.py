@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -13,7 +14,7 @@ from owl_desktop.git.repo import Repo
 from owl_desktop.git.shared_files import SharedFiles
 from owl_desktop.runs.branches.checkpoint import Checkpointer
 from owl_desktop.runs.branches.loans import IsUsers
-from owl_desktop.runs.execution import endings, resuming
+from owl_desktop.runs.execution import endings, resuming, undoing
 from owl_desktop.runs.execution.briefing import last_handoff
 from owl_desktop.runs.execution.stages import AGENT
 from owl_desktop.runs.orders import RunOrder
@@ -38,6 +39,9 @@ def recover(tools: Tools, order: RunOrder, cancelled: Callable[[], bool]) -> End
         except Exception as error:
             ending = endings.unsaved(ending, error, workspace)
         ending = endings.with_remarks(endings.with_agent_files(ending, workspace), workspace)
+        if order.job.is_mending:
+            repo_of = partial(open_repo, order.project, cancelled)
+            ending = undoing.undone(ending, order, workspace, repo_of)
     ending = replace(
         resuming.with_results(ending, _results(order, folder)),
         handoff=ending.handoff or last_handoff(order.earlier),

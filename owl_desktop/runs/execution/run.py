@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from owl_desktop.core import judging
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.runs import Cause, Ending, Phase
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import CutShortError
-from owl_desktop.runs.execution import endings, resuming
+from owl_desktop.runs.branches.hand_edits import is_edited
+from owl_desktop.runs.execution import endings, resuming, undoing
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import last_handoff
 from owl_desktop.runs.execution.commands import Commands
@@ -34,6 +36,7 @@ class LocalRun(Worker):
         self._reporter = _PhaseTracker(reporter)
         self._preparation = Preparation(order, tools.paths.worktrees, control, self._reporter)
         self._remarks: list[str] = []
+        self._has_begun = False  # to change the Job's branch
         self._disk = DiskWatch(order.min_free_bytes)
         control.obstacle = self._disk.obstacle
         self._pipeline = Pipeline(self._reporter, resuming.inherited(order))
@@ -50,6 +53,9 @@ class LocalRun(Worker):
             ending = endings.with_remark(ending, "\n".join(dict.fromkeys(self._remarks)))
         if workspace := self._preparation.workspace:
             ending = endings.with_remarks(endings.with_agent_files(ending, workspace), workspace)
+            if self._has_begun and mending.is_undone(self._order.job, ending):
+                repo = partial(self._open_repo, self._control.is_overdue)
+                ending = undoing.undone(ending, self._order, workspace, repo)
         if self._pipeline.has_result(AGENT):
             ending = replace(ending, summary=self._pipeline.result(AGENT).summary)
         ending = replace(
@@ -69,6 +75,9 @@ class LocalRun(Worker):
             control.proceed()
             identity = self._tools.identities.signed_in(order.account, control.must_end)
             repo = self._open_repo(control.must_end)
+            if order.job.is_mending and is_edited(repo, order.project, order.job):
+                return undoing.LEFT_TO_THE_USER
+            self._has_begun = True
             self._disk.watch(repo.common, own=(scratch, logs))
             attempt = Attempt(
                 order=order,

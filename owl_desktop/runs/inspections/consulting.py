@@ -1,6 +1,7 @@
 """Has an Agent read a commit in a throwaway checkout, and answer in a form."""
 
 import dataclasses
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ _NO_ANSWER = "It did not answer in the form that was asked for."
 class Consulted(NamedTuple):
     ending: Ending  # `PASSED` only if it finished with an answer
     answer: Answer | None  # one that failed may have given part of it
+    top: Path  # where its checkout was
 
 
 def consult(
@@ -69,8 +71,10 @@ def consult(
     answer = agent.progress.answer
     if ending.cause is not Cause.PASSED:
         ending = replace(ending, detail=storable(ending.detail, identity.secret))
-        return Consulted(ending, answer and replace(answer, is_whole=False))
-    return Consulted(ending if answer else Ending(Cause.AGENT_ERROR, _NO_ANSWER), answer)
+        return Consulted(ending, answer and replace(answer, is_whole=False), checkout.path)
+    return Consulted(
+        ending if answer else Ending(Cause.AGENT_ERROR, _NO_ANSWER), answer, checkout.path
+    )
 
 
 def _work(agent: Agent) -> Ending:

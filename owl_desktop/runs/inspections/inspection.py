@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from owl_desktop.core import judging
 from owl_desktop.core.inspections.records import (
     AskFirst,
+    AskReviewer,
     CheckBase,
     CheckLanding,
     CheckWork,
@@ -27,6 +28,7 @@ from owl_desktop.runs.execution.worker import Worker
 from owl_desktop.runs.inspections import jobs
 from owl_desktop.runs.inspections.asking import ask_first
 from owl_desktop.runs.inspections.base import check_base
+from owl_desktop.runs.inspections.opinion import ask_reviewer
 from owl_desktop.runs.inspections.rehearsal import rehearse
 from owl_desktop.runs.inspections.site import Site
 from owl_desktop.runs.orders import InspectionOrder, ProcessesStarted, Reporter, RunEnded
@@ -43,6 +45,8 @@ def _work(site: Site, goal: Goal) -> Ending:
             return jobs.check_work(site)
         case TryNewBase():
             return jobs.try_new_base(site, goal)
+        case AskReviewer():
+            return ask_reviewer(site)
         case Rehearse() | CheckLanding():
             return rehearse(site)
 

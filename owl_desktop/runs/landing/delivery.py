@@ -4,7 +4,7 @@ from owl_desktop.core.landing.messages import edited_since, outcome, refusal
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
-from owl_desktop.runs.landing.hand_edits import hand_edits
+from owl_desktop.runs.branches.hand_edits import hand_edits
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.orders import Stack
 from owl_desktop.runs.workshop import Delivered, Work

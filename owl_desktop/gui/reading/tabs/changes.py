@@ -18,6 +18,7 @@ from owl_desktop.gui.diff.view import DiffView
 from owl_desktop.gui.reading.comments import Comments
 from owl_desktop.gui.reading.images import Images
 from owl_desktop.gui.reading.inputs import FindBar
+from owl_desktop.gui.reading.opinions import Opinions
 from owl_desktop.gui.reading.source import DiffSource
 from owl_desktop.gui.reading.tabs.base import JobTab
 from owl_desktop.gui.widgets.buttons import Button, action
@@ -37,6 +38,7 @@ class ChangesTab(JobTab):
         self.source = DiffSource(context, self)
         self.view.read_source = self.source.read_start
         self.comments = Comments(context, self.view)
+        self.opinions = Opinions(context, self.view)
         self.images = Images(context, self.view)
         self.find_bar: FindBar = FindBar("Find in the changes")
         self._matches: list[tuple[int, int]] = []
@@ -53,7 +55,8 @@ class ChangesTab(JobTab):
         self.view.more_wanted.connect(self._show_more)
         self.view.read_toggled.connect(self.source.mark)
         self.comments.chosen.connect(self.go_to_path)
-        for owner in (self.comments, self.images):
+        self.opinions.chosen.connect(self.go_to_path)
+        for owner in (self.comments, self.opinions, self.images):
             owner.cards_changed.connect(self._place_cards)
         self.find_bar.changed.connect(self._find)
         self.find_bar.stepped.connect(self._step_match)
@@ -84,6 +87,7 @@ class ChangesTab(JobTab):
             self._once_loaded = None
             self.say("")
         self.job = job
+        self.opinions.show_reading(job, self.source.reading)
         if job:
             self.show_job(job)
         self.source.set_job(job if job and job.runs else None)
@@ -132,6 +136,7 @@ class ChangesTab(JobTab):
         was_empty = self.isVisible() and not self.view.isVisible()
         self.view.show_files(files, {each.diff.change.path for each in reading.files if each.read})
         self.comments.show_reading(self.job, reading)
+        self.opinions.show_reading(self.job, reading)
         self.images.show_reading(self.job, reading)
         self._show_scope(reading)
         self._matches = self.view.find_text(self.find_bar.sought)
@@ -156,7 +161,7 @@ class ChangesTab(JobTab):
         self.say(error.message)
 
     def _place_cards(self) -> None:
-        self.view.set_cards([*self.images.cards, *self.comments.cards])
+        self.view.set_cards([*self.images.cards, *self.opinions.cards, *self.comments.cards])
 
     def _show_scope(self, reading: Reading | None) -> None:
         is_since = bool(reading and reading.since_review)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from owl_desktop.core.jobs import Job
+from owl_desktop.core.projects import Project
 from owl_desktop.git.changes import as_text
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.staging import is_within
@@ -34,3 +36,16 @@ def new_files(repo: Repo, work: Work) -> list[str]:
     if work.workspace.freed or not (worktree.exists and worktree.is_registered):
         return []
     return sorted(map(as_text, read_status(worktree.git).untracked))
+
+
+def is_edited(repo: Repo, project: Project, job: Job) -> bool:
+    """Whether the user has done anything to its branch or its worktree."""
+    assert job.workspace, "it has work"
+    work = Work(
+        job_id=job.id,
+        title=job.title,
+        project=project,
+        workspace=job.workspace,
+        changes=job.changes,
+    )
+    return bool(hand_edits(repo, work) or new_files(repo, work))
