@@ -191,6 +191,24 @@ def test_a_skill_that_runs_in_a_subagent_finishes_like_any_other(bench, agent):
     assert "A check failed." in sent(agent)
 
 
+def test_a_skill_and_a_subagent_find_each_other_by_the_names_of_the_day(bench, agent):
+    critic = "---\nname: critic\ndescription: D\nskills:\n  - style\n---\nBody of the critic"
+    write(bench.home, {".claude/agents/a.md": critic})
+    apart = skill("claude", "apart", head="context: fork\nagent: critic\n")
+    in_repository(bench, apart | skill("claude", "style"))
+    run(bench, agent, "/apart")
+
+    assert all(f"Body of {what}" in sent(agent) for what in ("apart", "the critic", "style"))
+
+
+def test_a_commands_own_shell_leaves_the_sandbox_only_as_the_project_allows(bench, agent):
+    in_repository(bench, {".claude/commands/c.md": "Made !`mkdir $ARGUMENTS`"})
+    run(bench, agent, f"/c {bench.home}/shut")
+    run(bench, agent, f"/c {bench.home}/open", sandbox=Sandbox(commands=("mkdir",)))
+
+    assert [(bench.home / name).exists() for name in ("shut", "open")] == [False, True]
+
+
 def test_the_users_denial_of_a_skill_holds_under_its_longer_name(bench, agent):
     denial = json.dumps({"permissions": {"deny": ["Skill(deploy)"]}})
     write(bench.home, {".claude/settings.json": denial} | skill("claude", "deploy"))

@@ -79,6 +79,9 @@ def test_a_dropped_file_becomes_its_path_from_where_the_agent_starts(gui):
     gui.type("Read")
     drop(form, top / "src/login.py", top / "web/app.js")
     assert form.texts()["prompt"] == "Read login.py ../web/app.js "
+    drop(form, top / "shot.png", top / "src/login.py", gui.home / "log.txt")
+    assert form.texts()["prompt"].endswith("app.js login.py ")
+    assert form.attached.files() == (str(top / "shot.png"), str(gui.home / "log.txt"))
 
 
 def test_a_file_that_the_agent_will_not_see_is_named_until_it_is_copied(gui):

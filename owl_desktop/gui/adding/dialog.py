@@ -10,13 +10,14 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.control.writing import Unseen
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Backoff
-from owl_desktop.gui.adding.options import TICKED
+from owl_desktop.gui.adding.options import BETWEEN_FILES, TICKED, files_in
 from owl_desktop.gui.adding.pickers import TextPicker, project_chooser
 from owl_desktop.gui.adding.prompt_box import PromptBox
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.kept_texts import Texts
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import SMALL, Tone, scaled
+from owl_desktop.gui.widgets.attachments import AttachmentBar
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.disclosure import Disclosure
@@ -47,7 +48,7 @@ _LIMITS = (  # each is also a setting, which says what a blank means
     ("timeout", "Timeout", "The working time that each Run may take, such as 1h30m."),
 )
 _PICKED = ("model", "effort", "base", "after")
-_OF_ONE_JOB = ("prompt", "title", "after", "key")  # the next Job keeps the other fields
+_OF_ONE_JOB = ("prompt", "title", "after", "key", "attach")  # the next Job keeps the other fields
 _USUAL_PROMPT_HEIGHT = 170
 _SHARE_OF_SCREEN = 0.9
 
@@ -86,6 +87,11 @@ class JobDialog(Dialog):
         self.prompt = PromptBox(self, _EXAMPLE)
         self.prompt.outgrown.connect(lambda by: self._give_prompt(self.prompt.height() + by))
         self._add(writing, "prompt", "", self.prompt)
+        self.attached = writing.add(
+            "attach", "", AttachmentBar(context, self.prompt, self.prompt.take_own)
+        )
+        self.attached.changing.connect(self._keep_prompt_height)
+        self.attached.changed.connect(self.edited)
         self._copy_unseen = RemedyButton(context)
         self.unseen = Banner("", Tone.WARNING, "warning", self._copy_unseen)
         self.unseen.hide()
@@ -213,11 +219,13 @@ class JobDialog(Dialog):
         self.more.summary.setText(f"Set: {', '.join(chosen)}" if chosen else "")
 
     def texts(self) -> Texts:
-        return {field: _text_of(widget) for field, widget in self.inputs.items()}
+        texts = {field: _text_of(widget) for field, widget in self.inputs.items()}
+        return texts | {"attach": BETWEEN_FILES.join(self.attached.files())}
 
     def fill(self, texts: Texts) -> None:
         for field, widget in self.inputs.items():
             _set_text(widget, texts.get(field, ""))
+        self.attached.set_files(files_in(texts))
 
     def show_error(self, error: OwlError) -> None:
         self._stop_waiting()

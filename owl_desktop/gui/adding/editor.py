@@ -12,7 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.adding.assistance import Assistance
 from owl_desktop.gui.adding.dialog import JobDialog
 from owl_desktop.gui.adding.drafting import LAST_FORM, EditDraft, NewJobDraft
-from owl_desktop.gui.adding.options import options_from, texts_of
+from owl_desktop.gui.adding.options import files_in, options_from, texts_of
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.drafts import Drafts
 
@@ -42,7 +42,7 @@ class JobEditor(QObject):
         def open_form(job: JobDetail) -> None:
             if dialog := self._new_form(parent, f"Edit #{job.id}", "Save"):
                 draft = EditDraft(self._drafts, dialog, job.id, texts_of(job))
-                dialog.submitted.connect(lambda: self._send_edit(dialog, draft, job.id))
+                dialog.submitted.connect(lambda: self._send_edit(dialog, draft, job))
                 self._open(dialog, job.id)
 
         self._drafts.load(lambda: self._context.link.send(ShowJob(job_id), open_form))
@@ -77,7 +77,7 @@ class JobEditor(QObject):
 
         def on_added(job: JobDetail) -> None:
             place = f"at position {job.position}" if job.position else "in the Backlog"
-            said = f"Added #{job.id} {place}."
+            said = f"Added #{job.id} {place}. {job.warning}".strip()
             draft.sent()
             if writes_another and self.dialog is dialog:
                 dialog.begin_another(texts, said)
@@ -86,21 +86,34 @@ class JobEditor(QObject):
 
         def command() -> AddJob:
             options = options_from(texts, {})
-            return AddJob(prompt=texts["prompt"], project=texts["project"], options=options)
+            return AddJob(
+                prompt=texts["prompt"],
+                project=texts["project"],
+                options=options,
+                attach=files_in(texts),
+            )
 
         self._send(dialog, command, on_added)
 
-    def _send_edit(self, dialog: JobDialog, draft: EditDraft, job_id: int) -> None:
+    def _send_edit(self, dialog: JobDialog, draft: EditDraft, old: JobDetail) -> None:
         texts, changed = dialog.texts(), draft.changed()
 
         def on_saved(job: JobDetail) -> None:
             draft.sent()
-            self._finish(dialog, f"Saved #{job.id}.")
+            self._finish(dialog, f"Saved #{job.id}. {job.warning}".strip())
 
         def command() -> EditJob:
             prompt, project = changed.get("prompt"), changed.get("project")
             options = options_from(texts, draft.before)
-            return EditJob(id=job_id, prompt=prompt, project=project, options=options)
+            files, kept = files_in(texts), files_in(draft.before)
+            return EditJob(
+                id=old.id,
+                prompt=prompt,
+                project=project,
+                options=options,
+                attach=tuple(file for file in files if file not in kept),
+                detach=tuple(each.name for each in old.attachments if each.path not in files),
+            )
 
         self._send(dialog, command, on_saved)
 

@@ -10,6 +10,7 @@ from owl_desktop.core.limits import MAX_RETRIES, MAX_TTL
 from owl_desktop.gui.kept_texts import Texts
 
 TICKED = "yes"
+BETWEEN_FILES = "\0"  # which no path has
 
 _PARSERS: dict[str, Callable[[str, str], Any]] = {
     "ttl": lambda text, field: units.parse_count(text, 1, MAX_TTL, field),
@@ -42,9 +43,14 @@ def options_from(texts: Texts, before: Texts) -> JobOptions:
     return JobOptions(**values)
 
 
+def files_in(texts: Texts) -> tuple[str, ...]:
+    return tuple(filter(None, texts.get("attach", "").split(BETWEEN_FILES)))
+
+
 def texts_of(job: JobDetail) -> Texts:
     return {
         "prompt": job.prompt,
+        "attach": BETWEEN_FILES.join(each.path for each in job.attachments),
         "project": job.project,
         "title": job.title,
         "ttl": str(job.ttl),

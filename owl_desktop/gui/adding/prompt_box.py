@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
-    QDropEvent,
     QFocusEvent,
     QKeyEvent,
     QTextCursor,
@@ -20,6 +19,7 @@ from owl_desktop.control.projects import ProjectView
 from owl_desktop.core.prompt_paths import as_written, best_matches
 from owl_desktop.core.text import joined
 from owl_desktop.gui.theme import scaled
+from owl_desktop.gui.widgets.attachments import local_files
 from owl_desktop.system.encoding import path_as_text
 
 _FILE = re.compile(r"(?:^|[\s(])@([^\s@]*)$")
@@ -88,19 +88,14 @@ class PromptBox(QPlainTextEdit):
         self.setFocus()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return bool(_local_files(source)) or super().canInsertFromMimeData(source)
+        return bool(local_files(source)) or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := _local_files(source):
+        if files := local_files(source):
             for file in self.take_own(files):
                 self._write_word(as_written(path_as_text(file), ""))
         else:
             super().insertFromMimeData(source)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        super().dropEvent(event)
-        if _local_files(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
 
     def _note_change(self) -> None:
         self._is_longer = True
@@ -197,7 +192,3 @@ class PromptBox(QPlainTextEdit):
         cursor.setPosition(cursor.position() - typed_units, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(f"{completion} ")
         self._stop_offering()
-
-
-def _local_files(data: QMimeData) -> list[str]:
-    return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -15,21 +15,22 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPixmap,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QPlainTextEdit, QWidget
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_ATTACHMENTS
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.theme import SMALL, Tone, scaled
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import ElidedLabel, Glyph, Label
 from owl_desktop.gui.widgets.layout import column, row
 from owl_desktop.system.encoding import path_as_text, path_on_disk
 
-_COLUMNS = 2
+_TWO_COLUMNS_WIDTH = 440
 _THUMBNAIL = QSize(28, 28)
-_HINT = "Or paste or drop files and screenshots."
+_HINT = "Or paste or drop a file."
 
 
 class AttachmentBar(QWidget):
@@ -38,22 +39,28 @@ class AttachmentBar(QWidget):
     It holds only paths. Owl copies the files when the command that names them is sent.
     """
 
+    changing = Signal()  # just before its height may change
     changed = Signal()
 
-    def __init__(self, context: Context, box: QPlainTextEdit) -> None:
+    def __init__(
+        self,
+        context: Context,
+        box: QPlainTextEdit,
+        sift: Callable[[Iterable[str]], list[str]] = list,
+    ) -> None:
+        """`sift` may take pasted or dropped files for the box, and returns the others."""
         super().__init__()
-        self._context, self._box = context, box
+        self._context, self._box, self._sift = context, box, sift
         self._chips: dict[str, _Chip] = {}  # by path
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(16)
         self._grid.setVerticalSpacing(2)
-        for place in range(_COLUMNS):
-            self._grid.setColumnStretch(place, 1)
+        self._columns = 1
         self.browse = Button("Attach…", self._browse, kind="quiet", icon="plus")
         self.hint = ElidedLabel(_HINT, Tone.MUTED, scale=SMALL)
-        self.line = row(self.browse, self.hint)
-        self.line.setStretch(1, 1)
-        self.setLayout(column(self._grid, self.line, gap=2))
+        line = row(self.browse, self.hint)
+        line.setStretch(1, 1)
+        self.setLayout(column(self._grid, line, gap=2))
         self.setFocusProxy(self.browse)
         self.setAcceptDrops(True)
         for watched in (self, box, box.viewport()):
@@ -67,6 +74,7 @@ class AttachmentBar(QWidget):
         if len(wanted) > MAX_ATTACHMENTS:
             self._complain(OwlError(f"A Job may have {MAX_ATTACHMENTS} files, so none was added."))
         elif wanted != list(self._chips):
+            self.changing.emit()
             self._lay_out(wanted)
             self.hint.setText(_HINT)
             self.hint.set_tone(Tone.MUTED)
@@ -79,12 +87,19 @@ class AttachmentBar(QWidget):
                 chip.hide()
                 chip.deleteLater()
         self._chips = {file: self._chips.get(file) or self._new_chip(file) for file in files}
+        for place in (0, 1):
+            self._grid.setColumnStretch(place, int(place < self._columns))
         before: QWidget = self._box
         for number, chip in enumerate(self._chips.values()):
-            self._grid.addWidget(chip, *divmod(number, _COLUMNS))
+            self._grid.addWidget(chip, *divmod(number, self._columns))
             if before.window() is chip.window():
                 self.setTabOrder(before, chip.remove)
             before = chip.remove
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (columns := 2 if self.width() >= scaled(_TWO_COLUMNS_WIDTH) else 1) != self._columns:
+            self._columns = columns
+            self._lay_out(list(self._chips))
 
     def _new_chip(self, file: str) -> "_Chip":
         chip = _Chip(file)
@@ -134,11 +149,12 @@ class AttachmentBar(QWidget):
     def _wants(self, data: QMimeData) -> bool:
         """A spreadsheet offers a picture of its cells beside their text, and the text is meant."""
         is_picture = data.hasImage() and (data.hasUrls() or not data.text().strip())
-        return not self._box.isReadOnly() and (is_picture or bool(_local_files(data)))
+        return not self._box.isReadOnly() and (is_picture or bool(local_files(data)))
 
     def _take(self, data: QMimeData) -> None:
-        if files := _local_files(data):
-            self._add(*files)
+        if files := local_files(data):
+            images = [file for file in files if _is_image(file)]
+            self._add(*images, *self._sift(file for file in files if file not in images))
         else:
             save = partial(_save, QImage(data.imageData()), self._context.paths.pasted)
             self._context.background.run(save, self._add, self._complain)
@@ -166,8 +182,12 @@ class _Chip(QWidget):
             self._picture.show()
 
 
-def _local_files(data: QMimeData) -> list[str]:
+def local_files(data: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+
+
+def _is_image(file: str) -> bool:
+    return Path(file).suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
 def _save(image: QImage, folder: Path) -> str:
@@ -181,7 +201,7 @@ def _save(image: QImage, folder: Path) -> str:
 def _thumbnail(file: str) -> QImage:
     """Twice the size, for a dense screen."""
     path = Path(path_on_disk(file))
-    if not path.is_file() or path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".gif"):
+    if not (_is_image(file) and path.is_file()):
         return QImage()
     image = QImageReader(str(path)).read()
     modes = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
