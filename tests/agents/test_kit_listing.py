@@ -92,3 +92,14 @@ def test_claudes_servers_are_the_users_own_and_off_until_chosen(bench):
         (Kind.MCP_SERVER, "db", "db", False),
         (Kind.MCP_SERVER, "docs", "docs.example", True),
     ]
+
+
+def test_the_mixed_blocks_of_two_subagents_count_each_message_once(new_reader):
+    def cost_of(ids):
+        reader = new_reader("claude", daily_usd=10)
+        for each in ids:
+            message = {"id": each, "model": "sonnet", "usage": {"input_tokens": 1_000_000}}
+            reader.feed(json.dumps({"type": "assistant", "message": message}).encode())
+        return reader.poll().usd
+
+    assert cost_of("abab") == cost_of("ab") == 2 * cost_of("a") > 0

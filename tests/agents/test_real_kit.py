@@ -8,8 +8,9 @@ import pytest
 from owl_desktop.agents.driver import Attached, EntryKind, Finished
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.projects import Sandbox
-from tests.support.mock_api import Call, Shell
-from tests.support.repositories import write
+from tests.support.mock_api import Call, Create, Say, Shell
+from tests.support.owl_process import Owl
+from tests.support.repositories import commit, write
 from tests.support.teaching import SKILLS, add_servers, png, run, sent, skill, started
 
 NOTES = {"claude": ".claude/CLAUDE.md", "codex": ".codex/AGENTS.md"}
@@ -177,3 +178,27 @@ def test_an_attached_file_can_be_read_even_with_no_sandbox(bench, agent):
     run(bench, agent, steps=[read], attached=(Attached(log),), sandbox=Sandbox(enabled=False))
 
     assert "OPEN-log" in sent(agent)
+
+
+@pytest.mark.slow
+def test_a_job_goes_from_the_command_to_review_and_says_what_it_was_given(bench, agent):
+    write(bench.home, {NOTES[agent.tool]: "Prefer small commits."})
+    commit(bench.repository, skill(agent.tool, "fix-issue"))
+    (shot := bench.root / "shot.png").write_bytes(png())
+    add_servers(agent.tool, bench.home, "docs")
+    agent.api.play(Create("fixed.txt", "Yes"), Say())
+    with Owl(bench.root / "owl") as owl:
+        owl.set(min_free_disk=0)
+        owl.run("account", "add", "work", *agent.arguments)
+        owl.run("project", "add", bench.repository, "--name", "api", "--mcp", "docs")
+        owl.run("add", "/fix-issue 123", "--attach", shot, "--project", "api")
+        shot.unlink()
+        owl.start_app("--headless")
+        owl.run("start", 1, "--wait")
+        shown = " ".join(owl.run("jobs", "show", 1).stdout.split())
+        diff = owl.json("jobs", "diff", 1)
+
+    assert all(text in sent(agent) for text in ("Body of fix-issue", "Prefer small", "image/png"))
+    assert [each["change"]["path"] for each in diff] == ["fixed.txt"]
+    notes = NOTES[agent.tool].rpartition("/")[2]
+    assert f"given Skills fix-issue Notes {notes} MCP servers docs Attachments shot.png" in shown

@@ -12,34 +12,35 @@ _INPUT_WEIGHTS = {
 }
 _OUTPUT_WEIGHT = 5
 _CHARS_PER_TOKEN = 4
+_MESSAGES_AT_ONCE = 100
 _WRITTEN_INPUTS = ("command", "content", "old_string", "new_string")
 
 
 class Cost:
     def __init__(self) -> None:
-        self._settled_usd = 0.0
-        self._message_id = ""
-        self._message_usd = 0.0
-        self._message_chars = 0
-
-    @property
-    def usd(self) -> float:
-        return self._settled_usd + self._message_usd
+        self.usd = 0.0
+        self._recent: dict[int, tuple[int, float]] = {}  # each message's characters and dollars
 
     def settle(self, usd: float) -> None:
-        self._settled_usd, self._message_usd, self._message_chars = usd, 0, 0
+        self.usd = usd
 
     def add(self, message: Node) -> None:
-        """A message comes as one event for each block, and each repeats its usage."""
-        if message["id"].text != self._message_id:
-            self._message_id = message["id"].text
-            self.settle(self.usd)
-        self._message_chars += sum(map(_length, message["content"]))
+        """A message comes as one event for each block, and each repeats its usage.
+
+        The blocks of subagents that work at once come mixed.
+        """
+        key = hash(message["id"].text)  # an id may be of any length
+        chars, counted_usd = self._recent.pop(key, (0, 0.0))
+        chars += sum(map(_length, message["content"]))
         usage = message["usage"]
         # The count of output tokens dates from the message's start.
-        output = max(usage["output_tokens"].count, self._message_chars / _CHARS_PER_TOKEN)
+        output = max(usage["output_tokens"].count, chars / _CHARS_PER_TOKEN)
         tokens = sum(usage[name].count * weight for name, weight in _INPUT_WEIGHTS.items())
-        self._message_usd = (tokens + output * _OUTPUT_WEIGHT) * _price(message) / 1e6
+        usd = (tokens + output * _OUTPUT_WEIGHT) * _price(message) / 1e6
+        self.usd += usd - counted_usd
+        self._recent[key] = chars, usd
+        if len(self._recent) > _MESSAGES_AT_ONCE:
+            del self._recent[next(iter(self._recent))]
 
 
 def _length(block: Node) -> int:

@@ -8,7 +8,7 @@ from functools import partial
 from owl_desktop.agents.claude import permissions
 from owl_desktop.agents.claude.mentions import guard_page
 from owl_desktop.agents.claude.notes import as_one_text
-from owl_desktop.agents.claude.plugins import PLUGINS, Plugins
+from owl_desktop.agents.claude.plugins import PLUGINS, Plugins, with_names_in_plugins
 from owl_desktop.agents.claude.servers import find_servers
 from owl_desktop.agents.claude.taught import NOTES, find_taught
 from owl_desktop.agents.claude.user_settings import denials, path_rule
@@ -58,7 +58,7 @@ class Kit:
         chosen = {"model": assignment.model, "effort": assignment.effort}
         choices = [key for key, value in chosen.items() if not value]
         plugins = Plugins(self._folder, choices, may_read, partial(guard_page, assignment))
-        for each in found:
+        for each in with_names_in_plugins(found):
             plugins.add(each)
         self.options += [f"--plugin-dir={folder}" for folder in plugins.folders]
         if notes := as_one_text(found, may_read):

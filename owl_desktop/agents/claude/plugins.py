@@ -5,13 +5,15 @@ matter that is known to be harmless: `allowed-tools` would let the Agent write a
 `isolation` would leave a worktree in the user's checkout.
 """
 
+import re
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from owl_desktop.agents.files import is_inside
+from owl_desktop.agents.kit.pages import Page
 from owl_desktop.agents.kit.shelves import SKILL_FILE, Found, files_below
 from owl_desktop.core.kit import Kind, Source
 from owl_desktop.core.limits import MAX_KIT_BYTES, MAX_SKILL_BYTES, MAX_SKILL_FILES
@@ -23,12 +25,27 @@ _OF_A_SKILL = (
     *("disable-model-invocation", "user-invocable", "disallowed-tools"),
 )
 _OF_A_SUBAGENT = ("name", "description", "tools", "disallowedTools", "maxTurns", "skills")
+_NAMING = {"agent": Kind.SUBAGENT, "skills": Kind.SKILL}
+_NAME = re.compile(r"\w[\w:.-]*")
 _DEEPEST_FILE = 10
 _NOT_COPIED = "This skill's other files were too large to copy here. They are in {folder}\n\n"
 
 
 def name_in_plugin(found: Found) -> str:
     return f"{PLUGINS[found.item.source]}:{found.item.name}"
+
+
+def with_names_in_plugins(found: Sequence[Found]) -> Iterator[Found]:
+    """A skill may name its subagent, and a subagent its skills."""
+    names = {(each.item.kind, each.item.name): name_in_plugin(each) for each in found}
+
+    def renamed(value: str, kind: Kind) -> str:
+        return _NAME.sub(lambda name: names.get((kind, name[0]), name[0]), value)
+
+    for each in found:
+        fields = each.page.fields
+        new = {key: renamed(fields[key], kind) for key, kind in _NAMING.items() if key in fields}
+        yield each._replace(page=Page(fields | new, each.page.body))
 
 
 class Plugins:
