@@ -138,6 +138,16 @@ def _limits():
 
     rows = [
         ("A prompt or a note", size(limits.MAX_PROMPT_BYTES), "Refused"),
+        (
+            "Attachments of a Job",
+            f"{limits.MAX_ATTACHMENTS}, of {size(limits.MAX_ATTACHED_BYTES)} in all",
+            "Refused",
+        ),
+        (
+            "The text of [a skill](skills.md#where-the-files-come-from)",
+            size(limits.MAX_TAUGHT_FILE_BYTES),
+            "Left out",
+        ),
         ("A file to import", size(limits.MAX_IMPORT_BYTES), "Refused"),
         ("Items in a list to import", f"{limits.MAX_UNFINISHED_JOBS:,}", "Refused"),
         ("Unfinished Jobs", f"{limits.MAX_UNFINISHED_JOBS:,}", "No more are added"),
