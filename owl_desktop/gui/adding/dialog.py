@@ -49,7 +49,7 @@ _LIMITS = (  # each is also a setting, which says what a blank means
 )
 _PICKED = ("model", "effort", "base", "after")
 _OF_ONE_JOB = ("prompt", "title", "after", "key", "attach")  # the next Job keeps the other fields
-_USUAL_PROMPT_HEIGHT = 170
+_USUAL_PROMPT_HEIGHT = 140
 _SHARE_OF_SCREEN = 0.9
 
 
