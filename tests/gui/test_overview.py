@@ -249,6 +249,7 @@ def test_a_question_mark_lists_the_keys_of_the_page(gui, project):
     gui.open("Review")
     gui.press("?")
     see(gui, "Accept the ticked Jobs")
+    see(gui, "Ctrl+T\nRehearse the merge")
     see(gui, "Find a Job or an action")
 
 

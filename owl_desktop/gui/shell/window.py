@@ -217,7 +217,8 @@ class MainWindow(LiveWidget):
         elif page := self.shown:
             parts = [each for each in (page, *page.findChildren(QWidget)) if each.isVisible()]
             here = [each for part in parts for each in part.actions()]
-            groups = {"On this page": here, "Anywhere": self.actions()}
+            buttons = [each for each in parts if isinstance(each, Button)]
+            groups = {"On this page": [*buttons, *here], "Anywhere": [*self.actions()]}
             KeysDialog(self, groups, "Ctrl+Z takes the Undo that a message offers.").open()
 
     def _show_project(self, name: str) -> None:

@@ -48,6 +48,10 @@ class Button(QPushButton):
             tip = f"{tip or text} ({keys})"
         self.setToolTip(tooltip(tip or (text if self._icon_only else "")))
 
+    @property
+    def keys(self) -> QKeySequence:
+        return self._keys
+
     def set_icon(self, name: str) -> None:
         self._icon = name
         if name:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from owl_desktop.gui.theme import SMALL, Tone
+from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import STRETCH, column, row
@@ -14,7 +15,7 @@ from owl_desktop.gui.widgets.layout import STRETCH, column, row
 
 class KeysDialog(Dialog):
     def __init__(
-        self, parent: QWidget, groups: Mapping[str, Iterable[QAction]], hint: str = ""
+        self, parent: QWidget, groups: Mapping[str, Iterable[QAction | Button]], hint: str = ""
     ) -> None:
         super().__init__(parent, "Keys", width=300 * len(groups))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -28,17 +29,19 @@ class KeysDialog(Dialog):
             self.body.addWidget(Label(hint, Tone.MUTED))
 
 
-def _table(actions: Iterable[QAction]) -> QGridLayout:
+def _table(actions: Iterable[QAction | Button]) -> QGridLayout:
     table = QGridLayout()
     table.setHorizontalSpacing(12)
     table.setVerticalSpacing(7)
     table.setColumnStretch(1, 1)
-    usable = dict.fromkeys(
-        (each.shortcut().toString(QKeySequence.SequenceFormat.NativeText), each.text())
-        for each in actions
-        if each.isEnabled() and not each.shortcut().isEmpty()
-    )
-    for number, (keys, text) in enumerate(usable):
+    usable = dict.fromkeys(_entry(each) for each in actions if each.isEnabled())
+    for number, (keys, text) in enumerate(entry for entry in usable if entry[0]):
         table.addWidget(Label(keys, Tone.ACCENT, scale=SMALL, bold=True), number, 0)
         table.addWidget(Label(text), number, 1)
     return table
+
+
+def _entry(part: QAction | Button) -> tuple[str, str]:
+    keys = part.keys if isinstance(part, Button) else part.shortcut()
+    text = part.accessibleName() if isinstance(part, Button) else part.text()
+    return keys.toString(QKeySequence.SequenceFormat.NativeText), text
