@@ -57,7 +57,7 @@ def test_during_a_try_on_a_newer_base_it_is_tried_again(site, killer):
     killer.kill(site.app, seconds)
     site.start_app("--headless")
     wait_until(lambda: site.job(job_id).state == "review", lambda: site.job(job_id))
-    assert site.client.send(GetStatus()).activity == "waiting"
+    wait_until(lambda: site.client.send(GetStatus()).activity == "waiting", "its rehearsal to end")
     assert git(site.repository, "rev-parse", blocked.branch) == blocked.changes.commit
     job = site.client.send(AcceptJob(job_id, Delivery.MERGE))
     assert (job.ttl, job.runs) == (blocked.ttl, blocked.runs)

@@ -218,8 +218,10 @@ class MainWindow(LiveWidget):
             parts = [each for each in (page, *page.findChildren(QWidget)) if each.isVisible()]
             here = [each for part in parts for each in part.actions()]
             buttons = [each for each in parts if isinstance(each, Button)]
-            groups = {"On this page": [*buttons, *here], "Anywhere": [*self.actions()]}
-            KeysDialog(self, groups, "Ctrl+Z takes the Undo that a message offers.").open()
+            hint = "Ctrl+Z takes the Undo that a message offers."
+            KeysDialog(
+                self, {"This page": [*buttons, *here], "Anywhere": self.actions()}, hint
+            ).open()
 
     def _show_project(self, name: str) -> None:
         self.show_page(PageName.PROJECTS)
