@@ -61,6 +61,8 @@ class Assignment(Record, frozen=True, kw_only=True):
     role: Role = Role.WORK
     form: Form | None = None  # with one, the Agent only reads, and answers in `Progress.answer`
     own_words: tuple[str, ...] = ()  # the user's parts of the prompt; only they may name a file
+    is_recorded: bool = False  # the tool should keep the conversation, for resuming
+    resumes: str | None = None  # the id of a conversation of Owl's own, to go on in
     private: tuple[Path, ...] = ()  # Owl's own files, to hide with the well-known secrets
     attached: tuple[Attached, ...] = ()
 

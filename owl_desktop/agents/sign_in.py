@@ -1,10 +1,12 @@
 """Builds an environment in which a tool can act only as the Account that was meant."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from owl_desktop.agents.driver import Assignment, Identity
+from owl_desktop.agents.files import tool_folder
 from owl_desktop.core import remedies
 from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.errors import OwlError
@@ -57,6 +59,17 @@ class Variables(Record, frozen=True, kw_only=True):
 
     def for_agent(self, assignment: Assignment) -> dict[str, str]:
         return self.signed_in(assignment.identity, assignment.project.env) | assignment.git_env
+
+    def by_hand(
+        self, identity: Identity, project_env: Mapping[str, str], tool: str, folder: str
+    ) -> dict[str, str]:
+        """Without the defaults, which are for the night. The tool's own folder is to be that."""
+        env = replace(self, defaults={}).signed_in(identity, project_env)
+        # Naming the usual folder is not the same as naming none: Claude Code's state moves with it.
+        if self.home and tool_folder(env, tool) != Path(folder):
+            env.pop(self.home, None)
+            env |= {} if tool_folder(env, tool) == Path(folder) else {self.home: folder}
+        return env
 
     def for_logout(self, identity: Identity) -> dict[str, str]:
         """Names the Account's own folder, however it signs in now."""

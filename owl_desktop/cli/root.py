@@ -15,6 +15,7 @@ from owl_desktop.cli.terminal.output import prepare_streams
 _SECTIONS = {
     "Every day": {
         "add": "add",
+        "conversations": "conversations",
         "status": "status",
         "goodnight": "goodnight",
         "report": "report",
@@ -36,6 +37,7 @@ _SECTIONS = {
         "account": "account",
         "project": "project",
         "config": "config",
+        "integrate": "conversations",
         "doctor": "upkeep",
         "gc": "upkeep",
         "completion": "completion",

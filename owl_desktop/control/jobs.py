@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import UNSET, UnsetType
 
 from owl_desktop.control.command import Command, Query
+from owl_desktop.control.conversations import HandoverOptions, HandoverView, RunConversationView
 from owl_desktop.control.opinions import OpinionView
 from owl_desktop.core import errors
 from owl_desktop.core.actions import Action
@@ -59,6 +60,7 @@ class RunView(Record, frozen=True, kw_only=True):
     remedy: Remedy | None = None  # frees those ports
     given: tuple[Item, ...] = ()  # to its Agent, or left out
     undone: bool = False  # it was to mend a reviewer's findings, and the Job does not have its work
+    conversation: RunConversationView | None = None
 
 
 class InspectionView(Record, frozen=True, kw_only=True):
@@ -149,6 +151,8 @@ class JobView(Record, frozen=True, kw_only=True):
     drafts: int = 0  # comments that are not sent yet
     review: bool = True  # it gets a second opinion, if its Project has a reviewer
     opinion: OpinionView | None = None
+    handover: HandoverView | None = None
+    talking: bool = False  # the user has its conversation open in a terminal
 
     @property
     def has_changes(self) -> bool:
@@ -231,6 +235,7 @@ class AddJob(Command[JobDetail], frozen=True, kw_only=True):
     cwd: str | None = None
     options: JobOptions = JobOptions()
     attach: tuple[str, ...] = ()  # absolute paths
+    handover: HandoverOptions | None = None
 
 
 class EditJob(Command[JobDetail], frozen=True, kw_only=True):

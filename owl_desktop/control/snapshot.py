@@ -7,6 +7,7 @@ from functools import cached_property
 
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
+from owl_desktop.control.conversations import HandoverView, RunConversationView
 from owl_desktop.control.jobs import (
     AttachmentView,
     ChangesView,
@@ -52,6 +53,7 @@ class Snapshot:
         self.problems = problems
         self.paths = paths
         self.review_edits = review_edits  # counts edits to comments and marks, which no Job shows
+        self.skill_edits = 0  # counts the uses of `owl integrate`
 
     @cached_property
     def headline(self) -> Headline:
@@ -140,6 +142,8 @@ class Snapshot:
             drafts=job.drafts,
             review=job.wants_review,
             opinion=opinion_view(job, self.plan),
+            handover=HandoverView.of(job.handover),
+            talking=bool(world.mode.talks and world.mode.talk_in(job.id)),
             unmerge_with=taken_off_with(job),
             verdict=verdict_of(evidence),
             evidence=evidence,
@@ -171,6 +175,7 @@ class Snapshot:
             log=str(self.paths.agent_log(run.job_id, run.number)),
             briefing=str(self.paths.briefing(run.job_id, run.number)),
             ports=ports,
+            conversation=RunConversationView.of(run.conversation),
             remedy=remedies.stop_job(run.job_id) if ports else None,
             given=run.given,
             undone=ending.mending and ending.cause is not Cause.PASSED,

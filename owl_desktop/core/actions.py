@@ -15,6 +15,7 @@ from owl_desktop.core.jobs import (
     JobState,
 )
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
+from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.units import describe_duration
 from owl_desktop.core.world import World
@@ -36,6 +37,7 @@ class Action(StrEnum):
     RESTORE = "restore"
     REOPEN = "reopen"  # returns an accepted Job to review
     FREE = "free"  # removes the worktree that an accepted Job was left with
+    TALK = "talk"  # resumes its conversation by hand
 
 
 STATES: Mapping[Action, Collection[JobState]] = {
@@ -54,8 +56,13 @@ STATES: Mapping[Action, Collection[JobState]] = {
     Action.RESTORE: (JobState.CANCELLED,),
     Action.REOPEN: (JobState.DONE,),
     Action.FREE: (JobState.DONE,),
+    Action.TALK: UNFINISHED - {JobState.ACTIVE},
 }
-_VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept"}
+_VERBS = {Action.MERGE: "accept", Action.PULL_REQUEST: "accept", Action.TALK: "take back"}
+# The others leave the worktree where it is, and start no Agent in it.
+_BARRED_BY_TALK = frozenset(
+    {Action.START, Action.ACCEPT, Action.MERGE, Action.PULL_REQUEST, Action.DROP, Action.TALK}
+)
 
 
 def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
@@ -65,13 +72,13 @@ def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
 
 def is_allowed(action: Action, job: Job, world: World) -> bool:
     is_in_state = job.state in STATES[action] or _stops_inspection(action, job, world)
-    return is_in_state and not _obstacle(action, job, world)
+    return is_in_state and not (_talk_obstacle(action, job, world) or _obstacle(action, job, world))
 
 
 def require_allowed(action: Action, job: Job, world: World) -> None:
     if not _stops_inspection(action, job, world):
         require_state_for(action, job)
-    if obstacle := _obstacle(action, job, world):
+    if obstacle := _talk_obstacle(action, job, world) or _obstacle(action, job, world):
         raise obstacle
 
 
@@ -96,7 +103,18 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
     )
     if job.state is JobState.EXHAUSTED and verb in (Action.START, Action.RETRY, Action.REORDER):
         raise OwlError(message, remedy=remedies.extend_job(job.id))
+    if job.state is JobState.ACTIVE and verb == _VERBS[Action.TALK]:
+        raise OwlError(message, remedy=remedies.stop_job(job.id))
     raise OwlError(message)
+
+
+def _talk_obstacle(action: Action, job: Job, world: World) -> OwlError | None:
+    if world.mode.talks and action in _BARRED_BY_TALK and world.mode.talk_in(job.id):
+        message = f"You have the conversation of #{job.id} open in a terminal. Close that first."
+        return OwlError(message, code=ReasonCode.TALKING)
+    if action is Action.TALK and not job.has_conversation:
+        return OwlError(f"#{job.id} has no conversation. A Run of Claude Code or Codex makes one.")
+    return None
 
 
 def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
@@ -104,9 +122,14 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
     match action:
         case Action.CHECK if job.workspace is None:
             return OwlError(f"#{job.id} never had a branch, so there is nothing to check.")
-        case Action.CHECK | Action.REVIEW | Action.ACCEPT | Action.MERGE | Action.PULL_REQUEST if (
-            _is_being_checked(job, world)
-        ):
+        case (
+            Action.CHECK
+            | Action.REVIEW
+            | Action.ACCEPT
+            | Action.MERGE
+            | Action.PULL_REQUEST
+            | Action.TALK
+        ) if _is_being_checked(job, world):
             message = f"Owl is checking #{job.id}. Wait for the result, or stop the check."
             return OwlError(message, remedy=remedies.stop_job(job.id))
         case Action.REVIEW:

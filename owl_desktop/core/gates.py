@@ -55,9 +55,8 @@ class Gates:
         return max(job.ready_at, hold.until) if hold else job.ready_at
 
     def is_open(self, job: Job) -> bool:
-        return not (
-            self.awaited_parent(job) or self.ready_at(job) > self._now or self.shared_reasons(job)
-        )
+        is_held = self.awaited_parent(job) or self._world.mode.talk_in(job.id)
+        return not (is_held or self.ready_at(job) > self._now or self.shared_reasons(job))
 
     def reason(self, job: Job) -> Reason | None:
         """Why the queue does not start this Job."""
@@ -135,6 +134,9 @@ class Gates:
         return describe_time(moment, self._now, self._world.zone)
 
     def own_reasons(self, job: Job) -> Iterator[Reason]:
+        if self._world.mode.talk_in(job.id):
+            text = "You have its conversation open in a terminal; it can start once you close that"
+            yield Reason(ReasonCode.TALKING, text)
         if job.manual:
             text = "In the Backlog: it starts only when you start it"
             yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))

@@ -24,7 +24,12 @@ from owl_desktop.core.units import describe_duration, describe_time
 
 _JOBS_CONSULTED = 200
 _DUE_NAMED = 5
-_OWN_REASONS = (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF, ReasonCode.MODEL_LIMIT)
+_OWN_REASONS = (
+    ReasonCode.TALKING,
+    ReasonCode.WAITS_FOR_JOB,
+    ReasonCode.BACKOFF,
+    ReasonCode.MODEL_LIMIT,
+)
 
 
 class Activity(StrEnum):

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.attachments import Attachment
+from owl_desktop.core.conversations.records import Handover
 from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.landing.records import Landed, Rehearsed
 from owl_desktop.core.opinions.records import Mend, Opinion
@@ -130,6 +131,8 @@ class Job(Record, frozen=True, kw_only=True):
     mend: Mend | None = None
     drafts: int = 0  # comments that are not sent yet
     attachments: tuple[Attachment, ...] = ()
+    has_conversation: bool = False  # one of its Runs has, and Owl has not deleted it
+    handover: Handover | None = None
     expired: bool = False  # finished so long ago that its hidden refs were deleted
     added_at: float = 0
     changed_at: float = 0  # when its state last changed

@@ -41,6 +41,7 @@ MAX_POINT_CHARS = 1_000
 MAX_REVIEWED_DIFF_CHARS = 200_000  # that a reviewer's prompt quotes
 MAX_REVIEW_NOTES_CHARS = 20_000
 MAX_REVIEW_INTERRUPTIONS = 5  # on one commit, before Owl gives up on an opinion
+MAX_CONVERSATION_BYTES = 500 * MIB  # of one that is handed over
 MAX_DRAFTS = 200  # comments on one Job that are not sent yet
 MAX_COMMENT_CHARS = 10_000
 MAX_COMMENTED_LINES = 200

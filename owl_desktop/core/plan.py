@@ -275,6 +275,8 @@ def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
                 result.work_ahead = _clears_tonight(result, job)
         elif result.world.inspection_of(job.id):
             continue  # it was sent back to the queue, and its Inspection is ending
+        elif result.world.mode.talks and result.world.mode.talk_in(job.id):
+            continue
         elif not _offer_slot(result, job, queue):
             refused.add(line_of(job))
         elif result.slots.all_taken:
@@ -336,7 +338,8 @@ def _overtaken(result: Plan, job: Job, queue: Sequence[Job]) -> int | None:
     for older in candidates(queue, world.jobs, refused):
         if older is job:
             break
-        if result.gates.ready_at(older) > result.now or line_of(older) == line_of(job):
+        is_held = result.gates.ready_at(older) > result.now or world.mode.talk_in(older.id)
+        if is_held or line_of(older) == line_of(job):
             continue
         is_candidate = not world.is_focused(older) and result.gates.is_open(older)
         if is_candidate and not result.slots.binding_cap(older):

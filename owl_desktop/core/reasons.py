@@ -7,6 +7,7 @@ from owl_desktop.core.remedy import Remedy
 class ReasonCode(StrEnum):
     """Why a pending Job is not starting. Where several apply, the first is the one given."""
 
+    TALKING = "talking"
     MANUAL = "manual"
     WAITS_FOR_JOB = "waits_for_job"
     BACKOFF = "backoff"

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from owl_desktop.core.conversations.records import RunConversation
 from owl_desktop.core.evidence.findings import Findings
 from owl_desktop.core.kit import Item
 from owl_desktop.core.landing.records import Rehearsed
@@ -186,6 +187,7 @@ class Run(Execution, frozen=True, kw_only=True):
     account_id: int
     number: int  # from 1, within its Job
     given: tuple[Item, ...] = ()  # to its Agent
+    conversation: RunConversation | None = None
 
 
 def with_result(stages: tuple[StageResult, ...], result: StageResult) -> tuple[StageResult, ...]:

@@ -5,6 +5,7 @@ from datetime import UTC, tzinfo
 
 from owl_desktop.core.accounts import Account, AccountStatus
 from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.conversations.records import Talk
 from owl_desktop.core.inspections.records import Inspection, TryNewBase
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.machine import Machine
@@ -33,6 +34,10 @@ class Mode(Record, frozen=True, kw_only=True):
     shifts: tuple[Shift, ...] = ()
     after_short_break: bool = False  # the user's return ended a Run that had hardly begun
     inspected: tuple[int, ...] = ()  # the Projects that Owl inspected by itself since the last Run
+    talks: tuple[Talk, ...] = ()
+
+    def talk_in(self, job_id: int) -> Talk | None:
+        return next((each for each in self.talks if each.job_id == job_id), None)
 
 
 class World(Record, frozen=True, kw_only=True):

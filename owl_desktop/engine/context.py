@@ -40,6 +40,7 @@ class Context(BaseContext):
         self.runs = RunControl(self, self.health)
         self.trials = Trials()
         self.review_edits = 0
+        self.skill_edits = 0
 
     def world(self, *, lasting: bool = False) -> World:
         """Unless `lasting`, it shares the ledger's Jobs, and is good only until they change."""
@@ -67,7 +68,9 @@ class Context(BaseContext):
     def _snapshot(self, decided: Plan) -> Snapshot:
         errors = (self.live_settings.problem, self.steps.save_failure)
         problems = tuple(str(error) for error in errors if error)
-        return Snapshot(decided, self.paths, problems, self.review_edits)
+        snapshot = Snapshot(decided, self.paths, problems, self.review_edits)
+        snapshot.skill_edits = self.skill_edits
+        return snapshot
 
     def detail(self, job_id: int) -> JobDetail:
         snapshot, store = self.glance(), self.store

@@ -39,6 +39,7 @@ _PHASES = {
     Phase.CHECKS: "Checking",
 }
 _REASONS = {
+    ReasonCode.TALKING: Badge("With you"),
     ReasonCode.PROJECT_MISSING: Badge("Project missing", Tone.DANGER),
     ReasonCode.PROJECT_HELD: Badge("Project on hold", Tone.DANGER),
     ReasonCode.AGENT_MISSING: Badge("Agent missing", Tone.DANGER),
@@ -80,6 +81,8 @@ def status_of(job: JobView, snapshot: Snapshot) -> Status:
         return _of_run(job, job.run)
     if job.inspection:
         return inspection_status(job.inspection)
+    if job.talking and not job.reason:
+        return Status(_REASONS[ReasonCode.TALKING], "You have its conversation open in a terminal")
     if job.reason and job.reason.code is ReasonCode.MANUAL:
         added = when(job.added_at, snapshot)
         return Status(Badge("Manual"), first_line(job.detail) or f"Added {added}")

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from owl_desktop.core.accounts import Account, Billing, Reading
+from owl_desktop.core.conversations.records import RunConversation
 from owl_desktop.core.evidence.findings import Finding
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import Job
@@ -72,6 +73,7 @@ class RunOrder(Record, frozen=True, kw_only=True):
     host_notes: tuple[str, ...] = ()  # from its pull request, where anyone may write
     comments: tuple[Comment, ...] = ()  # those that no Run has answered yet
     earlier: tuple[Ending, ...] = ()  # how the Job's earlier Runs ended, oldest first
+    earlier_runs: tuple[Run, ...] = ()  # the same Runs, with their conversations
     inspected: tuple[Ending, ...] = ()  # its Inspections since a Run last got through the checks
     parent: Parent | None = None
     clash: Finding | None = None  # what its last rehearsal found
@@ -115,6 +117,10 @@ class StageFinished(Record, frozen=True):
     result: StageResult
 
 
+class ConversationBegan(Record, frozen=True):
+    conversation: RunConversation | None  # None for one that could not be loaded, and is deleted
+
+
 class UsageSeen(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     usd: float | None = None  # the Run's cost so far
@@ -142,6 +148,7 @@ RunEvent = (
     | ProcessesStarted
     | PhaseBegan
     | StageFinished
+    | ConversationBegan
     | UsageSeen
     | KitGiven
     | PortsHeld

@@ -201,6 +201,8 @@ class _Telling:
         return tuple(Leftover(code, text, tuple(names)) for (code, text), names in groups.items())
 
     def _own_reason(self, job: Job, last_plan: Plan) -> tuple[str, str] | None:
+        if last_plan.world.mode.talk_in(job.id):
+            return ReasonCode.TALKING, "You have its conversation open in a terminal"
         if job.waits_for_parent and (parent := last_plan.gates.awaited_parent(job)):
             fate = "does not finish" if parent.holds_position else "is not in the queue"
             return ReasonCode.WAITS_FOR_JOB, f"Comes after a Job that {fate}"

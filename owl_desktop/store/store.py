@@ -262,6 +262,11 @@ class Store:
         has_some = func.json_array_length(jobs.c.attachments) > 0
         return self._records(Job, select(jobs).where(is_kept, has_some))
 
+    def jobs_with_conversations(self) -> list[Job]:
+        """Or with anything else that was handed over."""
+        query = select(jobs).where(jobs.c.has_conversation | jobs.c.handover.is_not(None))
+        return self._records(Job, query)
+
     def job_with_key(self, project_id: int, key: str) -> Job | None:
         query = select(jobs).where(jobs.c.project_id == project_id, jobs.c.key == key)
         return next(iter(self._records(Job, query)), None)

@@ -17,6 +17,13 @@ def owl_argv(program: Path | None = None) -> list[str]:
     return [str(program or sys.executable), *module]
 
 
+def console_argv() -> list[str]:
+    """As `owl_argv`, for a terminal: the app may be a program that opens no console."""
+    program = Path(sys.executable)
+    stem = {"owl-app": "owl", "pythonw": "python"}.get(program.stem)
+    return owl_argv(program.with_stem(stem) if stem else program)
+
+
 def inherited() -> dict[str, str]:
     """Owl's own environment, without what a packaged Owl added to find its own libraries."""
     env = dict(os.environ)

@@ -10,6 +10,7 @@ from msgspec import inspect as types
 
 from owl_desktop.cli.views.review_view import FileMark
 from owl_desktop.control import accounts, app, automation, command, forecast, jobs, projects
+from owl_desktop.control.conversations import ConversationView, SkillView
 from owl_desktop.core import limits
 from owl_desktop.core.option_kinds import MAX_OPTION_CHARS
 from owl_desktop.core.review.records import PlacedComment
@@ -22,7 +23,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 
 _PRINTED = (
     *(jobs.JobView, jobs.JobDetail, FileDiff, jobs.ImportView, app.Status, app.Report),
-    *(PlacedComment, FileMark),
+    *(PlacedComment, FileMark, ConversationView, SkillView),
     *(accounts.AccountView, projects.ProjectView, projects.Suggestion, projects.Trial),
     *(automation.RuleView, automation.RoutineView, app.SettingView, app.Finding, app.Collected),
     *(forecast.Forecast, command.Done),
@@ -151,6 +152,7 @@ def _limits():
         ("A file to import", size(limits.MAX_IMPORT_BYTES), "Refused"),
         ("Items in a list to import", f"{limits.MAX_UNFINISHED_JOBS:,}", "Refused"),
         ("Unfinished Jobs", f"{limits.MAX_UNFINISHED_JOBS:,}", "No more are added"),
+        ("A conversation to hand over", size(limits.MAX_CONVERSATION_BYTES), "Refused"),
         ("A TTL", f"{limits.MAX_TTL:,}", "Refused"),
         ("Retries", f"{limits.MAX_RETRIES:,}", "Refused"),
         ("Runs at once", f"{limits.MAX_PARALLEL}", "Refused"),

@@ -101,7 +101,7 @@ def test_every_promised_command_has_its_flags():
 
 def test_every_command_that_reports_or_creates_takes_json():
     without = {name for name, flags in flags_by_command().items() if "--json" not in flags}
-    assert without == {"app", "completion"}
+    assert without == {"app", "completion", "jobs talk"}
 
 
 def test_the_settings_have_their_promised_defaults(bare):

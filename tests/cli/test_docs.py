@@ -15,7 +15,9 @@ def test_the_reference_matches_the_real_commands_records_settings_and_limits():
 
 
 @pytest.mark.parametrize(
-    "page", [PAGE, AUTOMATION, PAGE.with_name("reviewing.md")], ids=lambda page: page.name
+    "page",
+    [PAGE, AUTOMATION, *map(PAGE.with_name, ["reviewing.md", "conversations.md"])],
+    ids=lambda page: page.name,
 )
 def test_owl_accepts_every_command_in_the_examples(page):
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)

@@ -44,6 +44,7 @@ def obstacles(state, each):
     is_idle = is_away and idle_minutes >= (30 if state.mode.after_short_break else 10)
     reviews = [one for one in state.jobs.values() if one.state is JobState.REVIEW]
     applies = {
+        "talking": any(talk.job_id == each.id for talk in state.mode.talks),
         "manual": each.manual,
         "waits_for_job": parent and parent.state is not JobState.REVIEW,
         "backoff": each.ready_at > NOW,

@@ -3,6 +3,7 @@
 import pytest
 
 from owl_desktop.core.accounts import Billing, FaultKind, Hold, ModelHold, Tool
+from owl_desktop.core.conversations.records import Talk
 from owl_desktop.core.daily import Hours
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import JobState
@@ -31,6 +32,10 @@ from tests.support.worlds import (
 
 # In the order of precedence: what each reason says, and when it lifts by itself.
 REASONS = {
+    "talking": (
+        "You have its conversation open in a terminal; it can start once you close that",
+        None,
+    ),
     "manual": ("In the Backlog: it starts only when you start it", None),
     "waits_for_job": ("Starts after #2 reaches review; that Job is blocked", None),
     "backoff": ("The check failed; retry 1 of 2 at 23:04", "23:04"),
@@ -134,7 +139,9 @@ def world_with(*obstacles, shifts=()):
             max_parallel=given("global_cap", 1, 2),
         ),
         free_bytes=given("low_disk", 1_500_000_000, 2_000_000_000),
-        mode=Mode(paused="paused" in obstacles, shifts=shifts),
+        mode=Mode(
+            paused="paused" in obstacles, shifts=shifts, talks=given("talking", (Talk(1, ()),), ())
+        ),
         serving="app_stopped" not in obstacles,
         machine=Machine(
             presence=given("idle_unknown", Presence.UNKNOWN, here),

@@ -231,6 +231,13 @@ STORY = [
     ),
     Step("Projects Alt+3", "rule remove 1", click("Remove rule", {}), "No rules"),
     Step("Settings", "config set grace 7m", set_grace, "\n7m\n"),
+    Step("Settings Alt+6", "integrate claude", click("Add to Claude Code"), "Remove from Claude"),
+    Step(
+        "Settings Alt+6",
+        "integrate claude --remove",
+        click("Remove from Claude Code"),
+        "Add to Claude",
+    ),
     Step("Queue", f"add '{WORK}' --project shop", new_job(prompt=WORK), f"{WORK}\n#1"),
     Step("Queue", "import {home}/tasks.md --project shop", import_tasks, "sleep 600\n#2"),
     Step("Queue", "queue reorder 2 1", move_last_up, "1st | sleep 600"),

@@ -20,6 +20,15 @@ from owl_desktop.core.accounts import (
 )
 from owl_desktop.core.attachments import Attachment
 from owl_desktop.core.automation import Routine, Rule
+from owl_desktop.core.conversations.records import (
+    Beginning,
+    Conversation,
+    Handover,
+    ProcessId,
+    RunConversation,
+    Talk,
+    Uncommitted,
+)
 from owl_desktop.core.evidence.findings import Code, Finding, Findings, Names
 from owl_desktop.core.history import Event, SpellKind
 from owl_desktop.core.inspections.records import AskReviewer, CheckWork, Inspection, TryNewBase
@@ -73,6 +82,15 @@ _OPINION = Opinion(
     left_out=1,
     last_id=1,
 )
+_CONVERSATION = Conversation(driver="claude", id="0a1b", folder="/example/conversations")
+_HANDOVER = Handover(
+    conversation=_CONVERSATION,
+    title="Où",
+    uncommitted=Uncommitted(ref="refs/owl/handed-over-0a1b", fork="a" * 40, head="b" * 40, files=2),
+    left_out=("big",),
+    taken_back=_CONVERSATION,
+    taken_after_run=1,
+)
 _STAGES = (StageResult("agent", "", '{"summary":"Summary"}'),)
 
 
@@ -97,9 +115,11 @@ def write_sample(path):
             store.end_spell(kind, THEN + 60)
         store.begin_spell(SpellKind.PAUSED, THEN + 120)
         store.add_receipt("request", THEN, b'{"message":"Resumed."}')
+        talks = (Talk(3, (ProcessId(2**30, 1.5),)),)
         shifts = (Shift(1, THEN, until_empty=True), Shift(None, THEN))
         store.set_singleton(
-            "mode", Mode(paused=True, shifts=shifts, after_short_break=True, inspected=(1,))
+            "mode",
+            Mode(paused=True, shifts=shifts, after_short_break=True, inspected=(1,), talks=talks),
         )
         store.set_singleton("last_good_settings", {"idle_after": "5m"})
     return path
@@ -197,6 +217,8 @@ def _add_job(store, state):
         wants_review=number != 1,
         opinion=_OPINION,
         mend=Mend.PASSED,
+        has_conversation=number == 1,
+        handover=_HANDOVER if number == 1 else None,
         drafts=int(number == 4),
         attachments=(Attachment("a.png", "0a1b/a.png", 7, "image/png"),) * (number == 1),
         questions=("Which database?",) if number == 1 else None,
@@ -222,6 +244,7 @@ def _add_runs(store):
                 number=number,
                 launch=list(Launch)[number % len(Launch)],
                 phase=list(Phase)[number % len(Phase)],
+                conversation=RunConversation(_CONVERSATION, list(Beginning)[number % 5], "2c3d"),
                 ended_at=THEN + number,
                 ending=replace(
                     ending, cause=cause, resets_at=THEN, worked_seconds=number, stages=_STAGES

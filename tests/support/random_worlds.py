@@ -4,6 +4,7 @@ from datetime import time
 from random import Random
 
 from owl_desktop.core.accounts import Billing, FaultKind, Hold, ModelHold, Reading, Tool, Window
+from owl_desktop.core.conversations.records import Talk
 from owl_desktop.core.daily import Hours
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.machine import Machine, Presence
@@ -94,6 +95,7 @@ class Dice(Random):
                 paused=self.rarely(),
                 shifts=(shift,) if self.random() < 0.3 else (),
                 after_short_break=self.rarely(),
+                talks=(Talk(self.randint(1, 12), ()),) if self.rarely() else (),
             ),
             machine=Machine(
                 presence=self.rarely(Presence.UNKNOWN, self.rarely(Presence.HERE, Presence.AWAY)),

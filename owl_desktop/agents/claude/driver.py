@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -47,9 +47,10 @@ _VARIABLES = Variables(
         "DISABLE_AUTOUPDATER": "1",
     },
 )
+_UNRECORDED = "--no-session-persistence"
 # With no setting sources, a repository cannot start programs or send the token elsewhere.
 _UNATTENDED = (
-    *("--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
+    *("--print", "--output-format=stream-json", "--verbose", _UNRECORDED),
     *("--setting-sources=", "--strict-mcp-config"),
     *("--permission-mode=acceptEdits", "--permission-prompts=none"),
 )
@@ -65,6 +66,7 @@ _OTHER_INSTRUCTIONS = (
 class ClaudeDriver:
     name = _PROGRAM.name
     title = _PROGRAM.title
+    program, variables = _PROGRAM, _VARIABLES
     sign_ins = tuple(SignIn)
     efforts: tuple[str, ...] = user_settings.EFFORTS
     models = ("opus", "sonnet", "haiku")  # names that always mean the newest of each
@@ -139,7 +141,7 @@ class ClaudeDriver:
         scratch = assignment.scratch
         argv = (
             str(_PROGRAM.locate(assignment.identity.account)),
-            *_UNATTENDED,
+            *_recording(_UNATTENDED, assignment),
             *kit.options,
             *message.options,
             *_files(scratch, settings, instructions, *assignment.folders),
@@ -195,6 +197,13 @@ def _files(scratch: Path, settings: object, instructions: str, *folders: Path) -
         f"--append-system-prompt-file={_write(scratch / 'instructions.md', instructions)}",
         *(f"--add-dir={folder}" for folder in folders),
     ]
+
+
+def _recording(options: Sequence[str], assignment: Assignment) -> list[str]:
+    kept = [each for each in options if each != _UNRECORDED or not assignment.is_recorded]
+    # Without the second, the conversation would keep the system prompt that it began with.
+    resuming = [f"--resume={assignment.resumes}", "--system-prompt-snapshot=off"]
+    return kept + resuming if assignment.resumes else kept
 
 
 def _choices(model: str | None, effort: str | None, budget: float | None) -> list[str]:

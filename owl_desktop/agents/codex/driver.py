@@ -46,6 +46,7 @@ _NETWORK_NOTICES_THAT_END_A_RUN = 3
 class CodexDriver:
     name = _PROGRAM.name
     title = _PROGRAM.title
+    program, variables = _PROGRAM, _VARIABLES
     sign_ins = tuple(SignIn)
     efforts: tuple[str, ...] = ("minimal", "low", "medium", "high", "xhigh", "max", "ultra")
     credential_variables = _VARIABLES.credentials

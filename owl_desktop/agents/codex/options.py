@@ -96,13 +96,22 @@ def for_agent(
         schema.write_text(json.dumps(assignment.form.schema))
         flags.append(f"--output-schema={schema}")
         config["mcp_servers"] = {n: {"enabled": False} for n, _ in user.own["mcp_servers"].items()}
-    return [*_EXEC, *kit.flags, *rules, *flags, *_overrides(config), "-"]
+    resuming = ["resume", assignment.resumes] if assignment.resumes else []
+    return [*_EXEC, *kit.flags, *rules, *flags, *_overrides(config), *resuming, "-"]
+
+
+def for_gateway(account: Account) -> list[str]:
+    return _overrides(_gateway(account))
 
 
 def _common(account: Account) -> dict[str, object]:
+    return _UNATTENDED | _gateway(account)
+
+
+def _gateway(account: Account) -> dict[str, object]:
     # Codex no longer reads this variable, and would send a gateway's key to OpenAI.
     base_url = account.env.get("OPENAI_BASE_URL")
-    return _UNATTENDED | ({"openai_base_url": base_url} if base_url else {})
+    return {"openai_base_url": base_url} if base_url else {}
 
 
 def _flags(**values: str | None) -> list[str]:

@@ -10,6 +10,7 @@ from owl_desktop.cli.commands.check import check
 from owl_desktop.cli.commands.land import merge_options, merge_with_progress, style_of
 from owl_desktop.cli.commands.reopen import reopen
 from owl_desktop.cli.commands.start import start_now
+from owl_desktop.cli.commands.talk import talk
 from owl_desktop.cli.connection import acknowledge, answer, send
 from owl_desktop.cli.params.inputs import read_prompt
 from owl_desktop.cli.params.job_options import PromptCommand, attach_option, job_options
@@ -79,6 +80,7 @@ jobs.add_command(check)
 jobs.add_command(opinion.ask_reviewer)
 jobs.add_command(opinion.finding)
 jobs.add_command(reopen)
+jobs.add_command(talk)
 jobs.add_command(review.comment)
 jobs.add_command(review.comments)
 jobs.add_command(review.mark)

@@ -120,6 +120,7 @@ def _show_facts(job: JobDetail) -> None:
             ("State", coloured(job.state)),
             ("Verdict", verdict(job) if job.verdict else None),
             ("Now", inspection_progress(job.inspection) if job.inspection else None),
+            ("Talk", "open in a terminal" if job.talking and not job.reason else None),
             ("Position", "the Backlog" if job.manual else str(job.position or "")),
             ("Waiting", job.reason.text if job.reason else None),
             remedy_of(job) if job.reason else None,  # that of a Run is below, with the Run
@@ -130,6 +131,7 @@ def _show_facts(job: JobDetail) -> None:
             ("Comments", f"{job.drafts:,} not sent yet" if job.drafts else None),
             ("Branch", job.branch),
             ("Base", job.base),
+            ("Handed over", job.handover.text if job.handover else None),
             ("Worktree", job.worktree),
             ("Kept files", job.kept),
             ("TTL", f"{job.ttl} of {counted(job.ttl_granted, 'Run')} left"),
@@ -162,6 +164,7 @@ def _show_run(run: RunView) -> None:
             ("Ended", when(run.ended_at) if run.ended_at else None),
             ("Worked", describe_duration(run.worked_seconds)),
             ("Used", ", ".join(use)),
+            ("Began with", run.conversation.text if run.conversation else None),
             ("Told", run.briefing if Path(run.briefing).exists() else None),
             ("Log", run.log if Path(run.log).exists() else None),
         ],

@@ -155,7 +155,7 @@ class _Judge:
             return "Runs at once"
         if code in (ReasonCode.PROJECT_MISSING, ReasonCode.PROJECT_HELD):
             return f"Project {self._world.projects[job.project_id].name}"
-        if code in (ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF):
+        if code in (ReasonCode.TALKING, ReasonCode.WAITS_FOR_JOB, ReasonCode.BACKOFF):
             return "Jobs"
         return account_subject(self._world.accounts[job.account_id].name)
 

@@ -30,7 +30,8 @@ def _on_new_bases(world: World) -> Iterator[Due]:
         goal, red = world.new_bases[job.id], job.red_base
         is_same_work = job.changes and job.changes.head == goal.head
         is_new = red and goal.base not in red.tried and not world.inspection_of(job.id)
-        if red and job.awaits_new_base and is_same_work and is_new:
+        is_in_use = world.mode.talk_in(job.id)
+        if red and job.awaits_new_base and is_same_work and is_new and not is_in_use:
             yield Due(goal, job.project_id, job.id, red.ready_at)
 
 

@@ -7,6 +7,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     decisions,
     evening,
     forecast,
+    handing_over,
     inspecting,
     kit,
     landing,
@@ -19,6 +20,7 @@ from owl_desktop.engine.handlers import (  # noqa: F401
     reopening,
     review,
     settings,
+    talking,
     working,
     writing,
 )

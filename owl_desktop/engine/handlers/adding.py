@@ -18,6 +18,7 @@ from owl_desktop.control.jobs import (
 )
 from owl_desktop.core import lifecycle, remedies
 from owl_desktop.core.actions import Action
+from owl_desktop.core.conversations.records import Handover
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobState, Policy
 from owl_desktop.core.limits import MAX_RETRIES, MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
@@ -28,6 +29,7 @@ from owl_desktop.engine import transitions
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.attaching import copies_of, with_attachments
+from owl_desktop.engine.handlers.handing_over import add_handed_over
 from owl_desktop.engine.handlers.kit import warning_about
 from owl_desktop.engine.handlers.registry import handler
 
@@ -36,6 +38,12 @@ _MAX_KEY_CHARS = 2000
 
 @handler
 async def add_job(ctx: Context, command: AddJob) -> JobDetail:
+    if command.handover:
+        return await add_handed_over(ctx, command, command.handover, partial(_add, ctx))
+    return await _add(ctx, command)
+
+
+async def _add(ctx: Context, command: AddJob, handover: Handover | None = None) -> JobDetail:
     prompt = inputs.checked_prompt(command.prompt)
     project = inputs.project_for(ctx, command.project, command.cwd)
     await _check_base(ctx, project, command.options)
@@ -47,6 +55,7 @@ async def add_job(ctx: Context, command: AddJob) -> JobDetail:
         return replace(ctx.detail(existing.id), existed=True)
     draft = _with_options(ctx, transitions.draft_job(ctx, project, prompt), command.options)
     draft = with_attachments(draft, files)
+    draft = replace(draft, handover=handover)
     _require_room(ctx)
     return replace(ctx.detail(transitions.add_job(ctx, draft, prompt).id), warning=warning)
 
@@ -130,6 +139,9 @@ def _editable(ctx: Context, job_id: int) -> Job:
 def _moved(job: Job, project: Project) -> Job:
     if project.id == job.project_id:
         return job
+    if job.handover:
+        message = f"#{job.id} was handed over from its Project's checkout, so it stays there."
+        raise OwlError(message, field="project")
     if job.last_run_number:
         message = f"#{job.id} has run already, so it stays in its Project. Add a new Job instead."
         raise OwlError(message, field="project")

@@ -150,7 +150,7 @@ async def _deliver(ctx: Context, job: Job, delivery: Delivery) -> Delivered:
 @handler
 async def drop_job(ctx: Context, command: DropJob) -> JobDetail:
     with ctx.holding(command.id) as job:
-        change_job(ctx, lifecycle.drop(job), "Dropped")
+        change_job(ctx, lifecycle.drop(ctx.require(Action.DROP, job)), "Dropped")
         if run := ctx.ledger.execution_of(job.id):
             await ctx.runs.stop_and_wait(run, Stop(Cause.REMOVED, "The Job was dropped"))
         return await free_after_decision(ctx, job.id)

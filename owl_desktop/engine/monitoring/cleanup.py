@@ -13,6 +13,7 @@ from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.engine.archive import archive
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
+from owl_desktop.engine.monitoring.conversations import delete_conversations
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.runs.workshop import Work
 from owl_desktop.store import attachments
@@ -100,6 +101,7 @@ async def collect(ctx: BaseContext) -> Collected:
     await _sweep_attachments(ctx)
     old_jobs = store.finished_before(now - ctx.settings.keep_logs)
     await archive(ctx, old_jobs)
+    problems += await delete_conversations(ctx, old_jobs)
     return Collected(
         worktrees=sum(freed for freed, _ in tidied),
         expired=sum(expired for _, expired in tidied),

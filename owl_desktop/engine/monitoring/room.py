@@ -38,6 +38,8 @@ class Room:
     async def _give_up(self, job: Job) -> bool:
         ctx, work = self._ctx, work_of(self._ctx, job)
         is_in_use = job.state is not JobState.REVIEW or ctx.ledger.execution_of(job.id)
+        if ctx.ledger.mode.talk_in(job.id):
+            return False
         if not work or work.workspace.freed or is_in_use or (job.id, job.changed_at) in self._tried:
             return False
         with ctx.holding(job.id):

@@ -18,6 +18,7 @@ from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.monitoring import cleanup
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.monitoring.room import Room
+from owl_desktop.engine.monitoring.talks import end_finished_talks
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.git.repo import git_folder
 from owl_desktop.runs.workshop import Workshop
@@ -75,6 +76,7 @@ class Survey:
     async def look_around(self) -> None:
         """Checks each Account's tool, each Project's repository, the free space and red bases."""
         ctx, ledger, workshop = self._ctx, self._ctx.ledger, self._ctx.workshop
+        end_finished_talks(ctx)
         accounts, projects = ledger.live_accounts, ledger.live_projects
         tools, problems, sandboxes, self._free_bytes = await ctx.steps.elsewhere(
             lambda: (
@@ -118,7 +120,8 @@ class Survey:
         for work in works:
             standing = self._standings.get(work.job_id, Standing())
             job = lifecycle.accept_if_merged(ctx.ledger.job(work.job_id), work.changes, standing)
-            if job and not (ctx.is_busy(job.id) or ctx.ledger.execution_of(job.id)):
+            is_in_use = ctx.ledger.execution_of(work.job_id) or ctx.ledger.mode.talk_in(work.job_id)
+            if job and not (ctx.is_busy(job.id) or is_in_use):
                 change_job(ctx, job, job.detail if standing.landed else "Merged by hand")
                 ctx.steps.spawn(cleanup.tidy_job(ctx, job.id))
 

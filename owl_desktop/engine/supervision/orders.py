@@ -35,6 +35,7 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
         host_notes=tuple(store.host_notes(job.id).values())[-MAX_HOST_NOTES:],
         comments=unanswered(store.comments_of(job.id), store.reviews_of(job.id), runs),
         earlier=tuple(each.ending for each in runs if each.ending),
+        earlier_runs=tuple(each for each in runs if each.ending),
         inspected=tuple(
             each.ending for each in inspections if each.ending and each.id > last_checked
         ),

@@ -23,6 +23,7 @@ from owl_desktop.engine.steps import Mailbox
 from owl_desktop.engine.supervision.opinions import record_opinion
 from owl_desktop.engine.transitions import change_job, has_dropped_parent
 from owl_desktop.runs.orders import (
+    ConversationBegan,
     KitGiven,
     PhaseBegan,
     PortsHeld,
@@ -89,17 +90,27 @@ class RunRecorder:
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
             case UsageSeen() if run.account_id is not None:
                 self._count_usage(run, run.account_id, event)
-            case KitGiven(items) if isinstance(run, Run):
-                self._ledger.save_run(replace(run, given=items))
+            case KitGiven() | ConversationBegan() if isinstance(run, Run):
+                self._note_start(run, event)
             case PortsHeld(ports):
                 self._ports[run_id] = ports
                 self._ledger.save_run(replace(run, freeze=self.with_ports(run_id, run.freeze)))
             case RunEnded(ending):
                 self._ports.pop(run_id, None)
-                if isinstance(run, Run):
-                    self._end(run, ending)
-                else:
-                    self._end_inspection(run, ending)
+                self._end_either(run, ending)
+
+    def _note_start(self, run: Run, event: KitGiven | ConversationBegan) -> None:
+        if isinstance(event, KitGiven):
+            self._ledger.save_run(replace(run, given=event.items))
+        else:
+            self._ledger.save_run(replace(run, conversation=event.conversation))
+            change_job(self._ctx, replace(self._ledger.job(run.job_id), has_conversation=True))
+
+    def _end_either(self, run: Run | Inspection, ending: Ending) -> None:
+        if isinstance(run, Run):
+            self._end(run, ending)
+        else:
+            self._end_inspection(run, ending)
 
     def _begin_phase(self, run: Run | Inspection, phase: Phase) -> None:
         self._ledger.save_run(replace(run, phase=phase))

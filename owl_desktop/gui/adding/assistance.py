@@ -60,7 +60,8 @@ class Assistance(QObject):
         base = texts["base"].strip() or None
         self._ask(ListChoices(project.name, base), project, self._show_choices, Choices())
         self._ask(ListKit(project.name), project, self._show_commands, ())
-        paths = tuple(paths_in(texts["prompt"]))
+        comes_along = dialog.changes and dialog.changes.isChecked()
+        paths = () if comes_along else tuple(paths_in(texts["prompt"]))
         self._ask(FindUnseen(project.name, paths, base), project, dialog.show_unseen, Unseen())
 
     def _ask(

@@ -63,6 +63,7 @@ class JobDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.inputs: dict[str, _Input] = {}
         self.pickers: dict[str, TextPicker] = {}
+        self.changes: QCheckBox | None = None  # whether the uncommitted ones come along
         self._prompt_height = 0
         self._refitting = QTimer(self, singleShot=True, interval=0)
         self._refitting.timeout.connect(lambda: self._give_prompt(self._prompt_height))
@@ -100,7 +101,8 @@ class JobDialog(Dialog):
         manual = QCheckBox("Keep in the Backlog until I start it")
         manual.toggled.connect(self.edited)
         self.inputs["manual"] = manual
-        line = row(choosing, manual, gap=24)
+        self._switches = column(manual)
+        line = row(choosing, self._switches, gap=24)
         line.setStretch(0, 1)
         self.body.addWidget(writing, 1)
         self.body.addWidget(self.unseen)
@@ -124,6 +126,14 @@ class JobDialog(Dialog):
         )
         self.footer.insertWidget(self.footer.indexOf(self.submit), another)
         self.setTabOrder(self.cancel, another)
+
+    def add_handover(self, conversations: QComboBox, changes: QCheckBox) -> None:
+        self._forms[1].add("conversation", "Carry on", conversations)
+        self._switches.addWidget(changes)
+        self.changes = changes
+        changes.toggled.connect(self.edited)
+        self.setTabOrder(self.inputs["manual"], conversations)
+        self.setTabOrder(conversations, changes)
 
     def say(self, note: str, *, can_discard: bool = False) -> None:
         self._note.say(note)

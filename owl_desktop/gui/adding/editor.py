@@ -12,6 +12,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.gui.adding.assistance import Assistance
 from owl_desktop.gui.adding.dialog import JobDialog
 from owl_desktop.gui.adding.drafting import LAST_FORM, EditDraft, NewJobDraft
+from owl_desktop.gui.adding.handover import HandoverChooser
 from owl_desktop.gui.adding.options import files_in, options_from, texts_of
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.drafts import Drafts
@@ -33,7 +34,8 @@ class JobEditor(QObject):
                 dialog.cancel.set_label("Close", "What you have written is kept")
                 dialog.offer_another()
                 draft = NewJobDraft(self._context, self._drafts, dialog, prompt, project)
-                dialog.submitted.connect(partial(self._send_new, dialog, draft))
+                handover = HandoverChooser(self._context, dialog)
+                dialog.submitted.connect(partial(self._send_new, dialog, draft, handover))
                 self._open(dialog, None)
 
         self._drafts.load(open_form)
@@ -72,7 +74,9 @@ class JobEditor(QObject):
         self._drafts.keep(LAST_FORM, last | {"size": dialog.saved_size()})
         self.dialog = None
 
-    def _send_new(self, dialog: JobDialog, draft: NewJobDraft, writes_another: bool) -> None:
+    def _send_new(
+        self, dialog: JobDialog, draft: NewJobDraft, handover: HandoverChooser, writes_another: bool
+    ) -> None:
         texts = dialog.texts()
 
         def on_added(job: JobDetail) -> None:
@@ -80,6 +84,7 @@ class JobEditor(QObject):
             said = f"Added #{job.id} {place}. {job.warning}".strip()
             draft.sent()
             if writes_another and self.dialog is dialog:
+                handover.clear()
                 dialog.begin_another(texts, said)
             else:
                 self._finish(dialog, said)
@@ -91,6 +96,7 @@ class JobEditor(QObject):
                 project=texts["project"],
                 options=options,
                 attach=files_in(texts),
+                handover=handover.options(),
             )
 
         self._send(dialog, command, on_added)

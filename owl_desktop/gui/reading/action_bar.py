@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from owl_desktop.control.command import Command
+from owl_desktop.control.conversations import OpenTalk
 from owl_desktop.control.jobs import (
     FROZEN_RUN_HOLDS_SLOT,
     AcceptJob,
@@ -130,6 +131,7 @@ class ActionBar(QWidget):
             Choice.OPEN_EDITOR: self._open_editor,
             Choice.OPEN_TERMINAL: lambda job: self._open(OpenJob(id=job.id, terminal=True)),
             Choice.OPEN_FOLDER: self._open_folder,
+            Choice.TALK: lambda job: self._open(OpenTalk(job.id)),
             Choice.COPY_BRANCH: self._copy_branch,
         }
 
@@ -239,7 +241,7 @@ class ActionBar(QWidget):
 
         self._context.link.send(GetDestination(id=job.id), show, self.show_error)
 
-    def _open(self, command: OpenJob) -> None:
+    def _open(self, command: OpenJob | OpenTalk) -> None:
         self._context.link.send(command, on_error=self.show_error)
 
     def _accept(self, delivery: Delivery, doing: str, job: JobView) -> None:

@@ -38,6 +38,7 @@ class Choice(Enum):
     ADD_AGAIN = "Duplicate", "Ctrl+D"
     OPEN_EDITOR = "Open in your editor, at this line", "O"
     OPEN_TERMINAL = "Open in a terminal", "T"
+    TALK = "Talk to the Agent in a terminal", "Shift+T"
     OPEN_FOLDER = "Open in the file manager", "Ctrl+O"
     COPY_BRANCH = "Copy the branch’s name", "Ctrl+B"
 
@@ -80,6 +81,7 @@ _ACTIONS = {
     Choice.RESTORE: Action.RESTORE,
     Choice.REOPEN: Action.REOPEN,
     Choice.FREE: Action.FREE,
+    Choice.TALK: Action.TALK,
 }
 _OPENINGS = (Choice.OPEN_EDITOR, Choice.OPEN_TERMINAL, Choice.OPEN_FOLDER)
 _IN_THE_MENU = (
@@ -113,7 +115,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
         places.primary if places.primary in possible else None,
         allowed(places.alternatives),
         allowed((*places.more, *rest)),
-        allowed(_OPENINGS),
+        allowed((*_OPENINGS, Choice.TALK)),
     )
 
 

@@ -76,8 +76,9 @@ class SidePanel(QFrame):
         self.setFixedWidth(scaled(_WIDTH))
 
     def show_job(self, job: JobView | None, detail: JobDetail | None, snapshot: Snapshot) -> None:
-        in_review = job is not None and job.state is JobState.REVIEW and not job.inspection
         last = next((run for run in (detail.runs[::-1] if detail else ()) if not run.undone), None)
+        in_review = job is not None and job.state is JobState.REVIEW
+        in_review = in_review and not (job and (job.inspection or job.talking))
         summary = last.summary.strip() if last else ""
         self._state.setVisible(job is not None and not in_review)
         self._evidence.setVisible(job is not None and job.verdict is not None)
@@ -133,6 +134,8 @@ class SidePanel(QFrame):
 
 def _standing(job: JobView, status: str) -> str:
     """A status that is only the first line of the detail gives way to all of it."""
+    if job.talking and not job.inspection:
+        return status
     if job.state in STUCK and not job.inspection:
         return ""  # the panel above the tabs tells it
     detail = job.detail.strip()

@@ -8,6 +8,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.setup.health import HealthTab
 from owl_desktop.gui.setup.setting_row import SettingRow
+from owl_desktop.gui.setup.skills import SkillsTab
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import STRETCH, Divider, column, holder, scrolling
@@ -56,7 +57,8 @@ class SettingsPage(Page):
         self.rows: dict[str, SettingRow] = {}
         self.problem = Banner()
         groups = {title: partial(self._group, names) for title, names in GROUPS.items()}
-        self.tabs = Tabs("Settings", {**groups, "Health": partial(HealthTab, context)})
+        health, skills = partial(HealthTab, context), partial(SkillsTab, context)
+        self.tabs = Tabs("Settings", {**groups, "Health": health, "Hand-over": skills})
         self.body.addWidget(self.problem)
         self.body.addWidget(self.tabs)
         self.setFocusProxy(self.tabs)

@@ -43,7 +43,7 @@ class Withholding:
         replaced = {folder.rstrip("/") for path in status.changed for folder in folders_of(path)}
         new = [path for path in new if not (path in replaced or is_within(path, self._copied))]
         secrets = self.secrets() if new else ()
-        found = {path: why for path in new if (why := _fault(top, path, secrets))}
+        found = {path: why for path in new if (why := fault_of(top, path, secrets))}
         if found:
             query = ("check-attr", "-z", "--stdin", "filter")
             fields = git(*query, stdin="\0".join(found) + "\0").split("\0")
@@ -53,10 +53,7 @@ class Withholding:
 
     def secrets(self) -> set[bytes]:
         """What the copied files hold, here and in the user's checkout."""
-        tops = (self._worktree.path, self._worktree.repo.path)
-        files = (file for top in tops for path in self._copied for file in _files_at(top, path))
-        held = (file.read_bytes().strip() for file in files if _is_small(file))
-        return {secret for secret in held if len(secret) >= _MIN_SECRET_BYTES}
+        return secrets_in((self._worktree.path, self._worktree.repo.path), self._copied)
 
     def _was_moved(self, path: str, status: Status) -> bool:
         """A tracked file under a new name is still tracked."""
@@ -70,7 +67,13 @@ class Withholding:
         return blob in status.deleted_blobs
 
 
-def _fault(top: Path, path: str, secrets: Collection[bytes]) -> Omission | None:
+def secrets_in(tops: Collection[Path], copied: Collection[str]) -> set[bytes]:
+    files = (file for top in tops for path in copied for file in _files_at(top, path))
+    held = (file.read_bytes().strip() for file in files if _is_small(file))
+    return {secret for secret in held if len(secret) >= _MIN_SECRET_BYTES}
+
+
+def fault_of(top: Path, path: str, secrets: Collection[bytes]) -> Omission | None:
     file = top / path
     if file.is_symlink():
         target = os.path.normpath(Path(path).parent / file.readlink())

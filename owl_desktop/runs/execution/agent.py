@@ -57,12 +57,13 @@ class Agent:
         self._mask = mask
         self._also_given = also_given
         self._reader = driver.reader(assignment)
-        self._lines = Lines(self._reader.feed)
+        self._lines = Lines(self._take_line)
         self._progress = Progress()
         self._heard_at = self._polled_at = commands.control.worked_seconds
         self._answered_at: float | None = None
         self._began_at = self._heard_at
         self.limit_seconds: float | None = None  # for one that is not in a Run, with its timeout
+        self.overhear: Callable[[bytes], None] = lambda line: None
 
     @property
     def progress(self) -> Progress:
@@ -109,6 +110,10 @@ class Agent:
     def _hear(self, chunk: bytes) -> None:
         self._heard_at = self._commands.control.worked_seconds
         self._lines.feed(chunk)
+
+    def _take_line(self, line: bytes) -> None:
+        self._reader.feed(line)
+        self.overhear(line)
 
     def _poll(self) -> None:
         before, now = self._progress, self._reader.poll()

@@ -1,10 +1,11 @@
 """Gives a Run's Agent its briefing and its guard, and follows it to its end."""
 
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from owl_desktop.agents.driver import Assignment, Driver, Failed, Identity
+from owl_desktop.agents.driver import Assignment, Driver, Failed, Finished, Identity
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.core import usage
 from owl_desktop.core.accounts import Billing
@@ -21,6 +22,7 @@ from owl_desktop.runs.execution.agent import Agent, ended_by
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import brief
 from owl_desktop.runs.execution.control import Control, EndedError
+from owl_desktop.runs.execution.conversation import converse
 from owl_desktop.runs.execution.output import storable, without_secret
 from owl_desktop.runs.orders import PhaseBegan, Reporter, UsageSeen
 from owl_desktop.system.paths import Paths
@@ -33,6 +35,17 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     control, reporter = attempt.control, attempt.reporter
     billing = checked_billing(driver, attempt.identity, order.project, control, reporter)
     assignment = _assignment(attempt, driver, conflict, billing)
+    verdict = converse(attempt, assignment, partial(_work, attempt, driver))
+    if isinstance(verdict, Failed):
+        return AgentResult(error=storable(verdict.detail, secret))
+    denials = tuple(storable(denial, secret) for denial in verdict.denials)
+    return AgentResult(summary=storable(verdict.summary, secret), denials=denials)
+
+
+def _work(
+    attempt: Attempt, driver: Driver, assignment: Assignment, overhear: Callable[[bytes], None]
+) -> Finished | Failed:
+    order = attempt.order
     attempt.control.proceed()
     attempt.reporter.tell(PhaseBegan(Phase.AGENT))
     mask = partial(masked.mask, attempt.checkpointer().worktree)
@@ -40,11 +53,8 @@ def run_agent(attempt: Attempt, conflict: Conflict | None) -> AgentResult:
     agent = Agent(
         driver, assignment, attempt.commands, attempt.reporter, order.stall_seconds, mask, files
     )
-    verdict = agent.work(attempt.tools.paths.agent_log(order.job.id, order.run.number).name)
-    if isinstance(verdict, Failed):
-        return AgentResult(error=storable(verdict.detail, secret))
-    denials = tuple(storable(denial, secret) for denial in verdict.denials)
-    return AgentResult(summary=storable(verdict.summary, secret), denials=denials)
+    agent.overhear = overhear
+    return agent.work(attempt.tools.paths.agent_log(order.job.id, order.run.number).name)
 
 
 class _RunEnded(threading.Event):

@@ -11,7 +11,7 @@ from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.core.text import name_paths
 from owl_desktop.core.work import Workspace
 from owl_desktop.git import remotes, submodules
-from owl_desktop.git.repo import HEADS, Ref, Repo
+from owl_desktop.git.repo import HEADS, Ref, Repo, UnfitError
 from owl_desktop.git.worktree import private_folder
 from owl_desktop.runs.branches import bases, copying, growth, history, naming
 from owl_desktop.runs.branches.branch import Conflict, JobBranch, Position
@@ -52,8 +52,8 @@ class Preparation:
             self._begin(refs)
         onto = self._foundation(repo, refs[HEADS + self._base])
         self._control.proceed()
-        checkpointer = self._check_out(repo, position or Position(onto, onto), not position)
-        position = position or Position(onto, onto)
+        is_new, position = not position, position or self._first_position(repo, onto)
+        checkpointer = self._check_out(repo, position, is_new)
         conflict = None
         if position.fork != onto:
             position = self._saved_since_freezes(checkpointer, position)
@@ -66,6 +66,15 @@ class Preparation:
             checkpointer.loan.end()
         self._copy_files(checkpointer)
         return position, conflict
+
+    def _first_position(self, repo: Repo, onto: str) -> Position:
+        """Changes that the user handed over are the Job's first commit."""
+        handover = self._order.job.handover
+        if not (handover and (changes := handover.uncommitted)):
+            return Position(onto, onto)
+        if repo.commit_at(changes.head) is None:
+            raise UnfitError(f"{repo.path} no longer has the changes that you handed over.")
+        return Position(changes.fork, changes.head)
 
     def reopen_checkpoint(self, repo: Repo) -> None:
         """Hands the Agent the last checkpoint as uncommitted changes, so no history keeps it."""

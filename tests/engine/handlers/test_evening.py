@@ -1,5 +1,7 @@
 """`owl goodnight` on a made-up clock: each reason is named, and its fix lifts it."""
 
+import subprocess
+
 import pytest
 
 from owl_desktop.control.accounts import AccountOptions, EditAccount, ProbeAccount
@@ -8,10 +10,14 @@ from owl_desktop.control.evening import GetEvening, StopEvening
 from owl_desktop.control.jobs import AcceptJob, EditJob, JobOptions, RetryJob, StartJob
 from owl_desktop.control.projects import EditProject, ProjectOptions, TryProject
 from owl_desktop.core.accounts import Billing, Fault, FaultKind, Probe, Reading, Window
+from owl_desktop.core.conversations.records import Talk
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.runs import Cause, Ending
+from owl_desktop.core.world import Mode
 from owl_desktop.runs.orders import RunEnded
+from owl_desktop.system.processes.liveness import identify
+from tests.store.sample import opened
 from tests.support.night import DAY, HOUR, MINUTE, Attempt
 
 pytestmark = pytest.mark.usefixtures("claude")
@@ -44,6 +50,16 @@ def run_once(night, cause, **options):
 
 # Each of these puts one obstacle in the way of a Job. It yields the command that goodnight must
 # offer, and then does what that command does.
+
+
+def talking(night):
+    job_id = night.add("app")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as tool:
+        night.quit()
+        with opened(night.paths.database) as store, store.transaction():
+            store.set_singleton("mode", Mode(talks=(Talk(job_id, (identify(tool.pid),)),)))
+        night.open()
+        yield None
 
 
 def manual(night):

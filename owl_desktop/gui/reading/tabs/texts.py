@@ -191,6 +191,8 @@ def _overview(job: JobDetail, snapshot: Snapshot) -> Iterator[Passage]:
         overtook = run.ahead_of and f"Focus put it ahead of #{run.ahead_of}"
         times = when(run.started_at, snapshot) + ended
         yield _note(joined(times, _LAUNCHES[run.launch], wording.cost(run), overtook))
+        if run.conversation:
+            yield _note(f"It began with {run.conversation.text}.")
         if run.detail:
             yield Passage(Style.NOTE, run.detail.strip())
         yield from (_note(f"{heading}: {names}") for heading, names in by_heading(run.given))
@@ -211,6 +213,8 @@ def _options(job: JobDetail) -> Iterator[str]:
         job.origin and f"added by {job.origin}",
         job.key and f"key {job.key}",
     )
+    if job.handover:
+        yield f"Handed over with {job.handover.text}"
     yield joined(
         f"{job.ttl:,} of {counted(job.ttl_granted, 'Run')} left",
         f"retries {job.retries}, {job.backoff} from {describe_duration(job.retry_delay_seconds)}",

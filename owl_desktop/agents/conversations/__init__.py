@@ -1,0 +1,1 @@
+"""The conversations that the coding tools record, and the skill that hands one over."""
