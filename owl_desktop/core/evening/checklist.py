@@ -1,6 +1,6 @@
 """The evening's whole list: what stands in the way, and what was found to be in order."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from owl_desktop.core import admission, idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind
@@ -10,7 +10,7 @@ from owl_desktop.core.machine import Presence
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import HOLDS
 from owl_desktop.core.remedy import Remedy
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import as_sentence, counted
 from owl_desktop.core.units import describe_duration, format_size
 from owl_desktop.core.world import World
 
@@ -23,7 +23,7 @@ def checklist(
     unsettled = {account_subject(world.accounts[each].name) for each in probing}
     points = [
         each
-        for each in obstacles(plan, night)
+        for each in (*obstacles(plan, night), *_held_reviewers(plan, night))
         if not (each.code in HOLDS and each.subject in unsettled)  # the probe may lift it
     ]
     if night.jobs:
@@ -37,7 +37,27 @@ def checklist(
 
 
 def accounts_of(world: World, night: Night) -> list[Account]:
-    return [world.accounts[each] for each in sorted({job.account_id for job in night.jobs})]
+    """Those that work on tonight's Jobs, or give them a second opinion."""
+    ids = {job.account_id for job in night.jobs} | _only_reviewing(world, night)
+    return [world.accounts[each] for each in sorted(ids)]
+
+
+def _only_reviewing(world: World, night: Night) -> set[int]:
+    reviewers = {world.projects[j.project_id].reviewer_id for j in night.jobs if j.wants_review}
+    return set(filter(None, reviewers)) - {job.account_id for job in night.jobs}
+
+
+def _held_reviewers(plan: Plan, night: Night) -> Iterator[Point]:
+    """The Jobs still run, so this is only a warning."""
+    for account in (plan.world.accounts[each] for each in _only_reviewing(plan.world, night)):
+        if reason := plan.gates.account_reason(account):
+            yield Point(
+                code=reason.code,
+                subject=account_subject(account.name),
+                level=Level.WARNING,
+                text=f"{as_sentence(reason.text)} Second opinions wait for it.",
+                remedy=reason.remedy,
+            )
 
 
 def wants_probe(world: World, account: Account, now: float) -> bool:
@@ -65,10 +85,12 @@ def staying_awake(world: World, sleep_risk: str | None) -> Point:
     return _point(topic, "Owl keeps the machine awake. Leave the lid open.")
 
 
-def verdict(points: Iterable[Point], *, has_jobs: bool) -> str:
+def verdict(points: Sequence[Point], *, has_jobs: bool) -> str:
     levels = [each.level for each in points]
     if problems := levels.count(Level.PROBLEM):
         return f"{counted(problems, 'problem')} would cost Jobs their night."
+    if any(each.remedy == remedies.ASK for each in points):
+        return "The Agents have questions for you."
     if Level.CHECKING in levels:
         return "No problem so far. Owl is still checking."
     if warnings := levels.count(Level.WARNING):

@@ -40,7 +40,7 @@ class TonightStrip(LiveWidget):
         self.remark = ElidedLabel(scale=SMALL)
         self.remark.hide()
         about = "Find out what would waste the night (Ctrl+Shift+G)"
-        good_night = Button("Good night", context.good_night, kind="quiet", icon="moon", tip=about)
+        good_night = Button("Good night", context.good_night, kind="quiet", tip=about)
         heading = row(Label("Tonight", bold=True), self.summary, self.details, good_night, gap=14)
         heading.setStretchFactor(self.summary, 1)
         card = Card(heading, self.chart, self.remark)

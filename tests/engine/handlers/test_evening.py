@@ -313,6 +313,14 @@ def test_an_account_with_no_job_tonight_is_neither_probed_nor_named(night):
     assert not night.workshop.probed
 
 
+def test_a_reviewer_that_is_signed_out_is_a_warning(night):
+    night.send(EditProject("api", ProjectOptions(reviewer="claude")))
+    night.add("api")
+    probes(night, Probe(fault=Fault(FaultKind.SIGN_IN, "The token has expired")))
+    [point] = [each for each in look(night).findings if each.subject == "Account claude"]
+    assert (point.code, point.level, point.remedy.code) == ("sign_in", "warning", "sign_in")
+
+
 def test_an_account_that_has_spent_its_money_is_not_probed(night):
     night.send(EditAccount("claude", AccountOptions(daily_usd=1)))
     probes(night, Probe(usd=1))

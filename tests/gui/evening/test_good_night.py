@@ -86,6 +86,7 @@ def test_questions_are_answered_or_skipped_by_keyboard_and_esc_loses_no_text(gui
     gui.dialog()
     gui.press("Ctrl+Shift+A")
     see(gui, "Which <b>one</b>?")
+    see(gui, "The Agents have questions for you.")
     gui.type("The first")
     gui.press("Escape", "Ctrl+Shift+G")
     dialog = gui.dialog()
