@@ -31,6 +31,7 @@ from owl_desktop.engine.steps import Promise
 from owl_desktop.engine.transitions import change_job
 from owl_desktop.runs.workshop import Workshop
 from owl_desktop.simulator.estimates import RUNS_CONSULTED
+from owl_desktop.simulator.forecast import forecast_and_night
 
 
 @handler
@@ -40,7 +41,8 @@ async def get_evening(ctx: Context, command: GetEvening) -> Evening:
         await ctx.survey.look_around()
     moment = _moment(ctx)
     world = moment.plan.world
-    forecast, night = await ctx.steps.elsewhere(night_to_play(ctx, world, command.hours))
+    play = night_to_play(ctx, world, command.hours, forecast_and_night)
+    forecast, night = await ctx.steps.elsewhere(play)
     bases, sleep_risk = await ctx.steps.elsewhere(partial(_look, ctx.workshop, world, night))
     errands = _errands(ctx, night, bases, ask=command.ask)
     if command.begin and errands:

@@ -2,34 +2,36 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from owl_desktop.control.forecast import Forecast, GetForecast
-from owl_desktop.core.evening.records import Night
 from owl_desktop.core.new_jobs import rule_key
 from owl_desktop.core.world import World
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
 from owl_desktop.engine.transitions import has_dropped_parent
 from owl_desktop.simulator.estimates import RUNS_CONSULTED, Estimates, inspection_seconds
-from owl_desktop.simulator.forecast import forecast_and_night
+from owl_desktop.simulator.forecast import forecast
 from owl_desktop.simulator.past import Past
 from owl_desktop.simulator.reviews import measure_reviews
 from owl_desktop.simulator.span import span_for
 
+_Told = TypeVar("_Told")
+
 
 @handler
 async def get_forecast(ctx: Context, command: GetForecast) -> Forecast:
-    told, _ = await ctx.steps.elsewhere(night_to_play(ctx, ctx.world(lasting=True), command))
-    return told
+    world = ctx.world(lasting=True)
+    return await ctx.steps.elsewhere(night_to_play(ctx, world, command, forecast))
 
 
 def night_to_play(
-    ctx: Context, world: World, hours: GetForecast
-) -> Callable[[], tuple[Forecast, Night]]:
+    ctx: Context, world: World, hours: GetForecast, play: Callable[..., _Told]
+) -> Callable[[], _Told]:
     """Reads all that the forecast needs, and returns the work for another thread."""
     estimates, now = Estimates(world, ctx.store.recent_runs(RUNS_CONSULTED)), ctx.now()
     span = span_for(hours, world, now)
-    return partial(forecast_and_night, world, now, span, estimates, _past_of(ctx, world))
+    return partial(play, world, now, span, estimates, _past_of(ctx, world))
 
 
 def _past_of(ctx: Context, world: World) -> Past:
