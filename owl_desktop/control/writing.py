@@ -6,7 +6,7 @@ from owl_desktop.core.remedy import Remedy
 
 
 class Choices(Record, frozen=True, kw_only=True):
-    files: tuple[str, ...] = ()  # those of the base, from the repository's top
+    files: tuple[str, ...] = ()  # those of the base, from the repository's top, shortest first
     branches: tuple[str, ...] = ()  # the most recently changed first
     models: tuple[str, ...] = ()
     efforts: tuple[str, ...] = ()

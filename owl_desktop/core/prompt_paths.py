@@ -1,6 +1,5 @@
 """The files that a prompt names, and completing their names as they are typed."""
 
-import heapq
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +8,7 @@ from itertools import islice
 from owl_desktop.core.limits import MAX_PATHS_LISTED
 from owl_desktop.core.text import name_paths
 
+_SEARCHED_CHARS = 50_000
 _LONGEST_PATH = 1000
 _QUOTED = re.compile(r"""(?<!\w)(["'`])([^"'`\n]{1,1000})\1""")
 _WORD = re.compile(r"""[^\s"'`“”‘’<>(),;*|]+""")
@@ -18,7 +18,7 @@ _HAS_THE_LOOK = re.compile(r"\w[/\\]|\.[^\W\d]|\.\d+[^\W\d]")
 
 def paths_in(prompt: str) -> list[str]:
     """The first words that may be paths. Only a look at the disk can tell which are."""
-    return list(islice(dict.fromkeys(_candidates(prompt)), MAX_PATHS_LISTED))
+    return list(islice(dict.fromkeys(_candidates(prompt[:_SEARCHED_CHARS])), MAX_PATHS_LISTED))
 
 
 def _candidates(prompt: str) -> Iterator[str]:
@@ -45,12 +45,14 @@ def as_written(path: str, folder: str) -> str:
 
 
 def best_matches(names: Iterable[str], typed: str, most: int) -> list[str]:
-    """Those that hold what was typed: first where it begins the last part, then the shortest."""
+    """Those that hold what was typed, in their order, but first those whose last part it begins."""
     wanted = typed.casefold()
-
-    def rank(name: str) -> tuple[bool, int, str]:
-        folded = name.casefold()
-        begins = folded.startswith(wanted) or folded.rpartition("/")[2].startswith(wanted)
-        return not begins, len(name), name
-
-    return heapq.nsmallest(most, (name for name in names if wanted in name.casefold()), rank)
+    best: list[str] = []
+    others: list[str] = []
+    for name in names:
+        if wanted in (folded := name.casefold()):
+            begins = folded.startswith(wanted) or folded.rpartition("/")[2].startswith(wanted)
+            (best if begins else others).append(name)
+            if len(best) == most:
+                break
+    return [*best, *others][:most]

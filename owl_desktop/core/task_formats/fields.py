@@ -102,7 +102,7 @@ class Entry:
         self.values[name] = "\n".join(filter(None, (self.values.get(name), value)))
 
     def _first(self, names: Iterable[str]) -> str:
-        return next((self.values[name] for name in names if self.values.get(name)), "")
+        return next(filter(None, map(self.values.get, names)), "")
 
     @property
     def title(self) -> str:

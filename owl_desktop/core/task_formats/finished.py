@@ -1,6 +1,7 @@
 """The ways in which people mark a task as finished: in its line, its heading or its status."""
 
 import re
+from functools import lru_cache
 
 _DONE = r"""(?:done|completed?|finished|closed|fixed|resolved|implemented|shipped|merged
     |cancell?ed|dropped|abandoned|obsolete|rejected|won['’]?t[ _-]?(?:do|fix))"""
@@ -62,11 +63,13 @@ def has_mark(line: str) -> bool:
     return has_formal_mark(line) or bool(_INFORMAL.search(_ends(line)))
 
 
+@lru_cache(maxsize=1024)
 def names_finished_part(heading: str) -> bool:
     """Such as “Done” or “Archive:”, and unlike “Definition of done”."""
     return bool(_FINISHED_PART.fullmatch(_words(re.sub(r"\(.*\)|\d", "", _ends(heading)))))
 
 
+@lru_cache(maxsize=1024)
 def is_finished_status(status: str) -> bool | None:
     """None for a status that could mean either."""
     words = _words(re.sub(r"\d", "", status[:_LONGEST_LINE]))

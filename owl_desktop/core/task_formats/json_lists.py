@@ -132,7 +132,7 @@ def _only_open_list(lists: dict[str, list[Any]], name: str) -> TaskList:
 def _entries(items: list[Any], name: str, *, is_outermost: bool = False) -> Iterator[Entry]:
     for index, item in enumerate(items, 1):
         place, named = f"{name}, issue {index} in the file", _flat(item)
-        if any(_is_list_of_tasks(named.get(each)) and named[each] for each in _STORIES):
+        if any(named.get(each) and _is_list_of_tasks(named[each]) for each in _STORIES):
             yield from _entries(_members(item), name)
             continue
         for each in ("title", "body", "url"):
@@ -186,6 +186,8 @@ def _steps(items: list[Any], place: str) -> Iterator[str]:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return tidied(value).strip()  # JSON can spell characters that text may not hold
     if isinstance(value, list):
         return "\n".join(
             "- " + textwrap.indent(said, "  ").lstrip() for said in map(_text, value) if said
@@ -197,7 +199,7 @@ def _text(value: Any) -> str:
         return "\n".join(f"{tidied(key)}: {each}" for key, each in said if each)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return tidied("" if value is None else str(value)).strip()  # JSON can spell any character
+    return "" if value is None else str(value)
 
 
 def _document(node: Any) -> str:

@@ -16,8 +16,10 @@ _NUMBERED_TASK = re.compile(
     r"\W*(?:(?:task|(?:user )?story) [\w.-]*\d|US-\d+)\W*[:.–—-]\W* \S", re.I
 )
 _BOXED_TASK = re.compile(r"\[([ xX])\] +(?=\S)")
-_BOX = re.compile(r"^\s*[-*+] \[(.)\] ", re.MULTILINE)
-_BOXES_ARE_PARTS = re.compile(r"^\s*[-*+] \[.\] \W*step \d|^\W*acceptance criteria", re.I | re.M)
+_BOX = re.compile(r"^[ \t]*[-*+] \[(.)\] ", re.MULTILINE)
+_BOXES_ARE_PARTS = re.compile(
+    r"^[ \t]*[-*+] \[.\] \W*step \d|^[#* ]*acceptance criteria", re.I | re.M
+)
 _STATUS = re.compile(r"^[-* ]*status\**:\**(.*)", re.I | re.MULTILINE)
 
 _HEADLINE = re.compile(r"(\*+) +(.*)")
@@ -107,41 +109,45 @@ def read_org(text: str, name: str) -> TaskList | None:
     lines = ["" if _BOOKKEEPING.match(line) else line for line in text.split("\n")]
     matches = ((index, _HEADLINE.match(line)) for index, line in enumerate(lines))
     sections = _sections(lines, ((n, len(m[1]), m[2].strip()) for n, m in matches if m))
+    if not sections:
+        return None
     states = _org_states(text)
     has_states = any(_state(each, states) is not None for each in sections)
-    found: list[tuple[_Section, str]] = []
-    closed_until = 0
+    are_leaves_tasks = not has_states and not _BOX.search(text)
+    whole = lines.copy()  # a heading whose tasks are all finished is no task itself
     for section in sections:
-        if section.start >= closed_until and _is_closed(section, states):
-            closed_until = section.end
-            lines[section.start : section.end] = [""] * (section.end - section.start)
+        if lines[section.start] and _is_closed(section, states):
+            _blank(lines, section)
+    found: list[tuple[_Section, str]] = []
     left_out = []
     for section in sections:
         if not lines[section.start] or (found and section.start < found[-1][0].end):
             continue
-        has_state, body = (
-            _state(section, states) is not None,
-            lines[section.start + 1 : section.end],
+        has_state = _state(section, states) is not None
+        body = lines[section.start + 1 : section.end]
+        is_leaf = not any(
+            _HEADLINE.match(line) or _LIST_ITEM.match(line)
+            for line in whole[section.start + 1 : section.end]
         )
-        is_leaf = not any(_HEADLINE.match(line) or _LIST_ITEM.match(line) for line in body)
-        if has_state or (is_leaf and not has_states and not _BOX.search(text)):
+        if has_state or (is_leaf and are_leaves_tasks):
             title = section.title.partition(" ")[2] if has_state else section.title
             prompt = "\n".join([_ORNAMENTS.sub("", title.strip()).strip(), *body])
             found.append((section, re.sub(r"\n{3,}", "\n\n", prompt).strip()))
-        elif is_leaf and any(body):
+        elif is_leaf:
             left_out.append(remark(name, section.start + 1, section.title, "has no TODO"))
-            lines[section.start : section.end] = [""] * (section.end - section.start)
-        elif is_leaf and section.end == section.start + 1:
-            left_out.append(remark(name, section.start + 1, section.title, "has no TODO"))
-    if not sections:
-        return None
-    # In Org, [-] is a task with some of its steps done.
-    rest = [
-        _HEADLINE.sub(r"# \2", line, 1) if line[:1] == "*" else line.replace("[-]", "[ ]", 1)
-        for line in lines
-    ]
-    listed = _with_the_rest(found, rest, text, name, only_boxes=has_states)
+            _blank(lines, section)
+    listed = _with_the_rest(found, [*map(_as_markdown, lines)], text, name, only_boxes=has_states)
     return TaskList(listed.tasks, (*left_out, *listed.left_out))
+
+
+def _blank(lines: list[str], section: _Section) -> None:
+    lines[section.start : section.end] = [""] * (section.end - section.start)
+
+
+def _as_markdown(line: str) -> str:
+    """In Org, [-] is a task with some of its steps done."""
+    headline = _HEADLINE.match(line)
+    return f"# {headline[2]}" if headline else line.replace("[-]", "[ ]", 1)
 
 
 def _org_states(text: str) -> dict[str, bool]:

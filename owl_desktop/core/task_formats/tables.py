@@ -18,7 +18,7 @@ _HEADER_WITHIN_ROWS = 30
 _LONGEST_COLUMN_NAME = 100
 _MARKDOWN_RULE = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?", re.I)
-_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])\s", re.MULTILINE)
 
 
 class _Row(NamedTuple):

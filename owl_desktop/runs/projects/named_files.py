@@ -17,7 +17,7 @@ def files_and_branches(repo: Repo, base: str) -> tuple[tuple[str, ...], tuple[st
     order = ("--sort=-committerdate", f"--count={MAX_BRANCHES_OFFERED}")
     branches = repo.git("for-each-ref", *order, "--format=%(refname:lstrip=2)", HEADS).split("\n")
     listing = repo.git.attempt("ls-tree", "-r", "-z", "--name-only", "--full-tree", HEADS + base)
-    files = listing.out.split("\0")[:MAX_FILES_OFFERED]
+    files = sorted(listing.out.split("\0"), key=len)[:MAX_FILES_OFFERED]
     return _printable(files), _printable(branches)
 
 
