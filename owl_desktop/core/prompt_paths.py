@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from pathlib import PurePath
 
 from owl_desktop.core.limits import MAX_PATHS_LISTED
 from owl_desktop.core.text import name_paths
@@ -16,9 +16,11 @@ _LINES = re.compile(r"(?::\d+(?:[:-]\d+)?|#L\d+(?:-L?\d+)?)$")
 _HAS_THE_LOOK = re.compile(r"\w[/\\]|\.[^\W\d]|\.\d+[^\W\d]")
 
 
-def paths_in(prompt: str) -> list[str]:
-    """The first words that may be paths. Only a look at the disk can tell which are."""
-    return list(islice(dict.fromkeys(_candidates(prompt[:_SEARCHED_CHARS])), MAX_PATHS_LISTED))
+def paths_in(prompt: str, attached: Iterable[str] = ()) -> list[str]:
+    """The first words that may be paths, apart from those with the name of an attached file."""
+    names = {PurePath(file).name for file in attached}
+    paths = dict.fromkeys(_candidates(prompt[:_SEARCHED_CHARS]))
+    return [path for path in paths if PurePath(path).name not in names][:MAX_PATHS_LISTED]
 
 
 def _candidates(prompt: str) -> Iterator[str]:

@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject, QTimer
 from owl_desktop.core.limits import MAX_UNSENT_FORMS
 from owl_desktop.gui.kept_texts import KeptTexts, Texts
 
+FIRST_JOB = "first job"  # begun at the first launch, and taken up by New Job
+FIRST_RELEASE = ""  # the one draft that Owl 0.1 kept, as bare fields
 _SAVE_AFTER_MS = 500
-_MARK = "form "  # tells a form's entry from the bare fields of the one draft that Owl 0.1 kept
+_MARK = "form "  # tells a form's entry from a bare field
 
 
 class Drafts(QObject):
@@ -58,7 +60,7 @@ class Drafts(QObject):
 
 def _decoded(texts: Texts) -> dict[str, Texts]:
     bare = {name: text for name, text in texts.items() if not name.startswith(_MARK)}
-    forms = {"": bare} if bare else {}
+    forms = {FIRST_RELEASE: bare} if bare else {}
     for name, text in texts.items():
         if name not in bare:
             with suppress(msgspec.DecodeError):

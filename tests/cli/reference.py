@@ -163,6 +163,8 @@ def _limits():
         ("Jobs that one `--ask` reads", f"{limits.MAX_JOBS_ASKED}", "The rest wait for the next"),
         ("Questions on a Job", f"{limits.MAX_QUESTIONS}", "The first are kept"),
         ("A question", f"{limits.MAX_QUESTION_CHARS:,} characters", "Cut short"),
+        ("Files that @ completes", f"{limits.MAX_FILES_OFFERED:,}", "The shortest are offered"),
+        ("Forms with unsent text", f"{limits.MAX_UNSENT_FORMS}", "The newest are kept"),
         ("Draft comments on a Job", f"{limits.MAX_DRAFTS}", "Refused"),
         ("A comment", f"{limits.MAX_COMMENT_CHARS:,} characters", "Refused"),
         ("Lines under a comment", f"{limits.MAX_COMMENTED_LINES}", "Refused"),

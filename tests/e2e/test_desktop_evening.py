@@ -45,7 +45,7 @@ def test_twelve_long_jobs_are_written_ordered_and_cleared_for_the_night(tmp_path
             user.desktop.screenshot(tmp_path / f"{name}.png")
 
         user.has_project()
-        for command in (SetSetting("theme", theme), Pause()):
+        for command in (SetSetting("theme", theme), SetSetting("require_power", "no"), Pause()):
             user.owl.client.send(command)
         user.launch()
         sees.find("The queue is empty")
@@ -66,12 +66,13 @@ def test_twelve_long_jobs_are_written_ordered_and_cleared_for_the_night(tmp_path
         look("queue")
 
         press("ctrl+shift+g")
-        sees.find("Resume", "push button")
+        sees.find("1 problem would cost Jobs their night.")
         look("problem")
-        print(sees.names())
         press("Tab")
         sees.find("Resume", "push button", focused=True)
         press("Return")
-        sees.find("Running, and not paused.")
+        sees.find("No problem found")  # but a warning: nothing keeps this desktop awake
         look("night")
-        print(sees.names())
+        press("Escape")
+        sees.find("Queue", "table", focused=True)
+        sees.find("12 Jobs queued. Work starts when")

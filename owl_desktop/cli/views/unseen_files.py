@@ -15,7 +15,8 @@ from owl_desktop.system.encoding import path_as_text
 
 def warn_of_unseen_files(job: JobDetail) -> None:
     """The Job is stored by now, so nothing here may fail the command."""
-    if job.existed or (job.handover and job.handover.files) or not (paths := paths_in(job.prompt)):
+    paths = paths_in(job.prompt, (each.name for each in job.attachments))
+    if job.existed or (job.handover and job.handover.files) or not paths:
         return
     with suppress(OwlError, OSError):
         cwd = path_as_text(str(Path.cwd()))

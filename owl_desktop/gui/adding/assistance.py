@@ -61,7 +61,7 @@ class Assistance(QObject):
         self._ask(ListChoices(project.name, base), project, self._show_choices, Choices())
         self._ask(ListKit(project.name), project, self._show_commands, ())
         comes_along = dialog.changes and dialog.changes.isChecked()
-        paths = () if comes_along else tuple(paths_in(texts["prompt"]))
+        paths = () if comes_along else tuple(paths_in(texts["prompt"], dialog.attached.files()))
         self._ask(FindUnseen(project.name, paths, base), project, dialog.show_unseen, Unseen())
 
     def _ask(

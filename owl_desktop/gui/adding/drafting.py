@@ -4,7 +4,7 @@ from secrets import token_hex
 
 from owl_desktop.gui.adding.dialog import JobDialog
 from owl_desktop.gui.context import Context
-from owl_desktop.gui.drafts import Drafts
+from owl_desktop.gui.drafts import FIRST_JOB, FIRST_RELEASE, Drafts
 from owl_desktop.gui.kept_texts import Texts
 
 _NEW = "new "
@@ -20,7 +20,8 @@ class NewJobDraft:
         self._context, self._drafts, self._dialog = context, drafts, dialog
         self._name = ""
         self._is_restored = self._is_filling = False
-        self._adopt_first_release()
+        self._adopt(drafts, FIRST_RELEASE)
+        self._adopt(context.drafts, FIRST_JOB)
         self._project = project or self._last_project()
         if prompt:  # it is a draft only once it is changed
             self._begin({"prompt": prompt})
@@ -39,13 +40,14 @@ class NewJobDraft:
         projects = self._context.link.snapshot.world.projects.values()
         return {each.name: str(each.id) for each in projects if not each.removed}
 
-    def _adopt_first_release(self) -> None:
-        if old := self._drafts.forms.get(""):
-            self._drafts.keep("", {})
+    def _adopt(self, source: Drafts, name: str) -> None:
+        """Takes over a draft that names its Project."""
+        if old := source.forms.get(name):
+            source.keep(name, {})
             project = self._projects().get(old.get("project", ""), "")
             self._remember(project)
             if old.get("prompt"):
-                self._drafts.keep(_NEW, old | {"project": project})
+                self._drafts.keep(_NEW + token_hex(8), old | {"project": project})
 
     def _remember(self, project_id: str) -> None:
         last = self._drafts.forms.get(LAST_FORM, {})

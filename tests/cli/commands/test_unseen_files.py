@@ -39,6 +39,8 @@ def test_adding_and_editing_warn_with_a_remedy_that_works(closed):
         said.split()
     )
 
+    assert cli("add", "Follow plan.md", "-p", "api", "--attach", api / "plan.md").err == ""
+
     cli(*shlex.split(said[said.index("owl project set") :])[1:])
     assert cli("add", prompt, "--project", "api").err == ""
     assert "src/new[1].py" in cli("jobs", "edit", 1, f"Finish {api}/src/new[1].py").err

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from owl_desktop.control.review import ListComments
 from owl_desktop.core.limits import MAX_COMMENT_CHARS
 from tests.support.forms import answer, see
-from tests.support.gui import MARKUP, writes
+from tests.support.gui import MARKUP, Gui, writes
 from tests.support.reading import diff_of, go_to, point_on, read
 from tests.support.repositories import commit
 
@@ -30,6 +30,14 @@ def write(gui, screen, row, text):
     go_to(screen.changes.view, row)
     gui.press("C")
     gui.type(text)
+
+
+def test_a_comment_that_is_being_written_outlasts_quit(qapp, tmp_path):
+    with Gui(tmp_path) as gui:
+        screen = read(gui, gui.run(gui.add_job(does=writes({"b.txt": "b\n"}))).id)
+        write(gui, screen, "+b", "Half a thought")
+    with Gui(tmp_path) as gui:
+        assert gui.job(1).drafts == 1
 
 
 def test_a_comment_moves_no_button_and_is_not_merged_past_unasked(gui, screen):

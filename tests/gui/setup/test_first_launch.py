@@ -122,6 +122,15 @@ def test_going_back_changes_the_project_instead_of_adding_another(gui, at_reposi
     go_on(gui, "“soon” is not a time of day")
 
 
+def test_a_first_job_that_is_not_queued_is_the_draft_of_new_job(gui, at_repository, tmp_path):
+    fill(gui, {"Folder": make_repository(tmp_path / "api")})
+    for title in ("Know the risks", "When are you back?", "Write your first Job"):
+        go_on(gui, title)
+    gui.type("Half a thought")
+    gui.press("Ctrl+N")
+    assert gui.dialog().texts()["prompt"] == "Half a thought"
+
+
 def test_it_can_be_skipped(gui):
     gui.open()
     gui.click("Skip the rest")

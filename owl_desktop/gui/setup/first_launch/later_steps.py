@@ -17,6 +17,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.settings import parse_setting
 from owl_desktop.core.text import as_sentence
 from owl_desktop.core.units import describe_duration
+from owl_desktop.gui.drafts import FIRST_JOB
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.evening.sleep_banner import SleepBanner
 from owl_desktop.gui.remedies import RemedyButton
@@ -164,6 +165,11 @@ class JobStep(Step):
         self.body.addWidget(self.form)
         self.body.addWidget(self.obstacle)
         self.setFocusProxy(self.prompt)
+        self.prompt.textChanged.connect(self._keep)
+
+    def _keep(self) -> None:
+        draft = {"prompt": self.prompt.toPlainText(), "project": self.choices.project}
+        self.context.drafts.keep(FIRST_JOB, draft)
 
     def refresh(self, snapshot: Snapshot) -> None:
         account = next((a for a in snapshot.accounts() if a.name == self.choices.account), None)
@@ -177,6 +183,7 @@ class JobStep(Step):
         self.send(command, "Queueing…", self._queued)
 
     def _queued(self, job: JobDetail) -> None:
+        self.context.drafts.keep(FIRST_JOB, {})
         self.completed.emit()
         plan = self.context.link.snapshot.plan
         queued = plan.world.jobs.get(job.id)
