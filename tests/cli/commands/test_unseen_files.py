@@ -27,7 +27,7 @@ def test_the_words_that_may_be_paths(prompt, paths):
 def test_adding_and_editing_warn_with_a_remedy_that_works(closed):
     cli, api = closed, closed.folder / "api"
     commit(api, {"src/app.py": ""})
-    write(api, {"plan.md": "", "src/new[1].py": "", "staged.py": "", ".env": ""})
+    write(api, {"plan.md": "Steps", "src/new[1].py": "", "staged.py": "", ".env": ""})
     git(api, "add", "staged.py")
     cli("project", "set", "api", "--copy", ".env")
     prompt = (

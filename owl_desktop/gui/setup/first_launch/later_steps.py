@@ -17,8 +17,8 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.settings import parse_setting
 from owl_desktop.core.text import as_sentence
 from owl_desktop.core.units import describe_duration
-from owl_desktop.gui.drafts import FIRST_JOB
 from owl_desktop.gui.context import Context
+from owl_desktop.gui.drafts import FIRST_JOB
 from owl_desktop.gui.evening.sleep_banner import SleepBanner
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.setup.first_launch.step import Choices, Step, point
