@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
@@ -32,6 +32,7 @@ analysis = Analysis(
         (ROOT / "owl_desktop/store/migrations", "owl_desktop/store/migrations"),
         (ROOT / "LICENSE", "."),
         (notices, "."),
+        *copy_metadata("junitparser"),  # it reads its own version when it is imported
         *launchers,
     ],
 )
