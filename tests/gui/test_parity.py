@@ -287,7 +287,7 @@ STORY = [
     Step(1, "jobs finding 1 1 --dismiss", on_finding("Dismiss"), "dismissed; click to restore"),
     Step(1, "jobs finding 1 1 --restore", click("Too new"), hides="click to restore"),
     Step(1, "jobs finding 1 1 --send", on_finding("Send to the Agent"), "among your comments"),
-    Step(1, "jobs comments 1 --remove 2", click("Delete"), hides="among your comments"),
+    Step(1, "jobs comments 1 --remove 2", click("Delete"), hides="Send 1 comment"),
     Step(1, "jobs accept 1 --merge", keys("Ctrl+M"), "into main."),
     Step(1, "jobs reopen 1 --unmerge", reopen_unmerged, "The Agent’s summary"),
     Step("Review", "rehearse", rehearse, "1 Job is ready"),
