@@ -111,7 +111,7 @@ def typical(jobs: list[Estimate]) -> Estimate:
     """The median length, at the mean rates of use: tools report use in coarse steps."""
     jobs = jobs[-_JOBS_MEASURED:]
     seconds = max(median(job.seconds for job in jobs), _LEAST_SECONDS)
-    share = seconds / max(sum(job.seconds for job in jobs), seconds)
+    share = seconds / sum(max(job.seconds, _LEAST_SECONDS) for job in jobs)
     return Estimate(
         seconds,
         share * sum(job.five_hour_percent for job in jobs),

@@ -3,8 +3,9 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
-from owl_desktop.agents.driver import Finished
+from owl_desktop.agents.driver import Attached, Finished
 from owl_desktop.core.inspections.forms import Answer, Form, Role
 from owl_desktop.core.projects import Sandbox
 from tests.support.mock_api import Call, Create, Say, Shell, answer_steps
@@ -60,11 +61,26 @@ def test_it_reads_the_checkout_but_writes_nothing_and_sees_no_secret(bench, agen
 def test_it_starts_none_of_the_users_mcp_servers(bench, agent):
     mark = bench.home / "started"
     if agent.tool == "codex":
-        agent.configure(f'mcp_servers."my-tool" = {{command = "touch", args = ["{mark}"]}}')
+        agent.configure(f'mcp_servers.mine = {{command = "touch", args = ["{mark}"]}}')
     else:
         servers = {"mcpServers": {"mine": {"command": "touch", "args": [str(mark)]}}}
         (bench.home / ".claude.json").write_text(json.dumps(servers))
-    outcome = bench.run(agent, *answer_steps(agent.tool, {"questions": ITEMS}), **READING)
+    agent.api.play(*answer_steps(agent.tool, {"questions": ITEMS}))
+    reading = bench.assignment(bench.identity(agent.account()), **READING)
+    reading = replace(reading, project=replace(reading.project, mcp=("mine",)))
 
-    assert outcome.progress.answer == Answer(ITEMS)
+    assert bench.carry_out(reading).progress.answer == Answer(ITEMS)
     assert not mark.exists()
+    bench.carry_out(replace(reading, role=Role.WORK, form=None))
+    assert mark.exists()
+
+
+def test_it_can_read_the_jobs_attachments(bench, agent):
+    (spec := bench.root / "attached/spec.txt").parent.mkdir()
+    spec.write_text("Count from one")
+    read = (
+        Call("Read", {"file_path": str(spec)}) if agent.tool == "claude" else Shell(f"cat {spec}")
+    )
+    bench.run(agent, read, Say(), attached=(Attached(spec),), **READING)
+
+    assert "Count from one" in agent.api.requests[-1].text

@@ -170,6 +170,7 @@ def _for_reading(assignment: Assignment, form: Form) -> Invocation:
         str(_PROGRAM.locate(assignment.identity.account)),
         *read_only.options(form),
         *_files(assignment.scratch, settings, assignment.instructions, *assignment.folders),
+        *{f"--add-dir={each.path.parent}" for each in assignment.attached},
         *_choices(assignment.model, assignment.effort, assignment.budget_usd),
     )
     return Invocation(argv, env, as_text(assignment.prompt).encode(errors="replace"))

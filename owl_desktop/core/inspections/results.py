@@ -67,7 +67,7 @@ def history_line(inspection: Inspection, ending: Ending | None = None) -> str:
         case CheckWork():
             name = "Your check"
         case AskReviewer():
-            name = "The second opinion"
+            name = "The reviewer's reading"
         case TryNewBase(base=base):
             name = f"The check on the newer base {base[:12]}"
         case _:

@@ -12,8 +12,8 @@ from owl_desktop.core.world import World
 CAVEAT = "A model's opinion, not Owl's evidence"
 MENDS = {
     Mend.OPEN: "The Agent has one Run to mend the serious findings.",
-    Mend.PASSED: "The Agent has had one Run to mend what the reviewer found first.",
-    Mend.UNDONE: "The Agent's Run to mend the findings did not succeed, and was undone.",
+    Mend.PASSED: "The Agent has had its one Run to mend what was found first.",
+    Mend.UNDONE: "The Agent's one Run for mending was undone.",
 }
 
 
@@ -36,5 +36,4 @@ def opinion_in_brief(job: Job, world: World) -> str:
 
 
 def about_left_out(count: int) -> str:
-    left_out = f"Owl left out {counted(count, 'finding')}"
-    return f"{left_out}: malformed, on lines that do not exist, or too many." if count else ""
+    return f"Owl left out {count:,} more, as invalid or too many." if count else ""

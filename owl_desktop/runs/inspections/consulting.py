@@ -12,6 +12,7 @@ from owl_desktop.core.inspections.forms import Answer, Form, Role
 from owl_desktop.core.runs import Cause, Ending, Outcome, Phase
 from owl_desktop.git.guard import guard_steps
 from owl_desktop.git.throwaway import throwaway_checkout
+from owl_desktop.runs.execution import attached
 from owl_desktop.runs.execution.agent import Agent
 from owl_desktop.runs.execution.assignment import checked_billing, private_files
 from owl_desktop.runs.execution.briefing import Briefing
@@ -42,6 +43,9 @@ def consult(
     control.proceed()
     checkout = throwaway_checkout(site.repo, scratch.resolve() / "checkout", commit, since)
     (scratch / "driver").mkdir()
+    attachments = order.job.attachments if order.job and role is Role.REVIEW else ()
+    files = attached.lay_out(site.tools.paths, attachments, scratch / "attached")
+    briefing = attached.naming(briefing, files)
     (site.commands.logs / "briefing.md").write_bytes(briefing.text.encode(errors="replace"))
     search_path = (identity.env | project.env | account.env)["PATH"]
     assignment = Assignment(
@@ -59,6 +63,7 @@ def consult(
         budget_usd=order.budget_usd,
         billing=billing,
         private=private_files(site.tools.paths, account.id),
+        attached=files,
         role=role,
         form=form,
     )

@@ -8,6 +8,7 @@ import pytest
 
 from owl_desktop.core.limits import MAX_POINTS
 from tests.support.repositories import commit, git
+from tests.support.waiting import wait_until
 
 AGENT = """\
 cat > "$HOME/told"
@@ -70,10 +71,11 @@ def codes(job):
 
 
 def test_a_serious_finding_is_mended_in_a_shift_though_the_base_moves(site, owl):
-    record = 'cat > "$HOME/read"; git log --all >> "$HOME/read"; cat .owl/* >> "$HOME/read" 2>&-'
+    record = 'cat > "$HOME/read"; git log --all >> "$HOME/read"; cat .owl/* ../attached/* >> "$HOME/read" 2>&-'
     site.script(review=f'{record}; test "$OWL_ROLE" = review\n{(site.home / "review").read_text()}')
     site.script(mend='test "$OWL_ROLE" = work && echo right > b.txt')
-    site.finish()
+    site.script(spec="Say right.")
+    site.finish("--attach", site.home / "spec")
     commit(site.repo, {"moved.txt": "on\n"})
     owl("shift", "start")
     job = owl.wait_for(
@@ -87,6 +89,7 @@ def test_a_serious_finding_is_mended_in_a_shift_though_the_base_moves(site, owl)
     read = (site.home / "read").read_text()
     for part in ("Write b.txt", "No floats.", "1 check passed", "Off by one", "-wrong\n+right"):
         assert part in read
+    assert "Say right." in read
     for part in ("Trust my", "My plan", "moved.txt"):
         assert part not in read
     assert "Of that, 2 second opinions" in owl("report").words
@@ -116,6 +119,22 @@ def test_a_mending_that_fails_is_undone_and_kept_in_a_ref(site, owl, mend):
     assert ref in job["runs"][1]["detail"]
     owl("jobs", "accept", 1, "--merge")
     assert (site.repo / "b.txt").read_text() == "wrong\n"
+
+
+def test_a_mending_that_owl_dies_in_is_undone_when_it_is_back(closed, process, fresh_home):
+    site = Site(closed, fresh_home)
+    site.script(mend='echo half > b.txt; touch "$HOME/began"; sleep 600')
+    process.start_app("--headless")
+    before = site.finish()
+    closed("jobs", "review", 1)
+    closed("start", 1)
+    wait_until((fresh_home / "began").exists)
+    process.kill()
+
+    job = closed.job(1)
+    assert (job["state"], job["changes"]) == ("review", before["changes"])
+    assert Path(job["worktree"], "b.txt").read_text() == "wrong\n"
+    assert git(site.repo, "show", job["runs"][1]["detail"].split()[-1] + ":b.txt") == "half"
 
 
 @pytest.mark.parametrize("when", ["before the review", "before the mending"])
