@@ -71,5 +71,7 @@ def _decision(job: JobView) -> Iterator[Row]:
     yield bold(f"#{job.id}"), coloured(job.state), job.title, job.project, verdict(job)
     yield Note(dim(beside_evidence(job)))
     yield from evidence_items(job)
+    if job.opinion:
+        yield Note(dim(f"Second opinion: {job.opinion.summary}"))
     if step := next_step(job):
         yield Note(step)

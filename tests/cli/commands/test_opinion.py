@@ -71,7 +71,7 @@ def codes(job):
 
 
 def test_a_serious_finding_is_mended_in_a_shift_though_the_base_moves(site, owl):
-    record = 'cat > "$HOME/read"; git log --all >> "$HOME/read"; cat .owl/* ../attached/* >> "$HOME/read" 2>&-'
+    record = '{ cat; git log --all; cat .owl/* ../attached/*; } > "$HOME/read" 2>&1'
     site.script(review=f'{record}; test "$OWL_ROLE" = review\n{(site.home / "review").read_text()}')
     site.script(mend='test "$OWL_ROLE" = work && echo right > b.txt')
     site.script(spec="Say right.")
@@ -92,7 +92,9 @@ def test_a_serious_finding_is_mended_in_a_shift_though_the_base_moves(site, owl)
     assert "Say right." in read
     for part in ("Trust my", "My plan", "moved.txt"):
         assert part not in read
-    assert "Of that, 2 second opinions" in owl("report").words
+    report = owl("report").words
+    assert "Second opinion: critic has no findings." in report
+    assert "Of that, 2 second opinions" in report
 
 
 @pytest.mark.parametrize(
