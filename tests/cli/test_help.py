@@ -41,7 +41,7 @@ def test_the_version_is_printed(bare):
     ("typed", "offered"),
     [
         ("sta", ["status", "start"]),
-        ("jobs re", ["reopen", "restore", "retry"]),
+        ("jobs re", ["reopen", "restore", "retry", "review"]),
         ("add -p A", ["api"]),
     ],
 )

@@ -193,7 +193,7 @@ class Rig(Listener):
         now = self.clock.now()
         percent, resets_at = self._used.get(account_id, (0, now))
         if resets_at <= now:
-            percent, resets_at = 0, now + Window.FIVE_HOUR.seconds
+            percent, resets_at = self.random.choice([0, 60]), now + Window.FIVE_HOUR.seconds
         self._used[account_id] = percent + _POINTS_PER_RESPONSE, resets_at
         return Reading(Window.FIVE_HOUR, percent + _POINTS_PER_RESPONSE, resets_at, now)
 

@@ -136,7 +136,7 @@ class Story:
         random = self.random
         (cause,) = random.choices(list(_REVIEW_ENDINGS), list(_REVIEW_ENDINGS.values()))
         finds = random.choice([(), ("minor",), ("serious",), ("serious", "minor")])
-        return Attempt(random.choice([1, 1, 5 * MINUTE, 30 * MINUTE]), cause, finds=finds)
+        return Attempt(random.choice([1, 5 * MINUTE, 30 * MINUTE]), cause, finds=finds)
 
     def _move_the_base(self):
         self.rig.workshop.base += "'"
