@@ -50,6 +50,10 @@ def test_an_agent_that_had_finished_is_not_resumed():
     assert tried(job(), run(1, resume_at_checks=True)) == []
 
 
+def test_a_mending_that_was_undone_is_not_resumed():
+    assert tried(job(), run(1, Cause.PASSED), run(2, mending=True)) == []
+
+
 def test_a_run_that_ended_before_its_agent_does_not_lose_the_conversation():
     assert tried(job(), run(1), run(2, Cause.SETUP_FAILED, had_agent=False)) == ["run 1"]
 

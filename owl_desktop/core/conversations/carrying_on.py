@@ -63,6 +63,6 @@ def _is_worth_resuming(run: Run, tokens_of: Callable[[Conversation], int]) -> bo
     ending, own = run.ending, run.conversation
     if not (ending and own) or ending.cause.outcome is not Outcome.INTERRUPTED:
         return False
-    if ending.resume_at_checks:  # its Agent had finished
+    if ending.resume_at_checks or ending.mending:  # its Agent had finished, or its work was undone
         return False
     return is_cheaper_to_resume(tokens_of(own.conversation), has_handoff=bool(ending.handoff))

@@ -21,7 +21,8 @@ def record_opinion(
     opinion = after_reading(job.opinion, goal.head, reviewer.name, model, ending, ctx.now())
     job = change_job(ctx, replace(job, opinion=opinion), history_line(inspection, ending))
     # An answer can arrive just as the user accepts the Job.
-    if inspection.stopping or ctx.is_busy(job.id) or has_dropped_parent(ctx, job):
+    is_in_use = inspection.stopping or ctx.is_busy(job.id) or ctx.ledger.mode.talk_in(job.id)
+    if is_in_use or has_dropped_parent(ctx, job):
         return
     if mending.goes_back(job, ending.critique, is_built_on=ctx.store.is_built_on(job.id)):
         job = mending.send_back(job)

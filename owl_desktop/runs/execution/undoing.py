@@ -49,4 +49,5 @@ def _undo(tree: Checkpointer, order: RunOrder) -> str:
     tree.branch.record(earlier)
     if tree.worktree.exists:
         handoff.put_back(tree.worktree.path, last_handoff(order.earlier))
-    return f"The attempt is kept as {ref}" if tree.repo.commit_at(ref) else ""
+    is_kept = tree.repo.commit_at(ref)
+    return f"Owl took this Run's work off the branch, and kept it as {ref}" if is_kept else ""

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from owl_desktop.control.app import CollectGarbage
 from owl_desktop.control.conversations import BeginTalk, EndTalk, FollowTalk
 from owl_desktop.control.jobs import AcceptJob, DropJob, StartJob, StopJob
+from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.conversations.records import RunConversation
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from owl_desktop.runs.orders import ConversationBegan, WorkspaceChanged
-from tests.support.night import DAY, HOUR
+from tests.support.night import DAY, HOUR, Attempt
 from tests.support.recorded import record
 
 
@@ -135,3 +136,14 @@ def test_a_job_is_not_moved_to_a_new_base_under_the_user(night, own, start):
     end(owl)
     night.advance(2 * HOUR)
     assert len(night.workshop.inspections) == 1
+
+
+def test_a_reviewer_does_not_send_back_a_job_that_is_in_a_talk(night, own, start):
+    night.advance(HOUR)
+    night.send(BeginTalk(1, start().pid))
+    night.workshop.review_for = lambda order: Attempt(60, finds=("serious",))
+    night.send(EditProject("app", ProjectOptions(reviewer="work")))
+    night.be_away()
+    night.advance(HOUR)
+
+    assert (night.job(1).state, len(night.job(1).opinion.findings)) == ("review", 1)

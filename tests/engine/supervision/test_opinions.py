@@ -18,12 +18,13 @@ from owl_desktop.control.jobs import (
     StopJob,
 )
 from owl_desktop.control.projects import EditProject, ProjectOptions
-from owl_desktop.control.review import DismissFinding, ReviewJob
+from owl_desktop.control.review import AddComment, DismissFinding, ReviewJob
 from owl_desktop.core.accounts import Probe, Reading, Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
 from owl_desktop.core.limits import MAX_REVIEW_INTERRUPTIONS
 from owl_desktop.core.runs import Cause
+from owl_desktop.runs.workshop import FileContents
 from tests.support.night import DAY, HOUR, MINUTE, Attempt
 
 RUN = Attempt(10 * MINUTE)
@@ -136,6 +137,15 @@ def test_a_job_that_a_started_one_builds_on_is_not_sent_back(night):
 
     assert (night.started, objects(night.job(parent))) == ([parent, child], True)
     assert night.job(child).opinion is None
+
+
+def test_a_job_that_the_user_has_begun_to_comment_on_is_not_sent_back(night):
+    night.workshop.read_file = lambda work, wanted: FileContents("run1", wanted.path, b"a\n")
+    job = slept_on(night, seconds=11 * MINUTE)
+    night.send(AddComment(id=job.id, path="job.py", first=1, text="Why?"))
+    night.advance(8 * HOUR)
+
+    assert (night.started, objects(night.job(job.id))) == ([job.id], True)
 
 
 def test_a_rule_fires_once_and_its_job_builds_on_the_mended_work(night):
