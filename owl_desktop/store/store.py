@@ -1,18 +1,9 @@
-"""Reads and writes records. Only the scheduler thread uses it."""
+"""The queries about Jobs, their Runs and their history. Only the scheduler thread uses it."""
 
-import sqlite3
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from collections.abc import Collection
 
-import msgspec
-from msgspec.structs import replace
 from sqlalchemy import (
     JSON,
-    Connection,
-    Executable,
-    Select,
-    Table,
     bindparam,
     delete,
     func,
@@ -20,22 +11,24 @@ from sqlalchemy import (
     literal,
     or_,
     select,
-    text,
     update,
 )
-from sqlalchemy.exc import DBAPIError, OperationalError
 
-from owl_desktop.core.accounts import Account, AccountStatus
-from owl_desktop.core.automation import Routine, Rule
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.history import Event, Spell, SpellKind
 from owl_desktop.core.inspections.records import Inspection
 from owl_desktop.core.jobs import FINISHED, Job, JobCause, JobState
-from owl_desktop.core.projects import Project, ProjectStatus
-from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, Review
-from owl_desktop.core.runs import Execution, Run
-from owl_desktop.store import schema
+from owl_desktop.core.runs import Run
+from owl_desktop.store.records import (
+    INSERTS,
+    LARGEST_ID,
+    TABLES,
+    UPDATES,
+    CannotSave,
+    Records,
+    columns_of,
+)
 from owl_desktop.store.schema import (
     comments,
     history,
@@ -49,33 +42,10 @@ from owl_desktop.store.schema import (
     runs,
     spells,
 )
-from owl_desktop.store.soundness import damaged, means_damage
 
-_T = TypeVar("_T")
-_Row = TypeVar("_Row", Account, Project, Job, Run, Inspection, Rule, Routine, Comment, Review)
+__all__ = ["CannotSave", "Store"]
 
-_TABLES: dict[type[Record], Table] = {
-    Account: schema.accounts,
-    Project: schema.projects,
-    Job: jobs,
-    Run: runs,
-    Inspection: inspections,
-    Rule: schema.rules,
-    Routine: schema.routines,
-    Comment: comments,
-    Review: reviews,
-}
-_OPTIONS = {
-    kind: [name for name in kind.__struct_fields__ if name not in table.c]
-    for kind, table in _TABLES.items()
-    if "options" in table.c
-}
-# Building a statement takes longer than running it, so those of every command are built once.
-_INSERTS = {table: insert(table) for table in schema.metadata.tables.values()}
-_UPDATES = {
-    kind: update(table).where(table.c.id == bindparam("row_id")) for kind, table in _TABLES.items()
-}
-_UPDATE_JOB = _UPDATES[Job].where(jobs.c.state == bindparam("old_state"))
+_UPDATE_JOB = UPDATES[Job].where(jobs.c.state == bindparam("old_state"))
 _SET_PROMPT = insert(prompts).prefix_with("OR REPLACE")
 _PROMPT = select(prompts.c.text).where(prompts.c.job_id == bindparam("job"))
 _NOTES = select(notes.c.text).where(notes.c.job_id == bindparam("job")).order_by(notes.c.id)
@@ -88,118 +58,14 @@ _INSPECTIONS = (
 )
 _COMMENTS = select(comments).where(comments.c.job_id == bindparam("job")).order_by(comments.c.id)
 _REVIEWS = select(reviews).where(reviews.c.job_id == bindparam("job")).order_by(reviews.c.id)
-_NEXT_EXECUTION_ID = text(
-    "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name IN ('runs', 'inspections')"
-)
 _RECEIPT = select(receipts.c.reply).where(receipts.c.request_id == bindparam("request"))
 
-_LARGEST_ID = 2**63 - 1
 _RECEIPTS_KEPT = 100
-_LEAST_PAGES_TO_FREE = 1000
 
 
-class CannotSave(OwlError):
-    """The disk is full, or failing. The transaction was rolled back."""
-
-
-def _columns(record: Record) -> dict[str, Any]:
-    columns: dict[str, Any] = msgspec.to_builtins(record)
-    columns.pop("id", None)
-    if (names := _OPTIONS.get(type(record))) is not None:
-        columns["options"] = {name: columns.pop(name) for name in names}
-    return columns
-
-
-def _fields(row: dict[str, Any]) -> dict[str, Any]:
-    options = row.pop("options", None)
-    return {**options, **row} if options else row
-
-
-class Store:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._path = str(connection.engine.url.database)
-        self.writes = 0
-
-    def close(self) -> None:
-        self._connection.close()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """It begins with its first statement, so one that runs none costs nothing."""
-        try:
-            yield
-            self._connection.commit()
-        except BaseException as error:
-            self._connection.rollback()
-            if isinstance(error, DBAPIError) and means_damage(error.orig):
-                raise damaged(self._path, error.orig) from error
-            if isinstance(error, OperationalError):
-                message = f"Owl could not save the change: {error.orig}. Nothing was changed."
-                raise CannotSave(message) from error
-            raise
-
-    def _write(self, statement: Executable, values: Any = None) -> Any:
-        self.writes += 1
-        return self._connection.execute(statement, values)
-
-    @contextmanager
-    def _decoding(self) -> Iterator[None]:
-        """SQLite has no checksums, so damage within a value shows only here."""
-        try:
-            yield
-        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
-            raise damaged(self._path, f"a row cannot be read: {error}") from error
-
-    def _records(self, kind: type[_T], query: Select[Any], **values: object) -> list[_T]:
-        rows = self._connection.execute(query, values)
-        names = [str(name) for name in rows.keys()]  # noqa: SIM118 (it is no dict)
-        with self._decoding():
-            return [
-                msgspec.convert(_fields(dict(zip(names, row, strict=True))), kind) for row in rows
-            ]
-
-    def outside_changes(self) -> int:
-        """A number that changes when another connection has written."""
-        return int(self._connection.exec_driver_sql("PRAGMA data_version").scalar_one())
-
-    def all(self, kind: type[_Row]) -> dict[int, _Row]:
-        table = _TABLES[kind]
-        return {each.id: each for each in self._records(kind, select(table).order_by(table.c.id))}
-
-    def get(self, kind: type[_Row], row_id: int) -> _Row | None:
-        if not 0 < row_id <= _LARGEST_ID:
-            return None
-        table = _TABLES[kind]
-        return next(iter(self._records(kind, select(table).where(table.c.id == row_id))), None)
-
-    def add(self, record: _Row) -> _Row:
-        """Returns the record with the id that it was given."""
-        columns = _columns(record)
-        if isinstance(record, Run | Inspection):  # a plan knows both by their id alone
-            columns["id"] = self._connection.scalar(_NEXT_EXECUTION_ID)
-        result = self._write(_INSERTS[_TABLES[type(record)]], columns)
-        return replace(record, id=result.inserted_primary_key[0])
-
-    def save(self, record: Account | Project | Execution | Routine | Comment) -> None:
-        self._write(_UPDATES[type(record)], {**_columns(record), "row_id": record.id})
-
-    def delete(self, record: Rule | Routine | Comment) -> None:
-        table = _TABLES[type(record)]
-        self._write(delete(table).where(table.c.id == record.id))
-
-    def statuses(self, kind: type[Account | Project], status: type[_T]) -> dict[int, _T]:
-        table = _TABLES[kind]
-        rows = self._connection.execute(select(table.c.id, table.c.status))
-        with self._decoding():
-            return {row_id: msgspec.convert(value or {}, status) for row_id, value in rows}
-
-    def save_status(self, row_id: int, status: AccountStatus | ProjectStatus) -> None:
-        statement = _UPDATES[Account if isinstance(status, AccountStatus) else Project]
-        self._write(statement, {"status": msgspec.to_builtins(status), "row_id": row_id})
-
+class Store(Records):
     def save_job(self, job: Job, old_state: JobState) -> None:
-        values = {**_columns(job), "row_id": job.id, "old_state": old_state}
+        values = {**columns_of(job), "row_id": job.id, "old_state": old_state}
         if self._write(_UPDATE_JOB, values).rowcount != 1:
             raise OwlError(f"#{job.id} changed meanwhile, so nothing was done. Try again.")
 
@@ -231,7 +97,7 @@ class Store:
         if limit is None:
             return self._records(Job, query.order_by(jobs.c.id))
         newest_first = query.order_by(jobs.c.changed_at.desc(), jobs.c.id.desc())
-        return self._records(Job, newest_first.limit(min(max(limit, 0), _LARGEST_ID)))
+        return self._records(Job, newest_first.limit(min(max(limit, 0), LARGEST_ID)))
 
     def jobs_changed_since(self, moment: float, state: JobState) -> list[Job]:
         query = select(jobs).where(jobs.c.changed_at >= moment, jobs.c.state == state)
@@ -303,7 +169,7 @@ class Store:
         return {source: text for text, source in rows}
 
     def add_note(self, job_id: int, text: str, source: str | None = None) -> None:
-        self._write(_INSERTS[notes], {"job_id": job_id, "text": text, "source": source})
+        self._write(INSERTS[notes], {"job_id": job_id, "text": text, "source": source})
 
     def comments_of(self, job_id: int) -> list[Comment]:
         return self._records(Comment, _COMMENTS, job=job_id)
@@ -323,13 +189,13 @@ class Store:
     def mark_read(self, job_id: int, path: str, digest: str | None) -> None:
         self._write(delete(read_marks).filter_by(job_id=job_id, path=path))
         if digest is not None:
-            self._write(_INSERTS[read_marks], {"job_id": job_id, "path": path, "digest": digest})
+            self._write(INSERTS[read_marks], {"job_id": job_id, "path": path, "digest": digest})
 
     def history(self, job_id: int) -> list[Event]:
         return self._records(Event, _HISTORY, job=job_id)
 
     def add_event(self, event: Event) -> None:
-        self._write(_INSERTS[history], _columns(event))
+        self._write(INSERTS[history], columns_of(event))
 
     def runs_of(self, job_id: int) -> list[Run]:
         return self._records(Run, _RUNS, job=job_id)
@@ -365,26 +231,12 @@ class Store:
         self, kind: type[Run | Inspection], after_id: int, limit: int
     ) -> list[Run | Inspection]:
         """Those of finished Jobs whose whole ending is still here, in order of their ids."""
-        table = _TABLES[kind]
+        table = TABLES[kind]
         query = select(table).join(jobs, jobs.c.id == table.c.job_id)
         is_whole = table.c.ending["is_abridged"].as_boolean().is_not(True)
         query = query.where(table.c.id > after_id, jobs.c.state.in_(FINISHED), is_whole)
         ended = query.where(table.c.ended_at.is_not(None))
         return self._records(kind, ended.order_by(table.c.id).limit(limit))
-
-    def is_mostly_unused(self) -> bool:
-        free, pages = (
-            self._connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
-            for name in ("freelist_count", "page_count")
-        )
-        return bool(free > max(_LEAST_PAGES_TO_FREE, pages // 3))
-
-    def compact(self) -> None:
-        """Gives unused pages back to the disk, if there is room to. Call it between steps."""
-        cursor = self._connection.connection.cursor()
-        with suppress(sqlite3.OperationalError):
-            cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def begin_spell(self, kind: SpellKind, at: float) -> None:
         """Does nothing while one of that kind is open."""
@@ -403,7 +255,7 @@ class Store:
         return reply
 
     def add_receipt(self, request_id: str, at: float, reply: bytes) -> None:
-        self._write(_INSERTS[receipts], {"request_id": request_id, "at": at, "reply": reply})
+        self._write(INSERTS[receipts], {"request_id": request_id, "at": at, "reply": reply})
 
     def prune(self, receipts_before: float, spells_before: float) -> None:
         """The newest receipts stay, however old: a laptop may sleep before a client asks again."""
@@ -411,12 +263,3 @@ class Store:
         is_spent = (receipts.c.at < receipts_before) & receipts.c.request_id.not_in(newest)
         self._write(delete(receipts).where(is_spent))
         self._write(delete(spells).where(spells.c.ended_at < spells_before))
-
-    def singleton(self, name: str, kind: type[_T]) -> _T:
-        query = select(schema.singletons.c.value).where(schema.singletons.c.name == name)
-        with self._decoding():
-            return msgspec.convert(self._connection.scalar(query) or {}, kind)
-
-    def set_singleton(self, name: str, value: Record | Mapping[str, str]) -> None:
-        row = {"name": name, "value": msgspec.to_builtins(value)}
-        self._write(insert(schema.singletons).prefix_with("OR REPLACE"), row)

@@ -8,7 +8,7 @@ _PLUGINS = {
     *("qxcb", "qwayland", "qwindows", "qcocoa", "qoffscreen"),
     *("xdg-shell", "adwaita", "bradient", "qxdgdesktopportal"),
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),
-    *("qsvg", "qsvgicon"),
+    *("qsvg", "qsvgicon", "qjpeg", "qgif", "qwebp"),
 }
 
 hiddenimports, _plugins, _translations = add_qt6_dependencies(__file__)

@@ -7,3 +7,16 @@ from tests.support.gui import Gui
 def gui(qapp, tmp_path):
     with Gui(tmp_path) as running:
         yield running
+
+
+@pytest.fixture
+def hold(gui):
+    """The checks wait while this file exists."""
+    return gui.home / "hold"
+
+
+@pytest.fixture
+def project(gui, hold):
+    """Its check fails once the files `left` and `right` are both there."""
+    check = f"while [ -e {hold} ]; do sleep 0.02; done; ! test -e left -a -e right"
+    return lambda **options: gui.add_project(checks=(check,), proof=False, **options)

@@ -10,29 +10,8 @@ from owl_desktop.control.jobs import DropJob, StartJob
 from owl_desktop.control.review import AddComment, GetDestination
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
-from tests.support.gui import FAILS, KEEPS_WORKING, MARKUP, asks, rows, writes
+from tests.support.gui import FAILS, KEEPS_WORKING, MARKUP, asks, finish, rows, states, writes
 from tests.support.repositories import add_remote, commit, files_at, git
-
-
-@pytest.fixture
-def hold(gui):
-    """The checks wait while this file exists."""
-    return gui.home / "hold"
-
-
-@pytest.fixture
-def project(gui, hold):
-    """Its check fails once the files `left` and `right` are both there."""
-    check = f"while [ -e {hold} ]; do sleep 0.02; done; ! test -e left -a -e right"
-    return lambda **options: gui.add_project(checks=(check,), proof=False, **options)
-
-
-def finish(gui, *names, title="Add a file"):
-    return [gui.run(gui.add_job(title, writes({name: "work\n"}))).id for name in names]
-
-
-def states(gui, *ids):
-    return [gui.job(each).state for each in ids]
 
 
 def ready(page):

@@ -199,6 +199,14 @@ class Gui(RunningApp):
         assert (widget or self.front).grab().save(str(path))
 
 
+def finish(gui, *names, title="Add a file"):
+    return [gui.run(gui.add_job(title, writes({name: "work\n"}))).id for name in names]
+
+
+def states(gui, *ids):
+    return [gui.job(each).state for each in ids]
+
+
 def rows(table):
     """What a table's cells say, row by row."""
     return [[cell.words for cell in table.rows.cells(row)] for row in range(len(table.rows.keys))]

@@ -2,38 +2,15 @@
 
 from pathlib import Path
 
-import pytest
-
 from owl_desktop.control.jobs import AcceptJob
 from owl_desktop.control.landing import LandJobs
 from owl_desktop.core.projects import Delivery, MergeStyle
 from owl_desktop.gui.reading.offers import Choice
 from tests.support.forms import answer, see
-from tests.support.gui import MARKUP, writes
+from tests.support.gui import MARKUP, finish, states
 from tests.support.mock_github import MockGitHub, comment, discussion
 from tests.support.reading import read
 from tests.support.repositories import commit, files_at, git
-
-
-@pytest.fixture
-def hold(gui):
-    """The checks wait while this file exists."""
-    return gui.home / "hold"
-
-
-@pytest.fixture
-def project(gui, hold):
-    """Its check fails once the files `left` and `right` are both there."""
-    check = f"while [ -e {hold} ]; do sleep 0.02; done; ! test -e left -a -e right"
-    return lambda **options: gui.add_project(checks=(check,), proof=False, **options)
-
-
-def finish(gui, *names, title="Add a file"):
-    return [gui.run(gui.add_job(title, writes({name: "work\n"}))).id for name in names]
-
-
-def states(gui, *ids):
-    return [gui.job(each).state for each in ids]
 
 
 def test_a_merge_in_the_projects_style_shows_its_check_and_can_do_without(gui, project, hold):

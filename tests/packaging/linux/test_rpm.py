@@ -36,7 +36,10 @@ def test_it_holds_the_licences_and_only_the_parts_of_qt_that_owl_uses(query):
     assert {name.removeprefix("libQt6") for name in names if name.startswith("libQt6")} == {
         *("Core", "Gui", "Widgets", "Svg", "Network", "DBus", "XcbQpa", "WaylandClient")
     }
-    assert names.isdisjoint({"pytest", "PIL", "mypy", "setuptools"})
+    assert {"libqjpeg", "libqgif"} <= names  # for the images in a diff
+    packages = {file.partition("/_internal/")[2].partition("/")[0] for file in query("--list")}
+    assert "junitparser" in packages
+    assert packages.isdisjoint({"pytest", "_pytest", "PIL", "mypy", "setuptools"})
 
 
 def test_it_asks_for_git_and_the_systems_libraries_and_nothing_of_its_own(query):
