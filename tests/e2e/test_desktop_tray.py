@@ -59,6 +59,14 @@ def test_the_tray_menu_pauses_adds_a_job_opens_the_window_and_quits(tmp_path):
         user.desktop.press("ctrl+w")
         wait_until(lambda: not user.sees_window(), "the window to close")
 
+        user.choose_in_tray("Good night")
+        user.click("Check again")
+        user.desktop.press("Escape")
+        wait_until(lambda: not user.desktop.windows("Good night"), "the dialog to close")
+        user.sees.find("Queue", "table", focused=True)
+        user.desktop.press("ctrl+w")
+        wait_until(lambda: not user.sees_window(), "the window to close again")
+
         user.owl.client.send(StartJob(1))
         user.choose_in_tray("Quit")
         user.sees.find("Quitting interrupts 1 Run")

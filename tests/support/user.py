@@ -15,7 +15,14 @@ from tests.support.screen_reader import ScreenReader
 from tests.support.waiting import wait_until
 
 # Qt tells screen readers nothing of a tray's menu. These are the pixels above its lower edge.
-_TRAY_MENU = {"Quit": 19, "Open Owl": 46, "Pause": 82, "Resume": 82, "New Job": 137}
+_TRAY_MENU = {
+    "Quit": 19,
+    "Open Owl": 46,
+    "Pause": 82,
+    "Resume": 82,
+    "Good night": 137,
+    "New Job": 164,
+}
 
 
 def path_with_pinned_agents():
