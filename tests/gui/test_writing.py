@@ -201,6 +201,9 @@ def test_the_prompt_box_grows_with_its_text_and_keeps_its_size(gui):
     form.resize(740, form.height())
     gui.settle()
     size = form.prompt.size()
+    form.prompt.setPlainText("Short")
+    gui.press("Ctrl+M")
+    gui.wait_until(lambda: form.prompt.height() < size.height(), "it to lend its room")
     gui.press("Ctrl+Return")
     gui.wait_for_text("Added #1", gui.window)
     assert open_form(gui).prompt.size() == size

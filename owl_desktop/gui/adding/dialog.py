@@ -64,7 +64,7 @@ class JobDialog(Dialog):
         self.inputs: dict[str, _Input] = {}
         self.pickers: dict[str, TextPicker] = {}
         self.changes: QCheckBox | None = None  # whether the uncommitted ones come along
-        self._prompt_height = 0
+        self._prompt_height = self._lent_height = 0
         self._refitting = QTimer(self, singleShot=True, interval=0)
         self._refitting.timeout.connect(lambda: self._give_prompt(self._prompt_height))
         self._forms = Form(stacked=True), Form(), Form(), Form()
@@ -155,7 +155,7 @@ class JobDialog(Dialog):
         self.say(note)
 
     def saved_size(self) -> str:
-        return f"{self.width()}x{self.prompt.height()}"
+        return f"{self.width()}x{self.prompt.height() + self._lent_height}"
 
     def restore_size(self, saved: str) -> None:
         size = re.fullmatch(r"([0-9]{1,5})x([0-9]{1,5})", saved)
@@ -218,7 +218,13 @@ class JobDialog(Dialog):
         self.edited.connect(self._sum_up_options)
 
     def _fold(self, is_open: bool) -> None:
+        """The options borrow the room that the prompt is not using."""
+        if is_open != self._options.isHidden():
+            return
         self._keep_prompt_height()
+        self._prompt_height += self._lent_height
+        self._lent_height = max(self._prompt_height - self.prompt.height_of_text, 0) * is_open
+        self._prompt_height -= self._lent_height
         self._options.setVisible(is_open)
 
     def _sum_up_options(self) -> None:

@@ -37,7 +37,7 @@ class PromptBox(QPlainTextEdit):
     def __init__(self, dialog: QWidget, example: str) -> None:
         super().__init__(placeholderText=example, tabChangesFocus=True)
         self.setAccessibleName("Prompt")
-        self.setMinimumHeight(scaled(96))
+        self.setMinimumHeight(scaled(80))
         self.project: ProjectView | None = None
         self._files: Sequence[str] = ()
         self._commands: Mapping[str, str] = {}  # what each does, by its name
@@ -59,6 +59,11 @@ class PromptBox(QPlainTextEdit):
         )
         self._is_longer = False
         self.textChanged.connect(self._note_change)
+
+    @property
+    def height_of_text(self) -> int:
+        lines = round(self.document().size().height())  # a plain document measures in lines
+        return max((lines + 2) * self.fontMetrics().lineSpacing(), self.minimumHeight())
 
     def offer_files(self, files: Sequence[str]) -> None:
         self._files = files
