@@ -19,6 +19,7 @@ from owl_desktop.control.jobs import JobOptions
 from owl_desktop.control.projects import ProjectOptions
 from owl_desktop.core.accounts import ACCOUNT_OPTIONS
 from owl_desktop.core.projects import PROJECT_OPTIONS
+from owl_desktop.core.review.records import WORKTREE
 from owl_desktop.service.client import Client
 from tests.support.cli import Cli
 from tests.support.forms import answer, fill, see, see_no
@@ -116,6 +117,7 @@ def reopen_unmerged(gui):
 def comment(gui):
     screen = gui.window.shown
     diff_of(gui, screen)
+    gui.wait_until(lambda: screen.changes.source.reading.after != WORKTREE, "the commit's diff")
     gui.press("Alt+1")
     go_to_row(screen.changes.view, "+new")
     gui.press("C")
