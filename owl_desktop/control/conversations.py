@@ -94,7 +94,7 @@ class TalkView(Record, frozen=True, kw_only=True):
     conversation: Conversation
     folder: str
     env: dict[str, str]  # the Project's
-    changed_settings: tuple[str, ...]  # the files of the tool that the Job has written
+    warnings: tuple[str, ...]  # for the user to agree to first
 
 
 class BeginTalk(Query[TalkView], frozen=True):

@@ -1,5 +1,6 @@
 """A conversation goes from the user to Owl, from Run to Run, and back, in the real tools."""
 
+import re
 import textwrap
 import threading
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from tests.support.conversing import Terminal, bytes_of, converse, open_tool, re
 from tests.support.mock_api import Refuse, Say, Shell
 from tests.support.owl_process import OWL, Owl
 from tests.support.repositories import git, make_repository, write
+from tests.support.teaching import png
 from tests.support.waiting import wait_until
 
 NIGHT = "You are working unattended"
@@ -183,6 +185,70 @@ def test_a_fork_is_handed_over_whole_as_it_was_when_the_job_was_added(desk):
     assert "First words" in told
     assert "Second words" in told
     assert "beside the fork" not in told
+
+
+@pytest.mark.slow
+def test_a_conversation_that_was_compacted_is_handed_over_as_its_summary(desk):
+    agent, repo = desk.agent, desk.repo
+    users = converse(agent, repo, "Begin", Say("A long-winded answer", input_tokens=50_000))
+    summary = Say("<summary>The gist of it</summary>")
+    if agent.tool == "claude":
+        converse(agent, repo, "/compact", summary, options=[f"--resume={users}"])
+    else:
+        soon = "--config=model_auto_compact_token_limit=20000"
+        converse(agent, repo, "More", summary, Say(), options=[soon, "resume", users])
+    assert re.search(r'"compact(ed|_boundary)"', recorded(agent)[users].read_text())
+    desk.owl.run("add", "--conversation", users, "Carry on", cwd=repo)
+
+    job, told = desk.run()
+
+    assert job.runs[0].conversation.began == "handed_over"
+    assert "The gist of it" in told
+    assert told.count(NIGHT) == 1
+    assert "long-winded" not in told
+
+
+@pytest.mark.slow
+def test_skills_and_images_reach_a_conversation_that_is_carried_on(desk, tmp_path):
+    agent, repo = desk.agent, desk.repo
+    converse(agent, repo, "The password is swordfish")
+    skill = "---\nname: polish\ndescription: Polishes\n---\nRub until it shines.\n"
+    write(agent.folder, {"skills/polish/SKILL.md": skill})
+    (image := tmp_path / "red.png").write_bytes(png())
+    desk.owl.run("add", "--conversation", "last", "--attach", image, "/polish it", cwd=repo)
+
+    job, told = desk.run()
+
+    assert job.runs[0].conversation.began == "handed_over"
+    for words in ("swordfish", "Rub until it shines.", "image/png"):
+        assert words in told
+
+
+@pytest.mark.slow
+def test_a_fork_that_the_user_made_of_owls_conversation_outlives_it(desk):
+    agent = desk.agent
+    desk.owl.run("add", "Remember swordfish", cwd=desk.repo)
+    own = desk.run()[0].runs[0].conversation.id
+    fork = {"claude": [f"--resume={own}", "--fork-session"], "codex": ["fork", own]}
+    users = converse(agent, desk.repo, "Mine now", options=fork[agent.tool])
+    desk.owl.client.send(DropJob(1))
+    desk.expire_logs()
+
+    more = {"claude": [f"--resume={users}"], "codex": ["resume", users]}
+    converse(agent, desk.repo, "Still there?", options=more[agent.tool])
+    assert "swordfish" in agent.api.requests[-1].text
+
+
+@pytest.mark.slow
+def test_a_talk_asks_first_if_the_job_changed_the_tools_settings(desk):
+    write(desk.repo, {f".{desk.agent.tool}/notes.txt": "new"})
+    desk.owl.run("add", "--with-changes", "Go on", cwd=desk.repo)
+    desk.run()
+    with desk.talk() as terminal:
+        terminal.see(f"changed .{desk.agent.tool}/notes.txt")
+        terminal.type("n\r")
+        assert terminal.wait() == 1
+    assert not desk.owl.job(1).talking
 
 
 @pytest.mark.slow

@@ -63,15 +63,13 @@ class Terminal:
         return re.sub(r"[\s─\u2800-\u28ff]", "", printable(self._printed.decode(errors="replace")))
 
     def see(self, words):
-        wait_until(
-            lambda: words.replace(" ", "") in self.text, lambda: (words, self.text[-900:]), 15
-        )
+        wait_until(lambda: words.replace(" ", "") in self.text, lambda: (words, self.text[-900:]))
 
     def type(self, keys):
         os.write(self._ours, keys.encode())
 
     def wait(self):
-        wait_until(lambda: self.process.poll() is not None, lambda: self.text[-900:], 15)
+        wait_until(lambda: self.process.poll() is not None, lambda: self.text[-900:])
         return self.process.returncode
 
     def say(self, agent, words, *steps):
@@ -91,7 +89,7 @@ class Terminal:
 
     def _enter_until(self, condition):
         """Just after a paste, the tools take Enter as part of it."""
-        wait_until(lambda: condition() or self.type("\r"), lambda: self.text[-900:], 15)
+        wait_until(lambda: condition() or self.type("\r"), lambda: self.text[-900:])
 
 
 def settle_in(agent, repository):

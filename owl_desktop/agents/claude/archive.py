@@ -7,7 +7,7 @@ from pathlib import Path
 
 from owl_desktop.agents.claude.driver import ClaudeDriver
 from owl_desktop.agents.conversations import archive, skill
-from owl_desktop.agents.conversations.archive import HEAD_BYTES, Row, Said
+from owl_desktop.agents.conversations.archive import Row, Said
 from owl_desktop.agents.driver import Identity, Invocation
 from owl_desktop.agents.events import Node
 from owl_desktop.agents.files import tool_folder
@@ -30,6 +30,7 @@ _FOLDERS_BY_ID = ("session-env", "file-history", "tasks")
 class ClaudeArchive:
     driver = ClaudeDriver.name
     title = ClaudeDriver.title
+    takes_key_by_hand = True
     settings = frozenset({".claude", ".mcp.json"})
     skill = skill.Skill(
         call=f"/{skill.NAME}",
@@ -53,8 +54,7 @@ class ClaudeArchive:
         return archive.by_id(self, conversation)
 
     def cwd_of(self, file: Path) -> str:
-        rows = archive.read_nodes(file, HEAD_BYTES)
-        return next((row["cwd"].text for row in rows if row["cwd"].text), "")
+        return next((row["cwd"].text for row in archive.read_nodes(file) if row["cwd"].text), "")
 
     def title_of(self, file: Path) -> str:
         """The first message, or else the first command, since many begin with one like /clear."""

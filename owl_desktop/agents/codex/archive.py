@@ -3,13 +3,13 @@
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 from owl_desktop.agents.codex.driver import CodexDriver
 from owl_desktop.agents.codex.options import for_gateway
 from owl_desktop.agents.conversations import archive, skill
-from owl_desktop.agents.conversations.archive import HEAD_BYTES, Row, Said
+from owl_desktop.agents.conversations.archive import Row, Said
 from owl_desktop.agents.driver import Identity, Invocation
 from owl_desktop.agents.events import Node
 from owl_desktop.agents.files import tool_folder
@@ -33,6 +33,7 @@ _TOLD_AFRESH = ("<environment_context>", "# AGENTS.md instructions", "<user_inst
 class CodexArchive:
     driver = CodexDriver.name
     title = CodexDriver.title
+    takes_key_by_hand = False
     settings = frozenset({".codex"})
     skill = skill.Skill(
         call=f"${skill.NAME}",
@@ -78,7 +79,7 @@ class CodexArchive:
         return int(last)
 
     def copy(self, file: Path, to: Conversation, cwd: Path) -> None:
-        first = next(archive.read_rows(file, HEAD_BYTES), {})
+        first = next(archive.read_rows(file), {})
         if first.get("type") != "session_meta" or not isinstance(first.get("payload"), dict):
             raise OwlError(f"{file} does not begin as Codex's conversations do.")
         meta = {
@@ -130,9 +131,15 @@ class CodexArchive:
             said[:] = [line]
             return False
 
-        if run_errand(Invocation(argv, env), keep, _DELETE_SECONDS, threading.Event()) != 0:
+        status = run_errand(Invocation(argv, env), keep, _DELETE_SECONDS, threading.Event())
+        if status != 0 and not self._has_fork(conversation):
             why = first_line(decode_line(b"".join(said))) or "no answer"
             raise OwlError(f"Codex did not delete the conversation {conversation.id} ({why}).")
+
+    def _has_fork(self, conversation: Conversation) -> bool:
+        """Only the user makes one, and it needs its parent, which Codex then keeps."""
+        bases = (_meta(file)["history_base"] for file in self.files(Path(conversation.folder)))
+        return any(base["thread_id"].text == conversation.id for base in bases)
 
     def by_hand(
         self, identity: Identity, project_env: Mapping[str, str], conversation: Conversation
@@ -150,7 +157,7 @@ class CodexArchive:
 
 
 def _meta(file: Path) -> Node:
-    return next(archive.read_nodes(file, HEAD_BYTES), Node())["payload"]
+    return next(archive.read_nodes(file), Node())["payload"]
 
 
 def _text_of(item: Node) -> str:
@@ -162,6 +169,14 @@ def _is_carried_over(item: Node) -> bool:
     is_owls_skill = text.startswith("<skill>") and skill.is_in(text)
     is_context = role == "user" and (is_owls_skill or text.startswith(_TOLD_AFRESH))
     return role != "developer" and not is_context
+
+
+def _thin_summary(compacted: Row) -> None:
+    """Codex would ignore the summary if these two lists differed in length."""
+    kept = [_is_carried_over(item) for item in Node(compacted)["replacement_history"]]
+    for key in ("replacement_history", "replacement_history_metadata"):
+        if isinstance(compacted.get(key), list):
+            compacted[key] = list(compress(compacted[key], kept))
 
 
 def _carried_over(rows: Iterable[Row], new_id: str) -> Iterator[Row]:
@@ -177,6 +192,6 @@ def _carried_over(rows: Iterable[Row], new_id: str) -> Iterator[Row]:
             payload["rate_limits"] = None
             for name, _ in Node(payload)["info"]["total_token_usage"].items():
                 payload["info"]["total_token_usage"][name] = 0
-        if kind == "compacted" and isinstance(history := payload.get("replacement_history"), list):
-            payload["replacement_history"] = [e for e in history if _is_carried_over(Node(e))]
+        if kind == "compacted":
+            _thin_summary(payload)
         yield row

@@ -17,8 +17,6 @@ from owl_desktop.system.folders import make_private_folder
 
 Row = dict[str, Any]
 
-HEAD_BYTES = MIB  # a conversation's folder and its first message are within these
-
 
 class Said(NamedTuple):
     by_user: bool
@@ -31,6 +29,7 @@ class Archive(Protocol):
     driver: str
     title: str
     skill: Skill
+    takes_key_by_hand: bool  # or else it ignores an API key in a terminal
     settings: frozenset[str]  # the files and folders of a repository that configure the tool
 
     def folder_of(self, identity: Identity, project_env: Mapping[str, str]) -> Path:

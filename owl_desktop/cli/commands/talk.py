@@ -15,13 +15,12 @@ from owl_desktop.control.conversations import BeginTalk, EndTalk, FollowTalk, Ta
 from owl_desktop.control.jobs import ShowJob
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError, describe_os_error
-from owl_desktop.core.text import name_paths
 from owl_desktop.system.paths import Paths
 
 
 @click.command(epilog=examples("owl jobs talk 7", "owl jobs talk 7 && owl jobs check 7"))
 @click.argument("job_id", metavar="ID", type=JOB_ID)
-@click.option("-y", "--yes", is_flag=True, help="Do not ask about settings that the Job changed.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first, even if Owl has a warning.")
 @click.option("--pause-on-error", is_flag=True, help="Keep an error on show until you press a key.")
 def talk(job_id: int, yes: bool, pause_on_error: bool) -> None:
     """Carry a Job's conversation on by hand, in its worktree.
@@ -48,8 +47,8 @@ def _talk(job_id: int, yes: bool) -> None:
     pid = os.getpid()
     try:
         view = send(BeginTalk(job_id, pid))
-        if not yes and view.changed_settings:
-            _confirm(job_id, view)
+        if not yes and view.warnings:
+            _confirm(view)
         status = _run_tool(job_id, view)
     finally:
         with suppress(OwlError):  # Owl also notices by itself that the processes are gone
@@ -58,11 +57,9 @@ def _talk(job_id: int, yes: bool) -> None:
         raise OwlError(f"{view.account.driver} ended with status {status}.")
 
 
-def _confirm(job_id: int, view: TalkView) -> None:
-    remark(
-        f"#{job_id} changed {name_paths(view.changed_settings)}. By hand, the tool starts the "
-        "hooks and servers that such files name, outside any sandbox."
-    )
+def _confirm(view: TalkView) -> None:
+    for warning in view.warnings:
+        remark(warning)
     if not click.confirm("Go on?", err=True):
         raise OwlError("Nothing was started.")
 

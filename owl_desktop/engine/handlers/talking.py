@@ -10,7 +10,9 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.conversations import carrying_on
 from owl_desktop.core.conversations.records import Handover, ProcessId, Talk
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.inspections.records import is_review
 from owl_desktop.core.jobs import Job
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.runs import Cause
 from owl_desktop.engine.context import Context
@@ -30,7 +32,8 @@ async def begin_talk(ctx: Context, command: BeginTalk) -> TalkView:
     job = ctx.require(Action.TALK, ctx.job_to_change(command.id))
     set_talk(ctx, job.id, Talk(job.id, (_process(command.pid),)))
     with ctx.holding(job.id):
-        if inspection := ctx.ledger.execution_of(job.id):
+        inspection = ctx.world().inspection_of(job.id)
+        if inspection and not is_review(inspection):  # a reviewer has a checkout of its own
             stop = Stop(Cause.REMOVED, "You took the conversation back")
             await ctx.runs.stop_and_wait(inspection, stop)
         return await _hand_back(ctx, ctx.ledger.job(job.id))
@@ -48,6 +51,8 @@ async def _hand_back(ctx: Context, job: Job) -> TalkView:
         taken_back=view.conversation,
         taken_after_run=job.last_run_number,
     )
+    if job.is_mending:  # a Run that mends is undone if it fails, and would take the talk with it
+        job = mending.withdraw(job)
     change_job(ctx, replace(job, handover=handover), "You took the conversation back")
     return view
 

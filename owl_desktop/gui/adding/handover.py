@@ -70,3 +70,4 @@ class HandoverChooser(QObject):
             if each.id != box.currentData():
                 at = when(each.changed_at, self._link.snapshot)
                 box.addItem(joined(at, first_line(each.title, _TITLE_CHARS)), each.id)
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0))

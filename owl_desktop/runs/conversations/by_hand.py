@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from owl_desktop.agents.conversations.archive import Archive
 from owl_desktop.agents.conversations.registry import require_archive
 from owl_desktop.control.conversations import TalkView
-from owl_desktop.core.accounts import Account
+from owl_desktop.core.accounts import Account, SignIn
 from owl_desktop.core.conversations.carrying_on import Source
 from owl_desktop.core.conversations.records import Beginning
 from owl_desktop.core.errors import OwlError, describe_os_error
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project
+from owl_desktop.core.text import name_paths
 from owl_desktop.runs.identities import Identities
 from owl_desktop.system import editors, terminals
 from owl_desktop.system.bundle import console_argv, inherited
@@ -47,15 +48,21 @@ def prepare(
         conversation=conversation,
         folder=str(start),
         env=project.env,
-        changed_settings=tuple(_changed_settings(archive, job)),
+        warnings=tuple(_warnings(archive, job, account)),
     )
 
 
-def _changed_settings(archive: Archive, job: Job) -> Iterator[str]:
+def _warnings(archive: Archive, job: Job, account: Account) -> Iterator[str]:
     files, left_out = (job.changes.files, job.changes.left_out) if job.changes else ((), ())
     paths = [each.path for each in files if each.status != "deleted"]
     paths += [each.path for each in left_out]
-    return (path for path in paths if archive.settings.intersection(PurePosixPath(path).parts))
+    if settings := [each for each in paths if archive.settings & {*PurePosixPath(each).parts}]:
+        yield (
+            f"#{job.id} changed {name_paths(settings)}. By hand, {archive.title} starts the hooks "
+            "and servers that such files name, outside any sandbox."
+        )
+    if account.sign_in is SignIn.API_KEY and not archive.takes_key_by_hand:
+        yield f"By hand, {archive.title} uses your own login, and not the key of {account.name}."
 
 
 def command_for(paths: Paths, view: TalkView) -> tuple[list[str] | str, dict[str, str]]:

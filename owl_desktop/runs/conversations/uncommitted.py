@@ -14,7 +14,7 @@ from owl_desktop.core.text import name_paths
 from owl_desktop.git.changes import as_text
 from owl_desktop.git.repo import Repo, UnfitError, git_folder
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
-from owl_desktop.git.staging import is_within
+from owl_desktop.git.staging import is_within, unstage
 from owl_desktop.git.status import Status, read_status
 from owl_desktop.git.trees import PLAIN_INDEX, tree_of
 from owl_desktop.runs.branches import copying
@@ -60,8 +60,12 @@ def take(repo: Repo, project: Project, message: str) -> Taken:
     left_out = {path for path in new if path.endswith("/") or fault_of(repo.path, path, held)}
     left_out |= set(status.submodules)
     paths = {*new, *(set(status.changed) - set(status.added))} - left_out
+    # After `git rm --cached`, the file is still on the disk, and may hold what is to stay there.
+    untracked = ("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", head)
+    removed = set(repo.git(*untracked).split("\0")) - {""}
+    paths -= removed - set(new)
     named = tuple(map(as_text, sorted(left_out)[:MAX_PATHS_LISTED]))
-    tree = _tree_with(repo, head, sorted(paths)) if paths else None
+    tree = _tree_with(repo, head, sorted(removed), sorted(paths)) if paths or removed else None
     if tree is None or tree == tree_of(repo, head):
         return Taken(status.branch, None, named)
     commit = repo.commit_tree(tree, [head], message)
@@ -84,11 +88,12 @@ def _settled_head(status: Status, admin: Path) -> str:
     return status.head
 
 
-def _tree_with(repo: Repo, head: str, paths: list[str]) -> str:
-    """The tree of `head`, with those paths as they are on the disk."""
+def _tree_with(repo: Repo, head: str, removed: list[str], paths: list[str]) -> str:
+    """The tree of `head`, less `removed`, and with `paths` as they are on the disk."""
     with tempfile.TemporaryDirectory() as folder:
         git = repo.git.using(PLAIN_INDEX).with_env(GIT_INDEX_FILE=str(Path(folder, "index")))
         git("read-tree", head, seconds=LONG_DEADLINE_SECONDS)
+        unstage(git, removed)
         update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
         git(*update, stdin="".join(f"{path}\0" for path in paths), seconds=LONG_DEADLINE_SECONDS)
         return git("write-tree", "--missing-ok", seconds=LONG_DEADLINE_SECONDS)

@@ -59,6 +59,17 @@ def test_uncommitted_changes_become_part_of_the_diff_and_the_checkout_stays(owl,
     assert (job["state"], job["changes"]["files"]) == ("review", 6)
 
 
+def test_a_file_that_was_untracked_and_ignored_leaves_with_none_of_its_new_contents(owl, repo):
+    commit(repo, {"keys.txt": "example", "again.txt": "one"})
+    git(repo, "rm", "--cached", "keys.txt", "again.txt")
+    write(repo, {"keys.txt": "real", ".gitignore": "keys.txt\n", "again.txt": "two"})
+
+    job = finish(owl, owl.add("Go on", "--with-changes"))
+
+    assert files_at(repo, job["branch"]) == {"a.txt", ".gitignore", "again.txt", "new.txt"}
+    assert git(repo, "show", f"{job['branch']}:again.txt") == "two"
+
+
 def test_changes_build_on_the_branch_of_the_worktree_that_the_user_is_in(owl, repo, monkeypatch):
     mine = owl.folder / "mine"
     git(repo, "worktree", "add", "-b", "feature", mine)
@@ -125,7 +136,7 @@ def test_the_projects_conversations_are_listed_and_named(owl, repo, fresh_home, 
     use(owl, tool)
     assert "no conversation with" in owl(*add, "last", status=1).err
     old, _ = record(tool, fresh_home, repo, "The \x1b[31mold one", "Yes", at=1e9)
-    new, file = record(tool, fresh_home, repo / "src", "The new one\nand more", at=2e9)
+    new, file = record(tool, fresh_home, repo / "src", "The new one\n" + "long " * 400_000, at=2e9)
     elsewhere, _ = record(tool, fresh_home, f"{repo}-other", "Elsewhere", at=3e9)
     silent, _ = record(tool, fresh_home, repo, at=3e9)
     other, _ = record(next(each for each in TOOLS if each != tool), fresh_home, repo, "Other tool")

@@ -11,6 +11,7 @@ from owl_desktop.control.app import CollectGarbage
 from owl_desktop.control.conversations import BeginTalk, EndTalk, FollowTalk
 from owl_desktop.control.jobs import AcceptJob, DropJob, StartJob, StopJob
 from owl_desktop.control.projects import EditProject, ProjectOptions
+from owl_desktop.core.accounts import SignIn
 from owl_desktop.core.conversations.records import RunConversation
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
@@ -39,8 +40,12 @@ def end(process):
 @pytest.fixture
 def own(night, claude, tmp_path, fresh_home):
     """The file of the conversation of #1, whose Run is open."""
+    return begin_with_conversation(night, "claude", fresh_home, tmp_path)
+
+
+def begin_with_conversation(night, tool, fresh_home, tmp_path):
     night.send(StartJob(night.add("app")))
-    conversation, file = record("claude", fresh_home, tmp_path, "Go", "Going")
+    conversation, file = record(tool, fresh_home, tmp_path, "Go", "Going")
     reporter, workspace = night.workshop.runs[0].reporter, night.snapshot.world.jobs[1].workspace
     reporter.tell(WorkspaceChanged(replace(workspace, path=str(tmp_path))))
     reporter.tell(ConversationBegan(RunConversation(conversation)))
@@ -147,3 +152,14 @@ def test_a_reviewer_does_not_send_back_a_job_that_is_in_a_talk(night, own, start
     night.advance(HOUR)
 
     assert (night.job(1).state, len(night.job(1).opinion.findings)) == ("review", 1)
+
+
+def test_a_talk_warns_that_codex_would_not_use_the_accounts_key(night, tmp_path, fresh_home, start):
+    night.add_account("key", "codex", sign_in=SignIn.API_KEY, secret="sk-dummy", daily_usd=5)
+    night.add_project("app", "key")
+    begin_with_conversation(night, "codex", fresh_home, tmp_path)
+    night.advance(HOUR)
+
+    [warning] = night.send(BeginTalk(1, start().pid)).warnings
+
+    assert "your own login" in warning
