@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind, ModelHold
 from owl_desktop.core.inspections.records import Inspection
-from owl_desktop.core.jobs import STATE_WORDS, Job
+from owl_desktop.core.jobs import STATE_WORDS, Job, JobState
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Project
 from owl_desktop.core.queue_index import Line, awaited_parent, line_of
@@ -141,9 +141,9 @@ class Gates:
             text = "In the Backlog: it starts only when you start it"
             yield Reason(ReasonCode.MANUAL, text, remedy=remedies.start_job(job.id))
         if parent := self.awaited_parent(job):
-            text = (
-                f"Starts after #{parent.id} reaches review; that Job is {STATE_WORDS[parent.state]}"
-            )
+            is_set_aside = parent.manual and parent.state is JobState.PENDING
+            state = "in the Backlog" if is_set_aside else STATE_WORDS[parent.state]
+            text = f"Starts after #{parent.id} reaches review; that Job is {state}"
             yield Reason(ReasonCode.WAITS_FOR_JOB, text, remedy=remedies.show_job(parent.id))
         if job.ready_at > self._now:
             cause = first_line(job.detail, 120).rstrip(".") or "Its last Run ended early"
