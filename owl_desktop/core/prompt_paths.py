@@ -1,11 +1,15 @@
 """The files that a prompt names, and completing their names as they are typed."""
 
+import glob
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
+from owl_desktop.core import remedies
 from owl_desktop.core.limits import MAX_PATHS_LISTED
+from owl_desktop.core.projects import Project
+from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import name_paths
 
 _SEARCHED_CHARS = 50_000
@@ -37,6 +41,12 @@ def about_unseen(paths: Sequence[str], base: str) -> str:
         f"The Agent will not see {name_paths(paths)}, which {are} not committed on {base}. "
         f"Commit {them}, attach {them}, or have Owl copy {them} into each worktree."
     )
+
+
+def copying(project: Project, paths: Sequence[str]) -> Remedy:
+    """The flag replaces the list, so the command names what is copied already too."""
+    flags = [f"--copy={each}" for each in (*project.copy, *map(glob.escape, paths))]
+    return remedies.edit_project(project.name, "copy", *flags, label="Choose files to copy")
 
 
 def as_written(path: str, folder: str) -> str:

@@ -6,6 +6,7 @@ from owl_desktop.core import admission, idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind
 from owl_desktop.core.evening.obstacles import SUBJECTS, account_subject, obstacles
 from owl_desktop.core.evening.records import Level, Night, Point, Topic
+from owl_desktop.core.jobs import JobState
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import HOLDS
@@ -83,6 +84,14 @@ def staying_awake(world: World, sleep_risk: str | None) -> Point:
         text = f"Owl does not keep the machine awake on battery, {stops}. Plug it in."
         return _point(topic, text, Level.WARNING)
     return _point(topic, "Owl keeps the machine awake. Leave the lid open.")
+
+
+def summary(forecast: str, night: Night, points: Iterable[Point]) -> str:
+    """The forecast promises nothing that a problem which it cannot see would undo."""
+    finishing = {job.id for job in night.jobs if job.state is JobState.REVIEW}
+    if any(each.level is Level.PROBLEM and finishing & set(each.jobs) for each in points):
+        return f"{forecast} That is only if you mend the problems first."
+    return forecast
 
 
 def verdict(points: Sequence[Point], *, has_jobs: bool) -> str:

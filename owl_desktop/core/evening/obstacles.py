@@ -93,7 +93,12 @@ class _Judge:
     def _of_line(self, job: Job, finishes: bool, is_left: bool) -> list[Point]:
         reasons = self._plan.gates.shared_reasons(job)
         points = [point for each in reasons for point in self._now(each, job, finishes)]
-        return [*points, *self._later(job)] if is_left and not _has_problem(points) else points
+        if not is_left or _has_problem([each for each in points if each.code not in _HOPED_AWAY]):
+            return points
+        later = {each.code: each for each in self._later(job)}
+        if _has_problem(points):
+            later = {code: each for code, each in later.items() if code not in _HOPED_AWAY}
+        return [*(each for each in points if each.code not in later), *later.values()]
 
     def _now(self, reason: Reason, job: Job, finishes: bool) -> Iterator[Point]:
         """A reason that applies as the user asks."""

@@ -35,6 +35,7 @@ class Topic(StrEnum):
     BASE_MISSING = "base_missing"
     SETUP_FAILS = "setup_fails"
     BASE_FAILS = "base_fails"
+    UNSEEN_FILES = "unseen_files"
     OUT_OF_RUNS = "out_of_runs"
     TOO_LONG = "too_long"
     ASKING = "asking"

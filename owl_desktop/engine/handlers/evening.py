@@ -1,6 +1,7 @@
 """`owl goodnight`: finds out in the evening what would waste the night."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from owl_desktop.control.evening import (
     UnderWay,
 )
 from owl_desktop.core.actions import require_state
-from owl_desktop.core.evening import asking, checklist
+from owl_desktop.core.errors import OwlError
+from owl_desktop.core.evening import asking, checklist, unseen
 from owl_desktop.core.evening.bases import Base, base_point, bases_of, inspection_for
 from owl_desktop.core.evening.records import Night, Point
 from owl_desktop.core.inspections.records import Inspection
@@ -44,15 +46,18 @@ async def get_evening(ctx: Context, command: GetEvening) -> Evening:
     play = night_to_play(ctx, world, command.hours, forecast_and_night)
     forecast, night = await ctx.steps.elsewhere(play)
     bases, sleep_risk = await ctx.steps.elsewhere(partial(_look, ctx.workshop, world, night))
+    named = unseen.named_by(asking.tonights_jobs(world, night), ctx.store.prompt)
+    files = await ctx.steps.elsewhere(partial(_unseen_files, ctx.workshop, bases, named))
     errands = _errands(ctx, night, bases, ask=command.ask)
     if command.begin and errands:
         for errand in errands:
             errand()
         moment = _moment(ctx)
-    points = await ctx.steps.elsewhere(partial(_points, moment, night, bases, sleep_risk, command))
+    listing = partial(_points, moment, night, bases, files, sleep_risk, command)
+    points = await ctx.steps.elsewhere(listing)
     world = moment.plan.world
     return Evening(
-        summary=forecast.summary,
+        summary=checklist.summary(forecast.summary, night, points),
         verdict=checklist.verdict(points, has_jobs=bool(night.jobs)),
         findings=tuple(points),
         questions=tuple(
@@ -103,11 +108,16 @@ def _ask(ctx: Context, job: Job) -> None:
 
 
 def _points(
-    moment: _Moment, night: Night, bases: list[Base], sleep_risk: str | None, command: GetEvening
+    moment: _Moment,
+    night: Night,
+    bases: list[Base],
+    files: list[Point],
+    sleep_risk: str | None,
+    command: GetEvening,
 ) -> list[Point]:
     plan, probing, ended = moment
     jobs = asking.tonights_jobs(plan.world, night)
-    others = [base_point(plan, each, ended) for each in bases]
+    others = [base_point(plan, each, ended) for each in bases] + files
     others += asking.asking_points(plan, jobs, ended, was_asked_for=command.ask)
     return checklist.checklist(plan, night, others, probing, sleep_risk)
 
@@ -118,6 +128,18 @@ def _look(workshop: Workshop, world: World, night: Night) -> tuple[list[Base], s
         for each in bases_of(world, night.jobs)
     ]
     return bases, workshop.sleep_risk() if night.jobs else None
+
+
+def _unseen_files(
+    workshop: Workshop, bases: list[Base], named: dict[int, list[str]]
+) -> list[Point]:
+    points = []
+    for base in (each for each in bases if each.look.commit):
+        if names := list(dict.fromkeys(name for job in base.jobs for name in named.get(job, ()))):
+            with suppress(OwlError):  # the base has a point of its own
+                if paths := workshop.unseen_files(base.project, base.name, names, None):
+                    points.append(unseen.unseen_point(base, named, paths))
+    return points
 
 
 def _can_check(plan: Plan, base: Base) -> bool:

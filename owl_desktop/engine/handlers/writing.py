@@ -1,13 +1,11 @@
 """What the form of a Job offers, and the files that a prompt names in vain."""
 
-import glob
 from functools import partial
 
 from owl_desktop.agents.registry import driver_named
 from owl_desktop.control.writing import Choices, FindUnseen, ListChoices, Unseen
-from owl_desktop.core import remedies
 from owl_desktop.core.limits import MAX_PATHS_LISTED
-from owl_desktop.core.prompt_paths import about_unseen
+from owl_desktop.core.prompt_paths import about_unseen, copying
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.registry import handler
 
@@ -39,7 +37,4 @@ async def find_unseen(ctx: Context, command: FindUnseen) -> Unseen:
     look = partial(ctx.workshop.unseen_files, project, base, named, command.cwd)
     if not (paths := await ctx.steps.elsewhere(look)):
         return Unseen()
-    # The flag replaces the list, so the command names what is copied already too.
-    flags = [f"--copy={each}" for each in (*project.copy, *map(glob.escape, paths))]
-    remedy = remedies.edit_project(project.name, "copy", *flags, label="Choose files to copy")
-    return Unseen(paths, about_unseen(paths, base), remedy)
+    return Unseen(paths, about_unseen(paths, base), copying(project, paths))

@@ -16,6 +16,7 @@ def test_a_red_base_is_named_with_its_output_and_a_mended_one_is_checked_once(ow
     assert result.out.startswith("If you leave")
     assert result.words.index("Running, and not paused") < result.words.index("The checks fail")
     assert "│ b.txt is <missing>" in result.out
+    assert "only if you mend the problems" in result.words
     assert "1 problem would cost Jobs their night" in result.err
 
     (tmp_path / "api" / "b.txt").touch()
@@ -27,6 +28,21 @@ def test_a_red_base_is_named_with_its_output_and_a_mended_one_is_checked_once(ow
     assert not count.exists()
     job = owl.job(job_id)
     assert (job["ttl"], job["runs"]) == (10, [])
+
+
+def test_a_file_that_an_agent_will_not_see_is_named_until_it_is_committed(owl, tmp_path):
+    first = owl.add("Follow plan.md")
+    owl.add("Write other.md")
+    owl.add("Go on with plan.md", "--after", first)
+    (tmp_path / "api" / "plan.md").touch()
+
+    [point] = [each for each in owl.json("goodnight")["findings"] if each["code"] == "unseen_files"]
+    assert (point["level"], point["jobs"]) == ("warning", [first])
+    assert "will not see plan.md" in point["text"]
+
+    git(tmp_path / "api", "add", "plan.md")
+    git(tmp_path / "api", "commit", "-m", "Plan")
+    assert "unseen_files" not in codes(owl.json("goodnight"), "warning")
 
 
 def test_failing_setup_and_a_missing_base_have_fixes_that_work(owl, tmp_path):

@@ -307,6 +307,33 @@ def test_hours_that_end_before_the_night_are_a_problem_while_they_last(night):
     assert [each.code for each in look(night).problems] == ["outside_hours"]
 
 
+def test_a_problem_of_now_hides_none_that_comes_later(night):
+    night.advance_to("2027-01-05 16:00")
+    night.set(hours="09:00-17:00")
+    night.add("api")
+    night.tell_machine(on_power=False)
+    assert {each.code for each in look(night).problems} == {"outside_hours", "on_battery"}
+
+
+def test_hours_are_named_once_before_they_begin(night):
+    night.advance_to("2027-01-05 08:30")
+    night.set(hours="09:00-17:00")
+    night.add("api")
+    assert [each.level for each in look(night).findings if each.subject == "Hours"] == ["problem"]
+
+
+def test_the_forecast_is_not_promised_beside_a_problem_that_it_cannot_see(night):
+    night.add("api")
+    night.tell_machine(on_power=False)
+    assert look(night).summary.endswith("by 08:00. That is only if you mend the problems first.")
+
+
+def test_a_job_that_waits_for_one_in_the_backlog_says_where_that_is(night):
+    night.add("api", after=night.add("api", manual=True))
+    [point] = look(night).problems
+    assert point.text.endswith("that Job is in the Backlog.")
+
+
 def test_an_account_with_no_job_tonight_is_neither_probed_nor_named(night):
     night.add("api")
     assert "Account claude" not in {each.subject for each in look(night).findings}
