@@ -54,8 +54,8 @@ def test_from_first_launch_to_a_merged_job(user, tmp_path):
 
 
 def test_a_mouse_drag_reorders_the_queue_and_the_order_survives_a_restart(user):
+    user.has_project()  # first, or a quick click on the tray would find the first launch
     user.launch("--hidden")
-    user.has_project()
     for title in ("One", "Two", "Three", "Four"):
         user.has_job(title)
     user.desktop.click(*user.tray_icon().centre)
@@ -66,6 +66,9 @@ def test_a_mouse_drag_reorders_the_queue_and_the_order_survives_a_restart(user):
     wait_until(lambda: user.queue == order, lambda: user.queue)
 
     user.desktop.press("ctrl+q")
+    user.sees.find("4 queued Jobs will not run")
+    user.sees.find("Quit", "push button", focused=True)
+    user.desktop.press("Return")
     assert user.owl.app.wait(60) == 0
     user.launch()
     user.sees.find("If you leave")
