@@ -74,6 +74,7 @@ def desk(agent, tmp_path):
         yield Desk(agent, owl, repo)
 
 
+@pytest.mark.parametrize("tool", ["claude", pytest.param("codex", marks=pytest.mark.slow)])
 def test_a_conversation_goes_from_the_users_terminal_to_owl_and_back(desk):
     agent, owl, repo = desk.agent, desk.owl, desk.repo
     with open_tool(agent, repo) as terminal:
