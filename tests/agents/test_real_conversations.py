@@ -1,7 +1,6 @@
 """A conversation goes from the user to Owl, from Run to Run, and back, in the real tools."""
 
 import re
-import textwrap
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -268,7 +267,7 @@ def test_the_skill_hands_over_from_inside_the_tool_and_stays_behind(desk):
         @property
         def command(self):
             texts = agent.api.requests[-1].text.encode().decode("unicode_escape")
-            return textwrap.dedent(texts.split("```sh\n")[-1].split("```")[0])
+            return texts.split("```sh\n")[-1].split("```")[0]
 
         def __init__(self):
             pass

@@ -32,17 +32,16 @@ description: Hands this conversation and the uncommitted changes to Owl, to fini
 1. Do no more of the work yourself. Do not commit, stash or change any file.
 2. Write a prompt for whoever carries on. They get this conversation, but can ask nothing, so say
    what is left and what done looks like. Its first line is the title of the Job.
-3. Run this once, from the folder that you work in, with the prompt on standard input. It must reach
-   the Owl app, so ask to run it outside your sandbox if you have one.
-
-   ```sh
-   {owl} add --conversation "{conversation}" --with-changes - <<'END_OF_PROMPT'
-   Your prompt
-   END_OF_PROMPT
-   ```
-
+3. Run the command below once, from the folder that you work in. It must reach the Owl app, so ask
+   to run it outside your sandbox if you have one.
 4. If it asks which Project, add `--project NAME`. If it refuses for another reason, stop.
 5. Tell the user what it printed.
+
+```sh
+{owl} add --conversation "{conversation}" --with-changes - <<'END_OF_PROMPT'
+Your prompt
+END_OF_PROMPT
+```
 
 """
 
