@@ -148,6 +148,7 @@ class Report(Record, frozen=True, kw_only=True):
     lost_time: tuple[LostTime, ...]
     remedy: Remedy | None = None  # for `waiting_because`
     reviewing: tuple[ReviewUse, ...] = ()  # it is counted in `accounts` too
+    sent_back: tuple[JobView, ...] = ()  # by a reviewer, and still queued; always listed
 
 
 class GetReport(Query[Report], frozen=True):

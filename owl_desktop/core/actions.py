@@ -90,7 +90,11 @@ def _stops_inspection(action: Action, job: Job, world: World) -> bool:
 
 
 def require_state_for(action: Action, job: Job) -> None:
-    require_state(job, STATES[action], _VERBS.get(action, action))
+    states, verb = STATES[action], _VERBS.get(action, action)
+    if job.awaits_mending and job.state not in states and JobState.REVIEW in states:
+        message = f"Cannot {verb} #{job.id}: it is queued to mend its reviewer's findings."
+        raise OwlError(message, remedy=remedies.return_to_review(job.id))
+    require_state(job, states, verb)
 
 
 def require_state(job: Job, states: Collection[JobState], verb: str) -> None:

@@ -151,6 +151,11 @@ class Job(Record, frozen=True, kw_only=True):
         return self.mend is Mend.OPEN
 
     @property
+    def awaits_mending(self) -> bool:
+        """Its work is finished, and it is in the queue only for its reviewer's findings."""
+        return self.mend is Mend.OPEN and self.state is JobState.PENDING
+
+    @property
     def runs_ended(self) -> int:
         return self.ttl_granted - self.ttl
 

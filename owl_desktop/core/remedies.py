@@ -87,6 +87,10 @@ def stop_job(job_id: int) -> Remedy:
     return _on_job(RemedyCode.STOP_JOB, f"Stop #{job_id}", ("stop",), job_id)
 
 
+def return_to_review(job_id: int) -> Remedy:
+    return _on_job(RemedyCode.STOP_JOB, "Return it to review", ("stop",), job_id)
+
+
 def end_frozen_run(job_id: int) -> Remedy:
     """`job_id` is the Job to start in its place."""
     label = f"End it and start #{job_id}"

@@ -19,8 +19,8 @@ _job_argument = click.argument("job_id", metavar="ID", type=JOB_ID)
 def ask_reviewer(job_id: int, as_json: bool) -> None:
     """Ask the Project's reviewer for a second opinion on a Job now.
 
-    It spends the reviewer's Account, and no TTL. Exits 0 if the reviewer answers, whatever it
-    finds.
+    It spends the reviewer's Account, and no TTL. Serious findings queue the Job for its one Run
+    to mend them. Exits 0 if the reviewer answers, whatever it finds.
     """
     inspect_now(ReviewJob(job_id), "review", as_json, show_reviewed)
 

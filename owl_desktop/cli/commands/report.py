@@ -23,7 +23,13 @@ def report(since: float, as_json: bool) -> None:
 
 def _show(report: Report) -> None:
     print_wrapped(bold(f"Since {when(report.since)}: {report.headline}"))
-    if jobs := (*report.review, *report.blocked, *report.exhausted, *report.done):
+    if jobs := (
+        *report.review,
+        *report.sent_back,
+        *report.blocked,
+        *report.exhausted,
+        *report.done,
+    ):
         say()
         show_decisions(jobs)
     say()

@@ -144,7 +144,10 @@ def _show_ending(job: JobDetail, run: RunView) -> None:
 @click.argument("job_id", metavar="ID", type=JOB_ID)
 @json_option
 def stop(job_id: int, as_json: bool) -> None:
-    """End a Job's Run, or Owl's check of it. Its work is kept, and so is its place."""
+    """End a Job's Run, or Owl's check of it. Its work is kept, and so is its place.
+
+    A Job that is queued to mend its reviewer's findings returns to review as it is.
+    """
     with progress(f"Stopping #{job_id}"):
         job = send(StopJob(job_id))
     acknowledge(job, as_json, f"Stopped {named(job)}. {standing(job)}")

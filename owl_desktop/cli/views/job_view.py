@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from owl_desktop.cli.terminal.hints import hint
 from owl_desktop.cli.terminal.output import (
     Styled,
     bold,
@@ -89,6 +88,9 @@ def show_reviewed(job: JobDetail) -> None:
     facts = [("State", coloured(job.state)), ("Verdict", verdict(job) if job.verdict else None)]
     print_fields(facts, indent=2)
     _show_opinion(job)
+    if step := next_step(job, "Next"):
+        say()
+        print_wrapped(step)
 
 
 def _show_opinion(job: JobDetail) -> None:
@@ -109,8 +111,6 @@ def _show_opinion(job: JobDetail) -> None:
         )
         print_wrapped(Styled(heading, "yellow") if each.objects else dim(heading), indent=2)
         quote(each.text, 4)
-    if job.cause is JobCause.SENT_BACK:
-        print_wrapped(hint("To have it in review as it is, run", "stop", job.id), indent=2)
 
 
 def _show_facts(job: JobDetail) -> None:

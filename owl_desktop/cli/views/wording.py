@@ -4,12 +4,12 @@ import time
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from owl_desktop.cli.terminal.hints import Hint, owl_command
+from owl_desktop.cli.terminal.hints import Hint, hint, owl_command
 from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import InspectionView, JobView, RunView
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.verdict import Verdict, gist_of
-from owl_desktop.core.jobs import JobCause, JobState
+from owl_desktop.core.jobs import STATE_WORDS, JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
@@ -90,6 +90,8 @@ def standing(job: JobView) -> str:
         return run_progress(job.run)
     if job.inspection:
         return inspection_progress(job.inspection)
+    if job.reason and job.cause is JobCause.SENT_BACK:
+        return f"Passed its checks, and was sent back by its reviewer. {job.reason.text}"
     if job.reason:
         return job.reason.text
     if job.state is JobState.PENDING:
@@ -104,7 +106,7 @@ def standing(job: JobView) -> str:
 def place(job: JobView) -> str:
     if job.position:
         return f"at position {job.position}"
-    return "in the Backlog" if job.state is JobState.PENDING else f"in the state {job.state}"
+    return "in the Backlog" if job.state is JobState.PENDING else STATE_WORDS[job.state]
 
 
 def remedy_of(job: JobView) -> Remedy | None:
@@ -116,6 +118,8 @@ def remedy_of(job: JobView) -> Remedy | None:
 
 def next_step(job: JobView, lead: str = "") -> Hint | None:
     """The commands that decide on a Job, if it needs a decision."""
+    if job.cause is JobCause.SENT_BACK and job.state is JobState.PENDING:
+        return hint("To have it in review as it is, run", "stop", job.id)
     action, steps = _decision(job)
     if action not in job.actions:
         return None

@@ -28,7 +28,7 @@ def welcome_back(ctx: BaseContext, snapshot: Snapshot, left_at: float) -> None:
     """Sends one notice that sums up those which the user was not there to see."""
     report = report_since(ctx, snapshot, left_at, list_jobs=False)
     needs_decision = any(state in report.counts for state in AWAITING_DECISION)
-    if needs_decision or (report.waiting and report.lost_time):
+    if needs_decision or report.sent_back or (report.waiting and report.lost_time):
         lost = ", ".join(each.text for each in report.lost_time)
         body = f"{report.headline}.\nTime lost: {lost}." if lost else f"{report.headline}."
         ctx.notify(Notice(kind="summary", title="While you were away", body=body))
@@ -46,12 +46,15 @@ def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_job
     ]
     counts = {each: n for each in REPORT_WORDS if (n := ctx.store.count_changed_since(since, each))}
     tallies = [f"{count} {REPORT_WORDS[state]}" for state, count in counts.items()]
+    queue = snapshot.world.queue
+    if sent_back := [job for job in queue if job.awaits_mending and job.changed_at >= since]:
+        tallies.append(f"{len(sent_back)} sent back by a reviewer")
 
     def jobs(state: JobState) -> tuple[JobView, ...]:
         changed = ctx.store.jobs_changed_since(since, state) if list_jobs else ()
         return tuple(map(snapshot.job, changed))
 
-    waiting = sum(job.state is JobState.PENDING for job in snapshot.world.queue)
+    waiting = sum(job.state is JobState.PENDING for job in queue)
     lost = (_lost_time(snapshot, spell, since) for spell in ctx.store.spells_since(since))
     return Report(
         since=snapshot.time(since),
@@ -66,6 +69,7 @@ def report_since(ctx: BaseContext, snapshot: Snapshot, since: float, *, list_job
         runs=dict(Counter(str(run.ending.cause.outcome) for run in runs if run.ending)),
         accounts=tuple(_use(name, its_work, snapshot.now) for name, its_work in work),
         reviewing=tuple(filter(None, (_reviewing(*each, snapshot.now) for each in work))),
+        sent_back=tuple(map(snapshot.job, sent_back)),
         lost_time=tuple(each for each in lost if each),
         remedy=snapshot.remedy if waiting else None,
     )

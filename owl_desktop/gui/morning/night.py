@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from owl_desktop.control.app import AccountUse, Report, ReviewUse
 from owl_desktop.core.jobs import JobState
-from owl_desktop.core.text import counted
+from owl_desktop.core.text import counted, name_jobs
 from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.wording import jobs_need_you
 
@@ -21,7 +21,14 @@ def summary(report: Report) -> str:
         said += f" and {jobs_need_you(stuck)}"
     cost = f", after {_cost(report.accounts)}" if report.accounts else ""
     reviewing = f" Of that, reviewing took {_cost(report.reviewing)}." if report.reviewing else ""
-    return f"In the last 12 hours, {said}{cost}.{reviewing}"
+    return f"In the last 12 hours, {said}{cost}.{reviewing}{_sent_back(report)}"
+
+
+def _sent_back(report: Report) -> str:
+    if not report.sent_back:
+        return ""
+    jobs = name_jobs([job.id for job in report.sent_back])
+    return f" Passed the checks, but back in the queue for a reviewer’s findings: {jobs}."
 
 
 def _cost(uses: Sequence[AccountUse | ReviewUse]) -> str:

@@ -61,6 +61,7 @@ class JobTable(TableView[Job]):
         snapshot = self._context.link.snapshot
         view = snapshot.job(job)
         facts = [view.origin, "plans first" if view.plan else None]
+        facts.append("sent back by its reviewer" if job.is_mending else None)
         if self.isColumnHidden(_PROJECT_COLUMN):
             project = f"{view.project} (Focus)" if view.focus else view.project
             facts[:0] = project, f"{counted(view.ttl, 'Run')} left"

@@ -122,6 +122,7 @@ class ActionBar(QWidget):
             Choice.REVIEW: lambda job: job_actions.review(context, job.id),
             Choice.START: lambda job: self._send(job.id, StartJob(job.id), "Starting…"),
             Choice.STOP: lambda job: self._send(job.id, StopJob(job.id), "Stopping…"),
+            Choice.RETURN: lambda job: self._send(job.id, StopJob(job.id), "Returning…"),
             Choice.EDIT: lambda job: context.edit_job(job.id),
             Choice.DROP: self._drop,
             Choice.RESTORE: lambda job: self._restore(job.id),

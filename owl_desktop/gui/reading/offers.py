@@ -30,6 +30,7 @@ class Choice(Enum):
     EXTEND = "Extend", "Ctrl+Shift+E"
     START = "Start now", "Ctrl+G"
     STOP = "Stop", "Ctrl+."
+    RETURN = "Return to review", "Ctrl+."
     EDIT = "Edit", "Ctrl+E"
     DROP = "Drop", "Del"
     RESTORE = "Restore", "Ctrl+R"
@@ -76,6 +77,7 @@ _ACTIONS = {
     Choice.EXTEND: Action.EXTEND,
     Choice.START: Action.START,
     Choice.STOP: Action.STOP,
+    Choice.RETURN: Action.STOP,
     Choice.EDIT: Action.EDIT,
     Choice.DROP: Action.DROP,
     Choice.RESTORE: Action.RESTORE,
@@ -109,6 +111,8 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
         return tuple(each for each in choices if each in possible)
 
     places = _places(job, delivery)
+    if places.primary is Choice.RETURN:
+        possible.discard(Choice.STOP)
     rest = (each for each in _IN_THE_MENU if each not in places.choices)
     return Offer(
         allowed(places.buttons),
@@ -148,8 +152,9 @@ def _places(job: JobView, delivery: Delivery) -> Offer:
             return Offer((Choice.DROP, Choice.ASK), Choice.ACCEPT)
         case JobState.BLOCKED | JobState.EXHAUSTED:  # the way on is beside the box for a note
             return Offer((Choice.DROP, accept), more=deliveries)
-        case JobState.PENDING if Action.STOP in job.actions:  # which returns it to review
-            return Offer((Choice.DROP, Choice.EDIT, Choice.STOP), Choice.START)
+        case JobState.PENDING if Action.STOP in job.actions:
+            # The primary button may have been Merge a moment ago, so it must not start an Agent.
+            return Offer((Choice.DROP, Choice.EDIT, Choice.START), Choice.RETURN)
         case JobState.PENDING:
             return Offer((Choice.DROP, Choice.EXTEND, Choice.EDIT), Choice.START)
         case JobState.ACTIVE:

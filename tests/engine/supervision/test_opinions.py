@@ -188,6 +188,20 @@ def test_a_job_that_waits_to_be_mended_can_be_taken_back(night, command):
     assert (night.job(1).state, night.job(1).ttl, night.started) == ("review", 9, [1])
 
 
+def test_a_job_that_waits_all_night_to_be_mended_is_in_the_report(night):
+    slept_on(night, seconds=MINUTE)
+    night.workshop.runs[0].report(at_percent(night, 78))
+    night.advance(HOUR)
+
+    report = night.send(GetReport())
+    assert report.headline == "1 sent back by a reviewer"
+    assert [(each.id, each.reason.code) for each in report.sent_back] == [(1, "ceiling")]
+    for command in (AcceptJob(1), RetryJob(1)):
+        with pytest.raises(OwlError, match="queued to mend") as refusal:
+            night.send(command)
+        assert refusal.value.remedy.command == ("owl", "stop", "1")
+
+
 def test_one_that_is_dropped_while_it_is_mended_is_restored_to_review(night):
     job = slept_on(night, seconds=16 * MINUTE)
     night.send(DropJob(job.id))
