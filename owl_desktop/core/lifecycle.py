@@ -190,8 +190,10 @@ def unblock_orphan(job: Job) -> Job:
 
 def settle(old: Job, job: Job, now: float, *, parent_dropped: bool) -> Job:
     """The last part of every change: a Job that returns to the queue needs its parent."""
-    if parent_dropped and job.state is JobState.PENDING:
-        job = mending.withdraw(job) if job.is_mending else orphan(job)
+    if job.awaits_mending and (parent_dropped or not mending.is_wanted(job)):
+        job = mending.withdraw(job)
+    elif parent_dropped and job.state is JobState.PENDING:
+        job = orphan(job)
     elif old.state is JobState.CANCELLED and is_orphan(job) and not parent_dropped:
         job = unblock_orphan(job)  # its parent came back while it was dropped itself
     return job if job.state is old.state else replace(job, changed_at=now)

@@ -11,11 +11,15 @@ from owl_desktop.core.text import as_sentence, counted, first_line
 
 def goes_back(job: Job, critique: Critique | None, *, is_built_on: bool) -> bool:
     """For a Job whose reviewer has just answered. It is not taken from under the user's hands."""
-    if not (critique and job.opinion and job.opinion.objections and job.mend is None):
+    if not (critique and job.mend is None and is_wanted(job)):
         return False
     may_run = job.state is JobState.REVIEW and job.ttl > 0 and not (job.manual or job.needs_plan)
-    is_users = job.drafts or critique.is_edited or was_accepted(job)
-    return may_run and job.wants_review and not (is_built_on or is_users)
+    return may_run and not (is_built_on or critique.is_edited or was_accepted(job))
+
+
+def is_wanted(job: Job) -> bool:
+    """The user can change any of this while the Job is queued, which returns it to review."""
+    return bool(job.opinion and job.opinion.objections and job.wants_review and not job.drafts)
 
 
 def send_back(job: Job) -> Job:

@@ -8,7 +8,7 @@ from owl_desktop.core import admission
 from owl_desktop.core.actions import Action
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import AskReviewer, is_review
-from owl_desktop.core.jobs import Job, JobState
+from owl_desktop.core.jobs import Job
 from owl_desktop.core.opinions import mending
 from owl_desktop.core.opinions.rounds import point_of, with_point
 from owl_desktop.core.plan import Stop
@@ -55,8 +55,7 @@ async def _probe_if_due(ctx: Context, job: Job) -> None:
 async def dismiss_finding(ctx: Context, command: DismissFinding) -> JobDetail:
     job = ctx.job_to_change(command.id)
     job = with_point(job, replace(point_of(job, command.finding), dismissed=command.dismissed))
-    is_queued_for_it = job.is_mending and job.state is JobState.PENDING
-    if is_queued_for_it and job.opinion and not job.opinion.objections:
+    if job.awaits_mending and not mending.is_wanted(job):  # so the history says why
         job = mending.withdraw(job)
     verb = "dismissed" if command.dismissed else "restored"
     change_job(ctx, job, f"You {verb} the reviewer's finding {command.finding}")

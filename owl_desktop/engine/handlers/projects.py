@@ -23,12 +23,14 @@ from owl_desktop.control.projects import (
     TryProject,
 )
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.opinions import mending
 from owl_desktop.core.projects import PROJECT_OPTIONS, Project, ProjectStatus
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers import inputs
 from owl_desktop.engine.handlers.kit import check_servers
 from owl_desktop.engine.handlers.ordering import unfocus
 from owl_desktop.engine.handlers.registry import handler
+from owl_desktop.engine.transitions import change_job
 
 _BLANK = PROJECT_OPTIONS.blank
 
@@ -84,9 +86,17 @@ async def edit_project(ctx: Context, command: EditProject) -> ProjectView:
     if project.account_id != old.account_id:
         unfocus(ctx, project.id)
     ledger.save_project(project)
+    if project.reviewer_id is None:
+        _call_off_mending(ctx, project.id)
     _lift_hold(ctx, project.id)
     await ctx.survey.look_around()
     return ctx.glance().project(project)
+
+
+def _call_off_mending(ctx: Context, project_id: int) -> None:
+    for job in list(ctx.world().jobs.values()):
+        if job.project_id == project_id and job.awaits_mending:
+            change_job(ctx, mending.withdraw(job), "You turned the reviewer off")
 
 
 def _lift_hold(ctx: Context, project_id: int) -> None:

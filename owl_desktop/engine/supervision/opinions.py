@@ -22,7 +22,8 @@ def record_opinion(
     job = change_job(ctx, replace(job, opinion=opinion), history_line(inspection, ending))
     # An answer can arrive just as the user accepts the Job.
     is_in_use = inspection.stopping or ctx.is_busy(job.id) or ctx.ledger.mode.talk_in(job.id)
-    if is_in_use or has_dropped_parent(ctx, job):
+    is_turned_off = ctx.ledger.projects[job.project_id].reviewer_id is None
+    if is_in_use or is_turned_off or has_dropped_parent(ctx, job):
         return
     if mending.goes_back(job, ending.critique, is_built_on=ctx.store.is_built_on(job.id)):
         job = mending.send_back(job)

@@ -11,6 +11,8 @@ from owl_desktop.control.forecast import GetForecast
 from owl_desktop.control.jobs import (
     AcceptJob,
     DropJob,
+    EditJob,
+    JobOptions,
     ListJobs,
     RestoreJob,
     RetryJob,
@@ -18,7 +20,7 @@ from owl_desktop.control.jobs import (
     StopJob,
 )
 from owl_desktop.control.projects import EditProject, ProjectOptions
-from owl_desktop.control.review import AddComment, DismissFinding, ReviewJob
+from owl_desktop.control.review import AddComment, DismissFinding, ReviewJob, SendFinding
 from owl_desktop.core.accounts import Probe, Reading, Window
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
@@ -174,8 +176,27 @@ def test_it_can_be_accepted_while_it_is_read(night, by_hand):
     assert len(night.workshop.reviews) == 1
 
 
-@pytest.mark.parametrize("command", [StopJob(1), DismissFinding(1, 1)])
+def test_a_reviewer_that_is_turned_off_as_it_reads_sends_nothing_back(night):
+    slept_on(night, seconds=11 * MINUTE)
+    night.send(EditProject("api", ProjectOptions(reviewer=None)))
+    night.advance(8 * HOUR)
+
+    assert (night.job(1).state, night.started) == ("review", [1])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        StopJob(1),
+        DismissFinding(1, 1),
+        SendFinding(1, 1),
+        EditJob(id=1, options=JobOptions(review=False)),
+        EditProject("api", ProjectOptions(reviewer=None)),
+    ],
+    ids=lambda command: type(command).__name__,
+)
 def test_a_job_that_waits_to_be_mended_can_be_taken_back(night, command):
+    night.workshop.read_file = lambda work, wanted: FileContents("run1", wanted.path, b"a\n")
     night.send(StartJob(night.add("api")))
     night.advance(10 * MINUTE)
     night.send(ReviewJob(1))
