@@ -10,14 +10,16 @@ from owl_desktop.core.opinions.answers import critique_of
 from owl_desktop.core.opinions.records import Critique
 
 FILES = {"b.txt": 3, "web/app.js": 20_000}
+OLD_FILES = {"b.txt": 9, "deleted.txt": 3}
 GOOD = {"severity": "serious", "path": "b.txt", "line": 3, "text": "Off by one"}
 
 
 def judged(*items, is_whole=True):
-    def count_lines(paths):
-        return {path: FILES[path] for path in paths if path in FILES}
+    def counter(files):
+        return lambda paths: {path: files[path] for path in paths if path in files}
 
-    return critique_of(Answer(items, is_whole), "head", count_lines, "/tmp/copy", "web")
+    now, before = counter(FILES), counter(OLD_FILES)
+    return critique_of(Answer(items, is_whole), "head", now, before, "/tmp/copy", "web")
 
 
 @pytest.mark.parametrize(
@@ -37,6 +39,12 @@ def test_an_invalid_finding_is_no_opinion_and_the_valid_ones_still_count(fault):
     critique = judged(GOOD | fault, GOOD)
     assert [each.text for each in critique.points] == ["Off by one"]
     assert (critique.left_out, critique.is_whole) == (1, False)
+
+
+def test_a_finding_on_a_deleted_file_counts_on_the_lines_that_it_had():
+    critique = judged(GOOD, *(GOOD | {"path": "deleted.txt", "line": line} for line in (3, 4)))
+
+    assert [(e.path, e.side) for e in critique.points] == [("b.txt", "new"), ("deleted.txt", "old")]
 
 
 def test_only_a_whole_empty_answer_says_that_nothing_is_wrong():

@@ -26,6 +26,7 @@ from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobCause
 from owl_desktop.core.kit import by_heading
 from owl_desktop.core.opinions.wording import CAVEAT
+from owl_desktop.core.review.records import Side
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted, first_line, joined
 from owl_desktop.core.units import describe_duration, format_duration
@@ -106,6 +107,7 @@ def _show_opinion(job: JobDetail) -> None:
             each.severity,
             f"{first_line(each.path)}:{each.line}"
             + (" of an earlier commit" if is_earlier else ""),
+            each.side is Side.OLD and "a removed line",
             each.dismissed and "dismissed",
             each.comment_id and f"your comment {each.comment_id}",
         )

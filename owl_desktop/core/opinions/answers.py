@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from owl_desktop.core.inspections.forms import Answer, Form
 from owl_desktop.core.limits import MAX_POINT_CHARS, MAX_POINTS
 from owl_desktop.core.opinions.records import Critique, Point, Severity
+from owl_desktop.core.review.records import Side
 from owl_desktop.core.text import printable
 
 FORM = Form(
@@ -22,22 +23,30 @@ FORM = Form(
 _SEVERITIES = {each.value: each for each in Severity}
 _LONGEST_NUMBER_CHARS = 9
 
-# Gives the number of lines of each of the paths that is a file of the commit.
+# Gives the number of lines of each of the paths that has any: in the commit, or before the work.
 LineCounter = Callable[[Collection[str]], Mapping[str, int]]
 
 
 def critique_of(
-    answer: Answer, commit: str, count_lines: LineCounter, top: str = "", folder: str = ""
+    answer: Answer,
+    commit: str,
+    count_lines: LineCounter,
+    count_old_lines: LineCounter,
+    top: str = "",
+    folder: str = "",
 ) -> Critique | None:
     """None if nothing in it counts. The reviewer began in `folder`, of a checkout at `top`."""
     shaped = [point for item in answer.items if (point := _shaped(item, commit))]
     spellings = {each.path: _meanings(each.path, top, folder) for each in shaped}
-    lengths = count_lines({path for meanings in spellings.values() for path in meanings})
+    paths = {path for meanings in spellings.values() for path in meanings}
+    present = count_lines(paths)
+    removed = count_old_lines(paths - present.keys())
+    lengths = {**present, **removed}
     valid = []
     for point in shaped:
         path = next((each for each in spellings[point.path] if each in lengths), None)
         if path is not None and point.line <= lengths[path]:
-            valid.append(replace(point, path=path))
+            valid.append(replace(point, path=path, side=Side.OLD if path in removed else Side.NEW))
     is_whole = answer.is_whole and len(valid) == len(answer.items)
     if not (valid or is_whole):
         return None

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from owl_desktop.core.record import Record
+from owl_desktop.core.review.records import Side
 
 
 class Severity(StrEnum):
@@ -18,7 +19,8 @@ class Point(Record, frozen=True, kw_only=True):
     path: str
     line: int
     text: str
-    commit: str  # the one that `line` is counted in
+    commit: str  # the one that the reviewer read
+    side: Side = Side.NEW  # `OLD` for a file that the work deleted or emptied
     dismissed: bool = False
     comment_id: int | None = None  # of the comment that the user made of it
 

@@ -12,6 +12,7 @@ from owl_desktop.core.jobs import Job
 from owl_desktop.core.opinions import mending
 from owl_desktop.core.opinions.rounds import point_of, with_point
 from owl_desktop.core.plan import Stop
+from owl_desktop.core.review.records import Side
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.inspecting import request
@@ -68,7 +69,12 @@ async def send_finding(ctx: Context, command: SendFinding) -> JobDetail:
     if point.comment_id is not None:
         raise OwlError(f"Finding {point.id} is your comment {point.comment_id} already.")
     draft = AddComment(
-        id=command.id, path=point.path, first=point.line, commit=point.commit, text=point.text
+        id=command.id,
+        path=point.path,
+        first=point.line,
+        side=point.side,
+        commit=point.commit if point.side is Side.NEW else None,
+        text=point.text,
     )
     comment = await add_comment(ctx, draft)
     job = ctx.ledger.job(command.id)

@@ -11,7 +11,7 @@ from owl_desktop.control.review import DismissFinding, SendFinding
 from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.opinions.records import Point
 from owl_desktop.core.opinions.wording import CAVEAT
-from owl_desktop.core.review.records import Reading
+from owl_desktop.core.review.records import Reading, Side
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.diff.model import Anchor
@@ -28,7 +28,7 @@ _LONGEST_GIST_CHARS = 70
 
 class Opinions(QObject):
     cards_changed = Signal()
-    chosen = Signal(str, int)  # in the listing: a path and a line
+    chosen = Signal(str, int, bool)  # in the listing: a path, a line, and whether it is an old one
 
     def __init__(self, context: Context, view: DiffView) -> None:
         super().__init__(view)
@@ -46,9 +46,9 @@ class Opinions(QObject):
     def cards(self) -> list[tuple[Anchor, QWidget]]:
         return [(card.anchor, card) for card in self._cards.values()]
 
-    def line_of_objection(self, path: str) -> int:
+    def place_of_objection(self, path: str) -> Anchor:
         cards = (card for each, card in self._cards.items() if each.objects and each.path == path)
-        return next((card.anchor.first for card in cards), 0)
+        return next((card.anchor for card in cards), Anchor(path))
 
     def show_reading(self, job: JobDetail | None, reading: Reading | None) -> None:
         opinion = job.opinion if job else None
@@ -69,7 +69,8 @@ class Opinions(QObject):
             widget.deleteLater()
 
     def _add(self, job: JobDetail, point: Point, line: int) -> None:
-        act: Callable[[], object] = partial(self.chosen.emit, point.path, line)
+        anchor = Anchor(point.path, line, line, point.side is Side.OLD)
+        act: Callable[[], object] = partial(self.chosen.emit, point.path, line, anchor.old)
         fate = "among your comments" if point.comment_id else ""
         if point.dismissed:
             act, fate = partial(self._restore, job.id, point), "dismissed; click to restore"
@@ -79,7 +80,7 @@ class Opinions(QObject):
                 "Dismiss": partial(self._dismiss, job.id, point),
             }
             offered = {} if job.state in FINISHED else actions
-            self._cards[point] = FindingCard(Anchor(point.path, line, line), point, offered)
+            self._cards[point] = FindingCard(anchor, point, offered)
         mark, tone = ("!", Tone.WARNING) if point.objects else ("·", Tone.MUTED)
         gist = first_line(point.text, _LONGEST_GIST_CHARS)
         self._links.append(LinkLine(mark, tone, gist, act, joined(point.severity, fate)))

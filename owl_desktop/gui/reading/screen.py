@@ -231,8 +231,8 @@ class ReadingScreen(LiveWidget):
                 side = Side.OLD if lead.finding.code is Code.TESTS_DROPPED else Side.NEW
                 self.changes.go_to_test(lead.name, side, partial(self._show_output, lead))
             case Place.FILE if lead.finding.code is Code.REVIEWER_OBJECTS:
-                line = self.changes.opinions.line_of_objection(lead.name)
-                self.changes.go_to_path(lead.name, line)
+                place = self.changes.opinions.place_of_objection(lead.name)
+                self.changes.go_to_path(place.path, place.first, place.old)
             case Place.FILE:
                 self.changes.go_to_path(lead.name)
             case Place.LEFT_OUT:

@@ -155,7 +155,8 @@ def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterat
 def quoted(points: Sequence[Point]) -> str:
     """A reviewer's findings, for an Agent."""
     return "\n\n".join(
-        f"### {json.dumps(each.path, ensure_ascii=False)}, line {each.line} ({each.severity})"
+        f"### {json.dumps(each.path, ensure_ascii=False)}, line {each.line}"
+        f"{' before the change' if each.side is Side.OLD else ''} ({each.severity})"
         f"\n\n{fenced(each.text)}"
         for each in points
     )

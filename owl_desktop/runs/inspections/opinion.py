@@ -24,10 +24,10 @@ def ask_reviewer(site: Site) -> Ending:
     fork, head = job.changes.fork, job.changes.head
     briefing = brief_reviewer(site.repo, site.order, job, job.changes)
     ending, answer, top = consult(site, Role.REVIEW, briefing, FORM, head, fork)
-    count_lines = partial(line_counts, site.repo, head)
+    now, before = (partial(line_counts, site.repo, commit) for commit in (head, fork))
     critique = None
     if answer:
-        critique = critique_of(answer, head, count_lines, top.as_posix(), project.folder)
+        critique = critique_of(answer, head, now, before, top.as_posix(), project.folder)
     if critique is None:
         return Ending(Cause.AGENT_ERROR, _NOTHING_VALID) if ending.cause is Cause.PASSED else ending
     critique = replace(critique, is_edited=is_edited(site.repo, project, job))

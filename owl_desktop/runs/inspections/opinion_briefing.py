@@ -29,6 +29,7 @@ You are in a copy of the repository that has the change. Read what you need, and
 - Anything else that is worth the person's time is "minor". Leave out praise and matters of taste.
 - Each finding has a severity, a path from the top of the repository, a line that the file has
   now, and a sentence or two of plain text. For something missing, name the line nearest to it.
+  For a file that the change deleted or emptied, name a line that it had.
 - Give at most {MAX_POINTS} findings. If you have none, answer with an empty list."""
 
 _ABOUT_EARLIER = """\

@@ -211,3 +211,14 @@ def test_findings_are_shown_as_an_opinion_and_can_be_sent_or_dismissed(site, owl
     told = (site.home / "told").read_text()
     assert "[red]Name[/] it" in told
     assert "Off by one" not in told
+
+
+def test_an_objection_to_a_deleted_file_is_a_caution_and_can_be_sent(site, owl):
+    commit(site.repo, {"README.md": "Read me\n"})
+    owl("account", "set", "local", "--command", "git rm -q README.md")
+    site.script(review=says(path="README.md", text="Still needed"))
+    site.finish("--manual")
+
+    assert "reviewer_objects" in codes(owl.json("jobs", "review", 1))
+    assert "README.md:1 · a removed line" in owl("jobs", "show", 1).words
+    assert owl.json("jobs", "finding", 1, 1, "--send")["drafts"] == 1
