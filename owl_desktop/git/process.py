@@ -70,7 +70,10 @@ class _Watcher:
 def started(
     argv: list[str], folder: Path, env: Mapping[str, str], stdin: int, dies_with_owl: bool
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """On leaving, ends the process and its children if it is still running."""
+    """On leaving, ends the process and its children if it is still running.
+
+    On POSIX, if Owl is killed in the instant before it tells the watcher, git runs to its end.
+    """
     process = subprocess.Popen(
         argv,
         cwd=folder,

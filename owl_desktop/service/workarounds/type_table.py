@@ -14,7 +14,7 @@ from functools import cache
 
 from PySide6.QtCore import QPoint
 
-ROOM_FOR_CLASSES = 700  # Owl's and Qt's together are about 400 once every page has been opened
+ROOM_FOR_CLASSES = 1000  # Owl's and Qt's together are about half that, with every page open
 
 
 @cache

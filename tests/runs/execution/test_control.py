@@ -238,6 +238,9 @@ def test_git_calls_do_not_outlive_a_killed_owl(bench, tmp_path):
 
     with subprocess.Popen([sys.executable, "-c", code, tmp_path, bench.repository], env=env) as owl:
         fetch = bench.process("pid")
+        threads = [psutil.Process(each.id) for each in psutil.Process(owl.pid).threads()]
+        # On a busy machine, git can get this far before Owl has told its watcher.
+        wait_until(lambda: {each.status() for each in threads} == {psutil.STATUS_SLEEPING})
         family = psutil.Process(owl.pid).children(recursive=True)
         owl.kill()
 
