@@ -47,10 +47,10 @@ def judge_agent(
     if left.conflicts:
         detail = f"The branch still conflicts with {base} in {name_paths(left.conflicts)}."
         return Ending(Cause.CONFLICT, detail)
+    if result.denials and (left.changes.only_handed_over or not left.changes.files):
+        return _denied(result.denials)
     if left.changes.files:
         return None
-    if result.denials:
-        return _denied(result.denials)
     return Ending(Cause.NO_CHANGES, "The Agent finished without changing anything.")
 
 

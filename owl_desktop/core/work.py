@@ -3,6 +3,7 @@
 from enum import StrEnum
 from pathlib import PurePath
 
+from owl_desktop.core.conversations.records import Uncommitted
 from owl_desktop.core.record import Record
 from owl_desktop.core.units import format_size
 
@@ -23,6 +24,7 @@ class Workspace(Record, frozen=True, kw_only=True):
     remark: str = ""  # for a person: what became of the worktree's files
     unfetched: str = ""  # why the base's upstream could not be fetched for the last Run
     kept_in: str | None = None  # set when `path` moves away from it
+    handed_over: Uncommitted | None = None  # the user's changes, with which the branch began
 
     @property
     def kept(self) -> str:
@@ -81,6 +83,7 @@ class Changes(Record, frozen=True, kw_only=True):
     history_only: tuple[str, ...] = ()  # paths that its commits write, and `files` lacks
     set_aside: tuple[str, ...] = ()  # the refs that hold what the branch could not take
     submodules: tuple[SubmoduleWork, ...] = ()
+    only_handed_over: bool = False  # all of it is the user's own uncommitted changes
 
 
 class FileDiff(Record, frozen=True):

@@ -42,6 +42,7 @@ class Code(StrEnum):
     NOT_CHECKED = "not_checked"
     NO_CHECKS = "no_checks"
     NO_CHANGES = "no_changes"
+    ONLY_HANDED_OVER = "only_handed_over"
     BASE_FAILS = "base_fails"
     WAITS_FOR_JOB = "waits_for_job"
     CLASHED_BEFORE = "clashed_before"

@@ -121,6 +121,8 @@ def own_findings(job: Job, world: World) -> list[Finding]:
         is_final = job.state in (JobState.REVIEW, JobState.DONE)
         return [Finding(code=Code.NO_CHANGES), *_unseen(changes)] if is_final else []
     found = [*_of_commit(job, changes, world), *_unseen(changes)]
+    if changes.only_handed_over:
+        found.append(Finding(code=Code.ONLY_HANDED_OVER))
     if job.unfinished or job.state is JobState.ACTIVE:
         found.append(Finding(code=Code.UNFINISHED))
     if job.state is JobState.REVIEW and world.standings.get(job.id, Standing()).branch_moved:

@@ -10,9 +10,11 @@ from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.work import Changes, LeftOut, Omission, SubmoduleWork, Workspace
 from owl_desktop.git import masked, submodules
 from owl_desktop.git.changes import Entry, as_text, entries_between, summarise
+from owl_desktop.git.merging import MergeConflictError, applied_tree
 from owl_desktop.git.repo import Repo, git_folder
 from owl_desktop.git.staging import is_within, unstage
 from owl_desktop.git.status import Status
+from owl_desktop.git.trees import tree_of
 from owl_desktop.runs.branches import history
 from owl_desktop.runs.branches.branch import Position
 from owl_desktop.runs.branches.job_tree import JobTree
@@ -34,6 +36,7 @@ class Checkpointer(JobTree):
         self.loose_files: Files = {}  # as the last save found them
         self.has_committed = False
         self._start_folder = workspace.folder
+        self._handed_over = workspace.handed_over
         self._replaceable: str | None = None
 
     def save(self, *, replacing: str | None = None) -> Changes | None:
@@ -57,6 +60,7 @@ class Checkpointer(JobTree):
             entries = entries_between(self.repo, *position)
         changes = self._measure(position, entries, may_squash=present)
         self.branch.record(Position(changes.fork, changes.head), is_checkpoint=self.has_committed)
+        changes = replace(changes, only_handed_over=self._is_only_handed_over(changes))
         left_out = self._note_loose_files() if present else ()
         inner = self._submodule_work(changes.fork, entries)
         return replace(changes, left_out=left_out, set_aside=self.branch.saved, submodules=inner)
@@ -164,6 +168,17 @@ class Checkpointer(JobTree):
             self.has_committed = False  # the commit now holds the Agent's too
             return summarise(self.repo, *history.squash(self, position), entries)
         return replace(changes, history_only=history.names_of(writes))
+
+    def _is_only_handed_over(self, changes: Changes) -> bool:
+        """Compares files and not commits, since the branch may have been rebased or reworded."""
+        given = self._handed_over
+        if not (given and self.repo.commit_at(given.head)):
+            return False
+        try:
+            as_given = applied_tree(self.repo, given.fork, given.head, changes.fork)
+        except MergeConflictError:
+            return False
+        return as_given == tree_of(self.repo, changes.head)
 
     def _submodule_work(self, fork: str, entries: list[Entry]) -> tuple[SubmoduleWork, ...]:
         """The diff shows only the two commit ids of a submodule."""

@@ -156,8 +156,9 @@ class Preparation:
     def _begin(self, refs: Collection[str]) -> None:
         path = self._free_path()
         hidden = f"refs/owl/{self._order.job.id}-{secrets.token_hex(4)}"
-        branch = self._free_branch(refs)
-        self._record(Workspace(branch=branch, path=str(path), refs=hidden, base=self._base))
+        branch, handover = self._free_branch(refs), self._order.job.handover
+        workspace = Workspace(branch=branch, path=str(path), refs=hidden, base=self._base)
+        self._record(replace(workspace, handed_over=handover.uncommitted if handover else None))
 
     def _resume(self, repo: Repo, refs: Collection[str]) -> Position | None:
         """Saves what earlier Runs and the user left. `None` if the branch was never made."""
