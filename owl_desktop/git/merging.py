@@ -1,14 +1,17 @@
 """Merges a Job's work into its base, and notices when the user has done so."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
+from owl_desktop.core.conversations.records import Uncommitted
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.landing.changelogs import is_changelog
 from owl_desktop.core.limits import MAX_SHOWN_FILE_BYTES
 from owl_desktop.core.text import name_paths
 from owl_desktop.git.additions import join_additions
 from owl_desktop.git.contents import file_at
+from owl_desktop.git.handed_over import as_handed_over, replacing
 from owl_desktop.git.repo import HEADS, OWL_IDENTITY, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
@@ -115,8 +118,13 @@ def merged_tree(repo: Repo, ours: str, theirs: str) -> str:
     return with_files(repo, tree, joined)
 
 
-def advance(repo: Repo, branch: str, old: str, new: str) -> None:
-    """Moves one of the user's branches forward, with its checkout if it has one."""
+def advance(
+    repo: Repo, branch: str, old: str, new: str, handed_over: Sequence[Uncommitted] = ()
+) -> None:
+    """Moves one of the user's branches forward, with its checkout if it has one.
+
+    The only uncommitted files that it may replace are those that are as in `handed_over`.
+    """
     checkouts = [path for path in repo.checkouts_of(branch) if path.is_dir()]
     if len(checkouts) > 1:
         raise OwlError(
@@ -124,12 +132,14 @@ def advance(repo: Repo, branch: str, old: str, new: str) -> None:
             "Switch one of them to another branch, then merge again."
         )
     if checkouts:
-        _advance_checkout(repo, checkouts[0], branch, old, new)
+        _advance_checkout(repo, checkouts[0], branch, old, new, handed_over)
     else:
         repo.git("update-ref", "-m", "owl: merge", HEADS + branch, new, old)
 
 
-def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: str) -> None:
+def _advance_checkout(
+    repo: Repo, checkout: Path, branch: str, old: str, new: str, handed_over: Sequence[Uncommitted]
+) -> None:
     git = repo.git.at(checkout)
     status = read_status(git)
     if status.branch == branch and status.head != old:
@@ -140,17 +150,20 @@ def _advance_checkout(repo: Repo, checkout: Path, branch: str, old: str, new: st
             "Finish or abort it, then merge again."
         )
     touched = set(git("diff-tree", "-r", "-z", "--name-only", old, new).split("\0"))
-    if in_the_way := sorted(touched.intersection(status.changed + status.untracked)):
+    dirty = touched.intersection(status.changed + status.untracked)
+    known = as_handed_over(Repo(git), old, dirty, handed_over)
+    if in_the_way := sorted(dirty.difference(*known.values())):
         raise _would_touch(checkout, in_the_way)
-    steady = git.to_the_end().using({f"branch.{branch}.mergeOptions": ""})
-    answer = steady.attempt(
-        *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
-        *("--no-verify-signatures", new),
-        seconds=LONG_DEADLINE_SECONDS,
-    )
-    if answer.status:  # git knows more ways to be in the way, and lists such files indented
-        listed = [line[1:] for line in answer.error.splitlines() if line.startswith("\t")]
-        raise _would_touch(checkout, listed) if listed else git.failure("merge", answer)
+    with replacing(Repo(git), old, new, known):
+        steady = git.to_the_end().using({f"branch.{branch}.mergeOptions": ""})
+        answer = steady.attempt(
+            *("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"),
+            *("--no-verify-signatures", new),
+            seconds=LONG_DEADLINE_SECONDS,
+        )
+        if answer.status:  # git knows more ways to be in the way, and lists such files indented
+            listed = [line[1:] for line in answer.error.splitlines() if line.startswith("\t")]
+            raise _would_touch(checkout, listed) if listed else git.failure("merge", answer)
 
 
 def _would_touch(checkout: Path, paths: list[str]) -> OwlError:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from owl_desktop.git.repo import Repo
-from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
+from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
 
 PLAIN_INDEX = {"core.splitIndex": "false", "core.sparseCheckout": "false", "index.sparse": "false"}
 
@@ -46,12 +46,17 @@ def write(repo: Repo, text: str, mode: str) -> Blob:
     return Blob(mode, repo.git("hash-object", "-w", "--no-filters", "--stdin", stdin=text))
 
 
-def with_files(repo: Repo, commit: str, files: Mapping[str, Blob | None]) -> str:
-    """The commit's tree with these in place of its own. `None` takes a path out."""
+def set_in_index(git: Git, commit: str, files: Mapping[str, Blob | None]) -> None:
+    """`None` takes a path out. Any `commit` will do: it gives the length of an id."""
     absent = Blob("0", "0" * len(commit))
     rows = [f"{' '.join(blob or absent)}\t{path}\0" for path, blob in files.items()]
+    git("update-index", "-z", "--index-info", stdin="".join(sorted(rows)))
+
+
+def with_files(repo: Repo, commit: str, files: Mapping[str, Blob | None]) -> str:
+    """The commit's tree with these in place of its own. `None` takes a path out."""
     with tempfile.TemporaryDirectory() as folder:
         git = repo.git.using(PLAIN_INDEX).with_env(GIT_INDEX_FILE=str(Path(folder, "index")))
         git("read-tree", commit, seconds=LONG_DEADLINE_SECONDS)
-        git("update-index", "-z", "--index-info", stdin="".join(sorted(rows)))
+        set_in_index(git, commit, files)
         return git("write-tree", "--missing-ok", seconds=LONG_DEADLINE_SECONDS)

@@ -1,9 +1,11 @@
 """Moves one of the user's branches back, with its checkout if it has one."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.text import name_paths
+from owl_desktop.git.handed_over import put_back
 from owl_desktop.git.repo import HEADS, Repo
 from owl_desktop.git.runner import LONG_DEADLINE_SECONDS
 from owl_desktop.git.status import read_status
@@ -50,6 +52,8 @@ def move_back(repo: Repo, branch: str, old: str, new: str) -> None:
     if answer.status:  # git lists the files in its way indented
         listed = [line[1:] for line in answer.error.splitlines() if line.startswith("\t")]
         raise _would_touch(checkout, listed) if listed else git.failure("checkout", answer)
+    with suppress(OwlError):  # the branch has moved, and the Job still holds those files
+        put_back(Repo(git), old, new)
 
 
 def _would_touch(checkout: Path, paths: list[str]) -> OwlError:

@@ -22,7 +22,6 @@ from owl_desktop.core.projects import Delivery, Project
 from owl_desktop.core.review.records import Comment, Lines, PlacedComment, Reading, Side, View
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import DiskUse, FileDiff, Standing, StepResult, Workspace
-from owl_desktop.git import merging
 from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
 from owl_desktop.runs.branches import cleanup, on_demand
@@ -226,7 +225,7 @@ class LocalWorkshop:
 
     def advance(self, stack: Stack, landed: Landed) -> None:
         with self._repo(stack) as repo, self._merging:
-            merging.advance(repo, stack.base, landed.before, landed.after)
+            deliveries.advance(repo, stack, landed)
 
     def reopen(self, work: Work) -> Workspace:
         with self._repo(work) as repo:

@@ -39,6 +39,11 @@ class Uncommitted(Record, frozen=True, kw_only=True):
     head: str
     files: int
 
+    @property
+    def replaced_ref(self) -> str:
+        """Keeps the files that the Job's merge replaced in the checkout, for undoing that."""
+        return f"{self.ref}-replaced"
+
 
 class Handover(Record, frozen=True, kw_only=True):
     """What a Job has from the user, besides its prompt."""

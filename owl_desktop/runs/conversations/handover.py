@@ -52,9 +52,11 @@ def delete(project: Project, handover: Handover) -> None:
             delete_folder(Path(handover.conversation.folder))
         except OSError as error:
             raise OwlError(describe_os_error(error)) from error
-    if handover.uncommitted:
+    if changes := handover.uncommitted:
         with suppress(UnfitError):  # the ref has gone with the repository
-            open_repo(project, lambda: False).set_refs({handover.uncommitted.ref: None})
+            open_repo(project, lambda: False).set_refs(
+                {changes.ref: None, changes.replaced_ref: None}
+            )
 
 
 def sweep(paths: Paths, in_use: Iterable[Handover]) -> None:
