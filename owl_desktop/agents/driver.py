@@ -39,6 +39,7 @@ class Attached(Record, frozen=True):
 
     path: Path
     image_type: str | None = None  # such as "image/png"
+    image_id: str = ""  # the prompt has it, so a conversation shows which images it has had
 
 
 class Assignment(Record, frozen=True, kw_only=True):

@@ -223,6 +223,11 @@ def test_skills_and_images_reach_a_conversation_that_is_carried_on(desk, tmp_pat
     for words in ("swordfish", "Rub until it shines.", "image/png"):
         assert words in told
 
+    desk.owl.run("jobs", "retry", 1)
+    assert desk.run()[1].count("image/png") == 1
+    desk.owl.run("jobs", "retry", 1, "--attach", image)
+    assert desk.run()[1].count("image/png") == 2
+
 
 @pytest.mark.slow
 def test_a_fork_that_the_user_made_of_owls_conversation_outlives_it(desk):

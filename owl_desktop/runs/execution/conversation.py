@@ -19,6 +19,7 @@ from owl_desktop.core.conversations.records import Beginning, Conversation, RunC
 from owl_desktop.core.errors import OwlError, describe_os_error
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import first_line, printable
+from owl_desktop.runs.execution.attached import for_conversation
 from owl_desktop.runs.execution.attempt import Attempt
 from owl_desktop.runs.execution.briefing import about_conversation
 from owl_desktop.runs.execution.control import EndedError
@@ -108,8 +109,11 @@ class _Conversing:
         def overhear(line: bytes) -> None:
             self._has_answer = self._has_answer or archive.is_answer(parse(line))
 
+        assignment = replace(self._briefed(began), resumes=copy.id)
+        if file := archive.locate(copy):
+            assignment = replace(assignment, attached=for_conversation(assignment.attached, file))
         try:
-            verdict = self._work(replace(self._briefed(began), resumes=copy.id), overhear)
+            verdict = self._work(assignment, overhear)
         except EndedError as error:
             if error.cause is Cause.INCOMPATIBLE:  # this version may take all but those options
                 raise _NotLoadedError(error.detail) from error
