@@ -33,7 +33,7 @@ description: Hands this conversation and the uncommitted changes to Owl, to fini
 2. Write a prompt for whoever carries on. They get this conversation, but can ask nothing, so say
    what is left and what done looks like. Its first line is the title of the Job.
 3. Run the command below once, from the folder that you work in. It must reach the Owl app, so ask
-   to run it outside your sandbox if you have one.
+   to run it outside your sandbox if you have one. Never choose another OWL_HOME.
 4. If it asks which Project, add `--project NAME`. If it refuses for another reason, stop.
 5. Tell the user what it printed.
 

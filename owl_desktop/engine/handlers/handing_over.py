@@ -20,6 +20,7 @@ from owl_desktop.control.conversations import (
     SkillView,
 )
 from owl_desktop.control.jobs import AddJob, JobDetail
+from owl_desktop.core import remedies
 from owl_desktop.core.conversations.records import Handover
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
@@ -48,6 +49,7 @@ async def add_handed_over(
 ) -> JobDetail:
     """Copies what is handed over, and deletes the copies again if no Job comes of it."""
     title = first_line(command.options.title or inputs.checked_prompt(command.prompt))
+    _refuse_in_a_jobs_worktree(ctx, options.cwd)
     project = inputs.project_for(ctx, command.project, command.cwd)
     if options.with_changes and (parent := command.options.after):
         message = f"Your changes build on your own branch, so they cannot come after #{parent}."
@@ -65,6 +67,17 @@ async def add_handed_over(
     if job.existed:
         ctx.steps.spawn(_discard(ctx, project, taken))
     return job
+
+
+def _refuse_in_a_jobs_worktree(ctx: Context, cwd: str | None) -> None:
+    """A second Job would have the first one's branch as its base, and be merged into that."""
+    for job in ctx.world().jobs.values():
+        if cwd and job.workspace and Path(cwd).is_relative_to(Path(job.workspace.path).resolve()):
+            raise OwlError(
+                f"This is the worktree of #{job.id}, so nothing was added. To hand the work back, "
+                f"leave the tool, and retry #{job.id} unless it is queued already.",
+                remedy=remedies.retry_job(job.id),
+            )
 
 
 async def _discard(ctx: Context, project: Project, taken: Handover) -> None:

@@ -95,6 +95,13 @@ def test_a_merge_that_git_refuses_leaves_the_changes_as_they_were(owl, repo):
     assert (status(repo), git(repo, "diff", "HEAD")) == before
 
 
+def test_a_jobs_own_worktree_is_handed_back_by_a_retry(owl, monkeypatch):
+    monkeypatch.chdir(finish(owl, owl.add("First"))["worktree"])
+
+    assert "owl jobs retry 1" in owl("add", "Again", "--with-changes", status=1).err
+    assert owl.queue() == []
+
+
 def test_an_agent_that_was_denied_and_added_nothing_is_blocked():
     edit = FileChange(path="a.txt", status="modified")
     changes = Changes(fork="a", head="b", files=(edit,), only_handed_over=True)
