@@ -218,7 +218,7 @@ def main():
             gui.window.resize(1200, 760)
             gui.open("Queue")
             save(gui, "queue.png")
-            gui.set(theme="dark")
+            gui.set(keep_awake="false", theme="dark")
             gui.open("Review")
             save(gui, "review.png")
             gui.read_and_comment()

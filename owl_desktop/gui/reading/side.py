@@ -121,6 +121,7 @@ class SidePanel(QFrame):
         """The files begin where the text ends, but keep their share of the column."""
         wanted = max(0, self._story.heightForWidth(self.width()))
         for_files = self.files.sizeHintForRow(0) * (len(self._view.diff.files) + 2)
+        for_files = max(for_files, self._files.minimumSizeHint().height())
         most = max(round(self.height() * _SHARE_ABOVE_FILES), self.height() - for_files)
         self._rule.setVisible(wanted > most)
         self._above.setFixedHeight(min(wanted, most) if self._view.diff.files else self.height())

@@ -15,6 +15,7 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.gui.context import PageName
 from tests.support.forms import answer, fill, see
 from tests.support.gui import MARKUP
+from tests.support.reading import diff_of
 from tests.support.repositories import make_repository
 
 TABS = {"Review": 1, "Projects": 3, "Settings": 5}
@@ -88,6 +89,7 @@ def tour(gui):
         dialog.reject()
     gui.open("Review")
     gui.press("Return")
+    diff_of(gui, gui.window.shown)
     yield from tabs(gui, "a Job", 6)
     gui.click("Ask for changes")
     yield gui.dialog().windowTitle()
