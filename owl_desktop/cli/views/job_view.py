@@ -25,7 +25,8 @@ from owl_desktop.cli.views.wording import (
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.core.jobs import JobCause
 from owl_desktop.core.kit import by_heading
-from owl_desktop.core.opinions.wording import CAVEAT
+from owl_desktop.core.opinions.records import OpinionStatus
+from owl_desktop.core.opinions.wording import CAVEAT, EARLIER
 from owl_desktop.core.review.records import Side
 from owl_desktop.core.runs import Cause, Launch
 from owl_desktop.core.text import counted, first_line, joined
@@ -113,6 +114,12 @@ def _show_opinion(job: JobDetail) -> None:
         )
         print_wrapped(Styled(heading, "yellow") if each.objects else dim(heading), indent=2)
         quote(each.text, 4)
+    for each in opinion.sent_back_for:
+        print_wrapped(dim(f"{EARLIER}: {first_line(each.path)}:{each.line}"), indent=2)
+        quote(each.text, 4)
+    logs = [each.logs for each in job.inspections if each.kind == "review" and each.logs]
+    if logs and opinion.detail and opinion.status is not OpinionStatus.WAITING:
+        print_fields([("Its output", logs[-1])], indent=2)
 
 
 def _show_facts(job: JobDetail) -> None:

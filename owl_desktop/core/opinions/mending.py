@@ -23,10 +23,13 @@ def is_wanted(job: Job) -> bool:
 
 
 def send_back(job: Job) -> Job:
-    found = counted(len(job.opinion.objections) if job.opinion else 0, "serious finding")
-    detail = f"It goes back to the Agent once, with {found} of its reviewer's."
+    assert job.opinion, "it goes back for its objections"
+    objections = tuple(job.opinion.objections)
+    found = counted(len(objections), "serious finding")
+    detail = f"It goes back to the Agent once, to mend the reviewer's {found}."
     return replace(
         job,
+        opinion=replace(job.opinion, sent_back=objections),
         state=JobState.PENDING,
         mend=Mend.OPEN,
         ready_at=0,

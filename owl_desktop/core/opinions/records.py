@@ -49,8 +49,9 @@ class Opinion(Record, frozen=True, kw_only=True):
     status: OpinionStatus
     reviewer: str  # the Account's name at the time
     model: str | None = None
-    detail: str = ""  # why none is given
+    detail: str = ""  # why none is given, or why the one given may be incomplete
     points: tuple[Point, ...] = ()  # with those of earlier commits that still stand
+    sent_back: tuple[Point, ...] = ()  # those that the Job went back to its Agent with
     left_out: int = 0
     last_id: int = 0
     interruptions: int = 0

@@ -13,6 +13,7 @@ from owl_desktop.core.text import first_line
 from owl_desktop.core.world import World
 
 _SECONDS_AFTER_A_STOP = 10 * 60
+_UNFINISHED = "It did not finish reading, so there may be more."
 
 
 def awaits_opinion(job: Job, world: World) -> bool:
@@ -37,9 +38,10 @@ def after_reading(
 ) -> Opinion:
     new = Opinion(commit=commit, status=OpinionStatus.NONE, reviewer=reviewer, model=model)
     if old:
-        new = replace(new, points=old.points, last_id=old.last_id)
+        new = replace(new, points=old.points, sent_back=old.sent_back, last_id=old.last_id)
     if ending.critique:
-        return _with_critique(new, ending.critique)
+        detail = "" if ending.cause is Cause.PASSED else _UNFINISHED
+        return _with_critique(replace(new, detail=detail), ending.critique)
     if old and old.commit == commit and old.status is OpinionStatus.GIVEN:
         return old
     new = replace(new, detail=first_line(ending.detail))

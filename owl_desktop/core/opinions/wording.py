@@ -10,17 +10,19 @@ from owl_desktop.core.text import counted
 from owl_desktop.core.world import World
 
 CAVEAT = "A model's opinion, not Owl's evidence"
+EARLIER = "The Agent was asked to mend"
 MENDS = {
     Mend.OPEN: "The Agent has one Run to mend the serious findings.",
-    Mend.PASSED: "The Agent has had its one Run to mend what was found first.",
-    Mend.UNDONE: "The Agent's one Run for mending was undone.",
+    Mend.PASSED: "The Job has been back to the Agent once, and will not go again by itself.",
+    Mend.UNDONE: "The Agent's Run to mend the serious findings did not succeed, so Owl undid it.",
 }
 
 
 def tally(points: Iterable[Point]) -> str:
-    """Such as “1 serious finding and 2 minor findings”, without the dismissed ones."""
-    counts = Counter(each.severity for each in points if not each.dismissed)
-    parts = [counted(counts[each], f"{each} finding") for each in Severity if counts[each]]
+    """Such as “1 serious finding and 2 minor findings”. Dismissed ones are no approval."""
+    counts = Counter("dismissed" if each.dismissed else each.severity for each in points)
+    kinds = (*Severity, "dismissed")
+    parts = [counted(counts[each], f"{each} finding") for each in kinds if counts[each]]
     return " and ".join(parts) or "no findings"
 
 
@@ -31,8 +33,9 @@ def opinion_in_brief(job: Job, world: World) -> str:
         return "reviewer has yet to read it"
     if not (opinion and job.changes and job.changes.head == opinion.commit):
         return ""
-    is_given = opinion.status is OpinionStatus.GIVEN
-    return f"reviewer: {tally(opinion.points) if is_given else 'no opinion'}"
+    if opinion.status is not OpinionStatus.GIVEN:
+        return "reviewer: no opinion"
+    return f"reviewer{' did not finish' if opinion.detail else ''}: {tally(opinion.points)}"
 
 
 def about_left_out(count: int) -> str:

@@ -10,7 +10,7 @@ from owl_desktop.control.jobs import JobDetail
 from owl_desktop.control.review import DismissFinding, SendFinding
 from owl_desktop.core.jobs import FINISHED
 from owl_desktop.core.opinions.records import Point
-from owl_desktop.core.opinions.wording import CAVEAT
+from owl_desktop.core.opinions.wording import CAVEAT, EARLIER
 from owl_desktop.core.review.records import Reading, Side
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context
@@ -24,6 +24,7 @@ from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import column
 
 _LONGEST_GIST_CHARS = 70
+_LONGEST_EARLIER_CHARS = 200
 
 
 class Opinions(QObject):
@@ -39,7 +40,10 @@ class Opinions(QObject):
         self._summary = Label(wrap=True, selectable=True)
         self._lines = column(gap=0)
         title = column(heading("Second opinion"), Label(CAVEAT, Tone.MUTED, scale=SMALL), gap=1)
-        self.listing = section(inset(title), inset(self._summary), self._lines)
+        self._earlier = Label(tone=Tone.MUTED, wrap=True, selectable=True)
+        self.listing = section(
+            inset(title), inset(self._summary), self._lines, inset(self._earlier)
+        )
         self.listing.hide()
 
     @property
@@ -54,6 +58,9 @@ class Opinions(QObject):
         opinion = job.opinion if job else None
         self.listing.setVisible(opinion is not None)
         self._summary.setText(opinion.summary if opinion else "")
+        earlier = opinion.sent_back_for if opinion else ()
+        gists = [f"· {first_line(each.text, _LONGEST_EARLIER_CHARS)}" for each in earlier]
+        self._earlier.say("\n".join([f"{EARLIER}:", *gists]) if gists else "")
         points, commit = opinion.findings if opinion else (), reading.after if reading else None
         wanted = (job and (job.id, job.state in FINISHED), points, commit)
         if wanted == self._shown:

@@ -92,8 +92,9 @@ def test_a_serious_finding_is_mended_in_a_shift_though_the_base_moves(site, owl)
     assert "Say right." in read
     for part in ("Trust my", "My plan", "moved.txt"):
         assert part not in read
+    assert "The Agent was asked to mend: b.txt:1 │ Off by one" in owl("jobs", "show", 1).words
     report = owl("report").words
-    assert "Second opinion: critic has no findings." in report
+    assert "Second opinion: Reviewer critic has no findings." in report
     assert "Of that, 2 second opinions" in report
 
 
@@ -185,6 +186,7 @@ def test_a_bad_reviewer_costs_the_job_nothing(site, owl, review, status, kept):
     job = owl.json("jobs", "review", 1, status=None)
 
     assert (job["opinion"]["status"], len(job["opinion"]["findings"])) == (status, kept)
+    assert ("did not finish" in job["opinion"]["detail"]) is ("Thinking" in review)
     same = ("state", "ttl", "failures", "changes", "verdict", "evidence", "detail", "runs")
     assert [job[key] for key in same] == [before[key] for key in same]
     assert site.picture(job) == picture
@@ -199,7 +201,10 @@ def test_findings_are_shown_as_an_opinion_and_can_be_sent_or_dismissed(site, owl
     owl("jobs", "review", 1)
 
     shown = owl("jobs", "show", 1).words
-    assert "Second opinion A model's opinion, not Owl's evidence critic has 1 serious" in shown
+    assert (
+        "Second opinion A model's opinion, not Owl's evidence Reviewer critic has 1 serious"
+        in shown
+    )
     assert "Finding 1 · serious · b.txt:1 │ Off by one" in shown
     assert "│ [red]Name[/] it Prompt" in shown
     assert "no finding 9" in owl("jobs", "finding", 1, 9, "--send", status=1).err

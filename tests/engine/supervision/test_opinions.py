@@ -69,7 +69,16 @@ def test_a_serious_finding_is_mended_and_read_again(night):
     assert (job.state, job.ttl, objects(job)) == ("review", 8, False)
     assert (job.opinion.status, job.opinion.findings, job.opinion.mend) == ("given", (), "passed")
     assert [(each.kind, each.account) for each in job.inspections] == [("review", "critic")] * 2
+    assert [(each.id, each.severity) for each in job.opinion.sent_back_for] == [(1, "serious")]
     assert night.workshop.reviews[0].execution.model == "large"
+
+
+def test_a_reading_that_was_stopped_says_when_it_starts_again(night):
+    slept_on(night, seconds=11 * MINUTE)
+    assert "You stopped it, so it starts again" in night.send(StopJob(1)).opinion.summary
+
+    night.advance(11 * MINUTE)
+    assert len(night.workshop.reviews) == 2
 
 
 def test_what_still_stands_is_a_caution_and_there_is_no_third_round(night):
@@ -100,6 +109,7 @@ def test_asking_again_until_it_approves_does_not_lift_the_caution(night):
 
     assert objects(night.job(job.id))
     assert not objects(night.send(DismissFinding(job.id, 1)))
+    assert "has 1 dismissed finding" in night.job(job.id).opinion.summary
     assert objects(night.send(DismissFinding(job.id, 1, dismissed=False)))
 
 
