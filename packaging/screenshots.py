@@ -111,7 +111,7 @@ class Evening(Gui):
     def __init__(self, home):
         self.clock = SkippingClock()
         super().__init__(home, self._ports)
-        self.set(stall="4h", back_at="08:00")
+        self.set(stall="4h", back_at="08:00", keep_awake="false")
         pytest = f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -B -m pytest -p no:cacheprovider\n"
         billing = {"test": pytest, "billing/tax.py": OLD_TAX, "tests/test_tax.py": OLD_TAX_TEST}
         api = {"test": pytest, **status_files("'up'")}
@@ -218,7 +218,7 @@ def main():
             gui.window.resize(1200, 760)
             gui.open("Queue")
             save(gui, "queue.png")
-            gui.set(keep_awake="false", theme="dark")
+            gui.set(theme="dark")
             gui.open("Review")
             save(gui, "review.png")
             gui.read_and_comment()
