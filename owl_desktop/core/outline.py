@@ -12,7 +12,7 @@ from owl_desktop.core.limits import MAX_UNFINISHED_JOBS
 from owl_desktop.core.text import first_line
 
 _TAB_WIDTH = 4
-_NESTING = 2  # one stray space, as before a right-aligned number, nests nothing
+NESTING = 2  # one stray space, as before a right-aligned number, nests nothing
 _LABEL_LEVEL = 7
 _LONGEST_LABEL_WORDS = 4
 _LONGEST_TITLE_WORDS = 8
@@ -35,7 +35,7 @@ _STRUCK = re.compile(r"~~[^~]+~~")
 _NAMES_A_LIST = re.compile(
     r"\b(to[- ]?dos?|tasks|backlog|jobs|list|checklist|tonight|chores|ideas|things)\b", re.I
 )
-_BEGINS_AN_ORDER = re.compile(
+BEGINS_AN_ORDER = re.compile(
     r"""\W*(add|allow|build|bump|change|check|clean|convert|create|delete|document|drop|find|fix
     |handle|implement|improve|investigate|list|make|migrate|move|port|refactor|remove|rename|replace
     |review|rewrite|run|show|sort|speed|split|support|test|translate|update|upgrade|use|write)\s""",
@@ -99,6 +99,10 @@ def read_outline(text: str, name: str) -> tuple[list[Item], list[Item]]:
     return items, sorted(prose, key=lambda item: item.line)
 
 
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(_TAB_WIDTH))
+
+
 def _lines(text: str, name: str) -> Iterator[_Line]:
     """Those that say something: no blanks, comments or front matter."""
     front_matter = _FRONT_MATTER.match(text)
@@ -106,7 +110,7 @@ def _lines(text: str, name: str) -> Iterator[_Line]:
     closer, opened_at, after_blank = "", 0, False
     for number, raw in enumerate(text.split("\n")[skipped:], skipped + 1):
         said = raw.strip()
-        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(_TAB_WIDTH))
+        indent = indent_of(raw)
         if closer == "-->" or (not closer and said.startswith("<!--")):
             closer, opened_at = "" if "-->" in said else "-->", opened_at if closer else number
         elif closer:
@@ -129,10 +133,10 @@ def _top_level(text: str, name: str) -> tuple[list[Item], list[Item]]:
     headings: tuple[Heading, ...] = ()
     for index, (line, following) in enumerate(pairwise(chain(_lines(text, name), [None]))):
         assert line  # only the last `following` is None
-        if len(items) >= MAX_UNFINISHED_JOBS and line.indent < items[-1].indent + _NESTING:
+        if len(items) >= MAX_UNFINISHED_JOBS and line.indent < items[-1].indent + NESTING:
             most = f"{MAX_UNFINISHED_JOBS:,}"
             raise OwlError(f"{name}, line {line.number}: a list may have at most {most} items.")
-        if line.is_code or (current and line.indent >= current.indent + _NESTING):
+        if line.is_code or (current and line.indent >= current.indent + NESTING):
             if current:
                 current.take(line)
             continue
@@ -183,12 +187,12 @@ def _is_heading(line: _Line, item: Item, following: _Line | None, is_first: bool
     # Dashes under the last of some bare lines divide the list; they underline nothing.
     stands_alone = is_first or line.after_blank
     is_underlined = stands_alone and _UNDERLINE.fullmatch(following.text)
-    return bool(is_underlined) and not _BEGINS_AN_ORDER.match(line.text)
+    return bool(is_underlined) and not BEGINS_AN_ORDER.match(line.text)
 
 
 def _is_label(text: str, is_first: bool) -> bool:
     """Such as “Backend:” anywhere, or “Tasks for tonight” at the top."""
-    if _BEGINS_AN_ORDER.match(text):
+    if BEGINS_AN_ORDER.match(text):
         return False
     words = len(text.split())
     if is_first and (text.endswith(":") or (words <= 5 and _NAMES_A_LIST.search(text))):
@@ -203,7 +207,7 @@ def _title_lines(items: list[Item]) -> int:
         return 0
     could_be_tasks = (
         item.below
-        or _BEGINS_AN_ORDER.match(item.text)
+        or BEGINS_AN_ORDER.match(item.text)
         or len(item.text.split()) > _LONGEST_TITLE_WORDS
         for item in items[: gaps[0]]
     )

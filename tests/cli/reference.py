@@ -150,6 +150,7 @@ def _limits():
             "Left out",
         ),
         ("A file to import", size(limits.MAX_IMPORT_BYTES), "Refused"),
+        ("YAML to import", f"{limits.MAX_YAML_CHARS:,} characters", "Refused"),
         ("Items in a list to import", f"{limits.MAX_UNFINISHED_JOBS:,}", "Refused"),
         ("Unfinished Jobs", f"{limits.MAX_UNFINISHED_JOBS:,}", "No more are added"),
         ("A conversation to hand over", size(limits.MAX_CONVERSATION_BYTES), "Refused"),

@@ -31,8 +31,8 @@ _MOST_REMARKS = 10
 def import_(file: str, project: str | None, manual: bool, dry_run: bool, as_json: bool) -> None:
     """Queue a Job for each open task in a list, a plan or a tracker's export.
 
-    FILE is Markdown, plain text, Org, CSV or JSON, such as that of “gh issue list”; - is standard
-    input. It adds all or nothing, and nothing twice.
+    FILE is Markdown, plain text, Org, CSV, YAML, TOML or JSON, such as that of “gh issue list”; -
+    is standard input. It adds all or nothing, and nothing twice.
     """
     data, name = read_source(file, MAX_IMPORT_BYTES)
     with progress(f"Reading {name}"):

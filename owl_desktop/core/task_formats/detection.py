@@ -3,6 +3,7 @@
 import re
 
 from owl_desktop.core.errors import OwlError
+from owl_desktop.core.task_formats.data_files import read_data_file
 from owl_desktop.core.task_formats.json_lists import json_in, read_json
 from owl_desktop.core.task_formats.lists import read_list
 from owl_desktop.core.task_formats.sections import read_org, read_plan
@@ -13,9 +14,22 @@ from owl_desktop.core.text import decode
 
 # Western text has its accents one or two at a time. More in a row is another alphabet.
 _NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[\x00\x81\x8d\x8f\x90\x9d]|^\xef\xbb\xbf")
+# Read as a list, each line of these would become a Job.
+_UNREAD = {
+    "HTML": re.compile(
+        r"\s*<(?:!doctype html|html|head|body|meta|ul|ol|table)\b.*</\w+>\s*$", re.I | re.S
+    ),
+    "XML": re.compile(r"\s*<(?:\?xml|opml|rss)\b"),
+    "RTF": re.compile(r"\{\\rtf"),
+    "iCalendar": re.compile(r"\s*BEGIN:VCALENDAR"),
+}
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_SAVE_AS = "Save or export it as plain text, Markdown or CSV."
 
 
 def read_any(data: bytes, name: str) -> TaskList:
+    if data.startswith(_PACKED):
+        raise OwlError(f"{name} is not a text file. {_SAVE_AS}")
     try:
         text = tidied(decode(data, name))
     except OwlError:
@@ -24,10 +38,14 @@ def read_any(data: bytes, name: str) -> TaskList:
         raise
     if not text.strip():
         raise no_tasks(name)
+    if kind := next((kind for kind, start in _UNREAD.items() if start.match(text)), None):
+        raise OwlError(f"{name} is {kind}, which Owl does not read. {_SAVE_AS}")
     if json_text := json_in(text, name):
         return read_json(json_text, name)
-    found = read_table(text, name) or read_org(text, name) or read_plan(text, name)
-    return found or read_list(text, name)
+    for read in (read_data_file, read_table, read_org, read_plan):
+        if found := read(text, name):
+            return found
+    return read_list(text, name)
 
 
 def _read_as_excel_saves(data: bytes, name: str) -> TaskList | None:

@@ -32,7 +32,7 @@ _STATUSES = _names("status, state, task status, issue status, statut, estado")
 _CATEGORIES = _names("status category, state type")
 _FLAGS = _names(
     """done, is done, complete, completed, is completed, completed at, completed on, completed date,
-    date completed, finished, passes, passed, passing, implemented, checked,
+    date completed, finished, passes, passed, passing, implemented, checked, is checked,
     closed, canceled, cancelled,
     canceled at, archived, archived at, is archived, is deleted, due complete, erledigt"""
 )
@@ -54,7 +54,7 @@ _KNOWN = {
 }
 _FOR_THE_AGENT = re.compile(
     r"""criteria|acceptance|^ac$|details?$|^notes?$|steps|^test|expected|actual\ (?:result|behav)
-    |^actual$|requirements|definition\ of\ done|^files|^sub\ ?tasks|^checklist|^context""",
+    |^actual$|requirements|definition\ of\ done|^files|^file$|^sub\ ?tasks|^checklist|^context""",
     re.VERBOSE,
 )
 _BOOKKEEPING = re.compile(
@@ -116,7 +116,8 @@ class Entry:
             any(map(finished.is_set, flags))
             or finished.names_finished_part(self._first(_PARTS))
             or finished.is_finished_status(self._first(_SHARES))
-            or (self.title.startswith("~~") and finished.has_mark(self.title))
+            or self.title.startswith(("[x] ", "[X] "))
+            or (self.title.startswith(("~~", "✅ ", "✓ ", "✔ ")) and finished.has_mark(self.title))
         ):
             return True
         statuses = [each for each in (self._first(_CATEGORIES), self._first(_STATUSES)) if each]

@@ -5,7 +5,10 @@ from functools import lru_cache
 
 _DONE = r"""(?:done|completed?|finished|closed|fixed|resolved|implemented|shipped|merged
     |cancell?ed|dropped|abandoned|obsolete|rejected|won['’]?t[ _-]?(?:do|fix))"""
+_ABROAD = r"""erledigt|fertig|geschlossen|abgeschlossen|termin[ée]e?s?|fait|hecho|feito|fatto
+    |(?:terminad|completad|finalizad|cerrad|conclu[íi]d)[oa]s?|готово|сделано|выполнено|已?完成|完了|완료"""
 _TICK = r"(?:[☑☒✓✔✅√✘✗]\ufe0f?|:(?:white_check_mark|heavy_check_mark|ballot_box_with_check):)"
+_DEADLINE = r"(?i:\w+day|tomorrow|tonight|next|end|the\ end|eo[dw]|\d)"
 _DATE = r"\d{4}-\d\d-\d\d"
 
 # Marks that a format defines: TaskPaper, todo.txt, Obsidian, Logseq.
@@ -15,19 +18,21 @@ _FORMAL = re.compile(
     re.VERBOSE,
 )
 _INFORMAL = re.compile(
-    rf"""^[*_]*(?:{_TICK} | [\[(](?i:{_DONE}|[v√])[\])](?!\() | \([xX]\)\s
+    rf"""^[*_]*(?:{_TICK} | [\[(](?i:{_DONE}|[v√])[\])](?!\() | \([xX/]\)\s | ~[^~\s][^~]*(?<!\s)~$
                | (?i:(?!complete\b){_DONE})[*_]*(?::|\ [-–—]\ ))
     | ^[*_]*(?:~~[^~]+~~|<(?:del|s|strike)>[^<]+</\w+>)[*_]*\s*(?:$|[^\w\s`]|(?i:{_DONE})\b)
     | (?:\s{_TICK} | \s\[[xX]\] | \s\#(?i:done)
        | [\[(][*_]*(?:{_TICK}\ ?)?(?i:{_DONE})
-         (?:[,:!]?\ (?:in|on|by|[\d\#])[^()\[\]]{{0,60}})?[*_]*[\])]
+         (?:[,:!]?\ (?:in|on|by(?!\ {_DEADLINE})|[\d\#])[^()\[\]]{{0,60}})?[*_]*[\])]
        | (?:\s[-–—]{{1,2}}|\s[-=]>|\s→|{_TICK})\ ?[*_]*(?i:{_DONE})
+         (?:\ (?:(?:in|on)\ )?[v\#]?\d[\d./-]*)?
        | (?:[:.]\ |\ \*\*)(?:DONE|COMPLETED?|FIXED))
       [*_.!]*$""",
     re.VERBOSE,
 )
 _FINISHED_PART = re.compile(
-    rf"""(?:(?:recently|already)\ )?(?:{_DONE}|archived?|released|erledigt)
+    rf"""(?:(?:recently|already)\ )?(?:{_DONE}|archived?|released|won\ t\ (?:do|fix)
+    |{_ABROAD})
     (?:\ (?:tasks|items|work|features|stories|issues|jobs|today|yesterday|(?:this|last)\ \w+))?""",
     re.VERBOSE,
 )
@@ -36,8 +41,7 @@ _FINISHED_STATUS = re.compile(
     |in\ prod(?:uction)?|pass(?:ed|es|ing)?
     |duplicate|invalid|declined|deleted|removed|discarded|skipped|superseded|not\ planned
     |(?:cannot|can\ t)\ reproduce|won\ t\ (?:do|fix)|not\ (?:a\ bug|needed|doing)
-    |erledigt|fertig|geschlossen|termin[ée]e?|fait|hecho|terminad[oa]|completad[oa]|finalizad[oa]
-    |cerrad[oa]|conclu[íi]d[oa]|feito""",
+    |{_ABROAD}""",
     re.VERBOSE,
 )
 _OPEN_STATUS = re.compile(
@@ -45,10 +49,11 @@ _OPEN_STATUS = re.compile(
     |ready|next|now|later|soon|someday|ideas?|draft|proposed|approved|selected|assigned|queued
     |scheduled|(?:un)?started|not|(?:in)?progress|doing|wip|active|ongoing|working|development|dev
     |design|review|testing|test|qa|blocked|stuck|waiting|awaiting|hold|paused|deferred|postponed
-    |needs?|incomplete|unresolved|partial(?:ly)?|fail(?:ed|ing)?|committed|confirmed|tbd|none
+    |needs?(?:action)?|incomplete|unresolved|partial(?:ly)?|fail(?:ed|ing)?|committed|confirmed|tbd|none
     |no\ status|in\ \w+|to\ \w+|offen|[àa]\ faire|en\ cours|pendiente|por\ hacer|a\ fazer)\b""",
     re.VERBOSE,
 )
+STATUS_LINE = re.compile(r"^[-* \t]*status\**:\**(.*)", re.I | re.MULTILINE)
 _UNTRUE = ("", "false", "no", "n", "0", "none", "null", "unresolved", "open", "nein", "non", "n a")
 _NO_TIME = "0001-01-01"  # as Go prints a time that is not set
 _LONGEST_LINE = 1_000  # marks are at either end, and the patterns are slow on a long line
@@ -80,6 +85,12 @@ def is_finished_status(status: str) -> bool | None:
     if _FINISHED_STATUS.fullmatch(words) or re.match(rf"{_DONE}\b", words, re.VERBOSE):
         return True
     return False if _OPEN_STATUS.search(words) else None
+
+
+def has_finished_status(body: str) -> bool:
+    """By its first line such as “Status: done”."""
+    status = STATUS_LINE.search(body)
+    return bool(status and is_finished_status(status[1]))
 
 
 def is_set(flag: str) -> bool:

@@ -72,16 +72,27 @@ def _lists_in(holder: _Object, path: str) -> Iterator[tuple[str, list[Any]]]:
         yield path or known, holder[known]
     elif groups := next((each for each in _GROUPS if _is_list_of_tasks(holder.get(each))), None):
         yield path or groups, [each for group in holder[groups] for each in _members(group)]
+    elif len(holder) > 1 and all("title" in _named(each) for each in holder.values()):
+        yield path, list(holder.values())  # by their ids
     elif not {"number", "url", "body"} & holder.keys():  # an issue's labels are no tasks
         for name, value in holder.items():
             if isinstance(value, dict):
                 yield from _lists_in(_named(value), f"{path} {name}".strip())
+            elif _is_column(name, value) and "title" not in holder:
+                yield f"{path} {name}".strip(), [] if finished.is_finished_status(name) else value
             elif _is_list_of_tasks(value) and (value or name in ("data", "nodes", "results")):
                 yield f"{path} {name}".strip(), [] if finished.names_finished_part(name) else value
 
 
 def _is_list_of_tasks(value: Any) -> bool:
     return isinstance(value, list) and all(set(_flat(each)) & set(TITLES) for each in value[:1])
+
+
+def _is_column(name: str, value: Any) -> bool:
+    """Bare titles under a name such as “todo” or “done”."""
+    are_titles = isinstance(value, list) and any(isinstance(each, str) for each in value[:1])
+    is_status = bool(name) and finished.is_finished_status(name) is not None
+    return are_titles and (name in _LISTS or is_status)
 
 
 def _members(group: Any) -> list[Any]:
@@ -132,7 +143,10 @@ def _only_open_list(lists: dict[str, list[Any]], name: str) -> TaskList:
 def _entries(items: list[Any], name: str, *, is_outermost: bool = False) -> Iterator[Entry]:
     for index, item in enumerate(items, 1):
         place, named = f"{name}, issue {index} in the file", _flat(item)
-        if any(named.get(each) and _is_list_of_tasks(named[each]) for each in _STORIES):
+        is_google_list = named.get("kind") == "tasks#tasks"
+        if is_google_list and not named.get("items"):
+            continue
+        if is_google_list or any(named.get(n) and _is_list_of_tasks(named[n]) for n in _STORIES):
             yield from _entries(_members(item), name)
             continue
         for each in ("title", "body", "url"):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from owl_desktop.core.outline import Heading, Item, read_outline
 from owl_desktop.core.task_formats import finished
-from owl_desktop.core.task_formats.tasks import key_of, no_tasks, remark, task
+from owl_desktop.core.task_formats.dialects import as_markdown
+from owl_desktop.core.task_formats.tasks import FormerKeys, key_of, no_tasks, remark, task
 from owl_desktop.core.task_list import Task, TaskList
 
 _OTHER_BOX = re.compile(r"\[([^\w\s\]])\]\s+")  # such as [/] for work that has begun
@@ -19,14 +20,20 @@ _NAMES_OPEN_WORK = re.compile(r"\b(to[- ]?dos?|tasks|checklist|backlog|next)\b",
 
 
 def read_list(text: str, name: str) -> TaskList:
-    items, prose = read_outline(text, name)
+    markdown = as_markdown(text)
+    items, prose = read_outline(markdown, name)
     if not items:
         raise no_tasks(name)
-    return tasks_among(items, prose, name)
+    return tasks_among(items, prose, name, former=FormerKeys(text) if markdown != text else None)
 
 
 def tasks_among(
-    items: Sequence[Item], prose: Sequence[Item], name: str, *, only_boxes: bool = False
+    items: Sequence[Item],
+    prose: Sequence[Item],
+    name: str,
+    *,
+    only_boxes: bool = False,
+    former: FormerKeys | None = None,
 ) -> TaskList:
     with_boxes = {_part(item) for item in items if has_box(item)}
     tasks: list[Task] = []
@@ -36,6 +43,8 @@ def tasks_among(
         is_apart = with_boxes and part and part not in with_boxes
         is_stray = only_boxes and not (part and _IS_OPEN_WORK.fullmatch(part.text))
         if item.is_ticked or finished.has_formal_mark(item.text):
+            if any(step[2] == " " for step in _steps(item)):
+                left_out.append((item, "is ticked, though a step of it is not"))
             continue
         if why := _why_finished(item):
             left_out.append((item, why))
@@ -43,7 +52,8 @@ def tasks_among(
             left_out.append((item, "has no box, and reads as a note"))
         else:
             prompt = item.whole_text[box.end() :] if (box := _other_box(item)) else item.whole_text
-            tasks.append(task(prompt, prompt, key_of(item.words), f"{name}, line {item.line}"))
+            place, keys = f"{name}, line {item.line}", former.of(item.line) if former else ()
+            tasks.append(task(prompt, prompt, key_of(item.words), place, keys))
     left_out.sort(key=lambda each: each[0].line)
     remarks = (remark(name, item.line, item.text, why) for item, why in left_out)
     return TaskList(tuple(tasks), tuple(remarks))
@@ -56,6 +66,12 @@ def _part(item: Item) -> Heading | None:
         if not (is_headed and each.is_label) or _NAMES_NOTES.search(each.text):
             return each
     return None
+
+
+def is_only_notes(text: str, name: str) -> bool:
+    """Whether each bullet in the text is under a heading such as “Notes”."""
+    parts = (_part(item) for item in read_outline(text, name)[0] if item.is_marked)
+    return all(part and _NAMES_NOTES.search(part.text) for part in parts)
 
 
 def has_box(item: Item) -> bool:
@@ -81,6 +97,10 @@ def _why_finished(item: Item) -> str:
         return "is marked as given up"
     if finished.has_mark(item.text) or (not item.is_marked and item.text.startswith("x ")):
         return "is marked as finished"
+    if item.below and not has_box(item) and finished.has_finished_status("\n".join(item.below)):
+        return "has a finished status"
+    if not _has_own_box(item) and _steps(item) and finished.names_finished_part(item.text):
+        return "holds finished tasks"
     if heading := next((each for each in item.headings if _finishes(each, item)), None):
         return f"is under “{heading.text[:60]}”"
     if not _has_own_box(item) and _are_steps_finished(item):

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from owl_desktop.core.outline import read_outline
+from owl_desktop.core.outline import BEGINS_AN_ORDER, read_outline
 from owl_desktop.core.task_formats import finished
 from owl_desktop.core.task_formats.lists import tasks_among
 from owl_desktop.core.task_formats.tasks import FormerKeys, check_count, key_of, remark, task
@@ -20,7 +21,8 @@ _BOX = re.compile(r"^[ \t]*[-*+] \[(.)\] ", re.MULTILINE)
 _BOXES_ARE_PARTS = re.compile(
     r"^[ \t]*[-*+] \[.\] \W*step \d|^[#* ]*acceptance criteria", re.I | re.M
 )
-_STATUS = re.compile(r"^[-* ]*status\**:\**(.*)", re.I | re.MULTILINE)
+_NAMES_A_GROUP = re.compile(r"\W*(?:phase|milestone|sprint|epic|stage|week|v?\d+\.\d)", re.I)
+_BULLET = re.compile(r"^[ \t]*(?:[-*+•]|\d+[.)]|\[.?\])\s", re.MULTILINE)
 
 _HEADLINE = re.compile(r"(\*+) +(.*)")
 _ONLY_IN_ORG = re.compile(r"^(?:\*{2,} (?:TODO|DONE) |#\+(?i:title|todo|startup):)", re.MULTILINE)
@@ -46,16 +48,18 @@ def read_plan(text: str, name: str) -> TaskList | None:
     lines = text.split("\n")
     found: list[tuple[_Section, str]] = []
     closed_until = 0
-    for section in _sections(lines, _markdown_headings(lines)):
+    sections = _sections(lines, _markdown_headings(lines))
+    described = _described_tasks(sections, lines)
+    for section in sections:
         if finished.names_finished_part(section.title):
             closed_until = max(closed_until, section.end)
         is_task = _NUMBERED_TASK.match(section.title) or _BOXED_TASK.match(section.title)
-        if is_task and not (found and section.start < found[-1][0].end):
+        if (is_task or section in described) and not (found and section.start < found[-1][0].end):
             body = "\n".join(lines[section.start + 1 : section.end]).strip().removesuffix("---")
             if (
                 _BOX.search(body)
                 and not _BOXES_ARE_PARTS.search(body)
-                and is_task.re is not _BOXED_TASK
+                and not _BOXED_TASK.match(section.title)
             ):
                 continue
             is_open = section.start >= closed_until and not _is_finished(section.title, body)
@@ -64,16 +68,29 @@ def read_plan(text: str, name: str) -> TaskList | None:
     return _with_the_rest(found, lines, text, name) if found else None
 
 
+def _described_tasks(sections: list[_Section], lines: list[str]) -> set[_Section]:
+    """The innermost headings, if most have a status, or are orders with only prose below."""
+    leaves = [
+        each
+        for each, following in pairwise([*sections, None])
+        if each and not (following and following.start < each.end)
+        if not (_NAMES_A_GROUP.match(each.title) or finished.names_finished_part(each.title))
+    ]
+    bodies = {each: "\n".join(lines[each.start + 1 : each.end]) for each in leaves}
+    with_status = {each for each in leaves if finished.STATUS_LINE.search(bodies[each])}
+    if len(with_status) > max(1, len(leaves) // 2):
+        return with_status
+    orders = [each for each in leaves if BEGINS_AN_ORDER.match(each.title.lstrip("0123456789"))]
+    is_prose = not any(_BULLET.match(line) for line in lines)
+    return set(leaves) if is_prose and len(orders) > max(1, len(leaves) // 2) else set()
+
+
 def _is_finished(title: str, body: str) -> bool:
     if box := _BOXED_TASK.match(title):
         return box[1] != " "
-    boxes, status = _BOX.findall(body), _STATUS.search(body)
+    boxes = _BOX.findall(body)
     is_ticked = bool(boxes) and all(each in "xX" for each in boxes)
-    return (
-        is_ticked
-        or finished.has_mark(title)
-        or bool(status and finished.is_finished_status(status[1]))
-    )
+    return is_ticked or finished.has_mark(title) or finished.has_finished_status(body)
 
 
 def _markdown_headings(lines: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_IMPORT_BYTES
 from owl_desktop.core.task_formats.fields import TITLES, Entry, is_known, open_tasks, plain_name
+from owl_desktop.core.task_formats.lists import is_only_notes
 from owl_desktop.core.task_formats.tasks import FormerKeys, no_tasks, remark
 from owl_desktop.core.task_list import TaskList
 
@@ -17,7 +18,10 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
 _LONGEST_COLUMN_NAME = 100
 _MARKDOWN_RULE = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
-_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?", re.I)
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|total:? \d+(?: \w+)?", re.I)
+_TICKS = frozenset({"true", "x", "✓", "✔", "✅", "☑", "[x]"})
+_NO_TICKS = frozenset({"", "false", "☐", "⬜", "[ ]"})
+_GH_LISTING = re.compile(r"(?:\d+\t(?:OPEN|CLOSED)\t.*(?:\n\s*|$))+")
 _BULLET = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])\s", re.MULTILINE)
 
 
@@ -41,14 +45,18 @@ def is_named_as_table(name: str) -> bool:
 def read_table(text: str, name: str) -> TaskList | None:
     """None if the file is no table. Without the name of one, it needs two known columns."""
     csv.field_size_limit(MAX_IMPORT_BYTES)
-    if tables := _markdown_tables(text):
+    if tables := _markdown_tables(text, name):
         return _tasks(tables, text, name)
+    if _GH_LISTING.fullmatch(text.strip()):  # what `gh issue list` prints into a pipe
+        lines = enumerate(text.split("\n"), 1)
+        issues = [_Row(number, line.split("\t")[:3]) for number, line in lines if line.strip()]
+        return _tasks([(_Row(0, ["Number", "State", "Title"]), issues)], text, name)
     headers = {each: _header(text, each) for each in _SEPARATORS}
     separator = max(_SEPARATORS, key=lambda each: _weight(headers[each]))
     header = headers[separator]
     if not is_named_as_table(name):
         above = "\n".join(text.split("\n", header.line)[: header.line]) if header else ""
-        if _weight(header)[0] < 2 or _BULLET.search(above):
+        if _weight(header)[0] < 2 or _BULLET.search(above) or _has_markdown_table(text):
             return None
     if header is None:
         return _without_header(text, name)
@@ -77,10 +85,12 @@ def _rows(text: str, separator: str, name: str) -> Iterator[_Row]:
 def _header(text: str, separator: str) -> _Row | None:
     """The first row that names the task's column, unless it is a title above a fuller one."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    best, line = None, 1
+    best, line, widest = None, 1, 0
     for cells in islice(reader, _HEADER_WITHIN_ROWS):
         row, line = _Row(line, [cell.strip() for cell in cells]), reader.line_num + 1
-        if set(row.names) & set(TITLES) and _weight(row) > _weight(best):
+        is_among_rows = _weight(row)[0] < 2 and 2 < row.filled <= widest  # a label “feature”, say
+        widest = max(widest, row.filled)
+        if set(row.names) & set(TITLES) and _weight(row) > _weight(best) and not is_among_rows:
             best = row
             if _weight(row)[0] > 1 or row.filled > 2:
                 break
@@ -109,9 +119,14 @@ def _without_header(text: str, name: str) -> TaskList:
     return _tasks([(_Row(0, ["Title"]), rows_of_one)], text, name)
 
 
-def _markdown_tables(text: str) -> list[tuple[_Row, Iterable[_Row]]]:
-    """Beside a list, a table is taken for part of the prose."""
-    if "|" not in text or _BULLET.search(text):
+def _has_markdown_table(text: str) -> bool:
+    rules = (line for line in text.split("\n") if "|" in line)
+    return any(_MARKDOWN_RULE.fullmatch(line.strip()) for line in rules)
+
+
+def _markdown_tables(text: str, name: str) -> list[tuple[_Row, Iterable[_Row]]]:
+    """Beside a list that is more than notes, a table is taken for part of the prose."""
+    if not _has_markdown_table(text) or (_BULLET.search(text) and not is_only_notes(text, name)):
         return []
     tables: list[tuple[_Row, Iterable[_Row]]] = []
     rows: list[_Row] = []
@@ -131,16 +146,15 @@ def _tasks(tables: list[tuple[_Row, Iterable[_Row]]], text: str, name: str) -> T
     former = FormerKeys(text)
     entries: list[Entry] = []
     left_out: list[str] = []
-    for header, rows in tables:
-        names = header.names
+    for header, each_row in tables:
+        rows = [r for r in each_row if r.cells != header.cells and not _is_comment(r, header)]
+        names = _with_ticks_named(header, rows)
         title = next(each for each in TITLES if each in names)
         if names.count(title) > 1:
             place, column = f"{name}, line {header.line}", header.cells[names.index(title)]
             raise OwlError(f"{place}: two columns are named “{column}”. Rename one of them.")
         found = []
         for row in rows:
-            if row.cells == header.cells or _is_comment(row, header):
-                continue
             entry, said = _entry(names, row, name, former), " ".join(filter(None, row.cells))
             if not entry.values.get(title):
                 left_out.append(remark(name, row.line, said, f"has no {title}"))
@@ -150,6 +164,17 @@ def _tasks(tables: list[tuple[_Row, Iterable[_Row]]], text: str, name: str) -> T
                 found.append(entry)
         entries += _nested(found) if {"type", "indent"} <= set(names) else found
     return TaskList(open_tasks(entries), tuple(left_out))
+
+
+def _with_ticks_named(header: _Row, rows: list[_Row]) -> list[str]:
+    """A column of checkboxes often has no name, or only a tick."""
+    names = header.names
+    for index in (index for index, name in enumerate(names) if name in ("", "x")):
+        cells = {row.cells[index].casefold().rstrip("\ufe0f") for row in rows if row.cells[index:]}
+        if cells & _TICKS and cells <= _TICKS | _NO_TICKS:
+            names[index] = "done"
+            break
+    return names
 
 
 def _is_comment(row: _Row, header: _Row) -> bool:

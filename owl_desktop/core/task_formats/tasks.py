@@ -1,7 +1,9 @@
 """What every format's reader shares: making a task, its key, and the remark on a line."""
 
 import unicodedata
+from collections import deque
 from hashlib import sha256
+from itertools import islice
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_TITLE_CHARS, MAX_UNFINISHED_JOBS
@@ -10,6 +12,7 @@ from owl_desktop.core.task_list import Task
 from owl_desktop.core.text import first_line, printable
 
 GH_COMMAND = "gh issue list --json number,title,body,url"
+_ITEMS_SEARCHED = 1_000
 
 
 def task(title: str, prompt: str, key: str, place: str, former_keys: tuple[str, ...] = ()) -> Task:
@@ -51,7 +54,17 @@ class FormerKeys:
             items = read_outline(text, "")[0]
         except OwlError:  # so it added nothing
             items = []
+        self._ahead = deque(items)
         self._by_line = {item.line: key_of(item.words) for item in items if not item.is_ticked}
 
     def of(self, *lines: int) -> tuple[str, ...]:
         return tuple(self._by_line[line] for line in lines if line in self._by_line)
+
+    def holding(self, title: str) -> tuple[str, ...]:
+        """That of the next item with these words, for a format that gives no line numbers."""
+        for passed, item in enumerate(islice(self._ahead, _ITEMS_SEARCHED), 1):
+            if title in item.words:
+                for _ in range(passed):
+                    self._ahead.popleft()
+                return self.of(item.line)
+        return ()
