@@ -33,7 +33,7 @@ from owl_desktop.gui.widgets.tables.view import TableView
 
 _COLUMNS = (Column("Task", 200, stretch=1), Column("Becomes", 150))
 _FORMATS = (
-    "A list or a plan in Markdown, Org or plain text, or a tracker's export as CSV or JSON. "
+    "A list or a plan in Markdown, Org, YAML or text, or a tracker's export as CSV or JSON. "
     "Tasks that are finished, or were added before, are left out."
 )
 _MOST_REMARKS = 3
