@@ -117,7 +117,8 @@ class Desktop(QObject):
         self.context.drafts.close()
         self._placement.close()
         if "window" in vars(self):
-            self.window.hide()
+            with self.context.link.finishing():  # hiding saves a comment that is being written
+                self.window.hide()
         self.notices.close()
         self.tray.hide()
         self.context.background.close()

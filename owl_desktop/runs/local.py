@@ -26,11 +26,7 @@ from owl_desktop.git.repo import Repo
 from owl_desktop.git.runner import git_at
 from owl_desktop.runs.branches import cleanup, on_demand
 from owl_desktop.runs.branches.hand_edits import hand_edits, new_files
-from owl_desktop.runs.execution import recovery
-from owl_desktop.runs.execution.run import LocalRun
 from owl_desktop.runs.identities import MissingSecretError
-from owl_desktop.runs.inspections.base import look_at_base
-from owl_desktop.runs.inspections.inspection import LocalInspection, recover_inspection
 from owl_desktop.runs.inspections.new_bases import NewBases
 from owl_desktop.runs.landing import delivery as deliveries
 from owl_desktop.runs.landing import reopening
@@ -38,7 +34,7 @@ from owl_desktop.runs.landing.base_tips import BaseTips
 from owl_desktop.runs.landing.stacking import Stacker
 from owl_desktop.runs.landing.standings import Standings
 from owl_desktop.runs.orders import FileOrder, InspectionOrder, Reporter, RunHandle, RunOrder, Stack
-from owl_desktop.runs.projects import named_files, repositories, trial
+from owl_desktop.runs.projects import named_files, repositories
 from owl_desktop.runs.pull_requests.feedback import read_feedback
 from owl_desktop.runs.pull_requests.opening import open_pull_request
 from owl_desktop.runs.review import files, reading, spans
@@ -53,6 +49,8 @@ from owl_desktop.system.sandbox import command as sandbox
 
 
 class LocalWorkshop:
+    """What runs checks is imported at its first use, since it slows every start by a tenth."""
+
     def __init__(self, paths: Paths, clock: Clock | None = None) -> None:
         self._paths = paths
         self._tools = Tools(paths, clock or SystemClock())
@@ -64,15 +62,23 @@ class LocalWorkshop:
         self._merging = threading.Lock()
 
     def launch(self, order: RunOrder, reporter: Reporter) -> RunHandle:
+        from owl_desktop.runs.execution.run import LocalRun
+
         return LocalRun(self._tools, order, reporter)
 
     def recover(self, order: RunOrder) -> Ending:
+        from owl_desktop.runs.execution import recovery
+
         return recovery.recover(self._tools, order, self._closed.is_set)
 
     def inspect(self, order: InspectionOrder, reporter: Reporter) -> RunHandle:
+        from owl_desktop.runs.inspections.inspection import LocalInspection
+
         return LocalInspection(self._tools, order, reporter)
 
     def recover_inspection(self, order: InspectionOrder) -> Ending:
+        from owl_desktop.runs.inspections.inspection import recover_inspection
+
         return recover_inspection(self._tools, order, self._closed.is_set)
 
     def close(self) -> None:
@@ -146,6 +152,8 @@ class LocalWorkshop:
             return self._closed.is_set() or cancelled()
 
         with _in_words():
+            from owl_desktop.runs.projects import trial
+
             return trial.try_project(self._tools, project, is_unwanted, timeout_seconds)
 
     def free_bytes(self) -> int:
@@ -197,6 +205,8 @@ class LocalWorkshop:
     def look_at_base(self, project: Project, base: str) -> BaseLook:
         try:
             with _in_words():
+                from owl_desktop.runs.inspections.base import look_at_base
+
                 return look_at_base(self._tools, project, base, self._closed.is_set)
         except OwlError as error:
             return BaseLook(problem=error.message)

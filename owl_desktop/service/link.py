@@ -1,10 +1,12 @@
 """Carries commands from the GUI thread to the Scheduler, and answers and snapshots back."""
 
 import itertools
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QObject, Signal, Slot
 from shiboken6 import isValid
 
 from owl_desktop.control.app import Notice
@@ -13,6 +15,7 @@ from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 
 OnError = Callable[[OwlError], object]
+_FINISHING_SECONDS = 4
 
 
 def is_alive(callback: Callable[..., object]) -> bool:
@@ -49,6 +52,16 @@ class Link(QObject):
         ticket = next(self._tickets)
         self._waiting[ticket] = on_reply, on_error
         self.sent.emit(ticket, command)
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Waits briefly for the answers to what is sent within it, which a shutdown would cut."""
+        before = set(self._waiting)
+        yield
+        sent, deadline = set(self._waiting) - before, time.monotonic() + _FINISHING_SECONDS
+        while not sent.isdisjoint(self._waiting) and time.monotonic() < deadline:
+            time.sleep(0.005)
+            QCoreApplication.sendPostedEvents(self)
 
     @Slot(int, object)
     def take_answer(self, ticket: int, answer: object) -> None:

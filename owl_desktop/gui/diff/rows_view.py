@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QRect, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from owl_desktop.gui.background import Background
@@ -124,7 +124,9 @@ class RowsView(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if pinned := self.pinned_heading():
+        pinned = self.pinned_heading()
+        self._keep_cards_below(pinned[1].bottom() + 1 if pinned else 0)
+        if pinned:
             with QPainter(self.viewport()) as painter:
                 painter.fillRect(pinned[1], colours().window)
                 self.painter.paint_row(painter, pinned[1], pinned[0], False, None)
@@ -197,6 +199,14 @@ class RowsView(QTableView):
                     has_changed = True
         self._measured.update(near)
         return has_changed
+
+    def _keep_cards_below(self, top: int) -> None:
+        """Cards are widgets, so they would be drawn over the pinned heading."""
+        for card in self.diff.card_rows:
+            covered = min(top - card.y(), card.height() - 1) if top else 0
+            mask = QRegion(card.rect().adjusted(0, covered, 0, 0)) if covered > 0 else QRegion()
+            if card.mask() != mask:
+                card.setMask(mask)
 
     def _place_cards(self) -> None:
         for _, card in self.diff.cards:

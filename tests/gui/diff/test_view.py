@@ -5,10 +5,12 @@ from contextlib import closing
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel
 
 from owl_desktop.core.work import FileChange, FileDiff
 from owl_desktop.gui.background import Background
 from owl_desktop.gui.diff.lines import parse_file
+from owl_desktop.gui.diff.model import Anchor
 from owl_desktop.gui.diff.view import DiffView
 
 LINES = 100
@@ -43,6 +45,15 @@ def test_a_files_heading_stays_in_reach_while_its_lines_scroll(view, qtbot):
     view.verticalScrollBar().setValue(400)
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(50, 10))
     assert open_files(view) == [False, True]
+
+
+def test_a_card_scrolls_beneath_the_heading(view):
+    card = QLabel("A comment\nof three\nlines")
+    view.set_cards([(Anchor("a.py", 20, 20), card)])
+    view.clearFocus()
+    view.verticalScrollBar().setValue(view.rowViewportPosition(view.diff.card_rows[card]))
+    view.viewport().repaint()
+    assert card.y() + card.mask().boundingRect().top() == view.pinned_heading()[1].bottom() + 1
 
 
 def test_copied_lines_are_code_without_signs(view, qtbot):
