@@ -232,7 +232,9 @@ class Gates:
 
     def _room_reasons(self, project: Project) -> Iterator[Reason]:
         settings = self._world.settings
-        if (in_review := len(self._world.in_review.get(project.id, ()))) >= settings.review_limit:
+        in_review = len(self._world.in_review.get(project.id, ()))
+        in_review += self._world.more_in_review.get(project.id, 0)
+        if in_review >= settings.review_limit:
             text = (
                 f"{project.name} has {counted(in_review, 'Job')} in review, and the review limit "
                 f"is {settings.review_limit}; accept or drop some"

@@ -57,6 +57,7 @@ class World(Record, frozen=True, kw_only=True):
     queue: Sequence[Job] = ()  # those that hold a position, in its order
     outside_queue: Sequence[Job] = ()  # the others, in the same order
     in_review: Mapping[int, Sequence[Job]] = {}  # by Project
+    more_in_review: Mapping[int, int] = {}  # by Project, those that a forecast only counts
     standings: Mapping[int, Standing] = {}  # of the Jobs in review
     runs: Sequence[Run] = ()  # the open ones
     other_work: Sequence[Execution] = ()  # open, and no attempt at a Job

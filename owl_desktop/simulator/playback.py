@@ -70,6 +70,7 @@ class Playback:
         self.waits = Waits(span, self._queue)
         self._statuses = {key: _probed(each) for key, each in world.account_status.items()}
         self._in_review = {key: list(world.in_review.get(key, ())) for key in world.projects}
+        self._more_in_review: dict[int, int] = defaultdict(int)
         self._runs: list[Run] = []
         self._meters: dict[int, Meter] = {}  # by Account
         self._stale_meters = set(world.accounts)
@@ -87,6 +88,7 @@ class Playback:
             queue=self._queue,
             account_status=self._statuses,
             in_review=self._in_review,
+            more_in_review=self._more_in_review,
             runs=self._runs,
             waiting_work=[each for each in world.waiting_work if not each.stopping],
         )
@@ -308,8 +310,10 @@ class Playback:
         self.ended.append(Ended(run, self.now, cause))
         self._stale_meters.add(run.account_id)
         self.waits.forget(run.account_id)
-        if job.state is JobState.REVIEW:
+        if job.state is JobState.REVIEW and is_inspected:
             self._in_review[job.project_id].append(job)
+        elif job.state is JobState.REVIEW:
+            self._more_in_review[job.project_id] += 1  # listed, it would slow every later plan
         elif not work.job.needs_plan:
             self._done[job.id] += worked
         self._set_mode(carrying_out.mode_after_ending(self.world.mode, ending))
