@@ -3,13 +3,15 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime, tzinfo
-
-from cronsim import CronSim, CronSimError
+from typing import TYPE_CHECKING
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import counted
+
+if TYPE_CHECKING:
+    from cronsim import CronSim
 
 RULE_STATES = (JobState.REVIEW, JobState.DONE, JobState.BLOCKED, JobState.EXHAUSTED)
 PLACEHOLDERS = ("id", "title", "branch", "reason")
@@ -94,6 +96,8 @@ def parse_cron(text: str, now: float, zone: tzinfo) -> str:
             "For example, “0 2 * * mon”.",
             field="cron",
         )
+    from cronsim import CronSimError
+
     try:
         next(cron_times(cron, now, zone))
     except CronSimError as error:
@@ -105,9 +109,15 @@ def parse_cron(text: str, now: float, zone: tzinfo) -> str:
 
 def cron_times(cron: str, after: float, zone: tzinfo) -> Iterator[float]:
     """As Debian's cron: a time that summer time skips or repeats still fires once."""
-    moments = (each.timestamp() for each in CronSim(cron, datetime.fromtimestamp(after, zone)))
+    moments = (each.timestamp() for each in _schedule(cron, datetime.fromtimestamp(after, zone)))
     return (moment for moment in moments if moment > after)
 
 
 def describe_cron(cron: str) -> str:
-    return CronSim(cron, datetime.fromtimestamp(0, UTC)).explain()
+    return _schedule(cron, datetime.fromtimestamp(0, UTC)).explain()
+
+
+def _schedule(cron: str, after: datetime) -> "CronSim":
+    from cronsim import CronSim  # every command would wait for it otherwise
+
+    return CronSim(cron, after)

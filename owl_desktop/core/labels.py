@@ -50,31 +50,23 @@ _OF_REHEARSAL = frozenset({Code.PASSES_TOGETHER, Code.MERGES_CLEANLY, *CLASHES})
 _SETTLED_BY_REHEARSAL = (LabelCode.BASE_MOVED, LabelCode.OVERLAPS)
 _MOST_OVERLAPS_NAMED = 5
 _LONGEST_PATH_CHARS = 60
-_TEST = re.compile(
-    r"""
+# Compiled at first use, since every command imports this module.
+_TEST = r"""(?x)
     (^|/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)/
     | (^|/)(test_[^/]*|tests?\.\w+)$
     | [._-](test|spec)\.\w+$ | [a-z]Tests?\.\w+$
-    """,
-    re.VERBOSE,
-)
-_TEST_CONFIGURATION = re.compile(
-    r"""
+"""
+_TEST_CONFIGURATION = r"""(?x)
     (^|/)(\.github/workflows|\.ci)/
     | (^|/)(conftest\.py|pytest\.ini|tox\.ini|noxfile\.py|setup\.cfg|\.coveragerc)$
     | (^|/)(\.mocharc[^/]*|\.rspec|phpunit\.xml[^/]*|\.gitlab-ci\.yml)$
     | (^|/)(jest|vitest|karma|playwright|cypress)\.conf[^/]*$
-    """,
-    re.VERBOSE,
-)
+"""
 # What a shell command runs: its programs, and the scripts that it gives to an interpreter.
-_SCRIPT = re.compile(
-    r"""
+_SCRIPT = r"""(?x)
     (?: ^ | [;&|(] | \b(?:sh|bash|zsh|python[\d.]*|node|ruby|perl|php|run)\s )
     (?= \s* (?:-\S+\s+|\w+=\S*\s+)* ['"]? (?:\./)? ([^\s;&|)'"]+) )
-    """,
-    re.VERBOSE,
-)
+"""
 
 
 def labels_of(job: Job, world: World) -> list[Label]:
@@ -147,10 +139,10 @@ def _paths(files: Iterable[FileChange]) -> set[str]:
 def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
     """A new test cannot weaken the checks, but new configuration or a check's script can."""
     checks = world.projects[job.project_id].checks
-    scripts = {script for check in checks for script in _SCRIPT.findall(check)}
+    scripts = {script for check in checks for script in re.findall(_SCRIPT, check)}
     edited = _paths(file for file in changes.files if file.status != "added")
-    return any(map(_TEST.search, edited)) or any(
-        path in scripts or _TEST_CONFIGURATION.search(path) for path in _paths(changes.files)
+    return any(re.search(_TEST, path) for path in edited) or any(
+        path in scripts or re.search(_TEST_CONFIGURATION, path) for path in _paths(changes.files)
     )
 
 

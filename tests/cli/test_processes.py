@@ -12,6 +12,7 @@ from tests.support.waiting import wait_until
 from tests.support.workbench import is_gone
 
 HEAVY = {"PySide6", "sqlalchemy", "alembic", "rich", "psutil", "keyring", "tomlkit"}
+HEAVY |= {"hashlib", "cronsim"}
 
 
 @pytest.mark.parametrize("line", ["add Fix -p api", "status", "jobs list", "config get grace"])

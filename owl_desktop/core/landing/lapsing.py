@@ -1,7 +1,5 @@
 """What still holds of a Job's rehearsal."""
 
-from hashlib import sha256
-
 from msgspec.structs import replace
 
 from owl_desktop.core.evidence.findings import Code, Finding
@@ -14,6 +12,8 @@ CLASHES = frozenset({Code.CONFLICTS, Code.FAILS_TOGETHER})
 
 
 def digest(*inputs: object) -> str:
+    from hashlib import sha256  # it loads OpenSSL, which would cost every command 3 ms
+
     return sha256(repr(inputs).encode()).hexdigest()[:16]
 
 
