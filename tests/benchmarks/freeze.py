@@ -1,4 +1,4 @@
-"""From a key press until every process of a Run is stopped."""
+"""From a key press until every process of a Run, or of an Inspection, is stopped."""
 
 import os
 import signal
@@ -8,6 +8,7 @@ from statistics import median
 
 import psutil
 
+from owl_desktop.control.projects import EditProject, ProjectOptions
 from tests.benchmarks.rig import ms_since, p95, run
 from tests.benchmarks.screen import Screen
 from tests.support.waiting import wait_until
@@ -61,9 +62,22 @@ def walk_and_stop(root):
             os.kill(process.pid, signal.SIGSTOP)
 
 
-def measure_owl(bench):
-    pids = bench.folder / "owl.pids"
-    owl = bench.owl(agent=TREE.format(pids=pids), jobs=JOBS, grace="1h")
+def in_a_run(bench, tree):
+    return bench.owl(agent=tree, jobs=JOBS, grace="1h")
+
+
+def in_a_rehearsal(bench, tree):
+    """The check grows the tree only where the work of two Jobs has been merged."""
+    owl = bench.owl(agent="touch $OWL_JOB_ID.job", jobs=JOBS, name="rehearsing", grace="1h")
+    script = bench.folder / "check.sh"
+    script.write_text(f"set -- *.job; [ $# -ge 2 ] || exit 0\n{tree}")
+    owl.client.send(EditProject("api", ProjectOptions(checks=(f"exec sh {script}",))))
+    return owl
+
+
+def measure_owl(bench, working):
+    pids = bench.folder / f"{working.__name__}.pids"
+    owl = working(bench, TREE.format(pids=pids))
     owl.set(idle_after="1s")
     tree, screen = grown_tree(pids), Screen(bench.desktop)
     warden, by_owl, bare = tree[0].parent(), [], []
@@ -93,13 +107,14 @@ def measure_pueue(bench):
 
 
 def measure(bench):
-    times, share, bare = measure_owl(bench)
+    for name, working in (("A Run", in_a_run), ("A rehearsal", in_a_rehearsal)):
+        times, share, bare = measure_owl(bench, working)
+        bench.judge(f"{name}, share frozen in the worst round", 100 * share, "%", share == 1, "all")
+        bench.show(f"{name}, median", median(times), "ms")
+        bench.judge(f"{name}, p95", p95(times), "ms", p95(times) <= 30, "at most 30 ms")
+        bench.show("A bare walk-and-stop with psutil, p95", p95(bare), "ms")
+        bench.ratio(f"{name} against the bare walk, p95", p95(times), p95(bare), 2)
     pueue_times, pueue_share = measure_pueue(bench)
-    bench.judge("Owl, share frozen in the worst round", 100 * share, "%", share == 1, "all")
-    bench.show("Owl, median", median(times), "ms")
-    bench.judge("Owl, p95", p95(times), "ms", p95(times) <= 30, "at most 30 ms")
-    bench.show("A bare walk-and-stop with psutil, p95", p95(bare), "ms")
-    bench.ratio("Owl against the bare walk, p95", p95(times), p95(bare), 2)
     bench.show("pueue pause, share frozen", 100 * pueue_share, "%")
     bench.show("pueue pause, p95", p95(pueue_times), "ms")
 
