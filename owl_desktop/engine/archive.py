@@ -1,6 +1,7 @@
 """Keeps the bulk of finished Jobs' Runs and Inspections with their logs, not in the database."""
 
 import os
+import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -28,11 +29,22 @@ async def archive(ctx: BaseContext, without_logs: set[int]) -> None:
             wanted = [each for each in batch if each.job_id not in without_logs]
             unsaved = await ctx.steps.elsewhere(partial(_save, ctx.paths, wanted))
             for each in batch:
-                if each.ending and each.id not in unsaved:
-                    ctx.store.save(replace(each, ending=abridged(each.ending), stages=()))
+                if each.id not in unsaved:
+                    _abridge(ctx, each)
             after = batch[-1].id
     if ctx.store.is_mostly_unused():
         ctx.steps.after_commit(ctx.store.compact)
+
+
+async def expire_jobless(ctx: BaseContext, before: float) -> None:
+    """Rehearsals, and checks of a base or a merge, have no Job whose logs they could go with."""
+    after = 0
+    while not ctx.closing and (batch := ctx.store.unabridged_of_no_job(before, after, _AT_ONCE)):
+        left = await ctx.steps.elsewhere(partial(_delete_logs, ctx.paths, batch))
+        for each in batch:
+            if each.id not in left:
+                _abridge(ctx, each)
+        after = batch[-1].id
 
 
 def in_full(paths: Paths, executions: Iterable[_Ended]) -> list[_Ended]:
@@ -44,6 +56,19 @@ def in_full(paths: Paths, executions: Iterable[_Ended]) -> list[_Ended]:
                 ending = msgspec.json.decode(_file(paths, each).read_bytes(), type=Ending)
         whole.append(replace(each, ending=ending))
     return whole
+
+
+def _abridge(ctx: BaseContext, execution: Run | Inspection) -> None:
+    if execution.ending:
+        ctx.store.save(replace(execution, ending=abridged(execution.ending), stages=()))
+
+
+def _delete_logs(paths: Paths, inspections: Sequence[Inspection]) -> set[int]:
+    """Returns the ids of those whose logs are still there."""
+    folders = {each.id: paths.inspection_folder(None, each.id) for each in inspections}
+    for folder in folders.values():
+        shutil.rmtree(folder, ignore_errors=True)
+    return {key for key, folder in folders.items() if folder.exists()}
 
 
 def _save(paths: Paths, executions: Sequence[Run | Inspection]) -> set[int]:

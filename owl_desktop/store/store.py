@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from sqlalchemy import (
     JSON,
+    ColumnElement,
+    Table,
     bindparam,
     delete,
     func,
@@ -233,10 +235,16 @@ class Store(Records):
         """Those of finished Jobs whose whole ending is still here, in order of their ids."""
         table = TABLES[kind]
         query = select(table).join(jobs, jobs.c.id == table.c.job_id)
-        is_whole = table.c.ending["is_abridged"].as_boolean().is_not(True)
-        query = query.where(table.c.id > after_id, jobs.c.state.in_(FINISHED), is_whole)
+        query = query.where(table.c.id > after_id, jobs.c.state.in_(FINISHED), _is_whole(table))
         ended = query.where(table.c.ended_at.is_not(None))
         return self._records(kind, ended.order_by(table.c.id).limit(limit))
+
+    def unabridged_of_no_job(self, before: float, after_id: int, limit: int) -> list[Inspection]:
+        """Rehearsals and the like that ended before that moment, in order of their ids."""
+        row = inspections.c
+        query = select(inspections).where(row.id > after_id, row.job_id.is_(None))
+        query = query.where(row.ended_at < before, _is_whole(inspections))
+        return self._records(Inspection, query.order_by(row.id).limit(limit))
 
     def begin_spell(self, kind: SpellKind, at: float) -> None:
         """Does nothing while one of that kind is open."""
@@ -263,3 +271,8 @@ class Store(Records):
         is_spent = (receipts.c.at < receipts_before) & receipts.c.request_id.not_in(newest)
         self._write(delete(receipts).where(is_spent))
         self._write(delete(spells).where(spells.c.ended_at < spells_before))
+
+
+def _is_whole(table: Table) -> ColumnElement[bool]:
+    is_abridged: ColumnElement[bool] = table.c.ending["is_abridged"].as_boolean()
+    return is_abridged.is_not(True)

@@ -10,7 +10,7 @@ from owl_desktop.control.app import Collected
 from owl_desktop.core.errors import TOO_MUCH_TO_KEEP, OwlError
 from owl_desktop.core.jobs import AWAITING_DECISION, FINISHED, JobState
 from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
-from owl_desktop.engine.archive import archive
+from owl_desktop.engine.archive import archive, expire_jobless
 from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.job_work import work_of
 from owl_desktop.engine.monitoring.conversations import delete_conversations
@@ -100,6 +100,7 @@ async def collect(ctx: BaseContext) -> Collected:
     await ctx.steps.elsewhere(ctx.workshop.sweep)
     await _sweep_attachments(ctx)
     old_jobs = store.finished_before(now - ctx.settings.keep_logs)
+    await expire_jobless(ctx, now - ctx.settings.keep_logs)
     await archive(ctx, old_jobs)
     problems += await delete_conversations(ctx, old_jobs)
     return Collected(

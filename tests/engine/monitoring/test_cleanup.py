@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from owl_desktop.control.app import CollectGarbage, GetReport
 from owl_desktop.control.jobs import AcceptJob, AddJob, DropJob, RestoreJob
+from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.work import StepResult
@@ -56,6 +57,25 @@ def test_only_the_logs_of_long_finished_jobs_go(night):
     assert night.send(CollectGarbage()).logs == 0
     night.advance(2 * DAY)
     assert [night.paths.job_logs(job_id).exists() for job_id in ids] == [False, True]
+
+
+def test_a_rehearsals_output_goes_after_keep_logs_and_its_result_stays(night):
+    night.set(keep_logs="2d")
+    night.send(EditProject("api", ProjectOptions(checks=("make",))))
+    ids = finished_run(night), finished_run(night)
+    (rehearsal,) = night.store.recent_inspections(10)
+    folder = night.paths.inspection_folder(None, rehearsal.id)
+    folder.mkdir(parents=True)
+
+    night.advance(DAY)
+    assert folder.exists()
+    assert not night.store.recent_inspections(10)[0].ending.is_abridged
+
+    night.advance(3 * DAY)
+    (old,) = night.store.recent_inspections(10)
+    assert not folder.exists()
+    assert (old.ending.cause, old.ending.is_abridged) == (Cause.PASSED, True)
+    assert "passes_together" in [each.code for each in night.job(ids[1]).evidence]
 
 
 def test_a_short_disk_takes_only_as_many_worktrees_as_it_needs_oldest_first(night):
