@@ -1,6 +1,7 @@
 """Opens a Job's pull request, or updates the one that it has."""
 
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
@@ -46,8 +47,7 @@ class _Offer:
     def __init__(self, repo: Repo, pushed: Pushed, title: str, body: str, file: Path) -> None:
         self._repo, self._pushed, self._title, self._body = repo, pushed, title, body
         self._file = file
-        self._earlier = file.read_bytes().decode(errors="replace") if file.exists() else None
-        file.parent.mkdir(parents=True, exist_ok=True)
+        self._earlier = _remember(file)
         file.write_bytes(body.encode())
 
     def make(self) -> Delivered:
@@ -70,7 +70,7 @@ class _Offer:
 
     def _update(self, github: GitHub, found: PullRequest) -> Delivered:
         updated = f"Updated the pull request for {self._pushed.branch}."
-        if self._earlier is not None and found.body.split() == self._earlier.split():
+        if _digest(found.body) in self._earlier:
             with suppress(OwlError):
                 github.set_body(found.number, self._body)
                 return Delivered(updated, found.url)
@@ -83,3 +83,18 @@ class _Offer:
             pushed += " That updates its pull request, if it has one."
             advice += " if it has none"
         return Delivered(f"{pushed} {advice}; its description is in {self._file}", url)
+
+
+def _remember(description: Path) -> set[str]:
+    """The digest of each description so far. After a failed update, the host has an older one."""
+    digests = description.with_suffix(".sha256")
+    description.parent.mkdir(parents=True, exist_ok=True)
+    with digests.open("a", encoding="ascii") as file:
+        if description.exists():
+            print(_digest(description.read_bytes().decode(errors="replace")), file=file)
+    return set(digests.read_bytes().decode(errors="replace").split())
+
+
+def _digest(description: str) -> str:
+    """Hosts change the ends of lines."""
+    return sha256(" ".join(description.split()).encode()).hexdigest()

@@ -104,3 +104,19 @@ def test_an_update_renews_the_description_unless_someone_has_edited_it(bench, gi
     assert "description stays" in job.deliver(PR).message
     assert pull["body"].endswith("Mine.")
     assert github.pulls == [pull]
+
+
+def test_a_description_is_still_renewed_after_an_update_failed(bench, github, origin, monkeypatch):
+    job = bench.finished("touch x; echo First.")
+    job.deliver(PR)
+    job.run("touch y; echo Second.")
+    with monkeypatch.context() as signed_out:
+        signed_out.delenv("GH_TOKEN")
+        job.deliver(PR)
+    (pull,) = github.pulls
+    assert pull["body"].startswith("First.")
+
+    job.run("touch z; echo Third.")
+    job.deliver(PR)
+
+    assert pull["body"].startswith("Third.")
