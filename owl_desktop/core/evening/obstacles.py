@@ -34,8 +34,8 @@ _TOPICS = {
     ReasonCode.MACHINE_IN_USE: Topic.IDLENESS,
     ReasonCode.REVIEW_LIMIT: Topic.REVIEW,
 }
-# The forecast hopes that these lift, but only the user can see to it.
-_HOPED_AWAY = frozenset(
+# These last until the user sees to them, whatever the forecast assumes.
+_NEED_THE_USER = frozenset(
     {
         ReasonCode.APP_STOPPED,
         ReasonCode.ON_BATTERY,
@@ -93,11 +93,13 @@ class _Judge:
     def _of_line(self, job: Job, finishes: bool, is_left: bool) -> list[Point]:
         reasons = self._plan.gates.shared_reasons(job)
         points = [point for each in reasons for point in self._now(each, job, finishes)]
-        if not is_left or _has_problem([each for each in points if each.code not in _HOPED_AWAY]):
+        if not is_left or _has_problem(
+            [each for each in points if each.code not in _NEED_THE_USER]
+        ):
             return points
         later = {each.code: each for each in self._later(job)}
         if _has_problem(points):
-            later = {code: each for code, each in later.items() if code not in _HOPED_AWAY}
+            later = {code: each for code, each in later.items() if code not in _NEED_THE_USER}
         return [*(each for each in points if each.code not in later), *later.values()]
 
     def _now(self, reason: Reason, job: Job, finishes: bool) -> Iterator[Point]:
@@ -113,7 +115,7 @@ class _Judge:
                 yield self._point(stuck, job, Level.NOTE if finishes else Level.PROBLEM)
             return
         lasts = reason.until is None or reason.until >= self._night.back_at
-        if reason.code in _HOPED_AWAY or (lasts and not finishes):
+        if reason.code in _NEED_THE_USER or (lasts and not finishes):
             yield self._point(reason, job, Level.PROBLEM)
         else:
             is_doubtful = reason.code is ReasonCode.ACCOUNT_HELD
