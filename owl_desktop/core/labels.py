@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import islice
 
 from owl_desktop.core.evidence.findings import Code
@@ -76,7 +77,7 @@ def labels_of(job: Job, world: World) -> list[Label]:
     if not changes.files:
         return [Label(LabelCode.NO_CHANGES, Level.NOTE, NO_CHANGES), *_unseen(job, changes)]
     standing = world.standings.get(job.id, Standing())
-    edits_tests = _edits_tests(changes, world, job)
+    edits_tests = _edits_tests(tuple(changes.files), tuple(world.projects[job.project_id].checks))
     cautions = [
         (not _was_checked(job, changes), LabelCode.NO_CHECKS, NO_CHECKS),
         (edits_tests, LabelCode.TESTS_EDITED, "tests or their configuration edited"),
@@ -136,13 +137,13 @@ def _paths(files: Iterable[FileChange]) -> set[str]:
     return {path for file in files for path in (file.path, file.old_path) if path}
 
 
-def _edits_tests(changes: Changes, world: World, job: Job) -> bool:
+@lru_cache(maxsize=16)  # the Job on screen is labelled again for each snapshot
+def _edits_tests(files: tuple[FileChange, ...], checks: tuple[str, ...]) -> bool:
     """A new test cannot weaken the checks, but new configuration or a check's script can."""
-    checks = world.projects[job.project_id].checks
     scripts = {script for check in checks for script in re.findall(_SCRIPT, check)}
-    edited = _paths(file for file in changes.files if file.status != "added")
+    edited = _paths(file for file in files if file.status != "added")
     return any(re.search(_TEST, path) for path in edited) or any(
-        path in scripts or re.search(_TEST_CONFIGURATION, path) for path in _paths(changes.files)
+        path in scripts or re.search(_TEST_CONFIGURATION, path) for path in _paths(files)
     )
 
 

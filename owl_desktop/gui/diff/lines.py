@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from owl_desktop.core.record import Record
 from owl_desktop.core.text import counted, printable
 from owl_desktop.core.work import FileChange, FileDiff
 
@@ -29,7 +30,8 @@ CODE = (LineKind.CONTEXT, *CHANGED)
 _KINDS = {kind.value: kind for kind in LineKind}
 
 
-class Line(NamedTuple):
+# Tracked by the collector, the lines of a long diff would stall the window at each collection.
+class Line(Record, frozen=True, gc=False):
     """A gap stands for unchanged lines. It has the numbers of the first, and git's heading."""
 
     kind: LineKind

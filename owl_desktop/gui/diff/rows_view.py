@@ -164,7 +164,7 @@ class RowsView(QTableView):
                 return card_row
         line = next((each for each in reversed(row.lines) if each.new or each.old), None)
         file = self.diff.files[number]
-        place = line and file.place_of(line.new or line.old or 0, old=not line.new)
+        place = file.place_of(line.new or line.old or 0, old=not line.new) if line else None
         return self.diff.row_of(number, place)
 
     def _fit(self, top: int | None = None, offset: int = 0, also: int | None = None) -> None:
