@@ -127,9 +127,13 @@ class Paths(NamedTuple):
             folder.chmod(0o700)
 
 
-def _xdg(kind: str, usual: str) -> Path:
+def xdg_home(kind: str, usual: str) -> Path:
     named = Path(os.environ.get(f"XDG_{kind}_HOME", ""))
-    return (named if named.is_absolute() else Path.home() / usual) / "owl"
+    return named if named.is_absolute() else Path.home() / usual
+
+
+def _xdg(kind: str, usual: str) -> Path:
+    return xdg_home(kind, usual) / "owl"
 
 
 def resource(*parts: str) -> Path:

@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import tomlkit
-
 from owl_desktop.agents.codex import sandbox
 from owl_desktop.agents.codex.kit import Kit
 from owl_desktop.agents.codex.user_config import UserConfig
@@ -127,4 +125,6 @@ def _toml(value: object) -> str:
         return "{" + ",".join(f"{_toml(k)}={_toml(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
         return f"[{','.join(map(_toml, value))}]"
+    import tomlkit  # 1.5 MiB that an app with no Codex Account never needs
+
     return tomlkit.item(value).as_string()

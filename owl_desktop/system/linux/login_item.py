@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from platformdirs import user_config_path
+from owl_desktop.system.paths import xdg_home
 
 # How GNOME's and KDE's settings turn an entry off.
 _TURNED_OFF = re.compile(r"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)", re.MULTILINE)
@@ -35,7 +35,7 @@ def remove(name: str) -> None:
 
 
 def _file(name: str) -> Path:
-    return user_config_path() / "autostart" / f"{name}.desktop"
+    return xdg_home("CONFIG", ".config") / "autostart" / f"{name}.desktop"
 
 
 def _quoted(argument: str) -> str:
