@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ def is_cache(path: str) -> bool:
 
 
 def walk(
-    top: Path, folder: str = "", *, caches: bool = False
+    top: Path, folder: str = "", *, caches: bool = False, besides: Container[str] = ()
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Every file and link, by its path from `top`. `folder` is empty or ends in a slash."""
     waiting = [folder]
@@ -71,12 +71,13 @@ def walk(
         elif "CACHEDIR.TAG" in names:
             continue
         for entry in entries:
-            if not caches and _CACHE.fullmatch(entry.name):
+            path, is_folder = folder + entry.name, entry.is_dir(follow_symlinks=False)
+            if (path in besides and not is_folder) or (not caches and _CACHE.fullmatch(entry.name)):
                 continue
-            if entry.is_dir(follow_symlinks=False):
-                waiting.append(f"{folder}{entry.name}/")
+            if is_folder:
+                waiting.append(f"{path}/")
             elif entry.name != ".git" and (entry.is_symlink() or entry.is_file()):
-                yield folder + entry.name, entry
+                yield path, entry
 
 
 def folders_of(path: str) -> list[str]:
@@ -93,10 +94,11 @@ class LooseFiles:
     def find(self, uncommitted: Collection[str] = ()) -> Files:
         """`uncommitted` names tracked paths whose changes are known to be in no commit."""
         placed, tracked = self._placed(), self._tracked()
+        tracked.difference_update(uncommitted)
         stamps = (
             (path, Stamp.of(entry.stat(follow_symlinks=False)))
-            for path, entry in walk(self._worktree.path)
-            if (path not in tracked or path in uncommitted) and path not in OWN_FILES
+            for path, entry in walk(self._worktree.path, besides=tracked)
+            if path not in OWN_FILES
         )
         return {path: stamp for path, stamp in stamps if placed.get(path) != stamp}
 
