@@ -43,11 +43,13 @@ def rehearsal_finding(job: Job, world: World) -> Finding | None:
     is_same_checks = rehearsed.settings == settings_of(world.projects[job.project_id])
     if is_same_base and is_same_checks and all(_stands(each, world) for each in rehearsed.after):
         return rehearsed.finding
-    # A base that moves, as it does when the other Job lands, hardly ends the clash.
-    clash = last_clash(job)
-    if clash and not is_same_base:
-        return replace(clash, code=Code.CLASHED_BEFORE, output="")
-    return None
+    if not (clash := last_clash(job)):
+        return None
+    # Only a change to the other Jobs is likely to end it. A base moves when one of them lands.
+    rivals = [each for each in rehearsed.after if each.job_id in clash.jobs]
+    if is_same_base and rivals and not any(_stands(each, world) for each in rivals):
+        return None
+    return replace(clash, code=Code.CLASHED_BEFORE, output="")
 
 
 def _stands(entrant: Entrant, world: World) -> bool:
