@@ -6,6 +6,7 @@ from owl_desktop.core.remedy import Remedy
 FROZEN_RUN_HOLDS_SLOT = "frozen_run_holds_slot"
 TOO_MUCH_TO_KEEP = "too_much_to_keep"  # a worktree stays until the user confirms its removal
 CREDENTIAL_IN_VARIABLE = "credential_in_variable"
+UNSENT_COMMENTS = "unsent_comments"
 NO_ROOM = "no_room"  # the disk is full, or the user's quota is
 
 

@@ -256,7 +256,7 @@ def _show_accepted(job: JobDetail) -> None:
     if job.url:
         say(job.url)
     if job.drafts:
-        print_wrapped(hint(unsent(job.drafts), "jobs", "comments", job.id))
+        print_wrapped(hint(f"{unsent(job.drafts)} See", "jobs", "comments", job.id))
     _show_worktree(job)
 
 

@@ -43,7 +43,7 @@ def show_landing(landing: Landing) -> None:
 def _show_unsent(landing: Landing) -> None:
     for job in landing.landed:
         if job.drafts:
-            print_wrapped(hint(f"#{job.id}: {unsent(job.drafts)}", "jobs", "comments", job.id))
+            print_wrapped(hint(f"#{job.id}: {unsent(job.drafts)} See", "jobs", "comments", job.id))
 
 
 def _heading(move: BaseMove) -> str:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from owl_desktop.core.errors import OwlError
+from owl_desktop.core import remedies
+from owl_desktop.core.errors import UNSENT_COMMENTS, OwlError
 from owl_desktop.core.jobs import FINISHED, Job, JobState
 from owl_desktop.core.limits import (
     MAX_COMMENT_CHARS,
@@ -74,6 +75,13 @@ def unanswered(
     )
     still_open = {review.id for review in reviews if review.run_number >= last}
     return tuple(each for each in comments if each.review_id in still_open)
+
+
+def require_no_drafts(job: Job) -> None:
+    """Landing every ready Job leaves one that the user is still commenting on."""
+    if job.drafts:
+        text = f"It has {counted(job.drafts, 'draft comment')} that you have not sent."
+        raise OwlError(text, code=UNSENT_COMMENTS, remedy=remedies.show_job(job.id))
 
 
 def unsent(drafts: int) -> str:

@@ -23,6 +23,7 @@ from owl_desktop.core.inspections.records import Inspection, Rehearse
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.landing.lineups import by_base, lineups
 from owl_desktop.core.plan import Stop
+from owl_desktop.core.review.comments import require_no_drafts
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import as_sentence
 from owl_desktop.engine.context import Context
@@ -39,7 +40,7 @@ async def land_jobs(ctx: Context, command: LandJobs) -> Landing:
         for job in named:  # at once, or the survey could accept one as merged by hand
             holds.enter_context(ctx.holding(job.id))
         await ctx.survey.look_at_branches()
-        ready, left = ([], []) if named else _ready(ctx, command.project)
+        ready, left = ([], []) if named else _ready(ctx, command)
         ready = [job for job in ready if command.among is None or job.id in command.among]
         for job in ready:
             holds.enter_context(ctx.holding(job.id))
@@ -84,9 +85,9 @@ async def _land(ctx: Context, command: LandJobs, jobs: Sequence[Job]) -> BaseMov
     return mover
 
 
-def _ready(ctx: Context, project: str | None) -> tuple[list[Job], list[LeftJob]]:
+def _ready(ctx: Context, command: LandJobs) -> tuple[list[Job], list[LeftJob]]:
     """And the other Jobs in review, each with the worst of its evidence."""
-    world, ready, left = ctx.world(), [], []
+    world, project, ready, left = ctx.world(), command.project, [], []
     ids = world.in_review if project is None else [ctx.ledger.project_named(project).id]
     in_review = [job for each in ids for job in world.in_review.get(each, ())]
     for job in sorted(in_review, key=lambda job: job.id):
@@ -96,6 +97,8 @@ def _ready(ctx: Context, project: str | None) -> tuple[list[Job], list[LeftJob]]
                 worst = evidence[0]
                 remedy = remedies.show_job(job.id)
                 raise OwlError(as_sentence(worst.text), code=worst.code, remedy=remedy)
+            if command.among is None:
+                require_no_drafts(job)
             ready.append(ctx.require(Action.MERGE, ctx.job_to_change(job.id)))
         except OwlError as error:
             left.append(_left(job, error))

@@ -136,6 +136,30 @@ def test_a_job_whose_merge_conflicted_is_not_ready(owl, api):
     assert ("clashed_before" in api.evidence(1), owl.job(1)["verdict"]) == (True, "caution")
 
 
+@pytest.mark.parametrize("decision", ["drop", "retry"])
+def test_a_clash_outlasts_a_decision_on_any_job_but_its_rival(owl, api, decision):
+    api.jobs("touch unrelated", "rm lib", "touch uses-lib", "echo 4 > a.txt", "echo 5 > a.txt")
+    owl("rehearse", status=None)
+    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["failed", "failed"]
+
+    owl("jobs", decision, 1)
+    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["caution", "caution"]
+    assert "#2" in api.evidence(3)["clashed_before"]
+
+    owl("jobs", decision, 2)
+    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["ready", "caution"]
+
+
+def test_a_job_with_unsent_comments_lands_only_by_name(owl, api):
+    api.jobs("echo 1 > b", "touch c")
+    owl("jobs", "comment", 1, "b:1", "Why?")
+
+    assert "1 draft comment" in owl("land").words
+    assert api.states(1, 2) == ["review", "done"]
+    owl("land", 1)
+    assert api.states(1) == ["done"]
+
+
 def test_a_failed_job_and_a_red_base_merge_with_a_warning(owl, api):
     api.jobs("touch b")
     api.jobs("touch uses-nothing", options=("--retries", "0"))
