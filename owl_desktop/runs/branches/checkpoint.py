@@ -4,9 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from owl_desktop.agents.registry import DRIVERS
 from owl_desktop.core.limits import MAX_PATHS_LISTED
-from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.work import Changes, LeftOut, Omission, SubmoduleWork, Workspace
 from owl_desktop.git import masked, submodules
 from owl_desktop.git.changes import Entry, as_text, entries_between, summarise
@@ -35,7 +33,6 @@ class Checkpointer(JobTree):
         self.conflicts: list[str] = []  # the paths that it had left unresolved
         self.loose_files: Files = {}  # as the last save found them
         self.has_committed = False
-        self._start_folder = workspace.folder
         self._handed_over = workspace.handed_over
         self._replaceable: str | None = None
 
@@ -201,10 +198,7 @@ class Checkpointer(JobTree):
 
     def _without_placeholders(self, status: Status) -> Status:
         """Deletes the empty files that a killed sandbox left."""
-        names = [name for driver in DRIVERS for name in driver.placeholders]
-        names = at_each_level(names, self._start_folder)
-        files = [self.worktree.path / path for path in status.untracked if is_within(path, names)]
-        empty = [file for file in files if file.is_file() and not file.stat().st_size]
-        for file in empty:
-            file.unlink()
+        empty = self.placeholders(status.untracked)
+        for path in empty:
+            (self.worktree.path / path).unlink()
         return self.worktree.status() if empty else status

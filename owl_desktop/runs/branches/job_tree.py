@@ -1,14 +1,17 @@
 """A Job's branch and worktree together, and the ways to clear the worktree that lose nothing."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from owl_desktop.agents.registry import DRIVERS
+from owl_desktop.core.projects import at_each_level
 from owl_desktop.core.text import first_line, name_paths
 from owl_desktop.core.work import Changes, Omission, Workspace
 from owl_desktop.git import hook_backup, private_stash, submodules
 from owl_desktop.git.repo import Repo, UnfitError
-from owl_desktop.git.staging import stage_everything
+from owl_desktop.git.staging import is_within, stage_everything
 from owl_desktop.git.status import Status
 from owl_desktop.git.worktree import Worktree
 from owl_desktop.runs.branches.branch import JobBranch, Position
@@ -33,12 +36,24 @@ class JobTree:
         self.leftovers = Leftovers(self.worktree)
         self.withholding = Withholding(self.worktree, workspace.copied)
         self.never_committed = (*workspace.copied, *OWN_FILES)
+        self._start_folder = workspace.folder
         self.message = first_line(title) or f"Save the work on {workspace.branch}"
 
     @property
     def ignored(self) -> list[str]:
         """The files that were copied in or withheld, those that setup left, and Owl's own."""
         return [*self.never_committed, *self.leftovers.paths, *self.withholding.paths]
+
+    def placeholders(self, untracked: Iterable[str]) -> set[str]:
+        """The empty files that a sandbox makes while a command runs, to mount others over."""
+        names = [name for driver in DRIVERS for name in driver.placeholders]
+        names = at_each_level(names, self._start_folder)
+        empty = set()
+        for path in (each for each in untracked if is_within(each, names)):
+            with suppress(FileNotFoundError):  # the command may just have ended
+                if (file := self.worktree.path / path).is_file() and not file.stat().st_size:
+                    empty.add(path)
+        return empty
 
     def exclude(self) -> None:
         self.worktree.exclude(self.ignored)

@@ -32,8 +32,11 @@ def snapshot(tree: JobTree) -> Iterator[tuple[Repo, str]]:
         git = worktree.git.using(PLAIN_INDEX).with_env(
             GIT_DIR=folder, GIT_WORK_TREE=str(worktree.path), GIT_OBJECT_DIRECTORY=str(objects)
         )
-        listing = ("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        seen = set(git(*listing, seconds=LONG_DEADLINE_SECONDS).split("\0")) - {""}
+        modified, untracked = (
+            set(git("ls-files", "-z", *kind, seconds=LONG_DEADLINE_SECONDS).split("\0")) - {""}
+            for kind in (["--modified"], ["--others", "--exclude-standard"])
+        )
+        seen = modified | (untracked - tree.placeholders(untracked))
         work = (path for path in sorted(seen) if not is_within(path, tree.never_committed))
         paths = "".join(f"{path}\0" for path in work if _can_be_shown(worktree.path / path))
         update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")

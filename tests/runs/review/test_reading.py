@@ -124,6 +124,16 @@ def test_a_job_at_work_shows_all_its_changes_and_nothing_is_touched(bench):
             bench.workshop.read_file(job.work, FileOrder(path, Side.NEW, WORKTREE))
 
 
+def test_a_look_at_the_worktree_leaves_out_a_sandboxs_placeholders(bench):
+    commit(bench.repository, {".mcp.json": "{}\n"})
+    job = bench.finished()
+    write(job.worktree, {".bashrc": "", ".mcp.json": "", ".gitconfig": "mine\n"})
+
+    shown = changed_lines(read(bench, job, uncommitted=True))
+
+    assert set(shown) == {".mcp.json", ".gitconfig", "new.txt"}
+
+
 def test_a_look_at_the_worktree_takes_no_settings_from_it(bench):
     job = bench.finished()
     planted = ("filter.planted.clean", f"touch '{bench.folder}/ran'; cat")
