@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from owl_desktop.core import idleness, remedies, usage
 from owl_desktop.core.accounts import Account, FaultKind, ModelHold
 from owl_desktop.core.inspections.records import Inspection
@@ -67,6 +69,10 @@ class Gates:
         if reason.timeless_text and (other := self.obstacle(job, beyond=reason)):
             text = f"{reason.timeless_text}. {other.timeless_text or other.text}"
             return Reason(reason.code, text, reason.until, other.remedy or reason.remedy)
+        if reason.code is ReasonCode.BACKOFF and any(
+            each.code is ReasonCode.MACHINE_IN_USE for each in self.shared_reasons(job)
+        ):
+            return replace(reason, text=f"{reason.text}, if the machine is idle")
         return reason
 
     def obstacle(self, job: Job, beyond: Reason | None = None) -> Reason | None:

@@ -1,5 +1,6 @@
 """The three caps on parallel Runs."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from owl_desktop.core import remedies
@@ -62,20 +63,20 @@ class Slots:
         )
 
     def binding_cap(self, job: Job | Inspection) -> Cap | None:
+        return next(self.full_caps(job), None) if self._holders else None
+
+    def full_caps(self, job: Job | Inspection) -> Iterator[Cap]:
         """An Inspection with no Agent has no Account, whose cap neither binds nor counts it."""
         world, everyone = self._world, self._holders
-        if not everyone:
-            return None
         in_project = [each for each in everyone if each.project_id == job.project_id]
         if len(in_project) >= (size := world.projects[job.project_id].max_parallel):
-            return Cap(ReasonCode.PROJECT_CAP, size, in_project)
+            yield Cap(ReasonCode.PROJECT_CAP, size, in_project)
         if job.account_id is not None:
             on_account = [each for each in everyone if each.account_id == job.account_id]
             if len(on_account) >= (size := world.accounts[job.account_id].max_parallel):
-                return Cap(ReasonCode.ACCOUNT_CAP, size, on_account)
+                yield Cap(ReasonCode.ACCOUNT_CAP, size, on_account)
         if self.all_taken:
-            return Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone)
-        return None
+            yield Cap(ReasonCode.GLOBAL_CAP, world.settings.max_parallel, everyone)
 
     def limit(self, cap: Cap, job: Job | Inspection) -> str:
         owner = "Owl"

@@ -35,3 +35,10 @@ def test_a_retry_is_promised_only_if_the_ceiling_lifts_before_it(resets, is_prom
     waiting = job(1, ready_at=at("00:30"))
     state = world(waiting, statuses={1: status(five_hours(90, resets))})
     assert ("starts at 00:30" in plan(state, NOW).told_reason(waiting).text) == is_promised
+
+
+def test_a_retry_waits_for_idleness_too_while_the_machine_is_in_use():
+    waiting = job(1, ready_at=at("00:30"))
+    here, away = (plan(state, NOW) for state in (world(waiting, machine=HERE), world(waiting)))
+    assert here.told_reason(waiting).text.endswith("starts at 00:30, if the machine is idle")
+    assert away.told_reason(waiting).text.endswith("starts at 00:30")

@@ -126,7 +126,9 @@ class _Judge:
         morning = self._night.morning
         reason = next(iter(morning.gates.shared_reasons(job)), None)
         if reason is None and (cap := morning.slots.binding_cap(job)):
-            text = f"The night is too short for every Job: {morning.slots.limit(cap, job)}"
+            limits = [morning.slots.limit(each, job) for each in morning.slots.full_caps(job)]
+            text = f"The night is too short for every Job: {'; '.join(limits)}"
+            text += ". Raise each of these" if len(limits) > 1 else ""
             reason = Reason(cap.code, text, remedy=morning.slots.raising(cap, job))
         elif reason:
             reason = replace(reason, text=f"By morning: {reason.text}")

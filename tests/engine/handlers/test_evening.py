@@ -266,6 +266,14 @@ def test_each_reason_is_named_and_its_fix_gives_the_jobs_their_night(night, code
     assert {night.job(each).state for each in point.jobs} == {"review"}
 
 
+def test_a_short_night_names_every_cap_that_would_have_to_rise(night):
+    _too_many_for_one_slot(night, "api")
+
+    [point] = [each for each in look(night).findings if each.code in CAPS]
+
+    assert all(f"{who} allows 1 Run" in point.text for who in ("api", "work", "Owl"))
+
+
 def test_with_nothing_wrong_it_spends_no_run_and_probes_only_once(night):
     job_id = night.add("app")
     uses(night, 12)
