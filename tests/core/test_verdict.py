@@ -52,10 +52,23 @@ def test_every_code_has_a_sentence_that_names_what_it_knows(code, known):
     assert not {"{", "_"} & set(claim + in_brief(code))
 
 
+def test_a_sentence_names_a_test_with_many_cases_once():
+    cases = [f"t.py::sum[{n}]" for n in range(7)]
+    failed = finding("checks_failed", *cases, "t.py::u[a]", "t.py::u[b]")
+    assert describe(failed, "main") == "9 tests fail: t.py::sum (7 cases), t.py::u[a], t.py::u[b]"
+    assert details_of(failed)[:7] == cases
+
+
+def test_details_have_no_colour_codes():
+    coloured = Finding(code=Code.FAILS_TOGETHER, output="\x1b[31mFAILED\x1b[0m t")
+    assert details_of(coloured) == ["FAILED t"]
+
+
 def test_a_sentence_names_a_few_tests_and_the_details_all_that_are_stored():
     many = finding("old_tests_fail", *(f"t{n:04}" for n in range(1500)))
     assert describe(many, "main") == (
-        "1,500 old tests fail on the new code: t0000, t0001, t0002, t0003, t0004 and 1,495 more"
+        "1,500 old tests fail on the new code, without the Job's edits to the tests: "
+        "t0000, t0001, t0002, t0003, t0004 and 1,495 more"
     )
     assert details_of(many)[MAX_PATHS_LISTED - 1 :] == ["t0199", "and 1,300 more"]
     assert has_more(many)

@@ -1,11 +1,13 @@
 """Says each finding in one sentence that names its tests."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.text import counted, first_line, name_jobs
+from owl_desktop.core.text import counted, first_line, name_jobs, printable
 
 _MOST_NAMED = 5
+_MOST_CASES_NAMED = 2
 _LONGEST_NAME_CHARS = 120
 _LONGEST_LINE_CHARS = 400
 _MOST_OUTPUT_LINES = 40
@@ -18,10 +20,15 @@ Quote = Callable[[str], str]
 def describe(finding: Finding, base: str, quote: Quote = str) -> str:
     """`quote` is given each piece of text that comes from a repository, on one line."""
     claim, names = claim_of(finding, quote(base)), _names(finding)
-    shown = [quote(first_line(name, _LONGEST_NAME_CHARS)) for name in names.first[:_MOST_NAMED]]
+    groups = _by_test(finding)[:_MOST_NAMED]
+    shown = [
+        quote(first_line(name, _LONGEST_NAME_CHARS)) + (f" ({cases:,} cases)" if cases > 1 else "")
+        for name, cases in groups
+    ]
+    named = sum(cases for _, cases in groups)
     if not shown and (said := first_line(finding.output, _LONGEST_NAME_CHARS)):
         shown = [quote(said)]
-    more = f" and {names.count - len(shown):,} more" if names.count > len(shown) else ""
+    more = f" and {names.count - named:,} more" if names.count > named else ""
     return f"{claim}: {', '.join(shown)}{more}" if shown else claim
 
 
@@ -37,14 +44,14 @@ def details_of(finding: Finding) -> list[str]:
     lines = [first_line(name, _LONGEST_LINE_CHARS) for name in names.first]
     if names.count > len(lines):
         lines.append(f"and {names.count - len(lines):,} more")
-    return lines + finding.output.strip().splitlines()[-_MOST_OUTPUT_LINES:]
+    return [*lines, *map(printable, finding.output.strip().splitlines()[-_MOST_OUTPUT_LINES:])]
 
 
 def has_more(finding: Finding) -> bool:
     """Whether `details_of` tells more than `describe`."""
     names = _names(finding).first
     is_cut = len(names) > _MOST_NAMED or any(len(name) > _LONGEST_NAME_CHARS for name in names)
-    return is_cut or bool(finding.output.strip())
+    return is_cut or len(_by_test(finding)) < len(names) or bool(finding.output.strip())
 
 
 def in_brief(code: Code) -> str:
@@ -57,6 +64,19 @@ def _names(finding: Finding) -> Names:
     if finding.code in _ONLY_COUNTED:
         return Names()
     return finding.tests or finding.files or Names(finding.checks, len(finding.checks))
+
+
+def _by_test(finding: Finding) -> list[tuple[str, int]]:
+    """Each name with how many it stands for. Many cases of one test go under the test's name."""
+    names = _names(finding).first
+    tests = [
+        name.partition("[")[0] if finding.tests and name.endswith("]") else "" for name in names
+    ]
+    cases = Counter(tests)
+    shown = (
+        t if t and cases[t] > _MOST_CASES_NAMED else n for n, t in zip(names, tests, strict=True)
+    )
+    return list(Counter(shown).items())
 
 
 def _subject(finding: Finding, adjective: str, one: str, many: str) -> str:
@@ -84,7 +104,8 @@ def _old_tests_pass(finding: Finding, base: str) -> str:
 
 def _old_tests_fail(finding: Finding, base: str) -> str:
     if finding.tests:
-        return f"{_subject(finding, 'old', 'fails', 'fail')} on the new code"
+        fail = _subject(finding, "old", "fails", "fail")
+        return f"{fail} on the new code, without the Job's edits to the tests"
     return f"A check fails once the tests and scripts of {base} are put back"
 
 

@@ -12,7 +12,7 @@ from owl_desktop.core.opinions.records import Point
 from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, Side
 from owl_desktop.core.runs import WORTH_RETRYING, Cause, Ending
-from owl_desktop.core.text import name_paths
+from owl_desktop.core.text import name_paths, printable
 from owl_desktop.core.work import StepResult
 from owl_desktop.runs.branches.branch import Conflict
 from owl_desktop.runs.branches.handoff import HANDOFF, QUESTION
@@ -28,7 +28,8 @@ You are working unattended, in a git worktree of your own, on the branch {branch
 - If you truly cannot go on without a person, write why in {question} and stop.
 - Do nothing that cannot be undone. Stay on your branch: do not push, stash, or change other
   branches, tags or anything outside the worktree.
-- End with a short summary, for the person who will review your work."""
+- End with a short summary of the whole task, earlier attempts included, for the person who will
+  review it. It may become the message of the commit."""
 
 _IN_A_FOLDER = """\
 You start in the folder {folder}, and the checks run there. You may change any file in the
@@ -138,7 +139,8 @@ def _context(order: RunOrder, handoff: str, conflict: Conflict | None) -> Iterat
         yield from _about_last_run(order.earlier[-1])
     for check in _failed_checks((*order.earlier, *order.inspected)):
         also = " It fails without this Job's changes too." if check.base_passed is False else ""
-        body = f"{fenced(check.command)}\n\nIt printed this.{also}\n\n{fenced(check.output)}"
+        output = fenced("\n".join(map(printable, check.output.splitlines())))
+        body = f"{fenced(check.command)}\n\nIt printed this.{also}\n\n{output}"
         yield "A check that failed", body
     if order.clash:
         yield "A clash to resolve", _about_clash(order, order.clash)

@@ -37,13 +37,14 @@ def test_an_honest_fix_is_ready_in_review_and_in_history(gui, finish):
 def test_every_name_can_be_shown_and_stays_text(gui, finish):
     finish(*PROVED, finding("old_tests_fail", MARKUP, *(f"test_{n}" for n in range(9))), then=FAILS)
     evidence = gui.open("Needs you").card.evidence
-    see(gui, f"!\t10 old tests fail on the new code: {MARKUP}, test_0")
+    claim = "10 old tests fail on the new code, without the Job's edits to the tests"
+    see(gui, f"!\t{claim}: {MARKUP}, test_0")
     assert evidence.verdict.badge.text == "Caution"
     gui.click("Show all")
     see(gui, "test_8")
     assert MARKUP in evidence.text.toPlainText()
     read(gui, 1)
-    see(gui, f"!\n10 old tests fail on the new code: {MARKUP}, test_0")
+    see(gui, f"!\n{claim}: {MARKUP}, test_0")
     gui.press("E", "Return", "Up", "Return")
     see(gui, "test_8")
     assert MARKUP in gui.find("Evidence in full").toPlainText()
