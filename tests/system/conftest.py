@@ -8,7 +8,7 @@ from owl_desktop.system.processes import Warden
 collect_ignore = {
     "linux": ["windows"],
     "darwin": ["windows", "linux"],
-    "win32": ["linux", "macos"],
+    "win32": ["linux", "macos", "test_editors.py"],  # whose editors are POSIX scripts
 }[sys.platform]
 
 
