@@ -47,11 +47,7 @@ class Client:
         self._patience_seconds = patience_seconds
 
     def app_is_running(self) -> bool:
-        try:
-            self._connect().close()
-        except OSError:
-            return False
-        return True
+        return channel.is_listening(channel.address(self._paths), _SILENCE_SECONDS)
 
     def send(self, command: Command[Reply]) -> Reply:
         """Returns the reply. Every try carries the same id, so no command is carried out twice."""

@@ -4,6 +4,7 @@ import io
 import os
 import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,19 @@ def connect(address: str, timeout: float | None) -> io.BufferedRWPair:
     else:
         raw = _SocketEnd(address, timeout)
     return io.BufferedRWPair(raw, raw)
+
+
+def is_listening(address: str, timeout: float) -> bool:
+    if sys.platform == "win32":
+        from owl_desktop.system.windows.pipe import exists
+
+        found = exists(address)
+    else:
+        found = False
+        with suppress(OSError):
+            connect(address, timeout).close()
+            found = True
+    return found
 
 
 if sys.platform != "win32":

@@ -1,9 +1,10 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PySide6.QtNetwork import QLocalServer
 
-from owl_desktop.system.channel import address, connect
+from owl_desktop.system.channel import address, connect, is_listening
 from owl_desktop.system.paths import Paths
 
 
@@ -44,6 +45,17 @@ def test_an_app_that_does_not_answer_times_out(qapp, tmp_path):
     with connect(where, timeout=0.1) as stream, pytest.raises(TimeoutError):
         stream.readline()
     server.close()
+
+
+def test_an_app_is_listening_from_its_start_to_its_end(qapp, tmp_path):
+    where = address(Paths.under(tmp_path))
+    assert not is_listening(where, 60)
+    server = listen(where)
+    assert is_listening(where, 60)
+    # On Windows, a client that comes and goes can fail the start of the server.
+    assert server.waitForNewConnection(0)[0] == (sys.platform != "win32")
+    server.close()
+    assert not is_listening(where, 60)
 
 
 def test_no_app_is_an_error_at_once(tmp_path):

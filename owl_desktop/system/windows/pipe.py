@@ -26,6 +26,19 @@ def pipe_name(fingerprint: str) -> str:
     return rf"\\.\pipe\owl-{security.user_of(os.getpid())}-{fingerprint}"
 
 
+def exists(address: str) -> bool:
+    """Asks without connecting.
+
+    Seen under Wine with Qt 6.9: `QLocalServer.listen` fails with "Pipe closed" if a client comes
+    and goes between its calls of CreateNamedPipe and ConnectNamedPipe.
+    """
+    try:
+        _winapi.WaitNamedPipe(address, 1)
+    except OSError as error:
+        return error.winerror in (_winapi.ERROR_SEM_TIMEOUT, _winapi.ERROR_PIPE_BUSY)
+    return True
+
+
 class PipeEnd(io.RawIOBase):
     def __init__(self, address: str, timeout: float | None) -> None:
         self._handle = 0
