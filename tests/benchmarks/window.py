@@ -31,7 +31,7 @@ from tests.support.findings import PROVED
 from tests.support.gui import Gui
 from tests.support.repositories import write
 
-BUDGET_MS = 100
+BUDGET_MS = 50
 JOBS = {
     JobState.PENDING: 10_000,
     JobState.DONE: 10_000,
