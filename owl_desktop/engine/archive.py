@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -24,27 +24,16 @@ _Ended = TypeVar("_Ended", Run, Inspection)
 async def archive(ctx: BaseContext, without_logs: set[int]) -> None:
     """An ending is abridged only once all of it is on the disk, or its Job's logs are to go."""
     for kind in (Run, Inspection):
-        after = 0
-        while not ctx.closing and (batch := ctx.store.unabridged(kind, after, _AT_ONCE)):
-            wanted = [each for each in batch if each.job_id not in without_logs]
-            unsaved = await ctx.steps.elsewhere(partial(_save, ctx.paths, wanted))
-            for each in batch:
-                if each.id not in unsaved:
-                    _abridge(ctx, each)
-            after = batch[-1].id
+        read = partial(ctx.store.unabridged, kind)
+        await _abridge_all(ctx, read, partial(_save, ctx.paths, without_logs))
     if ctx.store.is_mostly_unused():
         ctx.steps.after_commit(ctx.store.compact)
 
 
 async def expire_jobless(ctx: BaseContext, before: float) -> None:
     """Rehearsals, and checks of a base or a merge, have no Job whose logs they could go with."""
-    after = 0
-    while not ctx.closing and (batch := ctx.store.unabridged_of_no_job(before, after, _AT_ONCE)):
-        left = await ctx.steps.elsewhere(partial(_delete_logs, ctx.paths, batch))
-        for each in batch:
-            if each.id not in left:
-                _abridge(ctx, each)
-        after = batch[-1].id
+    read = partial(ctx.store.unabridged_of_no_job, before)
+    await _abridge_all(ctx, read, partial(_delete_logs, ctx.paths))
 
 
 def in_full(paths: Paths, executions: Iterable[_Ended]) -> list[_Ended]:
@@ -58,12 +47,22 @@ def in_full(paths: Paths, executions: Iterable[_Ended]) -> list[_Ended]:
     return whole
 
 
-def _abridge(ctx: BaseContext, execution: Run | Inspection) -> None:
-    if execution.ending:
-        ctx.store.save(replace(execution, ending=abridged(execution.ending), stages=()))
+async def _abridge_all(
+    ctx: BaseContext,
+    read: Callable[[int, int], Sequence[Run | Inspection]],
+    prepare: Callable[[Sequence[Run | Inspection]], set[int]],
+) -> None:
+    """`prepare` does a batch's work on the disk. Those whose ids it returns stay whole."""
+    after = 0
+    while not ctx.closing and (batch := read(after, _AT_ONCE)):
+        failed = await ctx.steps.elsewhere(partial(prepare, batch))
+        for each in batch:
+            if each.ending and each.id not in failed:
+                ctx.store.save(replace(each, ending=abridged(each.ending), stages=()))
+        after = batch[-1].id
 
 
-def _delete_logs(paths: Paths, inspections: Sequence[Inspection]) -> set[int]:
+def _delete_logs(paths: Paths, inspections: Sequence[Run | Inspection]) -> set[int]:
     """Returns the ids of those whose logs are still there."""
     folders = {each.id: paths.inspection_folder(None, each.id) for each in inspections}
     for folder in folders.values():
@@ -71,10 +70,12 @@ def _delete_logs(paths: Paths, inspections: Sequence[Inspection]) -> set[int]:
     return {key for key, folder in folders.items() if folder.exists()}
 
 
-def _save(paths: Paths, executions: Sequence[Run | Inspection]) -> set[int]:
+def _save(paths: Paths, without_logs: set[int], executions: Sequence[Run | Inspection]) -> set[int]:
     """Returns the ids of those that could not be written."""
     unsaved = set()
     for each in executions:
+        if each.job_id in without_logs:
+            continue
         try:
             _file(paths, each).parent.mkdir(parents=True, exist_ok=True)
             with _file(paths, each).open("wb") as file:
