@@ -69,14 +69,17 @@ def _names(finding: Finding) -> Names:
 def _by_test(finding: Finding) -> list[tuple[str, int]]:
     """Each name with how many it stands for. Many cases of one test go under the test's name."""
     names = _names(finding).first
-    tests = [
-        name.partition("[")[0] if finding.tests and name.endswith("]") else "" for name in names
-    ]
-    cases = Counter(tests)
-    shown = (
-        t if t and cases[t] > _MOST_CASES_NAMED else n for n, t in zip(names, tests, strict=True)
-    )
-    return list(Counter(shown).items())
+    cases = Counter(map(_test_of_case, finding.tests.first))
+    shown: Counter[str] = Counter()
+    for name in names:
+        test = _test_of_case(name)
+        shown[test if test and cases[test] > _MOST_CASES_NAMED else name] += 1
+    return list(shown.items())
+
+
+def _test_of_case(name: str) -> str:
+    """Such as `sum` for `sum[1]`. It is empty for a test with no cases."""
+    return name.partition("[")[0] if name.endswith("]") else ""
 
 
 def _subject(finding: Finding, adjective: str, one: str, many: str) -> str:
