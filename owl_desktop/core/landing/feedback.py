@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from owl_desktop.core.landing.lapsing import digest
+from owl_desktop.core.digests import digest
 from owl_desktop.core.limits import MAX_HOST_NOTE_CHARS, MAX_HOST_NOTES
 from owl_desktop.core.text import counted, first_line, printable
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from owl_desktop.core.digests import digest
 from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.records import Entrant, Rehearsed
@@ -9,12 +10,6 @@ from owl_desktop.core.projects import Project
 from owl_desktop.core.world import World
 
 CLASHES = frozenset({Code.CONFLICTS, Code.FAILS_TOGETHER})
-
-
-def digest(*inputs: object) -> str:
-    from hashlib import sha256  # it loads OpenSSL, which would cost every command 3 ms
-
-    return sha256(repr(inputs).encode()).hexdigest()[:16]
 
 
 def settings_of(project: Project) -> str:

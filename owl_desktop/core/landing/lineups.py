@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from owl_desktop.core.digests import digest
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.verdict import Level, level_of, own_findings
 from owl_desktop.core.jobs import Job
-from owl_desktop.core.landing.lapsing import digest, settings_of
+from owl_desktop.core.landing.lapsing import settings_of
 from owl_desktop.core.limits import MAX_REHEARSED_JOBS
 from owl_desktop.core.world import World
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from owl_desktop.core import digests
 from owl_desktop.core.evidence.files import decides_installs
 from owl_desktop.core.evidence.results import Check
 from owl_desktop.core.projects import Project
@@ -111,7 +112,7 @@ def surroundings_of(project: Project, top: Path) -> str:
 
 
 def digest(*inputs: object) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
+    return digests.digest(*inputs, chars=32)
 
 
 def _fingerprint(top: Path, path: str) -> object:

@@ -1,6 +1,5 @@
 """Runs a list of stages, stores the result of each, and reuses those that still hold."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from owl_desktop.core import digests
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Ending, StageResult, with_result
 from owl_desktop.git.changes import as_text
@@ -82,7 +82,7 @@ class Pipeline:
 
 
 def _digest(inputs: tuple[object, ...]) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16] if inputs else ""
+    return digests.digest(*inputs) if inputs else ""
 
 
 def _encoded(result: object) -> str:

@@ -1,12 +1,12 @@
 """Makes a Job's branch and worktree ready for a Run, from whatever state they are in."""
 
-import hashlib
 import secrets
 from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from owl_desktop.core.digests import digest
 from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.core.text import name_paths
 from owl_desktop.core.work import Workspace
@@ -124,8 +124,7 @@ class Preparation:
         It need not if they have succeeded for this base in this worktree.
         """
         setup = self._order.project.setup
-        inputs = (position.fork, setup, *self._order.project.folders_from_top[1:])
-        wanted = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+        wanted = digest(position.fork, setup, *self._order.project.folders_from_top[1:])
         if not setup or self._recorded.set_up_for == wanted:
             return False
         self._reporter.tell(PhaseBegan(Phase.SETUP))

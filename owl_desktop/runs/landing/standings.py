@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from owl_desktop.core.digests import digest
 from owl_desktop.core.errors import OwlError
-from owl_desktop.core.landing.lapsing import digest
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Standing
 from owl_desktop.git.repo import HEADS, common_folder, refs_fingerprint
