@@ -23,7 +23,8 @@ from owl_desktop.core.pacing import OFFERED_SHARE, OFFERED_WEEKLY
 from owl_desktop.core.plan import plan
 from owl_desktop.core.runs import Cause
 from tests.support.metered_night import MeteredNight
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 SEEDS = range(5)
 JOBS_A_NIGHT = 30

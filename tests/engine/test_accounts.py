@@ -14,7 +14,8 @@ from owl_desktop.core.accounts import Fault, FaultKind, Probe, Reading, SignIn, 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause, Phase
 from owl_desktop.runs.orders import PhaseBegan
-from tests.support.night import DAY, HOUR, MINUTE, Attempt, at
+from tests.support.night import DAY, HOUR, MINUTE, at
+from tests.support.scripted_work import Attempt
 
 pytestmark = pytest.mark.usefixtures("claude")
 

@@ -18,13 +18,14 @@ from owl_desktop.engine.scheduler import Scheduler
 from owl_desktop.store.database import open_database
 from owl_desktop.store.store import CannotSave, Store
 from tests.simulation.audit import Audit
-from tests.support.night import MadeUpClock, ScriptedWorkshop, kill
+from tests.support.night import MadeUpClock, kill
 from tests.support.scripted_work import (
     ScriptedInspection,
     ScriptedRehearsal,
     ScriptedReview,
     ScriptedRun,
 )
+from tests.support.scripted_workshop import ScriptedWorkshop
 
 _FAULT_RATES = {"death": 0.006, "full disk": 0.004, "lost signal": 0.1, "slow work": 0.3}
 _SECONDS_PER_RESPONSE, _POINTS_PER_RESPONSE = 120, 15

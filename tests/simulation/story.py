@@ -17,7 +17,8 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause, Launch
-from tests.support.night import HOUR, MINUTE, Attempt
+from tests.support.night import HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 _EVENTS = 30
 _ACCOUNTS = {"work": "claude", "spare": "command"}

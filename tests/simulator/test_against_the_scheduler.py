@@ -21,7 +21,8 @@ from owl_desktop.simulator.forecast import forecast
 from owl_desktop.simulator.scenario import BenchJob, Scenario
 from owl_desktop.simulator.span import Span
 from tests.support.metered_night import MeteredNight
-from tests.support.night import HOUR, MINUTE, Attempt, at
+from tests.support.night import HOUR, MINUTE, at
+from tests.support.scripted_work import Attempt
 
 NIGHT = Span(at("2027-01-04 23:00"), at("2027-01-05 08:00"))
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from math import inf
 
 from owl_desktop.core.accounts import Reading, Window
-from tests.support.night import DAY, HOUR, Night, ScriptedRun
+from tests.support.night import DAY, HOUR, Night
+from tests.support.scripted_work import ScriptedRun
 
 _LENGTHS = {Window.FIVE_HOUR: 5 * HOUR, Window.WEEKLY: 7 * DAY}
 _POINTS_BETWEEN_REPORTS = 10  # every ceiling that is used with it is a multiple of this

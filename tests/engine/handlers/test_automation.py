@@ -18,7 +18,8 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.task_list import Task
 from owl_desktop.store.store import Store
-from tests.support.night import DAY, HOUR, MINUTE, Attempt, Night
+from tests.support.night import DAY, HOUR, MINUTE, Night
+from tests.support.scripted_work import Attempt
 
 
 def add_rule(night, when="review", prompt="Review #{id}"):

@@ -11,7 +11,8 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import STATE_WORDS, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.runs import Cause
-from tests.support.night import MINUTE, Attempt
+from tests.support.night import MINUTE
+from tests.support.scripted_work import Attempt
 
 UNFINISHED = ("pending", "active", "blocked", "review", "exhausted")
 ACCEPTED = dict.fromkeys(("review", "blocked", "exhausted"), "done")

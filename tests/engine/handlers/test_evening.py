@@ -18,7 +18,8 @@ from owl_desktop.core.world import Mode
 from owl_desktop.runs.orders import RunEnded
 from owl_desktop.system.processes.liveness import identify
 from tests.store.sample import opened
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 pytestmark = pytest.mark.usefixtures("claude")
 

@@ -12,7 +12,8 @@ from owl_desktop.control.projects import (
 )
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
-from tests.support.night import DAY, HOUR, Attempt
+from tests.support.night import DAY, HOUR
+from tests.support.scripted_work import Attempt
 
 pytestmark = pytest.mark.usefixtures("two_accounts")
 

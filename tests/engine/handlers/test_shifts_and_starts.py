@@ -5,7 +5,8 @@ from owl_desktop.control.jobs import FROZEN_RUN_HOLDS_SLOT, StartJob
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.machine import Presence
 from owl_desktop.core.runs import Cause
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 pytestmark = pytest.mark.usefixtures("two_accounts")
 

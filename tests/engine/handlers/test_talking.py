@@ -16,8 +16,9 @@ from owl_desktop.core.conversations.records import RunConversation
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from owl_desktop.runs.orders import ConversationBegan, WorkspaceChanged
-from tests.support.night import DAY, HOUR, Attempt
+from tests.support.night import DAY, HOUR
 from tests.support.recorded import record
+from tests.support.scripted_work import Attempt
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.work import StepResult
-from tests.support.night import DAY, HOUR, Attempt
+from tests.support.night import DAY, HOUR
+from tests.support.scripted_work import Attempt
 
 
 def finished_run(night, cause=Cause.PASSED, **options):

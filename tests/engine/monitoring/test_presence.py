@@ -2,7 +2,8 @@ import pytest
 
 from owl_desktop.control.app import GetReport, GetStatus, Pause, Resume
 from owl_desktop.core.machine import Machine, Presence
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 
 @pytest.fixture

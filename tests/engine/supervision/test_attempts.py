@@ -4,7 +4,8 @@ from owl_desktop.control.jobs import AcceptJob, ExtendJob, RetryJob, StopJob
 from owl_desktop.control.projects import EditProject, ProjectOptions, TryProject
 from owl_desktop.core.jobs import Backoff
 from owl_desktop.core.runs import Cause
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 FAILURE = Attempt(MINUTE, Cause.AGENT_ERROR, "It fell over")
 INTERRUPTION = Attempt(MINUTE, Cause.CEILING)

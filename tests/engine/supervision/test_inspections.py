@@ -16,7 +16,8 @@ from owl_desktop.control.projects import RemoveProject
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.limits import MAX_INSPECTION_MISHAPS
 from owl_desktop.core.runs import Cause
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 
 def ran(night, cause, **options):

@@ -27,7 +27,8 @@ from owl_desktop.core.jobs import JobState
 from owl_desktop.core.limits import MAX_REVIEW_INTERRUPTIONS
 from owl_desktop.core.runs import Cause
 from owl_desktop.runs.workshop import FileContents
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
+from tests.support.scripted_work import Attempt
 
 RUN = Attempt(10 * MINUTE)
 CONTENT, OBJECTS = Attempt(5 * MINUTE), Attempt(5 * MINUTE, finds=("serious", "minor"))

@@ -5,7 +5,8 @@ import pytest
 from owl_desktop.control.app import StartShift
 from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.core.runs import Cause
-from tests.support.night import HOUR, MINUTE, Attempt, Night
+from tests.support.night import HOUR, MINUTE, Night
+from tests.support.scripted_work import Attempt
 
 
 @pytest.fixture

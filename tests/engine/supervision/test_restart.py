@@ -11,8 +11,9 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.runs import Cause
 from owl_desktop.store.store import CannotSave, Store
 from tests.support.app import RunningApp
-from tests.support.night import DAY, HOUR, MINUTE, Attempt
+from tests.support.night import DAY, HOUR, MINUTE
 from tests.support.repositories import make_repository
+from tests.support.scripted_work import Attempt
 
 
 @pytest.mark.parametrize(("end", "cause"), [("quit", "quit"), ("crash", "crashed")])
