@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +23,10 @@ _DEADLINE_SECONDS = 120
 LONG_DEADLINE_SECONDS = 1800  # for calls that read or write a whole tree
 _LOOK_SECONDS = 0.1
 NO_ROOM_ERRORS = (errno.ENOSPC, errno.EDQUOT)
+# Git dies if it lists the worktrees while another git has made this file and not yet written it.
+# Seen with git 2.39, when parallel Runs start.
+_HALF_REGISTERED = re.compile(r"^fatal: failed to read .*worktrees/.*/commondir\b", re.MULTILINE)
+_MOST_RETRIES = 5
 
 _SETTINGS = {
     # Nothing can be found under a file, nor be put there, as Git LFS would try to.
@@ -116,7 +122,14 @@ class Git:
 
     def attempt(self, *args: str, stdin: str = "", seconds: float = _DEADLINE_SECONDS) -> Answer:
         options = [part for pair in self.settings.items() for part in ("-c", "=".join(pair))]
-        return self.run([self.program, *options, *args], f"git {args[0]}", stdin, seconds)
+        run = partial(self.run, [self.program, *options, *args], f"git {args[0]}", stdin, seconds)
+        answer = run()
+        for _ in range(_MOST_RETRIES):
+            if not (answer.status and _HALF_REGISTERED.search(answer.error)):
+                break
+            time.sleep(_LOOK_SECONDS)
+            answer = run()
+        return answer
 
     def failure(self, verb: str, answer: Answer) -> GitError:
         said = (answer.error or answer.out)[-2000:].encode(errors="replace").decode()

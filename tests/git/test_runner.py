@@ -38,3 +38,29 @@ def test_a_git_that_is_too_old_is_refused(tmp_path, monkeypatch):
 
     with pytest.raises(GitError, match=r"needs 2\.38 or later"):
         checked_version()
+
+
+def half_registered(repo, tmp_path):
+    """The empty file that `git worktree add` has between opening it and writing it."""
+    repo.git("worktree", "add", "--detach", str(tmp_path / "other"))
+    file = repo.common / "worktrees" / "other" / "commondir"
+    file.write_text("")
+    return file
+
+
+@pytest.mark.parametrize("command", [("list",), ("add", "--detach", "../new")])
+def test_a_worktree_that_another_git_is_registering_is_waited_for(repo, tmp_path, command):
+    file, contents = half_registered(repo, tmp_path), iter([""])
+
+    def write_it_after_the_first_try():
+        file.write_text(next(contents, "../..\n"))
+        return False
+
+    assert repo.git.until(write_it_after_the_first_try).attempt("worktree", *command).status == 0
+
+
+def test_a_worktree_that_stays_half_registered_is_an_error(repo, tmp_path):
+    half_registered(repo, tmp_path)
+
+    with pytest.raises(GitError, match="other/commondir"):
+        repo.git("worktree", "list")
