@@ -15,6 +15,7 @@ from owl_desktop.core.jobs import (
     Policy,
     RedBase,
 )
+from owl_desktop.core.landing.accepted_rivals import only_kept_clashes
 from owl_desktop.core.limits import MAX_DURATION_SECONDS, MAX_TTL
 from owl_desktop.core.opinions import mending
 from owl_desktop.core.opinions.records import Mend
@@ -144,7 +145,7 @@ def reopen(job: Job) -> Job:
         cause=JobCause.REOPENED,
         detail=detail,
         workspace=workspace,
-        rehearsed=None,
+        rehearsed=only_kept_clashes(job),
         reopened_at=job.changes.head if job.changes else None,
     )
 

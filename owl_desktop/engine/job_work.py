@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing import lineups
+from owl_desktop.core.landing.accepted_rivals import kept_clashes
 from owl_desktop.core.projects import MergeStyle
 from owl_desktop.core.runs import Execution
 from owl_desktop.core.work import StepResult
@@ -75,11 +76,15 @@ def stack_of(ctx: BaseContext, world: World, jobs: Sequence[Job], style: MergeSt
     parents = {job_id: work.parent.job_id for job_id, work in works.items() if work.parent}
     groups = lineups.in_order(jobs, parents, world)
     first = works[jobs[0].id]
+    rivals = {each.rival.job_id for job in jobs for each in kept_clashes(job)}
     return Stack(
         project=first.project,
         base=first.workspace.base,
         style=style,
         groups=tuple(tuple(works[job.id] for job in group) for group in groups),
+        accepted_rivals=tuple(
+            filter(None, (work_of(ctx, ctx.ledger.job(each)) for each in rivals))
+        ),
     )
 
 

@@ -7,7 +7,8 @@ from owl_desktop.control.app import Notice
 from owl_desktop.core import lifecycle, new_jobs
 from owl_desktop.core.automation import Routine, Rule, adds_job, rules_fired_by
 from owl_desktop.core.history import Event
-from owl_desktop.core.jobs import Job, JobCause, JobState
+from owl_desktop.core.jobs import FINISHED, Job, JobCause, JobState
+from owl_desktop.core.landing.accepted_rivals import after_rival_finished
 from owl_desktop.core.projects import Project
 from owl_desktop.core.review.comments import unsent
 from owl_desktop.core.runs import Cause
@@ -53,6 +54,7 @@ def change_job(ctx: BaseContext, job: Job, why: str | None = None) -> Job:
         for rule in rules_fired_by(job, ctx.ledger.rules.values()):
             _fire_rule(ctx, rule, job)
         _update_children(ctx, old, job)
+        update_rivals(ctx, job)
         if old.state is not JobState.CANCELLED:  # whoever restores a Job knows its state
             _announce(ctx, job)
     return job
@@ -86,6 +88,15 @@ def _update_children(ctx: BaseContext, old: Job, parent: Job) -> None:
             change_job(ctx, child)
         elif _is_orphan_no_more(ctx, child):
             change_job(ctx, lifecycle.unblock_orphan(child), f"#{parent.id} was restored")
+
+
+def update_rivals(ctx: BaseContext, job: Job) -> None:
+    """Tells the Jobs that clash with this one that it was accepted or dropped."""
+    if job.state not in FINISHED or not job.changes:
+        return
+    for other in [each for each in ctx.ledger.jobs.ranked if each.changes]:
+        if (changed := after_rival_finished(other, job)) is not other:
+            change_job(ctx, changed)
 
 
 def _announce(ctx: BaseContext, job: Job) -> None:

@@ -57,6 +57,7 @@ class Stack(Record, frozen=True, kw_only=True):
     base: str
     style: MergeStyle
     groups: tuple[tuple[Work, ...], ...]  # a rehearsal checks the result after each
+    accepted_rivals: tuple[Work, ...] = ()  # the accepted Jobs that one of these clashed with
 
     @property
     def works(self) -> list[Work]:

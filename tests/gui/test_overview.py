@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from owl_desktop.control.jobs import DropJob, StartJob
+from owl_desktop.control.jobs import AcceptJob, DropJob, StartJob
 from owl_desktop.control.review import AddComment, GetDestination
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
@@ -98,6 +98,19 @@ def test_a_landing_can_be_stopped_and_says_afterwards_what_was_refused(gui, proj
     assert states(gui, 1, 2) == ["done", "pending"]
     gui.click("Close")
     see_no(gui, "cannot be merged")
+
+
+def test_a_clash_is_kept_though_one_job_was_accepted_during_the_rehearsal(gui, project, hold):
+    project()
+    finish(gui, "left", "right")
+    hold.touch()
+    gui.open("Review")
+    gui.click("Rehearse the merge")
+    see(gui, "Rehearsing api")
+    gui.send(AcceptJob(1, Delivery.KEEP))
+    hold.unlink()
+    see(gui, "It clashes with #1, which you have accepted")
+    gui.find("Retry")
 
 
 def test_only_ticked_jobs_land_and_an_unchecked_result_has_a_warning(gui, project):

@@ -46,6 +46,7 @@ class Code(StrEnum):
     BASE_FAILS = "base_fails"
     WAITS_FOR_JOB = "waits_for_job"
     CLASHED_BEFORE = "clashed_before"
+    CLASHES_WITH_ACCEPTED = "clashes_with_accepted"
     REVIEWER_OBJECTS = "reviewer_objects"
 
     CHECKS_FAILED = "checks_failed"

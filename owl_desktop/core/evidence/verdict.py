@@ -6,6 +6,7 @@ from enum import StrEnum
 from owl_desktop.core.evidence.findings import Code, Finding, Names
 from owl_desktop.core.evidence.wording import Quote, claim_of, describe, details_of, in_brief
 from owl_desktop.core.jobs import FINISHED, Job, JobState
+from owl_desktop.core.landing.accepted_rivals import kept_findings
 from owl_desktop.core.landing.lapsing import rehearsal_finding
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Standing
@@ -109,7 +110,11 @@ def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 def findings_of(job: Job, world: World) -> list[Finding]:
     together = rehearsal_finding(job, world)
-    return own_findings(job, world) + ([together] if together else [])
+    return [
+        *own_findings(job, world),
+        *([together] if together else []),
+        *kept_findings(job, world),
+    ]
 
 
 def own_findings(job: Job, world: World) -> list[Finding]:

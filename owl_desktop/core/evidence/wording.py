@@ -171,6 +171,7 @@ _BRIEFS = {
     Code.BRANCH_MOVED: "branch changed since its checks",
     Code.BASE_FAILS: "the base fails too",
     Code.WAITS_FOR_JOB: "waits for another Job",
+    Code.CLASHES_WITH_ACCEPTED: "clashes with an accepted Job",
 }
 _WORDINGS: dict[Code, str | _Wording] = {
     Code.CHECKS_PASSED: _checks_passed,
@@ -210,6 +211,7 @@ _WORDINGS: dict[Code, str | _Wording] = {
     Code.BASE_FAILS: "It merges, but the result fails as {base} does, which may hide a new failure",
     Code.WAITS_FOR_JOB: _with_others("It builds on {}, so merge that first"),
     Code.CLASHED_BEFORE: _with_others("It clashed with {}, and has not been rehearsed since"),
+    Code.CLASHES_WITH_ACCEPTED: _with_others("It clashes with {}, which you have accepted"),
     Code.CONFLICTS: _with_others("It conflicts with {}"),
     Code.FAILS_TOGETHER: _with_others("It passes alone, and fails together with {}"),
 }

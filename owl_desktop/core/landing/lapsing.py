@@ -10,6 +10,7 @@ from owl_desktop.core.projects import Project
 from owl_desktop.core.world import World
 
 CLASHES = frozenset({Code.CONFLICTS, Code.FAILS_TOGETHER})
+ANY_CLASH = CLASHES | {Code.CLASHED_BEFORE, Code.CLASHES_WITH_ACCEPTED}  # also from earlier
 
 
 def settings_of(project: Project) -> str:
@@ -36,18 +37,20 @@ def rehearsal_finding(job: Job, world: World) -> Finding | None:
     tip = world.base_tips.get((job.project_id, job.workspace.base))
     is_same_base = tip == rehearsed.base_tip
     is_same_checks = rehearsed.settings == settings_of(world.projects[job.project_id])
-    if is_same_base and is_same_checks and all(_stands(each, world) for each in rehearsed.after):
+    if is_same_base and is_same_checks and all(stands(each, world) for each in rehearsed.after):
         return rehearsed.finding
     if not (clash := last_clash(job)):
         return None
     # Only a change to the other Jobs is likely to end it. A base moves when one of them lands.
+    # A clash with one that was accepted lives on in `kept_clashes`.
     rivals = [each for each in rehearsed.after if each.job_id in clash.jobs]
-    if is_same_base and rivals and not any(_stands(each, world) for each in rivals):
+    if is_same_base and rivals and not any(stands(each, world) for each in rivals):
         return None
     return replace(clash, code=Code.CLASHED_BEFORE, output="")
 
 
-def _stands(entrant: Entrant, world: World) -> bool:
+def stands(entrant: Entrant, world: World) -> bool:
+    """Whether that Job is in review, with the same work."""
     job = world.jobs.get(entrant.job_id)
     is_in_review = job and job.state is JobState.REVIEW
     return bool(is_in_review and job and job.changes and job.changes.head == entrant.head)

@@ -11,6 +11,13 @@ class Entrant(NamedTuple):
     head: str
 
 
+class KeptClash(NamedTuple):
+    """A clash with a Job that has been accepted since."""
+
+    rival: Entrant
+    finding: Finding
+
+
 class Rehearsed(Record, frozen=True, kw_only=True):
     """How a Job fared when it was merged onto its base, after the Jobs before it."""
 
@@ -21,6 +28,8 @@ class Rehearsed(Record, frozen=True, kw_only=True):
     after: tuple[Entrant, ...] = ()  # the Jobs that were merged before it
     finding: Finding | None = None  # None if the base had its work already
     checked_tree: str | None = None  # the result up to this Job, if the checks ran on that
+    kept_clashes: tuple[KeptClash, ...] = ()
+    rivals_tried: tuple[int, ...] = ()  # those of earlier kept clashes whose work it had
 
 
 class Landed(Record, frozen=True, kw_only=True):

@@ -9,9 +9,11 @@ from owl_desktop.control.landing import BaseMove
 from owl_desktop.core import lifecycle
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Code, Finding
+from owl_desktop.core.evidence.wording import describe
 from owl_desktop.core.inspections.records import CheckLanding, Inspection
 from owl_desktop.core.jobs import Job, JobCause
 from owl_desktop.core.landing import lapsing, messages
+from owl_desktop.core.landing.accepted_rivals import kept_findings, with_rehearsal
 from owl_desktop.core.landing.records import Entrant, Landed, Rehearsed
 from owl_desktop.core.plan import Stop
 from owl_desktop.core.projects import MergeStyle
@@ -88,7 +90,7 @@ class BaseMover:
     async def _save_conflicts(self) -> None:
         """Or the Job would look ready until the next rehearsal."""
         for job_id, rehearsed in self._conflicts.items():
-            change_job(self._ctx, replace(self._ctx.ledger.job(job_id), rehearsed=rehearsed))
+            change_job(self._ctx, with_rehearsal(self._ctx.ledger.job(job_id), rehearsed))
 
     async def _try(self, dry_run: bool) -> bool:
         """`False` if the base moved meanwhile."""
@@ -189,18 +191,19 @@ class BaseMover:
     def _describe(
         self, stack: Stack, draft: Draft, landed: dict[int, Landed], needs_check: bool
     ) -> None:
-        outcome = self._outcome(stack, draft)
+        outcome, world = self._outcome(stack, draft), self._ctx.world()
         for work in stack.works:
             if work.job_id in draft.trees:
                 self.accepted[work.job_id] = messages.outcome(
                     work.workspace, work.changes, draft.style
                 )
-                self.warnings[work.job_id] = " ".join(
-                    filter(
-                        None,
-                        [self._warning(work, outcome), *_surprises(work.job_id, stack.base, draft)],
-                    )
-                )
+                clashes = kept_findings(self._ctx.ledger.job(work.job_id), world)
+                warnings = [
+                    self._warning(work, outcome),
+                    *(as_sentence(describe(each, stack.base)) for each in clashes),
+                    *_surprises(work.job_id, stack.base, draft),
+                ]
+                self.warnings[work.job_id] = " ".join(filter(None, warnings))
             elif work.job_id in draft.present:
                 self.accepted[work.job_id] = messages.outcome(work.workspace, work.changes, None)
         if draft.trees:

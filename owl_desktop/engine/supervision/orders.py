@@ -6,7 +6,7 @@ from owl_desktop.core import usage
 from owl_desktop.core.accounts import Account
 from owl_desktop.core.evidence.verdict import findings_of
 from owl_desktop.core.inspections.records import CheckLanding, Inspection, Rehearse, is_review
-from owl_desktop.core.landing.lapsing import last_clash
+from owl_desktop.core.landing.accepted_rivals import clash_to_resolve
 from owl_desktop.core.landing.lineups import lineups
 from owl_desktop.core.limits import MAX_HOST_NOTES
 from owl_desktop.core.review.comments import unanswered
@@ -23,7 +23,7 @@ def order_for(ctx: BaseContext, run: Run) -> RunOrder:
     runs = in_full(ctx.paths, store.runs_of(job.id))
     last_checked = max((each.id for each in runs if each.ending and each.ending.checks), default=0)
     inspections = in_full(ctx.paths, store.inspections_of(job.id)) if job.workspace else ()
-    clash = last_clash(job)
+    clash = clash_to_resolve(job)
     rivals = (work_of(ctx, ledger.job(each)) for each in (clash.jobs if clash else ()))
     return RunOrder(
         run=run,

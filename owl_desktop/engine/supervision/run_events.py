@@ -14,6 +14,7 @@ from owl_desktop.core.evening.asking import after_asking
 from owl_desktop.core.inspections.records import AskFirst, AskReviewer, Inspection, Rehearse
 from owl_desktop.core.inspections.results import after_inspection, after_rehearsal, history_line
 from owl_desktop.core.jobs import FINISHED
+from owl_desktop.core.landing.accepted_rivals import with_rehearsal
 from owl_desktop.core.opinions import mending
 from owl_desktop.core.runs import Cause, Ending, Freeze, Phase, Run, with_result
 from owl_desktop.core.text import first_line
@@ -21,7 +22,7 @@ from owl_desktop.engine.base_context import BaseContext
 from owl_desktop.engine.monitoring.health import AccountHealth, update_project
 from owl_desktop.engine.steps import Mailbox
 from owl_desktop.engine.supervision.opinions import record_opinion
-from owl_desktop.engine.transitions import change_job, has_dropped_parent
+from owl_desktop.engine.transitions import change_job, has_dropped_parent, update_rivals
 from owl_desktop.runs.orders import (
     ConversationBegan,
     KitGiven,
@@ -150,14 +151,20 @@ class RunRecorder:
         self._health.update(run.account_id, status)
         self._learn_from(run, ending)
 
+    def _save_rehearsed(self, ending: Ending) -> None:
+        jobs = [with_rehearsal(self._ledger.job(job_id), each) for job_id, each in ending.rehearsed]
+        for job in jobs:
+            if job.state not in FINISHED:
+                change_job(self._ctx, job)
+        for job in jobs:  # one may have been accepted while the checks ran
+            update_rivals(self._ctx, job)
+
     def _end_inspection(self, inspection: Inspection, ending: Ending) -> None:
         ctx, now = self._ctx, self._ctx.now()
         ending = usage.excused_by_ceiling(ctx.stored_world(), inspection, ending, now)
         stored = replace(ending, rehearsed=(), critique=None)  # the Jobs keep that
         self._ledger.save_run(replace(inspection, ended_at=now, ending=stored, freeze=None))
-        for job_id, rehearsed in ending.rehearsed:
-            if (job := self._ledger.job(job_id)).state not in FINISHED:
-                change_job(ctx, replace(job, rehearsed=rehearsed))
+        self._save_rehearsed(ending)
         if isinstance(inspection.goal, Rehearse):
             status = self._ledger.project_status[inspection.project_id]
             status = after_rehearsal(status, inspection.goal, ending, now)

@@ -12,7 +12,7 @@ from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.verdict import Level, gist_of
 from owl_desktop.core.jobs import Job, JobState
-from owl_desktop.core.landing.lapsing import CLASHES
+from owl_desktop.core.landing.lapsing import ANY_CLASH
 from owl_desktop.core.text import as_sentence, joined
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
@@ -29,7 +29,6 @@ from owl_desktop.gui.widgets.markdown import MarkdownView
 _BATCH = 6  # cards that are shown, and that the button adds
 _MOST_DOUBTS = 3
 _DOUBTS = (Level.BAD, Level.CAUTION)
-_MENDED_BY_RETRY = {*CLASHES, Code.CLASHED_BEFORE}
 _MENDED_BY_CHECK = {Code.BRANCH_MOVED, Code.NOT_CHECKED, Code.NOT_PROVED}
 
 
@@ -68,7 +67,7 @@ class CloserCard(Card):
         self.title.setText(job.title)
         self.facts.setText(joined(f"#{job.id}", job.project, size_of(job)))
         codes = {each.code for each in job.evidence if not (is_stuck or job.inspection)}
-        self.retry.setVisible(bool(codes & _MENDED_BY_RETRY))
+        self.retry.setVisible(bool(codes & ANY_CLASH))
         self.check.setVisible(bool(codes & _MENDED_BY_CHECK) and Action.CHECK in job.actions)
         self.help.setVisible(is_stuck and self.reply is None)
         self.read.setVisible(not is_stuck or (job.has_changes and self.reply is not None))

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from owl_desktop.control.jobs import JobView
 from owl_desktop.core.actions import Action
-from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import AWAITING_DECISION, JobState
-from owl_desktop.core.landing.lapsing import CLASHES
+from owl_desktop.core.landing.lapsing import ANY_CLASH
 from owl_desktop.core.projects import Delivery, MergeStyle
 
 
@@ -124,7 +123,7 @@ def offer_for(job: JobView, delivery: Delivery) -> Offer:
 
 
 def clashes(job: JobView) -> bool:
-    return any(each.code in {*CLASHES, Code.CLASHED_BEFORE} for each in job.evidence)
+    return any(each.code in ANY_CLASH for each in job.evidence)
 
 
 def _in_review(job: JobView, delivery: Delivery, deliveries: tuple[Choice, ...]) -> Offer:

@@ -81,6 +81,7 @@ def _sort_out(trials: _Rehearsal, stack: Stack) -> Ending:
             after=tuple(after),
             finding=findings.get(job) or sorter.aside.get(job),
             checked_tree=trees.get(job),
+            rivals_tried=trials.rivals_tried,
         )
         after += [Entrant(job, head)] if job in findings else []
     aside = f", and {len(sorter.aside):,} set aside" if sorter.aside else ""

@@ -1,6 +1,7 @@
 """Puts the work of Jobs on top of a base, one after another, in commits that no ref holds."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from owl_desktop.core.errors import OwlError
@@ -58,6 +59,16 @@ class Stacker:
             elif work.parent and bases.unmerged_tip(self._repo, work.parent, self.start):
                 found[job] = work.parent.job_id
         return found
+
+    @cached_property
+    def rivals_tried(self) -> tuple[int, ...]:
+        """The accepted rivals whose work is on the base, or back among these Jobs."""
+        found = []
+        for work in self._stack.accepted_rivals:
+            with suppress(OwlError):  # its commit is gone, so nothing shows that the base has it
+                if work.job_id in self._works or self._is_present(work):
+                    found.append(work.job_id)
+        return tuple(sorted(found))
 
     def to_merge(self, works: Sequence[Work]) -> list[int]:
         return [work.job_id for work in works if work.job_id in self._works]
