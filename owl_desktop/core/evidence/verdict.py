@@ -53,6 +53,7 @@ _LEVELS = {
     Code.CONFLICTS: Level.BAD,
     Code.FAILS_TOGETHER: Level.BAD,
 }
+WEAKENED_TESTS = frozenset({Code.OLD_TESTS_FAIL, Code.TESTS_DROPPED, Code.TESTS_EDITED})
 _ORDER = {level: place for place, level in enumerate(Level)}
 MARKS = {Level.BAD: "✗", Level.CAUTION: "!", Level.NOTE: "·", Level.GOOD: "✓"}
 
@@ -102,6 +103,12 @@ def gist_of(evidence: Sequence[Evidence]) -> list[str]:
     """A few words on each item that is not good, or on all of them if all are good."""
     telling = [each for each in evidence if each.level is not Level.GOOD] or evidence
     return list(dict.fromkeys(in_brief(each.code) for each in telling))
+
+
+def first_to_read(evidence: Sequence[Evidence]) -> Code | None:
+    """The worst item, unless tests may be weakened. Only reading the diff can settle that."""
+    codes = [each.code for each in evidence]
+    return next((code for code in codes if code in WEAKENED_TESTS), codes[0] if codes else None)
 
 
 def _worst_first(findings: Iterable[Finding]) -> list[Finding]:

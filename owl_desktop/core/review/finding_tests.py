@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 
 from owl_desktop.core.evidence.files import Role, role_of
+from owl_desktop.core.work import FileChange
 
 _PARAMETERS = re.compile(r"(?:(?<=\w)\[.*\]|\(\))?(?: #\d+)?$")
 _DEFINES = r"\b(?:def|fn|func|fun|function|class|mod|void|sub)\s+{}\b"
 _QUOTED = "[\"'`]{}[\"'`]"
 _MOST_FILES = 20
+_WEAKENABLE = (Role.TEST, Role.DEFINITION, Role.MANIFEST)
 
 
 def parts_of(test: str) -> list[str]:
@@ -39,6 +41,20 @@ def likeliest(parts: Sequence[str], files: Collection[str]) -> list[str]:
         return -len(words & set(re.findall(r"\w+", path))), role_of(path) is not Role.TEST, path
 
     return sorted(files, key=rank)[:_MOST_FILES]
+
+
+def likeliest_weakened(changes: Sequence[FileChange]) -> int | None:
+    """The place of a changed file of tests, or else of one that defines the checks.
+
+    Files that lost lines come first.
+    """
+    ranked = (
+        (not change.removed, _WEAKENABLE.index(role), place)
+        for place, change in enumerate(changes)
+        if (role := role_of(change.old_path or change.path)) in _WEAKENABLE
+    )
+    best = min(ranked, default=None)
+    return best[-1] if best else None
 
 
 def line_of(parts: Sequence[str], lines: Sequence[str]) -> int | None:

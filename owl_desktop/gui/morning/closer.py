@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.findings import Code
-from owl_desktop.core.evidence.verdict import Level, gist_of
+from owl_desktop.core.evidence.verdict import Level, first_to_read, gist_of
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.lapsing import ANY_CLASH
 from owl_desktop.core.text import as_sentence, joined
@@ -37,7 +37,7 @@ class CloserCard(Card):
         super().__init__()
         self._context, self.job_id = context, job_id
         self._asked_for: object = None
-        self._doubt: Code | None = None  # its worst evidence, at which reading begins
+        self._doubt: Code | None = None  # the evidence at which reading begins
         self.reply: ReplyBox | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._glyph = Glyph("warning")
@@ -63,7 +63,7 @@ class CloserCard(Card):
     def show_job(self, record: Job) -> None:
         job = self._context.link.snapshot.job(record)
         is_stuck = job.state is not JobState.REVIEW
-        self._doubt = job.evidence[0].code if job.evidence and not is_stuck else None
+        self._doubt = None if is_stuck else first_to_read(job.evidence)
         self.title.setText(job.title)
         self.facts.setText(joined(f"#{job.id}", job.project, size_of(job)))
         codes = {each.code for each in job.evidence if not (is_stuck or job.inspection)}

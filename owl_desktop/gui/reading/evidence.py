@@ -35,6 +35,7 @@ _ONLY_OUTPUT = (Code.CHECKS_PASSED, Code.OLD_TESTS_PASS)
 class Place(Enum):
     TEST = auto()
     FILE = auto()
+    CHANGED_TESTS = auto()
     OUTPUT = auto()
     LEFT_OUT = auto()
     JOB = auto()
@@ -54,6 +55,9 @@ def leads_of(finding: Finding) -> list[Lead]:
     output = Lead(Place.OUTPUT, "Show all the details", finding)
     named = [] if finding.code in _ONLY_OUTPUT else list(_named(finding))[:_MOST_IN_A_MENU]
     jobs = [Lead(Place.JOB, f"Open #{each}", finding, str(each)) for each in finding.jobs]
+    if finding.code is Code.OLD_TESTS_FAIL:  # the edit to the test tells more than its failure
+        changed = [] if finding.tests else [Lead(Place.CHANGED_TESTS, "Show the edits", finding)]
+        return [*changed, *named, *[output] * has_more(finding)]
     if finding.output.strip():
         return [output, *named, *jobs]
     return [*named, *jobs, *[output] * has_more(finding)] or [output]

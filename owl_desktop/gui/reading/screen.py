@@ -11,6 +11,7 @@ from owl_desktop.control.jobs import JobDetail, JobView, ShowJob
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Code
+from owl_desktop.core.evidence.verdict import WEAKENED_TESTS
 from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.review.records import Side
 from owl_desktop.core.text import joined
@@ -229,7 +230,11 @@ class ReadingScreen(LiveWidget):
                 self.show_job(int(lead.name), self._order)
             case Place.TEST:
                 side = Side.OLD if lead.finding.code is Code.TESTS_DROPPED else Side.NEW
-                self.changes.go_to_test(lead.name, side, partial(self._show_output, lead))
+                is_edited = lead.finding.code in WEAKENED_TESTS
+                otherwise = self._show_changed_tests if is_edited else self._show_output
+                self.changes.go_to_test(lead.name, side, partial(otherwise, lead))
+            case Place.CHANGED_TESTS:
+                self._show_changed_tests(lead)
             case Place.FILE if lead.finding.code is Code.REVIEWER_OBJECTS:
                 place = self.changes.opinions.place_of_objection(lead.name)
                 self.changes.go_to_path(place.path, place.first, place.old)
@@ -239,6 +244,9 @@ class ReadingScreen(LiveWidget):
                 self._enter(LeftOutTab)
             case Place.OUTPUT:
                 self._show_output(lead)
+
+    def _show_changed_tests(self, lead: Lead) -> None:
+        self.changes.go_to_changed_tests(partial(self._show_output, lead))
 
     def _show_output(self, lead: Lead) -> None:
         self.tab(ChecksTab).show_evidence(lead.finding.code)

@@ -10,6 +10,7 @@ from owl_desktop.control.jobs import JobDetail
 from owl_desktop.control.review import FindTest, GetFileText
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import JobState
+from owl_desktop.core.review.finding_tests import likeliest_weakened
 from owl_desktop.core.review.records import FileText, Lines, Reading, Side
 from owl_desktop.core.text import counted, joined
 from owl_desktop.gui.context import Context
@@ -131,6 +132,19 @@ class ChangesTab(JobTab):
         if self.job:
             command = FindTest(id=self.job.id, test=test, side=side)
             self.context.link.send(command, found)
+
+    def go_to_changed_tests(self, otherwise: Callable[[], object]) -> None:
+        """For evidence that names no test. It goes to the first line that the tests lost."""
+        if self.source.reading is None:
+            self._once_loaded = partial(self.go_to_changed_tests, otherwise)
+            return
+        files = self.view.diff.files
+        number = likeliest_weakened([file.change for file in files])
+        if number is None:
+            otherwise()
+            return
+        lines = enumerate(files[number].lines)
+        self.go_to_file(number, next((n for n, at in lines if at.kind is LineKind.REMOVED), None))
 
     def _show(self, reading: Reading, files: Sequence[DiffFile]) -> None:
         was_empty = self.isVisible() and not self.view.isVisible()
