@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Collection
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from owl_desktop.core import option_kinds as kinds
 from owl_desktop.core.landing.records import Mishaps
 from owl_desktop.core.limits import MAX_PARALLEL, MAX_REVIEW_NOTES_CHARS
@@ -65,6 +67,11 @@ class Project(Record, frozen=True, kw_only=True):
     def folders_from_top(self) -> tuple[str, ...]:
         """The top, as the empty text, and each folder on the way down to `folder`."""
         return folders_down_to(self.folder)
+
+
+def after_accepting(project: Project, delivery: Delivery) -> Project:
+    """Remembers the usual way to accept. Keeping a branch is only the default of a bare accept."""
+    return project if delivery is Delivery.KEEP else replace(project, delivery=delivery)
 
 
 def at_each_level(names: Collection[str], folder: str) -> list[str]:

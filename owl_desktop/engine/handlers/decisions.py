@@ -21,7 +21,7 @@ from owl_desktop.core.errors import OwlError
 from owl_desktop.core.jobs import Job, JobCause, JobState
 from owl_desktop.core.landing.messages import edited_since
 from owl_desktop.core.plan import Stop
-from owl_desktop.core.projects import Delivery
+from owl_desktop.core.projects import Delivery, after_accepting
 from owl_desktop.core.review.comments import counts_as_review
 from owl_desktop.core.review.records import Review
 from owl_desktop.core.runs import Cause
@@ -120,11 +120,13 @@ async def accept_job(ctx: Context, command: AcceptJob) -> JobDetail:
                 delivered.url,
             )
             change_job(ctx, job, delivered.message)
-        if command.delivery is not Delivery.KEEP:
-            project = ctx.ledger.projects[job.project_id]
-            ctx.ledger.save_project(replace(project, delivery=command.delivery))
+        remember_delivery(ctx, job.project_id, command.delivery)
         await ctx.survey.look_at_bases()  # the merge may have mended a red base
         return replace(await free_after_decision(ctx, job.id), url=url)
+
+
+def remember_delivery(ctx: Context, project_id: int, delivery: Delivery) -> None:
+    ctx.ledger.save_project(after_accepting(ctx.ledger.projects[project_id], delivery))
 
 
 async def stop_inspection_of(ctx: Context, job_id: int) -> None:

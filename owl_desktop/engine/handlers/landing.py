@@ -23,12 +23,17 @@ from owl_desktop.core.inspections.records import Inspection, Rehearse
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.landing.lineups import by_base, lineups
 from owl_desktop.core.plan import Stop
+from owl_desktop.core.projects import Delivery
 from owl_desktop.core.review.comments import require_no_drafts
 from owl_desktop.core.runs import Cause
 from owl_desktop.core.text import as_sentence
 from owl_desktop.engine.context import Context
 from owl_desktop.engine.handlers.base_move import BaseMover
-from owl_desktop.engine.handlers.decisions import free_after_decision, stop_inspection_of
+from owl_desktop.engine.handlers.decisions import (
+    free_after_decision,
+    remember_delivery,
+    stop_inspection_of,
+)
 from owl_desktop.engine.handlers.inspecting import request
 from owl_desktop.engine.handlers.registry import handler
 
@@ -82,6 +87,8 @@ async def _land(ctx: Context, command: LandJobs, jobs: Sequence[Job]) -> BaseMov
     style = command.style or ctx.ledger.projects[jobs[0].project_id].merge_style
     mover = BaseMover(ctx, jobs, style, check=command.check, whole=bool(command.ids))
     await mover.run(dry_run=command.dry_run)
+    if mover.accepted and not command.dry_run:
+        remember_delivery(ctx, jobs[0].project_id, Delivery.MERGE)
     return mover
 
 

@@ -226,6 +226,20 @@ def test_a_retry_is_told_of_a_clash_with_an_accepted_job(owl, api):
     assert "clashes_with_accepted" not in api.evidence(1)
 
 
+def test_landing_makes_merging_the_usual_way_once_a_job_has_landed(owl, api):
+    def usual_way():
+        return owl.json("project", "show", "api")["delivery"]
+
+    api.jobs("rm lib", "touch uses-lib", "touch c")
+    owl("project", "set", "api", "--delivery", "pr")
+
+    owl("land", "--dry-run")
+    owl("land", 1, 2, status=1)
+    assert usual_way() == "pr"
+    owl("land", 1, 3)
+    assert usual_way() == "merge"
+
+
 def test_a_job_with_unsent_comments_lands_only_by_name(owl, api):
     api.jobs("echo 1 > b", "touch c")
     owl("jobs", "comment", 1, "b:1", "Why?")
