@@ -81,6 +81,7 @@ class InspectionView(Record, frozen=True, kw_only=True):
     account: str | None = None  # of its Agent, if it has one
     usd: float = 0
     five_hour_percent: float = 0
+    command: str | None = None  # the setup command or check that it is running
 
 
 class ChangesView(Record, frozen=True, kw_only=True):

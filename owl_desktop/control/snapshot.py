@@ -210,6 +210,7 @@ class Snapshot:
             account=self._account_name(inspection.account_id) if inspection.account_id else None,
             usd=inspection.usd,
             five_hour_percent=inspection.five_hour_percent,
+            command=None if ending else inspection.command,
         )
 
     def accounts(self) -> tuple[AccountView, ...]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from owl_desktop.control.jobs import InspectionView, JobView, ReasonView, RunView
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.evidence.verdict import Verdict, gist_of
+from owl_desktop.core.inspections.wording import with_step
 from owl_desktop.core.jobs import MERGED_CAUSES, JobCause, JobState
 from owl_desktop.core.reasons import CAPS, ReasonCode
 from owl_desktop.core.remedy import Remedy, RemedyCode
@@ -104,6 +105,7 @@ def inspection_status(inspection: InspectionView) -> Status:
         return Status(Badge("Check frozen", Tone.ACCENT), "Owl carries on when you are away")
     is_yours = inspection.launch is Launch.USER
     text = "Owl is running the checks again" if is_yours else "Owl is trying it on the newer base"
+    text = with_step(f"{text}.", inspection.command) if inspection.command else text
     return Status(Badge("Checking", Tone.ACCENT), text)
 
 

@@ -114,6 +114,12 @@ class PhaseBegan(Record, frozen=True):
     phase: Phase
 
 
+class CommandBegan(Record, frozen=True):
+    """A setup command or a check of an Inspection."""
+
+    command: str
+
+
 class StageFinished(Record, frozen=True):
     result: StageResult
 
@@ -148,6 +154,7 @@ RunEvent = (
     WorkspaceChanged
     | ProcessesStarted
     | PhaseBegan
+    | CommandBegan
     | StageFinished
     | ConversationBegan
     | UsageSeen

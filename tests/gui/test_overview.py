@@ -113,6 +113,26 @@ def test_a_clash_is_kept_though_one_job_was_accepted_during_the_rehearsal(gui, p
     gui.find("Retry")
 
 
+@pytest.mark.parametrize(
+    ("button", "doing"),
+    [("Merge 2 Jobs", "Checking #1, #2 on main…"), ("Rehearse the merge", "Rehearsing api…")],
+)
+def test_the_progress_line_names_each_command_as_it_runs(gui, button, doing):
+    script = gui.home / "wait"
+    script.write_text(f"while [ -e {gui.home}/hold-$1 ]; do sleep 0.02; done")
+    setup, check = f"sh {script} setup", f"sh {script} check"
+    gui.add_project(setup=(setup,), checks=("true", check), proof=False)
+    finish(gui, "one", "two")
+    for name in ("setup", "check"):
+        (gui.home / f"hold-{name}").touch()
+    gui.open("Review")
+    gui.click(button)
+    for name, command in (("setup", setup), ("check", check)):
+        see(gui, f"{doing} Running {command}")
+        (gui.home / f"hold-{name}").unlink()
+    see_no(gui, doing)
+
+
 def test_only_ticked_jobs_land_and_an_unchecked_result_has_a_warning(gui, project):
     project()
     finish(gui, "one", "two", "three", "four")

@@ -9,6 +9,7 @@ from owl_desktop.cli.terminal.output import Styled
 from owl_desktop.control.jobs import InspectionView, JobView, RunView
 from owl_desktop.core.actions import Action
 from owl_desktop.core.evidence.verdict import Verdict, gist_of
+from owl_desktop.core.inspections.wording import with_step
 from owl_desktop.core.jobs import STATE_WORDS, JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
@@ -68,7 +69,8 @@ def inspection_progress(inspection: InspectionView) -> str:
         return f"Your {noun} is next. {inspection.reason.text if inspection.reason else ''}".strip()
     doing = f"{inspection.account} is reading it" if inspection.account else "Owl is checking it"
     doing = f"Owl's {noun} of it is frozen" if inspection.frozen else doing
-    return f"{doing}, {describe_duration(inspection.worked_seconds)} so far."
+    said = f"{doing}, {describe_duration(inspection.worked_seconds)} so far."
+    return said if inspection.frozen else with_step(said, inspection.command)
 
 
 def work(job: JobView) -> str:

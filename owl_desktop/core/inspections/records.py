@@ -73,6 +73,7 @@ class Inspection(Execution, frozen=True, kw_only=True):
     goal: Goal
     waiting: bool = False  # it has no slot yet
     model: str | None = None  # of its Agent, which it has if it has an `account_id`
+    command: str | None = None  # the setup command or check that it began last
 
     @property
     def is_automatic(self) -> bool:

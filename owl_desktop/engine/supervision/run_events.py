@@ -24,6 +24,7 @@ from owl_desktop.engine.steps import Mailbox
 from owl_desktop.engine.supervision.opinions import record_opinion
 from owl_desktop.engine.transitions import change_job, has_dropped_parent, update_rivals
 from owl_desktop.runs.orders import (
+    CommandBegan,
     ConversationBegan,
     KitGiven,
     PhaseBegan,
@@ -87,6 +88,8 @@ class RunRecorder:
                 self._ledger.save_run(replace(run, processes=mark))
             case PhaseBegan(phase):
                 self._begin_phase(run, phase)
+            case CommandBegan(command) if isinstance(run, Inspection):
+                self._ledger.save_run(replace(run, command=command))
             case StageFinished(result):
                 self._ledger.save_run(replace(run, stages=with_result(run.stages, result)))
             case UsageSeen() if run.account_id is not None:

@@ -7,6 +7,7 @@ from owl_desktop.control.command import Command
 from owl_desktop.control.landing import AwaitRehearsals, StopLanding
 from owl_desktop.control.snapshot import Snapshot
 from owl_desktop.core.inspections.records import CheckLanding, Rehearse
+from owl_desktop.core.inspections.wording import with_step
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.text import as_sentence, name_jobs
 
@@ -23,7 +24,8 @@ def of_landing(snapshot: Snapshot, jobs: Collection[int] | None = None) -> Progr
     for each in snapshot.world.inspections:
         goal = each.goal
         if isinstance(goal, CheckLanding) and (jobs is None or set(jobs) & set(goal.jobs)):
-            return Progress(f"Checking {name_jobs(goal.jobs)} on {goal.base}…", StopLanding())
+            doing = f"Checking {name_jobs(goal.jobs)} on {goal.base}…"
+            return Progress(with_step(doing, each.command), StopLanding())
     return None
 
 
@@ -36,7 +38,7 @@ def of_rehearsals(snapshot: Snapshot) -> Progress | None:
     stop = AwaitRehearsals(tuple(each.id for each in asked), stop=True)
     if working := [each for each in asked if not (each.waiting or each.freeze)]:
         names = dict.fromkeys(world.projects[each.project_id].name for each in working)
-        return Progress(f"Rehearsing {', '.join(names)}…", stop)
+        return Progress(with_step(f"Rehearsing {', '.join(names)}…", working[0].command), stop)
     if asked[0].freeze:
         return Progress("Rehearsal frozen", stop, snapshot.headline.text, snapshot.remedy)
     if reason := snapshot.inspection(asked[0]).reason:

@@ -48,6 +48,7 @@ class Commands:
     repo: Repo | None = None  # whose hooks and config the commands must leave alone
     disk: DiskWatch = field(default_factory=lambda: DiskWatch(0))
     remarks: list[str] = field(default_factory=list)  # for the user
+    on_step: Callable[[str], None] = lambda command: None  # told of each setup command and check
 
     def run(
         self,
@@ -121,6 +122,7 @@ class Commands:
         cwd = start_folder(cwd, self.folder)
         log = self.logs / f"{name}.log"
         began = self.control.worked_seconds
+        self.on_step(command)
         with self.guarding():
             status = self.run(
                 argv or command,

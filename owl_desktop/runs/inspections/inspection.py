@@ -31,7 +31,13 @@ from owl_desktop.runs.inspections.base import check_base
 from owl_desktop.runs.inspections.opinion import ask_reviewer
 from owl_desktop.runs.inspections.rehearsal import rehearse
 from owl_desktop.runs.inspections.site import Site
-from owl_desktop.runs.orders import InspectionOrder, ProcessesStarted, Reporter, RunEnded
+from owl_desktop.runs.orders import (
+    CommandBegan,
+    InspectionOrder,
+    ProcessesStarted,
+    Reporter,
+    RunEnded,
+)
 from owl_desktop.runs.tools import Tools, open_repo, step_env
 
 
@@ -102,6 +108,7 @@ class LocalInspection(Worker):
                 repo=repo,
                 disk=self._disk,
                 remarks=self._remarks,
+                on_step=lambda command: self._reporter.tell(CommandBegan(command)),
             )
             warden.mind_locks_in(repo.common)
             self._reporter.record(ProcessesStarted(warden.mark))

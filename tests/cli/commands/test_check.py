@@ -117,6 +117,8 @@ def test_ctrl_c_ends_it_and_keeps_the_edit(owl, process):
     status = owl("status").words
     assert "Checking #1" in status
     assert "Owl is checking it" in status
+    assert owl.job(1)["inspection"]["command"] == f"touch {began}; sleep 600"
+    assert "Running touch" in status
     checking.send_signal(signal.SIGINT)
     assert checking.wait() == 130
     stopped = owl.job(1)
