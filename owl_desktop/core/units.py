@@ -140,8 +140,12 @@ def parse_time_of_day(text: str, field: str | None = None) -> time:
 
 
 def describe_time(moment: float, now: float, zone: tzinfo) -> str:
-    """As short as it can be while only one moment fits: `04:00`, `Tue 04:00`, `5 Jan 04:00`."""
+    """As short as it can be while only one moment fits: `04:00`, `Tue 04:00`, `5 Jan 04:00`.
+
+    A past time with no day would be read as today's, so only today's go without.
+    """
     local, distance = datetime.fromtimestamp(moment, zone), abs(moment - now)
-    if distance < 18 * 3600:
+    is_earlier_day = local.date() < datetime.fromtimestamp(now, zone).date()
+    if distance < 18 * 3600 and not is_earlier_day:
         return local.time().isoformat("minutes")
     return f"{local:%a %H:%M}" if distance < 6 * 86_400 else f"{local.day} {local:%b %H:%M}"

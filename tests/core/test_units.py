@@ -139,3 +139,11 @@ def test_a_duration_is_rounded_for_a_sentence():
 def test_a_time_gets_its_day_only_when_it_needs_one():
     described = [units.describe_time(at("04:00", days), NOW, ZONE) for days in (0, 1, 9)]
     assert described == ["04:00", "Wed 04:00", "14 Jan 04:00"]
+
+
+def test_a_past_time_gets_its_day_unless_that_is_today():
+    morning = at("04:59")
+    described = [
+        units.describe_time(at(each), morning, ZONE) for each in ("16:59", "23:59", "00:00")
+    ]
+    assert described == ["Mon 16:59", "Mon 23:59", "00:00"]
