@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
+from owl_desktop.core.evidence.excerpts import all_lines, excerpt_of
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.evidence.wording import Quote, claim_of, describe, details_of, in_brief
+from owl_desktop.core.evidence.wording import Quote, claim_of, describe, in_brief, names_in_full
 from owl_desktop.core.jobs import FINISHED, Job, JobState
 from owl_desktop.core.landing.accepted_rivals import kept_findings
 from owl_desktop.core.landing.lapsing import rehearsal_finding
@@ -93,10 +94,14 @@ def word_findings(findings: Iterable[Finding], base: str, quote: Quote = str) ->
     ]
 
 
-def in_full(findings: Iterable[Finding], base: str) -> Iterator[tuple[Level, str, list[str]]]:
-    """Each finding's level and claim, with all its names and output as lines."""
+def in_full(
+    findings: Iterable[Finding], base: str, *, whole_output: bool = False
+) -> Iterator[tuple[Level, str, list[str]]]:
+    """Each finding's level and claim, with all its names and an excerpt of its output as lines."""
+    lines_of = all_lines if whole_output else excerpt_of
     for each in _worst_first(findings):
-        yield level_of(each.code), claim_of(each, base), details_of(each)
+        lines = [*names_in_full(each), *lines_of(each.output)]
+        yield level_of(each.code), claim_of(each, base), lines
 
 
 def gist_of(evidence: Sequence[Evidence]) -> list[str]:

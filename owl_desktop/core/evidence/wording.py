@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
+from owl_desktop.core.evidence.excerpts import all_lines
 from owl_desktop.core.evidence.findings import Code, Finding, Names
-from owl_desktop.core.text import counted, first_line, name_jobs, printable
+from owl_desktop.core.text import counted, first_line, name_jobs
 
 _MOST_NAMED = 5
 _MOST_CASES_NAMED = 2
@@ -40,11 +41,15 @@ def claim_of(finding: Finding, base: str) -> str:
 
 def details_of(finding: Finding) -> list[str]:
     """Every stored name, and then the end of the output, as lines."""
+    return [*names_in_full(finding), *all_lines(finding.output)[-_MOST_OUTPUT_LINES:]]
+
+
+def names_in_full(finding: Finding) -> list[str]:
     names = _names(finding)
     lines = [first_line(name, _LONGEST_LINE_CHARS) for name in names.first]
     if names.count > len(lines):
         lines.append(f"and {names.count - len(lines):,} more")
-    return [*lines, *map(printable, finding.output.strip().splitlines()[-_MOST_OUTPUT_LINES:])]
+    return lines
 
 
 def has_more(finding: Finding) -> bool:

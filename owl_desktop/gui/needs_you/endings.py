@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from owl_desktop.control.jobs import InspectionView, JobDetail, RunView
+from owl_desktop.core.evidence.excerpts import excerpt_of
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.wording import describe
 from owl_desktop.core.jobs import JobCause, JobState
@@ -16,7 +17,6 @@ from owl_desktop.gui.widgets.reading import Passage, Style
 
 _LONGEST_DETAIL = 3000
 _LONGEST_LAST_LINE = 160
-_MOST_OUTPUT_LINES = 40
 _MOST_RUNS_TOLD = 20
 _ENDED = {
     Outcome.SUCCEEDED: "succeeded",
@@ -117,6 +117,5 @@ def _prose(text: str) -> Passage:
 def _failed_outputs(checks: Iterable[StepResult]) -> Iterator[Passage]:
     for check in checks:
         if not check.passed:
-            lines = check.output.rstrip().splitlines()[-_MOST_OUTPUT_LINES:]
             yield Passage(Style.COMMAND, check.command, mark="$")
-            yield Passage(Style.OUTPUT, "\n".join(lines), mark=" ")
+            yield Passage(Style.OUTPUT, "\n".join(excerpt_of(check.output)), mark=" ")

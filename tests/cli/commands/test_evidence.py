@@ -33,6 +33,14 @@ def test_every_command_gives_the_verdict_and_the_evidence_in_80_columns(owl, fin
     assert "caution  old tests fail · 1 file" in owl("jobs", "list").out
 
 
+def test_long_output_is_an_excerpt_and_whole_in_json(owl, finish):
+    output = "\n".join(["error: it broke", *(f"step {number}" for number in range(100))])
+    finish(*PROVED, finding("old_tests_fail", "test_old", output=output))
+    shown = owl("jobs", "show", 1).out
+    assert ("error: it broke" in shown, shown.count("│ step ")) == (True, 7)
+    assert owl.job(1)["findings"][-1]["output"] == output
+
+
 def test_only_a_ready_job_is_green(owl, finish):
     finish(*PROVED, finding("tests_dropped", "t"))
     assert GREEN not in owl("jobs", "list", columns=80).out

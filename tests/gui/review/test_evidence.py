@@ -3,6 +3,7 @@
 import pytest
 
 from owl_desktop.control.jobs import AcceptJob
+from owl_desktop.core.evidence.findings import Code
 from tests.support.findings import PROVED, find_next, finding
 from tests.support.forms import see, seen
 from tests.support.gui import FAILS, MARKUP, rows, writes
@@ -48,6 +49,26 @@ def test_every_name_can_be_shown_and_stays_text(gui, finish):
     gui.press("E", "Return", "Up", "Return")
     see(gui, "test_8")
     assert MARKUP in gui.find("Evidence in full").toPlainText()
+
+
+def test_long_output_is_an_excerpt_until_all_of_it_is_asked_for(gui, finish):
+    lines = [f"step {number} of 100" for number in range(100)]
+    lines[20] = "error: it broke here"
+    read(gui, finish(finding("hook_refused", output="\n".join(lines))), focus=Code.HOOK_REFUSED)
+    shown = gui.find("Evidence in full")
+    see(gui, "error: it broke here")
+    assert len(shown.toPlainText().splitlines()) <= 10
+    gui.click("Show all the output")
+    gui.wait_until(lambda: all(line in shown.toPlainText() for line in lines))
+
+
+def test_a_stuck_job_shows_an_excerpt_of_its_failed_check(gui):
+    gui.add_project(checks=("test ! -e bad || { echo 'Error:' 'no good'; seq 500 600; false; }",))
+    gui.run(gui.add_job(does=writes({"bad": ""}), retries=0))
+    gui.open("Needs you")
+    see(gui, "Error: no good")
+    assert "600" in seen(gui)
+    assert "\t590" not in seen(gui)
 
 
 def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(gui, finish):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.control.snapshot import Snapshot
+from owl_desktop.core.evidence.excerpts import all_lines, excerpt_of
 from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.evidence.verdict import MARKS, in_full
 from owl_desktop.core.evidence.wording import has_more
@@ -41,8 +42,11 @@ class ChecksTab(JobTab):
         self.results = StepResults()
         self.finding = Reading("Evidence in full", framed=True)
         self._code: Code | None = None
+        self._is_whole = False
+        self._more = Button("", self._toggle_output)
         self._own = Label("The checks on this Job’s own commit", Tone.MUTED, bold=True)
         self.body.addWidget(self.finding, 1)
+        self.body.addLayout(row(self._more, STRETCH))
         self.body.addWidget(self._own)
         self.body.addWidget(self.results, 1)
 
@@ -50,13 +54,19 @@ class ChecksTab(JobTab):
         self._code = None
 
     def show_evidence(self, code: Code) -> None:
-        """Adds every name and the output that Owl has for it."""
-        self._code = code
+        """Adds every name that Owl has for it, and an excerpt of the output."""
+        self._code, self._is_whole = code, False
+        self.set_job(self.job)
+
+    def _toggle_output(self) -> None:
+        self._is_whole = not self._is_whole
         self.set_job(self.job)
 
     def show_job(self, job: JobDetail) -> None:
         chosen = [each for each in job.findings if each.code is self._code and has_more(each)]
-        self.finding.show_passages(_in_full(chosen, job.base))
+        self.finding.show_passages(_in_full(chosen, job.base, self._is_whole))
+        self._more.set_label("Show less" if self._is_whole else "Show all the output")
+        self._more.setVisible(any(excerpt_of(f.output) != all_lines(f.output) for f in chosen))
         self.finding.setVisible(bool(chosen))
         self._own.setVisible(bool(chosen and job.checks))
         self.results.setVisible(bool(job.checks))
@@ -165,8 +175,8 @@ class RunsTab(_ReadingTab):
             self.reading.show_passages([result[1]])
 
 
-def _in_full(findings: list[Finding], base: str) -> Iterator[Passage]:
-    for level, claim, lines in in_full(findings, base):
+def _in_full(findings: list[Finding], base: str, is_whole: bool) -> Iterator[Passage]:
+    for level, claim, lines in in_full(findings, base, whole_output=is_whole):
         yield Passage(Style.ITEM, claim, LEVEL_TONES[level], MARKS[level])
         yield Passage(Style.OUTPUT, "\n".join(lines), mark=" ")
 
