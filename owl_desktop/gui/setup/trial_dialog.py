@@ -17,7 +17,8 @@ from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.step_results import StepResults
 
-_SIZE_WITH_RESULTS = (680, 520)
+_SIZE_WITH_RESULTS = (920, 700)
+_MOST_ROWS = 5
 
 
 class TrialDialog(Dialog):
@@ -32,7 +33,7 @@ class TrialDialog(Dialog):
             "info",
             self.remedy,
         )
-        self.results = StepResults()
+        self.results = StepResults(_MOST_ROWS)
         self.body.addWidget(self.verdict)
         self.body.addWidget(self.results, 1)
         self.results.hide()
@@ -71,7 +72,7 @@ class TrialDialog(Dialog):
         self.results.show_steps(trial.steps)
         self.results.show()
         self.results.setFocus()
-        self.resize(*_SIZE_WITH_RESULTS)
+        self.grow_to(*_SIZE_WITH_RESULTS)
 
     def _fail(self, error: OwlError) -> None:
         self.busy.stop()

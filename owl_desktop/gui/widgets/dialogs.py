@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from owl_desktop.core.text import first_line
@@ -11,6 +11,8 @@ from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.feedback import Busy
 from owl_desktop.gui.widgets.labels import Label
 from owl_desktop.gui.widgets.layout import MARGIN, STRETCH, column, row
+
+_SCREEN_MARGIN = 16
 
 
 class Dialog(QDialog):
@@ -42,6 +44,19 @@ class Dialog(QDialog):
             needed = self._whole.totalMinimumHeightForWidth(self.width())
             self.resize(self.width(), max(self.height(), needed))
         return is_handled
+
+    def grow_to(self, width: int, height: int) -> None:
+        """Around its middle, and no further than the screen allows."""
+        frame, room = self.frameGeometry(), self.screen().availableGeometry()
+        room = room.marginsRemoved(QMargins() + _SCREEN_MARGIN)
+        borders, middle = frame.size() - self.size(), frame.center()
+        self.resize(QSize(scaled(width), scaled(height)).boundedTo(room.size() - borders))
+        frame.setSize(self.size() + borders)
+        frame.moveCenter(middle)
+        self.move(
+            max(room.left(), min(frame.left(), room.right() + 1 - frame.width())),
+            max(room.top(), min(frame.top(), room.bottom() + 1 - frame.height())),
+        )
 
     def add_primary(self, text: str, on_click: Callable[[], object]) -> Button:
         """The button that Enter presses, as does Ctrl+Enter where Enter starts a new line."""

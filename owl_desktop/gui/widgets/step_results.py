@@ -21,8 +21,9 @@ _Step = tuple[int, StepResult]
 
 
 class StepResults(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, most_rows: int = _MOST_ROWS_SHOWN) -> None:
         super().__init__()
+        self._most_rows = most_rows
         self._steps: Sequence[StepResult] = ()
         self.table: TableView[_Step] = TableView(
             "Results", [Column("Command", stretch=1)], lambda step: step[0], _describe, lines=1
@@ -47,8 +48,8 @@ class StepResults(QWidget):
         self._steps = steps
         self.table.set_items(list(enumerate(steps)))
         # Half a row says that there are more.
-        peek = self.table.row_height // 2 if len(steps) > _MOST_ROWS_SHOWN else 0
-        self.table.setFixedHeight(self.table.height_for(min(len(steps), _MOST_ROWS_SHOWN)) + peek)
+        peek = self.table.row_height // 2 if len(steps) > self._most_rows else 0
+        self.table.setFixedHeight(self.table.height_for(min(len(steps), self._most_rows)) + peek)
         self.table.select(next((n for n, step in enumerate(steps) if not step.passed), 0))
         self._show_output()
 

@@ -104,6 +104,20 @@ def test_try_it_says_that_a_check_failed_in_the_sandbox(gui):
     see(gui, "Read-only file system")
 
 
+def test_try_it_has_room_for_its_results_and_stays_on_the_screen(gui):
+    gui.add_project(checks=("true", "echo 2", "echo 3", "echo 4", "seq 100; false"))
+    gui.open("Projects")
+    gui.click("Try it")
+    dialog = gui.dialog()
+    see(gui, "This fails before any Agent")
+    gui.settle()
+    output, screen = dialog.results.output, dialog.screen().availableGeometry()
+    assert screen.height() == 800
+    assert screen.contains(dialog.frameGeometry())
+    assert dialog.results.table.verticalScrollBar().maximum() == 0
+    assert output.viewport().height() >= 15 * output.fontMetrics().lineSpacing()
+
+
 def test_closing_a_trial_ends_its_commands(gui, tmp_path):
     pid = tmp_path / "pid"
     gui.add_project(checks=(f"echo $$ > {pid}; exec sleep 600",))
