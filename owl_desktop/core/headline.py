@@ -14,6 +14,7 @@ from owl_desktop.core.inspections.records import (
     is_rehearsal,
     is_review,
 )
+from owl_desktop.core.inspections.wording import with_step
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
 from owl_desktop.core.reasons import Reason, ReasonCode
@@ -77,10 +78,12 @@ def _working(plan: Plan, runs: list[Execution]) -> str:
     account_id = first.account_id or world.projects[first.project_id].account_id
     shift = world.shift_for(account_id, plan.now)
     if shift:
-        return f"{text} The Shift ends at {describe_time(shift.until, plan.now, plan.world.zone)}."
-    if all(run.launch is Launch.IDLE for run in runs):
-        return f"{text} Everything freezes the moment you are back."
-    return text
+        text += f" The Shift ends at {describe_time(shift.until, plan.now, plan.world.zone)}."
+    elif all(run.launch is Launch.IDLE for run in runs):
+        text += " Everything freezes the moment you are back."
+    # The user waits for a merge, and no Job's row says how far its check has got.
+    steps = (run.command for run in runs if isinstance(run, Inspection) and run.is_urgent)
+    return with_step(text, next(steps, None))
 
 
 def _is_check(work: Execution) -> bool:

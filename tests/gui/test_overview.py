@@ -87,7 +87,7 @@ def test_a_landing_can_be_stopped_and_says_afterwards_what_was_refused(gui, proj
 
     gui.click("Merge 2 Jobs")
     gui.open("Queue")
-    see(gui, "Checking #1, #2 as merged onto main.")
+    see(gui, "Checking #1, #2 as merged onto main. Running while [ -e ")
     hold.unlink()
     see(gui, "Merged #1 into main. Not merged: #2.")
     gui.open("Review")
