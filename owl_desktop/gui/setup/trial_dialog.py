@@ -17,7 +17,7 @@ from owl_desktop.gui.widgets.dialogs import Dialog
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.step_results import StepResults
 
-_SIZE_WITH_RESULTS = (920, 700)
+_SIZE_WITH_RESULTS = (920, 640)
 _MOST_ROWS = 5
 
 
