@@ -149,3 +149,10 @@ def describe_time(moment: float, now: float, zone: tzinfo) -> str:
     if distance < 18 * 3600 and not is_earlier_day:
         return local.time().isoformat("minutes")
     return f"{local:%a %H:%M}" if distance < 6 * 86_400 else f"{local.day} {local:%b %H:%M}"
+
+
+def describe_span(began: float, ended: float, now: float, zone: tzinfo) -> str:
+    """Within one day, it names that day once: `Mon 23:00–23:30`."""
+    first, last = (datetime.fromtimestamp(each, zone) for each in (began, ended))
+    end = f"{last:%H:%M}" if first.date() == last.date() else describe_time(ended, now, zone)
+    return f"{describe_time(began, now, zone)}–{end}"

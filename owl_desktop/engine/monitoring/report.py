@@ -12,7 +12,7 @@ from owl_desktop.core.history import Spell, SpellKind
 from owl_desktop.core.inspections.records import is_review
 from owl_desktop.core.jobs import AWAITING_DECISION, JobState
 from owl_desktop.core.runs import Execution, Run
-from owl_desktop.core.units import describe_time
+from owl_desktop.core.units import describe_span
 from owl_desktop.engine.base_context import BaseContext
 
 _SHORTEST_SPELL_SECONDS = 60
@@ -100,6 +100,6 @@ def _lost_time(snapshot: Snapshot, spell: Spell, since: float) -> LostTime | Non
     began, ended = spell.began_at, spell.ended_at or now
     if ended - max(began, since) < _SHORTEST_SPELL_SECONDS:
         return None
-    span = f"{describe_time(began, now, zone)}–{describe_time(ended, now, zone)}"
+    span = describe_span(began, ended, now, zone)
     text = f"{_SPELL_WORDS[spell.kind]} {span}"
     return LostTime(spell.kind, snapshot.time(began), snapshot.time(ended), text)

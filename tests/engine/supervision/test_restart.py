@@ -125,5 +125,5 @@ def test_a_start_on_a_full_disk_recovers_once_there_is_room(night, monkeypatch):
     night.advance(2 * HOUR)
     assert night.job(job_id).runs[0].cause == "crashed"
     assert [each.text for each in night.send(GetReport()).lost_time] == [
-        "Owl was closed 23:00–23:30"
+        "Owl was closed Mon 23:00–23:30"
     ]
