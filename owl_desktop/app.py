@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+import owl_desktop.service.workarounds.import_hook  # noqa: F401
 from owl_desktop import __version__
 from owl_desktop.core.errors import OwlError
 from owl_desktop.service.client import Client, attempts, lock_is_held
@@ -64,11 +65,13 @@ def run_app(
         host.quit_wanted.connect(loop.quit)
         host.has_tray = None if window == "none" else _has_tray()
         stack.enter_context(closing(MachineBridge(host, watcher or SystemMachineWatcher())))
+        desktop = None
+        if window != "none":  # first, since the Scheduler's start-up would hold up the tray icon
+            desktop = _open_desktop(host, loop, paths, show=window == "shown", banner=banner)
         host.start()
         stack.callback(host.stop)
-        desktop = None
-        if window != "none":
-            desktop = _open_desktop(stack, host, loop, paths, show=window == "shown", banner=banner)
+        if desktop:
+            stack.callback(desktop.close)
         if companion:
             accompanying = companions.submit(companion)
             accompanying.add_done_callback(lambda done: done.exception() and loop.quit())
@@ -123,12 +126,11 @@ def _has_tray() -> bool:
 
 
 def _open_desktop(
-    stack: ExitStack, host: Host, loop: MainLoop, paths: Paths, *, show: bool, banner: str | None
+    host: Host, loop: MainLoop, paths: Paths, *, show: bool, banner: str | None
 ) -> "Desktop":
     from owl_desktop.gui.desktop import Desktop
 
     desktop = Desktop(host.link, paths, show_window=show, banner=banner)
-    stack.callback(desktop.close)
     desktop.quit_requested.connect(loop.quit)
     return desktop
 

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.dock import Dock
-from owl_desktop.gui.evening.quitting import ask_before_quitting, quit_warning
 from owl_desktop.gui.icons import icon
 from owl_desktop.gui.notices import Notices
 from owl_desktop.gui.shell.placement import Placement
@@ -73,6 +71,8 @@ class Desktop(QObject):
         self.notices.undelivered.connect(self._show_in_window)
 
     def join_dock(self) -> None:
+        from owl_desktop.gui.dock import Dock
+
         self.dock = Dock(cast(QApplication, QApplication.instance()))
         self.dock.clicked.connect(self.open_window)
         self.dock.quit_chosen.connect(self.ask_to_quit)
@@ -103,6 +103,8 @@ class Desktop(QObject):
 
     @Slot()
     def ask_to_quit(self) -> None:
+        from owl_desktop.gui.evening.quitting import ask_before_quitting, quit_warning
+
         if warning := quit_warning(self.context.link.snapshot):
             quit_now = self.quit_requested.emit
             self._question = ask_before_quitting(self._shown_window, warning, quit_now)
