@@ -135,11 +135,16 @@ class Worktree:
             head.unlink()
         for lock in (*self.admin.glob("*.lock"), *self.admin.glob("reftable/*.lock")):
             lock.unlink(missing_ok=True)
-        if git_folder(self.path) != self.admin:
+        if git_folder(self.path) != self.admin or not self._leads_to_common():
             self._register(branch)
         self._equip()
         if not (self.admin / "index").exists():
             self._rebuild_index()
+
+    def _leads_to_common(self) -> bool:
+        """Git takes its settings from wherever that link leads, and an Agent can write it."""
+        link = self.admin / "commondir"
+        return link.is_file() and linked_path(link) == self.repo.common.resolve()
 
     def _rebuild_index(self) -> None:
         (self.admin / "index").unlink(missing_ok=True)
@@ -151,6 +156,7 @@ class Worktree:
 
     def _register(self, branch: str) -> None:
         self.admin.mkdir(parents=True, exist_ok=True)
+        (self.admin / "commondir").unlink(missing_ok=True)
         (self.admin / "commondir").write_bytes(os.fsencode(f"{self._way_to_common}\n"))
         (self.admin / "gitdir").write_bytes(os.fsencode(f"{(self.path / '.git').as_posix()}\n"))
         is_new = not (self.admin / "HEAD").exists()

@@ -30,10 +30,12 @@ def saved_ref(ending):
         f"{UNGUARDED} update-ref -d $(git symbolic-ref HEAD)",
         f"admin={ADMIN}; : > $admin/HEAD; : > $admin/index",
         "git bisect start",
+        f": > {ADMIN}/commondir",
+        f"git init -q --bare .owl/other; echo $PWD/.owl/other > {ADMIN}/commondir",
     ],
     ids=[
         *("stale locks", "damaged index", "unregistered", "unlinked", "git init", "detached"),
-        *("branch deleted", "power cut", "bisecting"),
+        *("branch deleted", "power cut", "bisecting", "link emptied", "link redirected"),
     ],
 )
 def test_the_work_reaches_the_branch(bench, repo, mishap):
