@@ -17,6 +17,7 @@ from shiboken6 import isValid
 from owl_desktop.control.jobs import DropJob
 from owl_desktop.gui import theme
 from owl_desktop.gui.context import PageName
+from owl_desktop.gui.setup.settings import SettingsPage
 from owl_desktop.gui.widgets.page import LiveWidget
 from tests.support.forms import see
 from tests.support.gui import FAILS, MARKUP, Gui, asks, rows, writes
@@ -194,3 +195,21 @@ def test_a_closed_window_gives_its_pages_back_and_builds_them_again(gui, monkeyp
     assert gui.find("Answer").toPlainText() == "Half an ans"
     diff_of(gui, read(gui, job.id), having="+x")
     assert all(gui.open(page).isVisible() for page in PageName)
+
+
+def test_pages_are_built_before_their_visit_and_leave_no_widget_behind(gui, monkeypatch):
+    monkeypatch.setattr("owl_desktop.gui.shell.window._CLOSED_MS", 0)
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda *_: True)
+    gui.add_project()
+
+    def open_and_close():
+        gui.open()
+        last_page = gui.wait_until(lambda: gui.window.findChild(SettingsPage))
+        assert not last_page.isVisible()
+        gui.press("Ctrl+W")
+        gui.wait_until(lambda: not isValid(last_page))
+        return set(QApplication.allWidgets())
+
+    left = open_and_close()
+
+    assert open_and_close() <= left

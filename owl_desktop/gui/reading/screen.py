@@ -50,6 +50,8 @@ class ReadingScreen(LiveWidget):
         self._fetched_for: object = None
         self._built: dict[type[JobTab], JobTab] = {}
         self.changes = self.tab(ChangesTab)
+        self.changes.setParent(self)  # or it would outlive a screen that was never shown
+        self.changes.hide()
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = Label(tone=Tone.MUTED, scale=SMALL)
         self.bar = ActionBar(context, self.changes.view.place_in_new_file)

@@ -1,5 +1,6 @@
 """The Settings page. Each change takes effect at once."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -56,9 +57,11 @@ class SettingsPage(Page):
         super().__init__(context, "Settings")
         self.rows: dict[str, SettingRow] = {}
         self.problem = Banner()
-        groups = {title: partial(self._group, names) for title, names in GROUPS.items()}
-        health, skills = partial(HealthTab, context), partial(SkillsTab, context)
-        self.tabs = Tabs("Settings", {**groups, "Health": health, "Hand-over": skills})
+        (first, names), *others = GROUPS.items()
+        tabs: dict[str, QWidget | Callable[[], QWidget]] = {first: self._group(names)}
+        tabs |= {title: partial(self._group, names) for title, names in others}
+        tabs |= {"Health": partial(HealthTab, context), "Hand-over": partial(SkillsTab, context)}
+        self.tabs = Tabs("Settings", tabs)
         self.body.addWidget(self.problem)
         self.body.addWidget(self.tabs)
         self.setFocusProxy(self.tabs)

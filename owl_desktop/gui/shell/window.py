@@ -1,11 +1,10 @@
 """The main window: the sidebar with a page beside it, or one Job."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-import shiboken6
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPixmapCache
 from PySide6.QtWidgets import QApplication, QDialog, QSystemTrayIcon, QWidget
@@ -15,7 +14,7 @@ from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import AWAITING_DECISION
 from owl_desktop.core.text import first_line, joined
 from owl_desktop.gui.context import Context, PageName
-from owl_desktop.gui.shell.pages import build_page, import_pages_soon
+from owl_desktop.gui.shell.pages import Pages
 from owl_desktop.gui.shell.sidebar import Sidebar
 from owl_desktop.gui.shell.toast import Toast
 from owl_desktop.gui.theme import Tone
@@ -30,7 +29,6 @@ from owl_desktop.system.notifications import Notification
 
 if TYPE_CHECKING:
     from owl_desktop.gui.morning.page import ReviewPage
-    from owl_desktop.gui.reading.screen import ReadingScreen
     from owl_desktop.gui.setup.projects import ProjectsPage
     from owl_desktop.gui.setup.settings import SettingsPage
 
@@ -49,13 +47,14 @@ class MainWindow(LiveWidget):
         self.resize(_USUAL.boundedTo(self.screen().availableSize() - QSize(0, 32)))
         PathDrops(self, self._look_at_dropped)
         self.page_name = PageName.QUEUE
-        self._pages: dict[PageName, LiveWidget] = {}
         self.shown: QWidget | None = None  # the page, the Reading screen or the first launch
         self._first_launch: QWidget | None = None
         self._open_notice: Callable[[], object] | None = None
         self._giving_back = QTimer(self, singleShot=True, interval=_CLOSED_MS)
         self._giving_back.timeout.connect(self._give_pages_back)
         self._lay_out(banner)
+        self._pages = Pages(context, self._places, self)
+        self._pages.reading_closed.connect(self._return_to_page)
         self._add_keys()
         context.import_requested.connect(self._import_file)
         context.setting_requested.connect(self._show_setting)
@@ -64,7 +63,7 @@ class MainWindow(LiveWidget):
             self._show_news()
         else:
             self._begin_first_launch()
-        import_pages_soon(self, self._prepare_reading)
+        self._pages.prepare()
 
     def _lay_out(self, banner: str | None) -> None:
         self.sidebar = Sidebar()
@@ -111,21 +110,17 @@ class MainWindow(LiveWidget):
         self.activateWindow()
 
     def show_page(self, name: PageName) -> None:
-        page = self._page(name)
+        page = self._pages.page(name)
         self.page_name = name
         self._switch_to(page)
 
-    def _page(self, name: PageName) -> LiveWidget:
-        if name not in self._pages:
-            self._pages[name] = build_page(name, self.context)
-        return self._pages[name]
-
     def show_job(self, job_id: int, order: Sequence[int] = (), focus: Code | None = None) -> None:
         if not order and self.page_name is PageName.REVIEW:
-            overview = cast("ReviewPage", self._page(PageName.REVIEW)).order
+            overview = cast("ReviewPage", self._pages.page(PageName.REVIEW)).order
             order = overview if job_id in overview else ()
-        self._reading.show_job(job_id, order, focus)
-        self._switch_to(self._reading, has_sidebar=False)
+        screen = self._pages.reading()
+        screen.show_job(job_id, order, focus)
+        self._switch_to(screen, has_sidebar=False)
 
     def show_notice(self, notification: Notification, act: Callable[[str], object]) -> None:
         """For a desktop with neither notifications nor a tray. It never takes the keyboard."""
@@ -160,30 +155,15 @@ class MainWindow(LiveWidget):
             return
         if self.shown:
             self.shown.hide()
-        if self._places.indexOf(widget) < 0:
-            self._places.addWidget(widget)
         self.shown = widget
         widget.show()
-
-    def _prepare_reading(self) -> None:
-        """Building and showing it in one go would stall the window."""
-        self._reading.ensurePolished()
-
-    @cached_property
-    def _reading(self) -> "ReadingScreen":
-        from owl_desktop.gui.reading.screen import ReadingScreen
-
-        screen = ReadingScreen(self.context)
-        screen.closed.connect(self._return_to_page)
-        screen.hide()
-        self._places.addWidget(screen)
-        return screen
 
     def _begin_first_launch(self) -> None:
         from owl_desktop.gui.setup.first_launch import FirstLaunch
 
         self._first_launch = first_launch = FirstLaunch(self.context)
         first_launch.finished.connect(self._return_to_page)
+        self._places.addWidget(first_launch)
         self._put_on_show(first_launch)
         self.sidebar.hide()
 
@@ -212,8 +192,8 @@ class MainWindow(LiveWidget):
     def _list_keys(self) -> None:
         from owl_desktop.gui.widgets.keys import KeysDialog
 
-        if self.shown is vars(self).get("_reading"):
-            self._reading.list_keys()
+        if self.shown and self._pages.is_reading(self.shown):
+            self._pages.reading().list_keys()
         elif page := self.shown:
             parts = [each for each in (page, *page.findChildren(QWidget)) if each.isVisible()]
             here = [each for part in parts for each in part.actions()]
@@ -287,10 +267,8 @@ class MainWindow(LiveWidget):
         if has_form or context.link.is_waiting or context.background.is_waiting:
             self._giving_back.start()
             return
-        for page in filter(None, (*self._pages.values(), vars(self).pop("_reading", None))):
-            self._places.removeWidget(page)
-            shiboken6.delete(page)
-        self._pages, self.shown = {}, None
+        self._pages.free()
+        self.shown = None
         self.destroy()
         QPixmapCache.clear()
         heap.return_unused()
@@ -299,6 +277,7 @@ class MainWindow(LiveWidget):
         self._giving_back.stop()
         if self.shown is None:
             self._show_news()
+            self._pages.prepare()
 
     def _show_news(self) -> None:
         has_news = self.context.link.snapshot.in_state(*AWAITING_DECISION)
