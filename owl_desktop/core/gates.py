@@ -52,8 +52,7 @@ class Gates:
 
     def ready_at(self, job: Job) -> float:
         """When its backoff and any limit on its model are over."""
-        status = self._world.account_status[job.account_id]
-        hold = usage.model_hold(status, job, self._now) if status.model_holds else None
+        hold = usage.model_hold(self._world.account_status[job.account_id], job, self._now)
         return max(job.ready_at, hold.until) if hold else job.ready_at
 
     def is_open(self, job: Job) -> bool:

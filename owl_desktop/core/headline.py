@@ -1,6 +1,7 @@
 """What Owl is doing, and why not more, in a sentence."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from owl_desktop.core import remedies
@@ -158,6 +159,7 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_DUE_NAMED]) + more
 
 
+@lru_cache(maxsize=1)  # the headline and its remedy both ask
 def _nearest_to_starting(plan: Plan) -> tuple[Job, Reason] | None:
     """The later a reason comes in the order of the codes, the nearer its Job is to starting."""
     if plan.starts:

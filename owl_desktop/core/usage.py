@@ -67,6 +67,8 @@ def wanted_model(job: Job | Inspection, status: AccountStatus) -> str | None:
 
 def model_hold(status: AccountStatus, job: Job | Inspection, now: float) -> ModelHold | None:
     """Of the limits on the Job's model, the one that lifts last."""
+    if not status.model_holds:  # the usual case, asked about for every Job
+        return None
     wanted = wanted_model(job, status)
     holds = (hold for hold in status.model_holds if hold.until > now and hold.covers(wanted))
     return max(holds, key=lambda hold: hold.until, default=None)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
@@ -96,25 +97,16 @@ class DiffDelegate(QStyledItemDelegate):
     ) -> None:
         if row.item is None:
             box = box.adjusted(0, GAP_ABOVE_FILE, 0, 0)
-        card = _card_around(box, row)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(box)
-        painter.fillPath(card, colours().card)
-        if row.is_last:
-            painter.setClipPath(card, Qt.ClipOperation.IntersectClip)
-        if row.kind in CODE:
-            self._paint_code(painter, box, row, is_selected, hovered)
-        else:
+        with _on_card(painter, box, row):
+            if row.kind in CODE:
+                self._paint_code(painter, box, row, is_selected, hovered)
+                return
             if is_selected:
                 _mark_selected(painter, box)
             if row.item is None:
                 self._paint_heading(painter, box, row)
             elif row.lines:
                 self._paint_remark(painter, box, row.lines[0], hovered is not None)
-        painter.setClipRect(box)
-        painter.strokePath(card, colours().line)
-        painter.restore()
 
     def _paint_heading(self, painter: QPainter, box: QRect, row: Row) -> None:
         theme, is_read = colours(), row.file.change.path in self._model.read
@@ -252,6 +244,27 @@ def size_of(file: DiffFile) -> str:
 def _mark_selected(painter: QPainter, box: QRect) -> None:
     painter.fillRect(box, colours().wash(Tone.ACCENT, 0.14))
     painter.fillRect(box.left(), box.top(), 3, box.height(), colours().accent)
+
+
+@contextmanager
+def _on_card(painter: QPainter, box: QRect, row: Row) -> Iterator[None]:
+    """Paints the row's part of its file's card: the ground first, and the outline last."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(box)
+    if row.item is None or row.is_last:
+        painter.fillPath(card := _card_around(box, row), colours().card)
+        if row.is_last:
+            painter.setClipPath(card, Qt.ClipOperation.IntersectClip)
+        yield
+        painter.setClipRect(box)
+        painter.strokePath(card, colours().line)
+    else:  # no corner is in sight, and rectangles are much quicker to paint than a path
+        painter.fillRect(box, colours().card)
+        yield
+        for x in (box.left(), box.right()):
+            painter.fillRect(x, box.top(), 1, box.height(), colours().line)
+    painter.restore()
 
 
 def _card_around(box: QRect, row: Row) -> QPainterPath:

@@ -87,7 +87,7 @@ class QueuePage(Page):
         lists.addStretch()
         lists.addWidget(self.prompt)
         self.body.addLayout(lists, 1)
-        self.table.drag_changed.connect(self._refresh_now)
+        self.table.drag_changed.connect(self._refresh_lists)
         self.table.lead_to(self.backlog)
         self.table.selection_changed.connect(lambda: _yield_selection(self.backlog, self.table))
         self.backlog.selection_changed.connect(lambda: _yield_selection(self.table, self.backlog))
@@ -97,7 +97,7 @@ class QueuePage(Page):
     def _add_header(self) -> None:
         context = self.context
         self.filter = SearchBox(self, "Filter", 150)
-        self.filter.textChanged.connect(self._refresh_now)
+        self.filter.textChanged.connect(self._refresh_lists)
         self.pause = Button("Pause", lambda: toggle_pause(context.link))
         self.work_for = Button("Work for…")
         self.work_for.setMenu(ShiftMenu(context.link, self))
@@ -117,8 +117,11 @@ class QueuePage(Page):
     def refresh(self, snapshot: Snapshot) -> None:
         self._show_state(snapshot)
         self._show_ports(snapshot)
-        words = self.filter.text().casefold().split()
         self._show_shared_reason(snapshot)
+        self._show_lists(snapshot)
+
+    def _show_lists(self, snapshot: Snapshot) -> None:
+        words = self.filter.text().casefold().split()
         self._show_queue(snapshot, words)
         self._show_backlog(snapshot, words)
         self._show_prompt()
@@ -146,8 +149,8 @@ class QueuePage(Page):
         self.free_ports.set_remedy(held[0][1].remedy if held else None)
         self.ports.setVisible(bool(held))
 
-    def _refresh_now(self) -> None:
-        self.refresh(self.context.link.snapshot)
+    def _refresh_lists(self) -> None:
+        self._show_lists(self.context.link.snapshot)
 
     def _show_shared_reason(self, snapshot: Snapshot) -> None:
         """A Job further down that has another reason still gives it in its row."""
@@ -222,7 +225,7 @@ class QueuePage(Page):
         self._tonight.setVisible(bool(self.table.rows.keys) and not is_crowded)
 
     def _on_backlog_toggled(self, is_open: bool) -> None:
-        self._refresh_now()
+        self._refresh_lists()
         (self.backlog if is_open else self).setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,10 +1,17 @@
 """The list of a diff's files, with their read marks."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from owl_desktop.gui.diff.model import DiffModel
 from owl_desktop.gui.diff.painting import paint_tick, size_of
@@ -37,6 +44,10 @@ class FileList(QListView):
         view.selectionModel().currentChanged.connect(self._follow)
         action(self, "Go to the file", lambda: self.activated.emit(self.currentIndex()), "Return")
         action(self, "Mark as read", lambda: self._toggle(self.currentIndex().row()), "Space")
+
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """Skips QListView's own, which lays out every row again. No row changes its size."""
+        QAbstractItemView.dataChanged(self, first, last, roles)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())

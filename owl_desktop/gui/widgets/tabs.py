@@ -57,8 +57,9 @@ class _Deferred(QWidget):
 
 def _takers(page: QWidget) -> list[QWidget]:
     """What Tab can reach in a page, in its order."""
-    found, widget = [], page
-    while (widget := widget.nextInFocusChain() or page) is not page:
-        if page.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+    found: list[QWidget] = []
+    inside, widget = set(page.findChildren(QWidget)), page
+    while len(found) < len(inside) and (widget := widget.nextInFocusChain() or page) is not page:
+        if widget in inside:
             found.append(widget)
-    return found
+    return [each for each in found if each.focusPolicy() & Qt.FocusPolicy.TabFocus]

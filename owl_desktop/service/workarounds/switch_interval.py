@@ -1,16 +1,16 @@
-"""Makes a busy thread give up the GIL sooner, so that freezing a Run does not wait for it.
+"""Makes a busy thread give up the GIL sooner, so that a freeze or a repaint does not wait for it.
 
 After each system call, a thread waits a whole switch interval to get the GIL back from a busy one:
 https://github.com/python/cpython/issues/90204. Beside a busy thread, a 0.1 ms sleep took 5.3 ms at
-the default interval of 5 ms, and 1.2 ms at this one. A freeze makes several such calls. This can go
-when Owl runs on a Python without the GIL.
+the default interval of 5 ms, and 0.4 ms at this one. A freeze makes several such calls, and the
+window waits as long each time Qt calls into Python. This can go when Owl runs without the GIL.
 """
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_SWITCH_SECONDS = 0.001
+_SWITCH_SECONDS = 0.0002
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from owl_desktop.gui.widgets.usage_bar import BAR_HEIGHT, Usage, paint_usage
 CELL_PADDING = 10
 _GAP = 8
 _LONGEST = 300
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
 class Cell(NamedTuple):
@@ -92,5 +93,5 @@ def paint_text(painter: QPainter, box: QRect, text: str, face: QFont, tone: Tone
     painter.setPen(colours().of(tone))
     metrics = painter.fontMetrics()
     shown = metrics.elidedText(first_line(text, _LONGEST), Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft, shown)
+    painter.drawText(box, _LEFT, shown)
     return metrics.horizontalAdvance(shown)

@@ -55,6 +55,10 @@ class KeyedModel(QAbstractTableModel, Generic[Item]):
             last = self.index(len(keys) - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
+    def forget_rows_outside(self, rows: range) -> None:
+        """Spares `set_items` from wording the others again."""
+        self._cells = {row: cells for row, cells in self._cells.items() if row in rows}
+
     def row_of(self, key: Hashable) -> int | None:
         try:
             return self.keys.index(key)

@@ -86,6 +86,8 @@ class TableView(QTableView, Generic[Item]):
         old_keys, selected = self.rows.keys, self.selected_keys()
         current, scroll = self.currentIndex().row(), self.verticalScrollBar().value()
         self._updating = True
+        top, bottom = (y // self.row_height for y in (scroll, scroll + self.viewport().height()))
+        self.rows.forget_rows_outside(range(top, bottom + 1))
         self.rows.set_items(items)
         if self.rows.keys != old_keys:
             self._restore_selection(selected, old_keys, current)
