@@ -12,6 +12,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import owl_desktop.service.workarounds.import_hook  # noqa: F401 (as the app does)
+
+# isort: split
 from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
@@ -48,19 +51,20 @@ BROWSING = ["Down", "Down", *["PgDown"] * 5, "End", "Home"]
 
 class Stopwatch:
     def __init__(self):
-        self.results = {}
+        self.stalls = []
         self._ticks = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._ticks.timeout.connect(self._tick)
 
     @contextmanager
-    def timing(self, name):
+    def timing(self, name, *, is_judged=True):
         self._last, self._longest = (time.perf_counter(), time.thread_time()), (0, 0)
         self._ticks.start()
         yield
         spin(0.3)
         self._ticks.stop()
-        self.results[name] = stall, own = [1000 * each for each in self._longest]
-        print(f"{name:<46}{stall:5.0f} ms, {own:3.0f} of them its own work", flush=True)
+        stall, own = (1000 * each for each in self._longest)
+        self.stalls += [stall] if is_judged else []
+        print(f"{name:<52}{stall:5.0f} ms, {own:3.0f} of them its own work", flush=True)
 
     def _tick(self):
         (then, worked), self._last = self._last, (time.perf_counter(), time.thread_time())
@@ -87,13 +91,14 @@ def press(gui, *keys):
 
 
 @contextmanager
-def opened(home):
+def opened(watch, title, home):
     with Gui(home) as gui:
         gc.freeze()  # as the app does once it has started
         if not gui.link.snapshot.projects():
             gui.add_project()
         gui.open()
-        spin(1)
+        with watch.timing(f"{title}: opening, which has no budget", is_judged=False):
+            spin(2)
         yield gui
 
 
@@ -115,7 +120,7 @@ def fill(home):
 
 def many_jobs(watch, home):
     fill(home)
-    with opened(home) as gui:
+    with opened(watch, "10,000 Jobs", home) as gui:
         for number, page in enumerate(PageName, 1):
             with watch.timing(f"10,000 Jobs: {page}"):
                 press(gui, f"Ctrl+{number}")
@@ -156,7 +161,7 @@ def large_diffs(watch, home):
         "in 2,000 files": {f"p/{n}.py": "".join(functions[n::2000]) for n in range(2000)},
         "with 1 MB lines": {"a.js": f"{'var a=1;' * 125_000}\n" * 3, "b.py": "".join(functions)},
     }
-    with opened(home) as gui:
+    with opened(watch, "20,000-line diff", home) as gui:
         for number, (name, files) in enumerate(diffs.items()):
             write(home / str(number), files)
             job = gui.run(gui.add_job(name, f"cp -r {home}/{number}/. ."))
@@ -179,7 +184,7 @@ def large_logs(watch, home):
         "lines of 100 kB": b"x" * 100_000 + b"\n",
         "one line": b"x",
     }
-    with opened(home) as gui:
+    with opened(watch, "200 MiB log", home) as gui:
         for name, line in logs.items():
             job = gui.run(gui.add_job(name))
             Path(job.runs[-1].log).write_bytes(line * (MAX_RUN_LOG_BYTES // len(line)))
@@ -203,7 +208,7 @@ def main():
         for scenario in (many_jobs, large_diffs, large_logs):
             with tempfile.TemporaryDirectory(prefix="owl-window-") as home:
                 scenario(watch, Path(home))
-    longest = max(stall for stall, _ in watch.results.values())
+    longest = max(watch.stalls)
     print(f"The longest stall: {longest:.0f} ms. The budget is {BUDGET_MS} ms.")
     return longest > BUDGET_MS
 
