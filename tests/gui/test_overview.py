@@ -73,6 +73,28 @@ def test_jobs_no_longer_pass_together_once_another_joins_them(gui, project):
     see(gui, "api: 3 Jobs are ready for main\nThey are not known to pass together.")
 
 
+def test_jobs_are_not_said_to_pass_together_without_one_that_they_passed_with(gui, project):
+    project()
+    finish(gui, "one", "two", "three")
+    gui.open("Review")
+    gui.click("Rehearse the merge")
+    see(gui, "and pass together")
+    gui.send(DropJob(3))
+    see(gui, "api: 2 Jobs are ready for main\nThey are not known to pass together.")
+
+
+def test_ready_jobs_are_rehearsed_without_one_that_clashes_with_an_accepted_job(gui, project):
+    project()
+    finish(gui, "left", "right", "one", "two")
+    gui.open("Review")
+    gui.click("Rehearse the merge")
+    see(gui, "#2 clashes.")
+    gui.send(AcceptJob(1, Delivery.KEEP))
+    see(gui, "They are not known to pass together.")
+    gui.click("Rehearse the merge")
+    see(gui, "api: 2 Jobs are ready, and pass together on main")
+
+
 def test_a_landing_can_be_stopped_and_says_afterwards_what_was_refused(gui, project, hold):
     repository = project()
     finish(gui, "left", "right")

@@ -42,7 +42,10 @@ def _is_ready(job: Job, world: World) -> bool:
 
 
 def _passed_together(jobs: Sequence[Job], world: World) -> bool:
-    """Only if one and the same rehearsal showed it for all of them."""
-    findings = (rehearsal_finding(job, world) for job in jobs)
-    have_passed = all(each and each.code is Code.PASSES_TOGETHER for each in findings)
+    """Only if one rehearsal showed it for exactly these. Another Job may be what made them pass."""
+    ids, findings = {job.id for job in jobs}, [rehearsal_finding(job, world) for job in jobs]
+    have_passed = all(
+        each and each.code is Code.PASSES_TOGETHER and {job.id, *each.jobs} == ids
+        for job, each in zip(jobs, findings, strict=True)
+    )
     return have_passed and len({job.rehearsed.lineup for job in jobs if job.rehearsed}) == 1

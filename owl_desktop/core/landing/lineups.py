@@ -8,6 +8,7 @@ from owl_desktop.core.digests import digest
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.verdict import Level, level_of, own_findings
 from owl_desktop.core.jobs import Job
+from owl_desktop.core.landing.accepted_rivals import kept_clashes
 from owl_desktop.core.landing.lapsing import settings_of
 from owl_desktop.core.limits import MAX_REHEARSED_JOBS
 from owl_desktop.core.world import World
@@ -57,7 +58,9 @@ def needs_rehearsal(lineup: Lineup, world: World) -> bool:
 
 
 def is_otherwise_ready(job: Job, world: World) -> bool:
-    """Whatever a rehearsal said."""
+    """Whatever a rehearsal said, but for a clash with a Job that was accepted."""
+    if kept_clashes(job):
+        return False
     levels = {level_of(each.code) for each in own_findings(job, world)}
     return bool(levels) and levels.isdisjoint({Level.BAD, Level.CAUTION})
 
