@@ -172,7 +172,7 @@ class RowsView(QTableView):
         if self._is_fitting:
             return
         self._is_fitting = True
-        is_moving = top is not None
+        is_moving, width = top is not None, self.viewport().width()
         if top is None:
             top = max(0, self.rowAt(0))
             offset = self.rowViewportPosition(top)
@@ -185,6 +185,8 @@ class RowsView(QTableView):
             self.verticalScrollBar().setValue(self.verticalHeader().sectionPosition(top) - offset)
         self._place_cards()
         self._is_fitting = False
+        if self.viewport().width() != width:  # the scroll bar came or went, so lines wrap anew
+            self._fit()
         self.moved.emit()
 
     def _measure_around(self, middle: int) -> bool:

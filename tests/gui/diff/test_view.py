@@ -76,3 +76,18 @@ def test_a_long_line_wraps_and_the_end_stays_in_reach(view, qtbot):
     last = view.visualRect(view.diff.index(300))
     assert last.height() > 3 * view.painter.line_height
     assert view.viewport().rect().contains(last)
+
+
+def test_lines_wrap_anew_when_the_scroll_bar_narrows_the_view(view, qtbot):
+    for path in ("a.py", "b.py"):
+        view.set_read(path, True)
+    qtbot.waitUntil(lambda: not view.verticalScrollBar().isVisible())
+    patch = f"@@ -0,0 +1,{LINES} @@\n" + f"+{'x' * view.columns}\n" * LINES
+
+    view.show_files([parse_file(FileDiff(FileChange(path="c.py", status="added"), patch))])
+
+    qtbot.waitUntil(view.verticalScrollBar().isVisible)
+    width, rows = view.viewport().width(), view.rows_in_view()
+    wanted = [view.painter.height_of(view.diff.row(row), width) for row in rows]
+    assert [view.rowHeight(row) for row in rows] == wanted
+    assert wanted[-1] > view.painter.line_height
