@@ -48,6 +48,7 @@ class Context(QObject):
         self.background = Background()
         self.drafts = Drafts(paths.data / "typed.json")
         self.drafts.load(self._take_up_replies)
+        self.is_side_by_side = False  # the diff's layout, which outlasts the pages
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
         self.unsent_files: dict[int, tuple[str, ...]] = {}  # attached to those
 

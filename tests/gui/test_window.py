@@ -184,6 +184,7 @@ def test_a_closed_window_gives_its_pages_back_and_builds_them_again(gui, monkeyp
     gui.open("Needs you")
     gui.find("Answer").setPlainText("Half an ans")
     read(gui, job.id)
+    gui.click("Side by side")
 
     gui.press("Ctrl+W")
     gui.wait_until(lambda: not any(map(isValid, pages)))
@@ -193,7 +194,8 @@ def test_a_closed_window_gives_its_pages_back_and_builds_them_again(gui, monkeyp
     gui.open()
     see(gui, "Meanwhile")
     assert gui.find("Answer").toPlainText() == "Half an ans"
-    diff_of(gui, read(gui, job.id), having="+x")
+    diff_of(gui, screen := read(gui, job.id), having="+x")
+    assert screen.changes.view.diff.is_side_by_side
     assert all(gui.open(page).isVisible() for page in PageName)
 
 

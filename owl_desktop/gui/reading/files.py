@@ -38,6 +38,7 @@ class FileList(QListView):
         self.setItemDelegate(_FileDelegate(view.diff, self))
         self.setAccessibleName("Files")
         self.setUniformItemSizes(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the diff
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(1)
         view.moved.connect(self._follow)

@@ -164,6 +164,8 @@ class ReadingScreen(LiveWidget):
             self._enter(_most_telling_tab(detail))
             if question_of(detail):
                 self.stuck.reply.setFocus()
+        elif self.window().focusWidget() is self:  # the same Job was opened again
+            self._enter(_TABS[self.tabs.currentIndex()])
         focus, self._focus = self._focus, None
         if finding := next((each for each in detail.findings if each.code is focus), None):
             here = (lead for lead in leads_of(finding) if lead.place is not Place.JOB)

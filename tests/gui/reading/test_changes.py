@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -150,3 +150,15 @@ def test_the_keys_are_listed(gui):
     gui.dialog()
     for text in ("C\nComment on the selected lines", "Ctrl+M\nMerge", "Alt+Down\nNext Job"):
         see(gui, text)
+
+
+def test_the_diff_keeps_the_keys_when_a_job_is_opened_again_or_a_file_is_ticked(gui):
+    job = changed(gui, {"a.txt": ""}, {"a.txt": LONG, "b.txt": "new\n"})
+    diff_of(gui, read(gui, job), having="+new")
+    gui.press("Esc")
+
+    screen = read(gui, job)
+    gui.wait_until(screen.changes.view.hasFocus, "the diff to have the keyboard")
+    QTest.mouseClick(screen.side.files.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(12, 8))
+
+    assert (screen.changes.view.diff.read, screen.changes.view.hasFocus()) == ({"a.txt"}, True)

@@ -73,10 +73,15 @@ class ChangesTab(JobTab):
             menu.addAction(each)
         self._split = Button("Side by side", kind="tool", tip="Side by side (S)")
         self._split.setCheckable(True)
-        self._split.toggled.connect(self.view.set_side_by_side)
+        self._split.toggled.connect(self._set_side_by_side)
+        self._split.setChecked(self.context.is_side_by_side)
         action(self, "Side by side, or unified", self._split.toggle, "S")
         self.tools = holder(row(self._scope, self._split, gap=0))
         self._show_scope(None)
+
+    def _set_side_by_side(self, is_on: bool) -> None:
+        self.context.is_side_by_side = is_on
+        self.view.set_side_by_side(is_on)
 
     def set_job(self, job: JobDetail | None) -> None:
         if job is None:
