@@ -1,6 +1,6 @@
 """The prompt of the Job that is selected in the queue or the Backlog."""
 
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from owl_desktop.control.jobs import JobDetail, ShowJob
 from owl_desktop.core.errors import OwlError
@@ -23,6 +23,7 @@ class PromptPane(Card):
         self.text.setProperty("bare", True)
         self.text.document().setDocumentMargin(0)
         super().__init__(self.facts, self.text)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body.setSpacing(2)
         self.body.setContentsMargins(16, 8, 8, 8)
         self._inquiry = Inquiry[JobDetail](page, self._show, self._show_error)
