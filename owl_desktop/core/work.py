@@ -102,6 +102,7 @@ class StepResult(Record, frozen=True, kw_only=True):
     base_passed: bool | None = None  # a failed check is also run on the base
     base_output: str = ""
     timed_out: bool = False
+    log: str | None = None  # the file with all of its output, for as long as logs are kept
 
 
 class Standing(Record, frozen=True, kw_only=True):

@@ -19,13 +19,13 @@ NOISE = [f"step {number}" for number in range(50)]
 def test_an_excerpt_has_the_failure_and_the_end(trouble):
     passing = ["  ✓ reports an error", "t.py::test[error] PASSED", "ok 1 - fails softly"] * 5
     excerpt = excerpt_of("\n".join([*passing, trouble, *NOISE]))
-    assert excerpt == [trouble, *NOISE[-7:], "(58 more lines left out)"]
+    assert excerpt == [trouble, *NOISE[-7:], "(other lines left out)"]
 
 
 def test_many_failures_leave_room_for_the_summary():
     errors = [f"error {number}" for number in range(30)]
     excerpt = excerpt_of("\n".join([*errors, "", "=" * 20, "===== 30 failed ====="]))
-    assert excerpt == [*errors[:6], errors[-1], "30 failed", "(23 more lines left out)"]
+    assert excerpt == [*errors[:6], errors[-1], "30 failed", "(other lines left out)"]
 
 
 def test_short_output_is_whole_but_for_colours_and_endless_lines():

@@ -23,6 +23,7 @@ from owl_desktop.cli.views.wording import (
     work,
 )
 from owl_desktop.control.jobs import JobDetail, RunView
+from owl_desktop.core.evidence.excerpts import excerpt_of, is_long
 from owl_desktop.core.jobs import JobCause
 from owl_desktop.core.kit import by_heading
 from owl_desktop.core.opinions.records import OpinionStatus
@@ -206,7 +207,11 @@ def show_step(step: StepResult, indent: int = 0) -> None:
     result = Styled("passed", "green") if step.passed else Styled("failed", "red")
     took = dim(f"  {describe_duration(step.seconds)}")
     say(" " * indent, result, f"  {step.command}", took)
-    quote(step.output, indent + 2)
+    if step.log and is_long(step.output) and Path(step.log).is_file():
+        quote("\n".join(excerpt_of(step.output)), indent + 2)
+        print_fields([("All its output", step.log)], indent=indent + 2)
+    else:
+        quote(step.output, indent + 2)
     if step.base_passed is not None:
         say(" " * indent, f"On the base it {'passes.' if step.base_passed else 'fails too:'}")
         quote("" if step.base_passed else step.base_output, indent + 2)

@@ -2,7 +2,7 @@
 
 import re
 
-from owl_desktop.core.text import counted, printable
+from owl_desktop.core.text import printable
 
 _MOST_LINES = 8
 _LAST_LINES = 2  # most tools sum up there
@@ -21,17 +21,26 @@ def all_lines(output: str) -> list[str]:
     return [printable(line) for line in output.strip().splitlines()]
 
 
+def is_long(output: str) -> bool:
+    """Whether its excerpt leaves lines out. The remark on that takes a line too."""
+    return len(_tidy_lines(output)) > _MOST_LINES + 1
+
+
 def excerpt_of(output: str) -> list[str]:
-    """The first lines that name a failure and the last lines, then how many are left out."""
-    lines = [line for each in all_lines(output) if (line := _tidied(each))]
-    if len(lines) <= _MOST_LINES + 1:  # the count would take as much room as the line
+    """The first lines that name a failure, and the last lines."""
+    lines = _tidy_lines(output)
+    if not is_long(output):
         return lines
     troubles = [n for n, line in enumerate(lines[:-_LAST_LINES]) if _names_trouble(line)]
     chosen = set(troubles[: _MOST_LINES - _LAST_LINES])
     rest = [n for n in range(len(lines)) if n not in chosen]
     chosen.update(rest[len(chosen) - _MOST_LINES :])
-    left_out = counted(len(lines) - len(chosen), "more line")
-    return [*(lines[n] for n in sorted(chosen)), f"({left_out} left out)"]
+    # No count, since a very long output has lost its middle already.
+    return [*(lines[n] for n in sorted(chosen)), "(other lines left out)"]
+
+
+def _tidy_lines(output: str) -> list[str]:
+    return [line for each in all_lines(output) if (line := _tidied(each))]
 
 
 def _tidied(line: str) -> str:

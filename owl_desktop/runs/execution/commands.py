@@ -144,6 +144,7 @@ class Commands:
             output=output,
             seconds=seconds,
             timed_out=status is None,
+            log=str(log),
         )
 
     def set_up(self, setup: Sequence[str], cwd: Path, name: str = "setup") -> list[StepResult]:

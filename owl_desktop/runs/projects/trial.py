@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.projects import Project
 from owl_desktop.core.work import StepResult
@@ -43,4 +45,4 @@ def try_project(
                     results.append(testbed.check(check, f"trial-{number}").step)
         except EndedError as ended:
             raise OwlError(ended.detail) from ended
-    return tuple(results)
+    return tuple(replace(each, log=None) for each in results)  # those went with `scratch`

@@ -1,5 +1,7 @@
 """The verdict and the evidence in a terminal."""
 
+from pathlib import Path
+
 import click
 import pytest
 
@@ -54,3 +56,14 @@ def test_work_that_fails_as_its_base_does_was_checked_and_did_not_pass(owl, fini
     assert "· 1 test fails, as on main: test_red" in owl("status").out
     for words in (["status"], ["report"], ["jobs", "list"]):
         assert "check" not in owl(*words).out
+
+
+def test_a_checks_long_output_is_an_excerpt_with_the_path_of_its_log(owl):
+    owl("project", "set", "api", "--check", "test ! -e bad || { seq 20000; false; }")
+    owl("start", owl.add("Break it", "--retries", 0, does="touch bad"), "--wait", status=None)
+
+    shown = owl("jobs", "show", 1).out
+
+    log = owl.job(1)["checks"][0]["log"]
+    assert (log in shown, len(shown.splitlines()) < 80) == (True, True), shown
+    assert Path(log).read_text().split() == [str(n) for n in range(1, 20001)]

@@ -1,5 +1,7 @@
 """Deciding on a night's work."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
@@ -129,21 +131,38 @@ def test_an_answer_is_accepted_rather_than_merged(gui, repository):
     assert (screen.bar.primary.text(), screen.side.summary.toPlainText()) == ("Accept", "Because.")
 
 
-def test_open_folder_shows_the_worktree(gui, repository):
-    opened = []
+@pytest.fixture
+def opened():
+    """The files and folders that Owl hands to the desktop."""
+    paths = []
 
     class FileManager(QObject):
         @Slot(QUrl)
         def show(self, url):
-            opened.append(url.toLocalFile())
+            paths.append(url.toLocalFile())
 
-    job, manager = finish(gui), FileManager()
+    manager = FileManager()
     QDesktopServices.setUrlHandler("file", manager, "show")
+    yield paths
+    QDesktopServices.unsetUrlHandler("file")
+
+
+def test_open_folder_shows_the_worktree(gui, repository, opened):
+    job = finish(gui)
     review(gui)
     gui.press("Ctrl+O")
-    gui.wait_until(lambda: opened)
-    QDesktopServices.unsetUrlHandler("file")
-    assert opened == [gui.job(job).worktree]
+    assert gui.wait_until(lambda: opened) == [gui.job(job).worktree]
+
+
+def test_all_of_a_long_checks_output_can_be_opened(gui, opened):
+    gui.add_project(checks=("test ! -e bad || { seq 20000; false; }",))
+    job = gui.run(gui.add_job(does=writes({"bad": ""}), retries=0))
+    gui.open()
+    gui.context.open_job(job.id)
+    see(gui, "Open its log")
+    gui.click("Open its log")
+    (log,) = gui.wait_until(lambda: opened)
+    assert Path(log).read_text().split() == [str(n) for n in range(1, 20001)]
 
 
 def test_the_selection_and_the_place_in_the_diff_survive_other_changes(gui, repository):

@@ -58,7 +58,7 @@ def test_long_output_is_an_excerpt_until_all_of_it_is_asked_for(gui, finish):
     shown = gui.find("Evidence in full")
     see(gui, "error: it broke here")
     assert len(shown.toPlainText().splitlines()) <= 10
-    gui.click("Show all the output")
+    gui.click("Show more output")
     gui.wait_until(lambda: all(line in shown.toPlainText() for line in lines))
 
 

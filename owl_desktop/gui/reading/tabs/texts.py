@@ -5,7 +5,7 @@ from pathlib import Path
 
 from owl_desktop.control.jobs import JobDetail, RunView
 from owl_desktop.control.snapshot import Snapshot
-from owl_desktop.core.evidence.excerpts import all_lines, excerpt_of
+from owl_desktop.core.evidence.excerpts import all_lines, excerpt_of, is_long
 from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.evidence.verdict import MARKS, in_full
 from owl_desktop.core.evidence.wording import has_more
@@ -49,6 +49,9 @@ class ChecksTab(JobTab):
         self.body.addLayout(row(self._more, STRETCH))
         self.body.addWidget(self._own)
         self.body.addWidget(self.results, 1)
+        self._open_log = Button("Open its log", self._open_selected_log, tip="All of its output")
+        self.body.addLayout(row(self._open_log, STRETCH))
+        self.results.table.selection_changed.connect(self._offer_log)
 
     def forget(self) -> None:
         self._code = None
@@ -62,16 +65,28 @@ class ChecksTab(JobTab):
         self._is_whole = not self._is_whole
         self.set_job(self.job)
 
+    def _selected_log(self) -> str | None:
+        selected = self.results.table.current()
+        return selected[1].log if selected and is_long(selected[1].output) else None
+
+    def _offer_log(self) -> None:
+        self._open_log.setVisible(self._selected_log() is not None)
+
+    def _open_selected_log(self) -> None:
+        if log := self._selected_log():
+            open_place(self.context, Path(log))
+
     def show_job(self, job: JobDetail) -> None:
         chosen = [each for each in job.findings if each.code is self._code and has_more(each)]
         self.finding.show_passages(_in_full(chosen, job.base, self._is_whole))
-        self._more.set_label("Show less" if self._is_whole else "Show all the output")
+        self._more.set_label("Show less" if self._is_whole else "Show more output")
         self._more.setVisible(any(excerpt_of(f.output) != all_lines(f.output) for f in chosen))
         self.finding.setVisible(bool(chosen))
         self._own.setVisible(bool(chosen and job.checks))
         self.results.setVisible(bool(job.checks))
         if job.checks or chosen:
             self.results.show_steps(job.checks)
+            self._offer_log()
             self.show_body()
         elif wording.has_evidence(job, Code.NO_CHECKS):
             self.say(f"Nothing checked this work. Give {job.project} checks on the Projects page.")
