@@ -45,7 +45,8 @@ def after_reading(
     if old and old.commit == commit and old.status is OpinionStatus.GIVEN:
         return old
     new = replace(new, detail=first_line(ending.detail))
-    if ending.cause.outcome is not Outcome.INTERRUPTED:
+    had_given_up = old and old.commit == commit and old.status is OpinionStatus.NONE
+    if had_given_up or ending.cause.outcome is not Outcome.INTERRUPTED:
         return new
     interruptions = 1 + (old.interruptions if old and old.commit == commit else 0)
     if interruptions >= MAX_REVIEW_INTERRUPTIONS:

@@ -82,6 +82,18 @@ def test_a_reading_that_was_stopped_says_when_it_starts_again(night):
     assert len(night.workshop.reviews) == 2
 
 
+def test_a_reading_that_only_the_user_asked_for_does_not_start_again_by_itself(night):
+    reviews_go(night, Attempt(MINUTE, cause=Cause.AGENT_ERROR), CONTENT)
+    slept_on(night)
+    night.send(ReviewJob(1))
+    night.advance(MINUTE)
+
+    night.send(StopJob(1))
+    night.advance(DAY)
+
+    assert (night.job(1).opinion.status, len(night.workshop.reviews)) == ("none", 2)
+
+
 def test_what_still_stands_is_a_caution_and_there_is_no_third_round(night):
     job = slept_on(night, seconds=3 * DAY)
 
