@@ -25,4 +25,5 @@ def abridged(ending: Ending) -> Ending:
 
 
 def _without_output(step: StepResult) -> StepResult:
-    return replace(step, output=step.output and _GONE, base_output=step.base_output and _GONE)
+    output, base_output = step.output and _GONE, step.base_output and _GONE
+    return replace(step, output=output, base_output=base_output, log=None)
