@@ -9,7 +9,8 @@ from tests.benchmarks.rest import resident_mib
 from tests.benchmarks.rig import run, tasks
 
 BATCH = 20
-WARM_UP_RUNS = 300  # until the caches, which have fixed sizes, are full
+# Until the caches are full, and Python's table of interned strings has taken its one step of 2 MiB.
+WARM_UP_RUNS = 600
 RUNS = 1_000
 NOISE_MIB = 1
 

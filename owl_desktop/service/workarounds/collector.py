@@ -12,6 +12,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
 
+from owl_desktop.service.workarounds import heap
+
 _CHECK_EVERY_MS = 10_000
 _NEW_OBJECTS_WORTH_COLLECTING = 2_000  # at rest, about a quarter of an hour's worth
 
@@ -40,4 +42,4 @@ def exempt_existing_objects() -> None:
 def _collect_if_due() -> None:
     """Collects every generation. Only that empties Python's free lists, which each Run grows."""
     if gc.get_count()[0] > _NEW_OBJECTS_WORTH_COLLECTING:
-        gc.collect()
+        heap.return_unused()

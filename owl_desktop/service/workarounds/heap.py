@@ -22,7 +22,7 @@ def return_large_blocks_when_freed() -> None:
 
 
 def return_unused() -> None:
-    """After much has been let go. glibc keeps free pages that lie between used ones."""
+    """Collects garbage and trims the heap. glibc keeps free pages that lie between used ones."""
     gc.collect()
     if sys.platform == "linux":
         with suppress(AttributeError):
