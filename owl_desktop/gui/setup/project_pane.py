@@ -79,7 +79,7 @@ class ProjectPane(QWidget):
         if project == self._project:
             return
         is_another, self._project = project.name != self._name, project
-        if is_another:
+        if is_another and self.isVisible():
             self._measure_disk()
         self.title.setText(project.name)
         self.facts.setText(project.path)

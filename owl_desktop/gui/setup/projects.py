@@ -38,6 +38,7 @@ class ProjectsPage(SplitPage):
         self.projects.selection_changed.connect(self._show_selected)
         self.projects.opened.connect(self._edit)
         self.pane.edit_requested.connect(self._edit)
+        self.refresh(context.link.snapshot)  # so that a page that is built ahead has its facts
 
     def add_folder(self, path: str = "") -> None:
         if not self.context.link.snapshot.accounts():
