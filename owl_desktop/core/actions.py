@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from owl_desktop.core import remedies
 from owl_desktop.core.errors import OwlError
@@ -18,7 +19,9 @@ from owl_desktop.core.limits import KEEP_DROPPED_SECONDS
 from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.runs import Launch
 from owl_desktop.core.units import describe_duration
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 
 class Action(StrEnum):
@@ -65,24 +68,24 @@ _BARRED_BY_TALK = frozenset(
 )
 
 
-def allowed_actions(job: Job, world: World) -> tuple[Action, ...]:
+def allowed_actions(job: Job, world: "World") -> tuple[Action, ...]:
     """An allowed action can still fail for a cause outside the Job, such as a full slot or git."""
     return tuple(action for action in STATES if is_allowed(action, job, world))
 
 
-def is_allowed(action: Action, job: Job, world: World) -> bool:
+def is_allowed(action: Action, job: Job, world: "World") -> bool:
     is_in_state = job.state in STATES[action] or _stops_inspection(action, job, world)
     return is_in_state and not (_talk_obstacle(action, job, world) or _obstacle(action, job, world))
 
 
-def require_allowed(action: Action, job: Job, world: World) -> None:
+def require_allowed(action: Action, job: Job, world: "World") -> None:
     if not _stops_inspection(action, job, world):
         require_state_for(action, job)
     if obstacle := _talk_obstacle(action, job, world) or _obstacle(action, job, world):
         raise obstacle
 
 
-def _stops_inspection(action: Action, job: Job, world: World) -> bool:
+def _stops_inspection(action: Action, job: Job, world: "World") -> bool:
     """Or takes a Job back that is queued for its reviewer's findings."""
     if action is not Action.STOP:
         return False
@@ -112,7 +115,7 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
     raise OwlError(message)
 
 
-def _talk_obstacle(action: Action, job: Job, world: World) -> OwlError | None:
+def _talk_obstacle(action: Action, job: Job, world: "World") -> OwlError | None:
     if world.mode.talks and action in _BARRED_BY_TALK and world.mode.talk_in(job.id):
         message = f"You have the conversation of #{job.id} open in a terminal. Close that first."
         return OwlError(message, code=ReasonCode.TALKING)
@@ -121,7 +124,7 @@ def _talk_obstacle(action: Action, job: Job, world: World) -> OwlError | None:
     return None
 
 
-def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
+def _obstacle(action: Action, job: Job, world: "World") -> OwlError | None:
     """What stands in the way of an action that the Job's state allows."""
     match action:
         case Action.CHECK if job.workspace is None:
@@ -153,13 +156,13 @@ def _obstacle(action: Action, job: Job, world: World) -> OwlError | None:
     return None
 
 
-def _is_being_checked(job: Job, world: World) -> bool:
+def _is_being_checked(job: Job, world: "World") -> bool:
     """The user's check may be changing the commit that they reviewed."""
     inspection = world.inspection_of(job.id)
     return inspection is not None and not (inspection.is_automatic or is_review(inspection))
 
 
-def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
+def _obstacle_to_taking_over(job: Job, world: "World") -> OwlError | None:
     run = world.run_of(job.id)
     if run is None or run.stopping:
         return OwlError(f"The Run of #{job.id} is ending. Start the Job once it has.")
@@ -168,7 +171,7 @@ def _obstacle_to_taking_over(job: Job, world: World) -> OwlError | None:
     return None
 
 
-def _obstacle_to_reviewing(job: Job, world: World) -> OwlError | None:
+def _obstacle_to_reviewing(job: Job, world: "World") -> OwlError | None:
     if (project := world.projects[job.project_id]).reviewer_id is None:
         remedy = remedies.edit_project(project.name, "reviewer", "--reviewer", "ACCOUNT")
         return OwlError(f"{project.name} has no reviewer.", remedy=remedy)
@@ -177,7 +180,7 @@ def _obstacle_to_reviewing(job: Job, world: World) -> OwlError | None:
     return None
 
 
-def _obstacle_to_restoring(job: Job, world: World) -> OwlError | None:
+def _obstacle_to_restoring(job: Job, world: "World") -> OwlError | None:
     if job.state is JobState.DONE and job.workspace is None:
         return OwlError(f"#{job.id} never had a branch, so there is nothing to review.")
     if world.run_of(job.id):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.jobs import Job, JobState
@@ -12,7 +13,9 @@ from owl_desktop.core.landing.lapsing import CLASHES
 from owl_desktop.core.record import Record
 from owl_desktop.core.text import first_line
 from owl_desktop.core.work import Changes, FileChange, Standing
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 
 class LabelCode(StrEnum):
@@ -70,7 +73,7 @@ _SCRIPT = r"""(?x)
 """
 
 
-def labels_of(job: Job, world: World) -> list[Label]:
+def labels_of(job: Job, world: "World") -> list[Label]:
     changes = job.changes
     if job.state is not JobState.REVIEW or changes is None:
         return []
@@ -128,7 +131,7 @@ def _first(paths: Sequence[str]) -> str:
     return first_line(paths[0], _LONGEST_PATH_CHARS) + more if paths else ""
 
 
-def review_labels(job: Job, world: World) -> list[str]:
+def review_labels(job: Job, world: "World") -> list[str]:
     """The labels' texts alone."""
     return [label.text for label in labels_of(job, world)]
 
@@ -147,7 +150,7 @@ def _edits_tests(files: tuple[FileChange, ...], checks: tuple[str, ...]) -> bool
     )
 
 
-def _overlapping(job: Job, changes: Changes, world: World) -> Iterator[Job]:
+def _overlapping(job: Job, changes: Changes, world: "World") -> Iterator[Job]:
     paths = _paths(changes.files)
     for other in world.in_review.get(job.project_id, ()):
         for file in other.changes.files if other.changes else ():

@@ -14,7 +14,6 @@ from owl_desktop.core.jobs import STATE_WORDS, JobCause, JobState
 from owl_desktop.core.projects import Delivery
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Outcome, Phase
-from owl_desktop.core.sentences import first_sentence
 from owl_desktop.core.text import counted, joined, name_ports
 from owl_desktop.core.units import describe_duration, describe_time
 
@@ -100,6 +99,8 @@ def standing(job: JobView) -> str:
         return "Starting now"
     if job.state is JobState.REVIEW:
         return joined(*gist_of(job.evidence), work(job))
+    from owl_desktop.core.sentences import first_sentence  # its patterns would slow every command
+
     if job.state is JobState.EXHAUSTED:
         return f"Used its {counted(job.ttl_granted, 'Run')}. {first_sentence(job.detail)}".strip()
     return "" if job.state is JobState.CANCELLED else first_sentence(job.detail)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from owl_desktop.core.evidence.excerpts import all_lines, excerpt_of
 from owl_desktop.core.evidence.findings import Code, Finding, Names
@@ -11,7 +12,9 @@ from owl_desktop.core.landing.accepted_rivals import kept_findings
 from owl_desktop.core.landing.lapsing import rehearsal_finding
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Changes, Standing
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 
 class Verdict(StrEnum):
@@ -68,7 +71,7 @@ def verdict_of(evidence: Iterable[Evidence]) -> Verdict | None:
     return _verdict({each.level for each in evidence})
 
 
-def verdict_on(job: Job, world: World) -> Verdict | None:
+def verdict_on(job: Job, world: "World") -> Verdict | None:
     """The same as that of its evidence, and quicker, since nothing is worded."""
     return _verdict({level_of(each.code) for each in findings_of(job, world)})
 
@@ -81,7 +84,7 @@ def _verdict(levels: set[Level]) -> Verdict | None:
     return Verdict.CAUTION if Level.CAUTION in levels else Verdict.READY
 
 
-def evidence_of(job: Job, world: World) -> list[Evidence]:
+def evidence_of(job: Job, world: "World") -> list[Evidence]:
     """The worst first."""
     base = job.workspace.base if job.workspace else "the base"
     return word_findings(findings_of(job, world), base)
@@ -120,7 +123,7 @@ def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: _ORDER[level_of(each.code)])
 
 
-def findings_of(job: Job, world: World) -> list[Finding]:
+def findings_of(job: Job, world: "World") -> list[Finding]:
     together = rehearsal_finding(job, world)
     return [
         *own_findings(job, world),
@@ -129,7 +132,7 @@ def findings_of(job: Job, world: World) -> list[Finding]:
     ]
 
 
-def own_findings(job: Job, world: World) -> list[Finding]:
+def own_findings(job: Job, world: "World") -> list[Finding]:
     """What was found on the Job's commit, with what the Job and its repository say now."""
     changes = job.changes
     if changes is None:
@@ -149,7 +152,7 @@ def own_findings(job: Job, world: World) -> list[Finding]:
     return found
 
 
-def _of_commit(job: Job, changes: Changes, world: World) -> Iterator[Finding]:
+def _of_commit(job: Job, changes: Changes, world: "World") -> Iterator[Finding]:
     wanted, findings = world.projects[job.project_id].checks, job.findings
     if findings and findings.commit == changes.head:
         yield from findings.items

@@ -5,6 +5,7 @@ other Job remembers the clash until a rehearsal has tried it with that work agai
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,7 +19,9 @@ from owl_desktop.core.landing.lapsing import (
     stands,
 )
 from owl_desktop.core.landing.records import Entrant, KeptClash, Rehearsed
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 
 def kept_clashes(job: Job) -> tuple[KeptClash, ...]:
@@ -64,7 +67,7 @@ def clash_to_resolve(job: Job) -> Finding | None:
     return last_clash(job) or next((each.finding for each in kept_clashes(job)), None)
 
 
-def kept_findings(job: Job, world: World) -> Iterator[Finding]:
+def kept_findings(job: Job, world: "World") -> Iterator[Finding]:
     """Without those that the rehearsal's own finding tells already."""
     if job.state is not JobState.REVIEW or not (kept := kept_clashes(job)):
         return

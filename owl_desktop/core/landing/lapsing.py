@@ -1,5 +1,7 @@
 """What still holds of a Job's rehearsal."""
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from owl_desktop.core.digests import digest
@@ -7,7 +9,9 @@ from owl_desktop.core.evidence.findings import Code, Finding
 from owl_desktop.core.jobs import Job, JobState
 from owl_desktop.core.landing.records import Entrant, Rehearsed
 from owl_desktop.core.projects import Project
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 CLASHES = frozenset({Code.CONFLICTS, Code.FAILS_TOGETHER})
 ANY_CLASH = CLASHES | {Code.CLASHED_BEFORE, Code.CLASHES_WITH_ACCEPTED}  # also from earlier
@@ -29,7 +33,7 @@ def last_clash(job: Job) -> Finding | None:
     return finding if finding and finding.code in CLASHES else None
 
 
-def rehearsal_finding(job: Job, world: World) -> Finding | None:
+def rehearsal_finding(job: Job, world: "World") -> Finding | None:
     """A result lapses when the base, an earlier Job or the Project's checks change."""
     rehearsed = of_present_work(job)
     if not (rehearsed and job.workspace and job.state is JobState.REVIEW):
@@ -49,7 +53,7 @@ def rehearsal_finding(job: Job, world: World) -> Finding | None:
     return replace(clash, code=Code.CLASHED_BEFORE, output="")
 
 
-def stands(entrant: Entrant, world: World) -> bool:
+def stands(entrant: Entrant, world: "World") -> bool:
     """Whether that Job is in review, with the same work."""
     job = world.jobs.get(entrant.job_id)
     is_in_review = job and job.state is JobState.REVIEW

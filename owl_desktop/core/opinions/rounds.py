@@ -1,6 +1,7 @@
 """When a reviewer reads a Job, and what its answer makes of the Job's opinion."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -10,13 +11,15 @@ from owl_desktop.core.limits import MAX_POINTS, MAX_REVIEW_INTERRUPTIONS
 from owl_desktop.core.opinions.records import Critique, Opinion, OpinionStatus, Point
 from owl_desktop.core.runs import Cause, Ending, Outcome
 from owl_desktop.core.text import first_line
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 _SECONDS_AFTER_A_STOP = 10 * 60
 _UNFINISHED = "It did not finish reading, so there may be more."
 
 
-def awaits_opinion(job: Job, world: World) -> bool:
+def awaits_opinion(job: Job, world: "World") -> bool:
     """Each commit that reaches review is read once."""
     changes, opinion = job.changes, job.opinion
     is_wanted = job.wants_review and world.projects[job.project_id].reviewer_id is not None

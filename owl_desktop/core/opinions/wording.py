@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from owl_desktop.core.jobs import Job
 from owl_desktop.core.opinions.records import Mend, OpinionStatus, Point, Severity
 from owl_desktop.core.opinions.rounds import awaits_opinion
 from owl_desktop.core.text import counted
-from owl_desktop.core.world import World
+
+if TYPE_CHECKING:  # every command imports this module, and few need a World
+    from owl_desktop.core.world import World
 
 CAVEAT = "A model's opinion, not Owl's evidence"
 EARLIER = "The Agent was asked to mend"
@@ -26,7 +29,7 @@ def tally(points: Iterable[Point]) -> str:
     return " and ".join(parts) or "no findings"
 
 
-def opinion_in_brief(job: Job, world: World) -> str:
+def opinion_in_brief(job: Job, world: "World") -> str:
     """For a row of a list. It is never green, since it is no evidence."""
     opinion = job.opinion
     if awaits_opinion(job, world):
