@@ -69,7 +69,7 @@ def test_a_slash_at_the_start_completes_the_projects_skills(gui, monkeypatch):
     gui.press("Return")
     gui.type("12 /iss")
     assert (form.texts()["prompt"], offered(form)) == ("/fix-issue 12 /iss", [])
-    assert "opus" in choices(form.pickers["model"])
+    assert "opus" in gui.wait_until(lambda: choices(form.pickers["model"]), "the models")
     assert "high" in choices(form.pickers["effort"])
 
 
