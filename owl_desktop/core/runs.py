@@ -111,7 +111,7 @@ class StageResult(Record, frozen=True):
     value: str  # of the stage's own type, as JSON
 
 
-class Ending(Record, frozen=True, omit_defaults=True):  # a year stores 20,000 of them
+class Ending(Record, frozen=True):
     cause: Cause
     detail: str = ""  # for a person; its first line can stand alone
     summary: str = ""  # the Agent's last message
