@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from owl_desktop.core.runs import Ending
 from owl_desktop.core.work import StepResult
 
-_GONE = "Removed with the Job's logs."  # short, since a year stores it 40,000 times
+_GONE = "Owl has removed this output, with the Job's logs."
 
 
 def abridged(ending: Ending) -> Ending:

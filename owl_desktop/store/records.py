@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 from sqlalchemy import (
     Connection,
     Executable,
@@ -29,7 +29,7 @@ from owl_desktop.core.jobs import Job
 from owl_desktop.core.projects import Project, ProjectStatus
 from owl_desktop.core.record import Record
 from owl_desktop.core.review.records import Comment, Review
-from owl_desktop.core.runs import Execution, Run
+from owl_desktop.core.runs import Ending, Execution, Run
 from owl_desktop.store import schema
 from owl_desktop.store.schema import (
     comments,
@@ -59,6 +59,7 @@ _OPTIONS = {
     for kind, table in TABLES.items()
     if "options" in table.c
 }
+_ENDING_DEFAULTS = [(each.name, each.default) for each in fields(Ending)]
 # Building a statement takes longer than running it, so those of every command are built once.
 INSERTS = {table: insert(table) for table in schema.metadata.tables.values()}
 UPDATES = {
@@ -81,6 +82,9 @@ def columns_of(record: Record) -> dict[str, Any]:
     columns.pop("id", None)
     if (names := _OPTIONS.get(type(record))) is not None:
         columns["options"] = {name: columns.pop(name) for name in names}
+    if (ending := columns.get("ending")) and ending["is_abridged"]:
+        # These stay for good, and defaults would be a fifth of each.
+        columns["ending"] = {k: v for k, v in ending.items() if (k, v) not in _ENDING_DEFAULTS}
     return columns
 
 

@@ -103,7 +103,7 @@ def test_a_finished_jobs_output_leaves_the_database_and_goes_with_its_logs(night
     night.advance(3 * DAY)
     (check,) = night.job(job_id).runs[0].checks
     assert (check.command, check.passed) == ("make", False)
-    assert "Removed with" in check.output
+    assert "removed this output" in check.output
 
 
 def test_a_worktree_that_cannot_go_now_does_not_undo_the_decision(night, monkeypatch):
