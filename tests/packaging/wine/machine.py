@@ -3,7 +3,6 @@
 Debian 13's Wine is the first that can show Qt 6's windows.
 """
 
-import os
 import re
 import shutil
 import subprocess
@@ -20,29 +19,35 @@ _SHELL = _FOLDER / "msys2"
 _SHARED = {"/owl": _CHECKOUT}
 _SCRIPTS = "/owl/tests/packaging/wine"
 _NEWEST_QT = "6.9.3"  # later ones need Windows's own ICU, which Wine lacks
-# The last two arguments of one call of VirtualAlloc, in machine code.
-_RESERVE_NO_ACCESS = bytes.fromhex("41b901000000 41b800200000 4829ca")
-_RESERVE_READ_WRITE = bytes.fromhex("41b904000000 41b800200000 4829ca")
+# Machine code of MSYS2's runtime, and what it is replaced with.
+_SHELL_PATCHES = {
+    # After a fork it reserves its stack with no access. Wine keeps that as the stack grows, so the
+    # child crashes. These are the last two arguments of VirtualAlloc: now for reading and writing.
+    "41b901000000 41b800200000 4829ca": "41b904000000 41b800200000 4829ca",
+    # Before a signal handler it takes the size of the XSAVE area for a multiple of 64. On a
+    # processor with protection keys it is not, and XSAVE faults. This rounds it up.
+    "4889d9 4883c348 4829dc 895c2424 4831c0": "89d9 83cb3f 83c349 4829dc 895c2424 31c0",
+    # Wine says that no pipe has room, and the way round a full pipe of signals can hang. This
+    # reads the pipe's size (OutboundQuota) in place of its room (WriteQuotaAvailable).
+    "e817651500 8b4d3c": "e817651500 8b4d38",
+}
 
 
 def make_root():
     _ROOT.create("trixie")
     _ROOT.run(f"{_SCRIPTS}/provision.sh", shared=_SHARED, network=True)
-    _install_shell(_ROOT.folder / "opt/git")
 
 
-def _install_shell(git):
-    """MSYS2's bash, which is the sh of Git for Windows.
-
-    After a fork it reserves its stack with no access. Wine keeps that as the stack grows, so the
-    child crashes. This copy reserves it for reading and writing.
-    """
-    _from_conda_forge(_SHELL, "m2-bash=5.2", "m2-msys2-runtime=3.6.1")
+def make_shell():
+    """MSYS2's bash, which is the sh of Git for Windows."""
+    git = _ROOT.folder / "opt/git"
+    _from_conda_forge(_SHELL, "m2-bash=5.2", "m2-msys2-runtime=3.6.1.4")
     shutil.copy(_SHELL / "Library/usr/bin/sh.exe", git / "usr/bin")
     runtime = (_SHELL / "Library/usr/bin/msys-2.0.dll").read_bytes()
-    assert runtime.count(_RESERVE_NO_ACCESS) == 1
-    patched = runtime.replace(_RESERVE_NO_ACCESS, _RESERVE_READ_WRITE)
-    (git / "usr/bin/msys-2.0.dll").write_bytes(patched)
+    for old, new in _SHELL_PATCHES.items():
+        assert runtime.count(bytes.fromhex(old)) == 1
+        runtime = runtime.replace(bytes.fromhex(old), bytes.fromhex(new))
+    (git / "usr/bin/msys-2.0.dll").write_bytes(runtime)
     (git / "tmp").mkdir(exist_ok=True)
 
 
@@ -67,8 +72,6 @@ def make_python():
 
 
 def python(*arguments):
-    # On two cores, about one in four of the shell's forks hangs under Wine.
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     session = ["xvfb-run", "-s", "-screen 0 1280x800x24", f"{_SCRIPTS}/session.sh", *arguments]
     # Wine's console suits neither a terminal nor a file, so the output goes through a pipe.
     with subprocess.Popen(
@@ -84,6 +87,5 @@ def python(*arguments):
 
 
 if __name__ == "__main__":
-    {"make-root": make_root, "make-python": make_python, "python": python}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    steps = (make_root, make_shell, make_python, python)
+    {step.__name__.replace("_", "-"): step for step in steps}[sys.argv[1]](*sys.argv[2:])

@@ -16,17 +16,13 @@ from tests.support.workbench import Workbench
 
 AWKWARD = ["/usr/bin", 'a "b" & c', "100%PATH%", "*", "{a,b}", "it's\n2 é🦉", "end\\", ""]
 
-# Output goes to files, since under Wine the shell hangs far more often with pipes.
 AGENT = """
-import shutil, subprocess, tempfile
+import shutil, subprocess
 
 def git(*words, input=None):
     "The status, and the output or else the complaint."
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as error:
-        command = [shutil.which("git"), *words]
-        status = subprocess.run(command, input=input, stdout=out, stderr=error).returncode
-        (said := error if status else out).seek(0)
-        return status, said.read().decode()
+    done = subprocess.run([shutil.which("git"), *words], input=input, capture_output=True)
+    return done.returncode, (done.stderr if done.returncode else done.stdout).decode()
 
 open("new.txt", "w").close()
 """
@@ -48,10 +44,7 @@ def as_agent(bench, code):
 
 
 def run_job(bench, line):
-    """Tries again after a timeout, since one of the shell's forks hangs now and then under Wine."""
-    for _ in range(3):
-        if (job := bench.add(timeout=60)).run(line).cause is not Cause.TIMEOUT:
-            break
+    (job := bench.add(timeout=60)).run(line)
     return job
 
 
