@@ -8,6 +8,8 @@ from owl_desktop.git.runner import LONG_DEADLINE_SECONDS, Git
 from owl_desktop.git.status import Status
 
 _PATHS_FROM_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_ADD = ("add", "--all", "--sparse", *_PATHS_FROM_INPUT)
+_MOST_PATHS_NAMED = 30  # git compares each with every tracked path
 
 
 def is_within(path: str, places: Collection[str]) -> bool:
@@ -29,11 +31,19 @@ def stage_everything(
     # Git refuses to name an ignored path, even to exclude it.
     seen = [path for path in status.changed + status.untracked if is_within(path, unread)]
     skipped = [f":(exclude,literal){path}" for path in (*nested, *seen)]
-    add = ("add", "--all", "--sparse", *_PATHS_FROM_INPUT)
-    git(*add, stdin=_joined([".", *skipped]), seconds=LONG_DEADLINE_SECONDS)
+    if skipped or not _add_by_name(git, status.changed + status.untracked):
+        git(*_ADD, stdin=_joined([".", *skipped]), seconds=LONG_DEADLINE_SECONDS)
     if staged := [path for path in status.changed if is_within(path, unread)]:
         git("--literal-pathspecs", "reset", "--quiet", *_PATHS_FROM_INPUT, stdin=_joined(staged))
     unstage(git, [path for path in status.changed + status.untracked if is_within(path, withheld)])
+
+
+def _add_by_name(git: Git, paths: list[str]) -> bool:
+    """Spares git a look at every other file. It refuses a path that is ignored, or long gone."""
+    if not 0 < len(paths) <= _MOST_PATHS_NAMED:
+        return False
+    named = _joined(f":(literal){path}" for path in paths)
+    return not git.attempt(*_ADD, stdin=named, seconds=LONG_DEADLINE_SECONDS).status
 
 
 def nested_files(git: Git, status: Status) -> list[str]:
