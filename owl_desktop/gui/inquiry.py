@@ -29,7 +29,8 @@ class Inquiry(QObject, Generic[Reply]):
         self._wanted: tuple[Query[Reply], object] | None = None
         self._sent: tuple[Query[Reply], object] | None = None
         self._is_waiting = False
-        self._delay = QTimer(self, singleShot=True, interval=delay_ms)
+        self.delay_ms = delay_ms
+        self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._send)
 
     def ask(self, query: Query[Reply], facts: object) -> None:
@@ -41,10 +42,22 @@ class Inquiry(QObject, Generic[Reply]):
         """Has the next `ask` sent even if its facts are the same."""
         self._sent = self._wanted = None
 
+    def postpone(self) -> None:
+        """Begins the delay again, if one is running."""
+        if self._delay.isActive():
+            self._delay.start(self.delay_ms)
+
+    def withdraw(self) -> None:
+        """Drops what has been asked and not yet sent."""
+        self._wanted = self._sent
+        if self._delay.isActive():
+            self._delay.stop()
+            self._is_waiting = False
+
     def _catch_up(self) -> None:
         if not self._is_waiting and self._wanted != self._sent:
             self._is_waiting = True
-            self._delay.start()
+            self._delay.start(self.delay_ms)
 
     def _send(self) -> None:
         self._sent = self._wanted

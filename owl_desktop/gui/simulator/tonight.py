@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from owl_desktop.control.forecast import Forecast, GetForecast
@@ -19,7 +20,10 @@ from owl_desktop.gui.widgets.page import LiveWidget
 
 _MOST_LANES = 4
 _FRESH_SECONDS = 300
-_MS_BEFORE_ASKING = 100  # a long forecast would otherwise slow the repaint after the same change
+# A forecast competes with the window for Python's lock. So it waits for the repaint after a change,
+# and that of a long queue waits for the keys that are likely to follow too.
+_MS_FOR_REPAINT, _MS_FOR_KEYS = 100, 500
+_LONG_QUEUE = 1000
 
 
 class TonightStrip(LiveWidget):
@@ -29,7 +33,7 @@ class TonightStrip(LiveWidget):
         super().__init__(context)
         self.night: Forecast | None = None
         self.query = GetForecast()
-        self._forecast = Inquiry(self, self._show, self._show_error, delay_ms=_MS_BEFORE_ASKING)
+        self._forecast = Inquiry(self, self._show, self._show_error)
         self.summary = ElidedLabel("Working it out…", Tone.MUTED, scale=SMALL)
         self.details = Button(
             "Details", self._open_details, kind="quiet", keys="Ctrl+T", tip="Tonight, Job by Job"
@@ -55,7 +59,15 @@ class TonightStrip(LiveWidget):
         self.refresh(self.context.link.snapshot)
 
     def refresh(self, snapshot: Snapshot) -> None:
+        is_long = len(snapshot.world.queue) > _LONG_QUEUE
+        self._forecast.delay_ms = _MS_FOR_KEYS if is_long else _MS_FOR_REPAINT
         self._forecast.ask(self.query, forecast_facts(snapshot))
+
+    def wait_for_typing(self) -> None:
+        self._forecast.postpone()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._forecast.withdraw()
 
     def _show(self, night: Forecast) -> None:
         self.night = night

@@ -2,7 +2,7 @@ import threading
 from itertools import combinations
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
 from owl_desktop.control.accounts import AccountOptions, EditAccount
@@ -74,6 +74,19 @@ def test_it_is_played_off_the_gui_thread_and_only_while_it_is_shown(gui, threads
     gui.send(GetForecast())
     assert len(threads) == played + 1
     assert threading.main_thread() not in threads
+
+
+def test_a_forecast_that_was_due_is_dropped_with_the_page_and_asked_on_return(gui, threads):
+    gui.add_many(2)
+    strip = open_strip(gui)
+    gui.wait_until(lambda: not gui.host.scheduler.has_tasks, "the forecasts to end")
+    played = len(threads)
+    strip.ask(GetForecast(back=strip.query.back))
+    gui.open("History")
+    assert not any(timer.isActive() for timer in strip.findChildren(QTimer))
+    assert len(threads) == played
+    gui.open("Queue")
+    gui.wait_until(lambda: len(threads) > played, "the forecast")
 
 
 def test_a_snapshot_that_changes_nothing_brings_no_new_forecast(gui, threads):
