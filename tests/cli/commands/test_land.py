@@ -1,4 +1,4 @@
-"""Rehearsing and landing, on real git. A file `uses-X` needs the file `X`."""
+"""Rehearsing and landing, on real git."""
 
 import random
 import subprocess
@@ -7,38 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import KEEPS_WORKING
+from tests.support.landing import RULE, Api
 from tests.support.repositories import add_remote, clone, commit, files_at, git, users_things, write
 from tests.support.waiting import wait_until
-
-RULE = 'for f in uses-*; do [ ! -e "$f" ] || ls "${f#uses-}" || exit 1; done'
-
-
-class Api:
-    def __init__(self, owl):
-        self.owl, self.path, self._log = owl, owl.folder / "api", owl.folder / "checked"
-        self._log.touch()
-        commit(self.path, {"lib": "lib\n"})
-        check = f"git rev-parse HEAD^{{tree}} >> {self._log}; {RULE}"
-        owl("project", "set", "api", "--check", check)
-
-    def jobs(self, *scripts, options=()):
-        ids = [self.owl.add(f"Job {n}", *options, does=does) for n, does in enumerate(scripts)]
-        for job_id in ids:
-            self.owl("start", job_id, "--wait", status=None)
-        return ids
-
-    @property
-    def checked(self):
-        return self._log.read_text().split()
-
-    def git(self, *args):
-        return git(self.path, *args)
-
-    def evidence(self, job_id):
-        return {each["code"]: each["text"] for each in self.owl.job(job_id)["evidence"]}
-
-    def states(self, *ids):
-        return [self.owl.job(job_id)["state"] for job_id in ids]
 
 
 @pytest.fixture
@@ -134,96 +105,6 @@ def test_a_job_whose_merge_conflicted_is_not_ready(owl, api):
     assert "owl jobs retry 1" in owl("status").words
     commit(api.path, {"unrelated": ""})
     assert ("clashed_before" in api.evidence(1), owl.job(1)["verdict"]) == (True, "caution")
-
-
-@pytest.mark.parametrize("decision", ["drop", "retry"])
-def test_a_clash_outlasts_a_decision_on_any_job_but_its_rival(owl, api, decision):
-    api.jobs("touch unrelated", "rm lib", "touch uses-lib", "echo 4 > a.txt", "echo 5 > a.txt")
-    owl("rehearse", status=None)
-    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["failed", "failed"]
-
-    owl("jobs", decision, 1)
-    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["caution", "caution"]
-    assert "#2" in api.evidence(3)["clashed_before"]
-
-    owl("jobs", decision, 2)
-    assert [owl.job(n)["verdict"] for n in (3, 5)] == ["ready", "caution"]
-
-
-CLASHING = {
-    "conflict": ("echo 1 > a.txt", "echo 2 > a.txt"),
-    "failure": ("rm lib", "touch uses-lib"),
-}
-
-
-@pytest.mark.parametrize(
-    ("clash", "accepted", "flags"),
-    [("conflict", 1, ["--pr"]), ("conflict", 2, []), ("failure", 1, []), ("failure", 2, ["--pr"])],
-)
-def test_a_clash_outlasts_accepting_either_job_without_a_merge(owl, api, clash, accepted, flags):
-    add_remote(api.path, owl.folder / "origin.git")
-    api.jobs(*CLASHING[clash], "touch unrelated")
-    owl("rehearse", status=None)
-    other = 3 - accepted
-
-    owl("jobs", "accept", accepted, *flags)
-
-    assert owl.job(other)["verdict"] == "caution"
-    assert f"#{accepted}" in api.evidence(other)["clashes_with_accepted"]
-    commit(api.path, {"later": ""})
-    owl("rehearse")  # which no longer has the accepted Job
-    assert [(job["id"], job["code"]) for job in owl.json("land")["left"]] == [
-        (other, "clashes_with_accepted")
-    ]
-    assert f"Warning: It clashes with #{accepted}" in owl("land", other).words
-    owl("jobs", "reopen", other, "--unmerge")
-    assert "clashes_with_accepted" in api.evidence(other)
-
-
-def test_merging_the_job_that_was_set_aside_leaves_its_rival_in_doubt(owl, api):
-    api.jobs(*CLASHING["conflict"])
-    owl("rehearse", status=None)
-
-    owl("land", 2)
-
-    assert owl.job(1)["verdict"] == "caution"
-
-
-def test_a_clash_with_an_accepted_job_ends_once_it_passes_on_a_base_with_that_work(owl, api):
-    api.jobs(*CLASHING["failure"])
-    owl("rehearse", status=None)
-    owl("jobs", "accept", 1)
-    api.git("merge", owl.job(1)["branch"])
-    commit(api.path, {"lib": "back\n"})
-    assert owl.job(2)["verdict"] == "caution"
-
-    owl("rehearse")
-
-    assert owl.job(2)["verdict"] == "ready"
-
-
-def test_a_clash_with_an_accepted_job_ends_when_that_is_reopened_and_dropped(owl, api):
-    api.jobs(*CLASHING["conflict"])
-    owl("rehearse", status=None)
-    owl("jobs", "accept", 2)
-
-    owl("jobs", "reopen", 2)
-    assert "#2" in api.evidence(1)["clashed_before"]
-    owl("jobs", "drop", 2)
-    assert owl.job(1)["verdict"] == "ready"
-
-
-def test_a_retry_is_told_of_a_clash_with_an_accepted_job(owl, api):
-    api.jobs("echo $$ > a.txt", "echo 2 > a.txt")
-    owl("rehearse", status=None)
-    owl("jobs", "accept", 2)
-
-    owl("jobs", "retry", 1)
-    owl("start", 1, "--wait")
-
-    briefing = Path(owl.job(1)["runs"][-1]["briefing"]).read_text()
-    assert owl.job(2)["changes"]["commit"] in briefing
-    assert "clashes_with_accepted" not in api.evidence(1)
 
 
 def test_landing_makes_merging_the_usual_way_once_a_job_has_landed(owl, api):
