@@ -1,7 +1,6 @@
 """What Owl is doing, and why not more, in a sentence."""
 
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from owl_desktop.core import remedies
@@ -16,15 +15,13 @@ from owl_desktop.core.inspections.records import (
     is_review,
 )
 from owl_desktop.core.inspections.wording import with_step
-from owl_desktop.core.jobs import Job
 from owl_desktop.core.plan import Plan
-from owl_desktop.core.reasons import Reason, ReasonCode
+from owl_desktop.core.reasons import ReasonCode
 from owl_desktop.core.remedy import Remedy
 from owl_desktop.core.runs import Cause, Execution, Freeze, Launch, Run
 from owl_desktop.core.text import as_sentence, counted, name_jobs
 from owl_desktop.core.units import describe_duration, describe_time
 
-_JOBS_CONSULTED = 200
 _DUE_NAMED = 5
 _OWN_REASONS = (
     ReasonCode.TALKING,
@@ -63,7 +60,7 @@ def headline_remedy(plan: Plan) -> Remedy | None:
     """What would set Owl to work, while it is paused or has Jobs and runs none."""
     if plan.world.mode.paused:
         return remedies.RESUME
-    nearest = None if plan.world.executions else _nearest_to_starting(plan)
+    nearest = None if plan.world.executions else plan.nearest_to_starting
     return nearest[1].remedy if nearest else None
 
 
@@ -137,7 +134,7 @@ def _waiting(plan: Plan) -> str:
     if not queue:
         return "Nothing is queued. Add a Job, and Owl will run it while you are away."
     queued = f"{counted(len(queue), 'Job')} queued."
-    if (nearest := _nearest_to_starting(plan)) is None:
+    if (nearest := plan.nearest_to_starting) is None:
         return f"{queued} Starting now."
     job, reason = nearest
     whose = f"#{job.id}: " if reason.code in _OWN_REASONS else ""
@@ -157,13 +154,3 @@ def _due(plan: Plan) -> str:
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _DUE_NAMED:,} more" if len(names) > _DUE_NAMED else ""
     return ", ".join(names[:_DUE_NAMED]) + more
-
-
-@lru_cache(maxsize=1)  # the headline and its remedy both ask
-def _nearest_to_starting(plan: Plan) -> tuple[Job, Reason] | None:
-    """The later a reason comes in the order of the codes, the nearer its Job is to starting."""
-    if plan.starts:
-        return None
-    jobs, codes = plan.world.queue[:_JOBS_CONSULTED], list(ReasonCode)
-    reasons = [(job, reason) for job in jobs if (reason := plan.told_reason(job))]
-    return max(reasons, key=lambda each: codes.index(each[1].code), default=None)

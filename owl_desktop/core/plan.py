@@ -1,6 +1,7 @@
 """The one decision that the Scheduler, `owl status`, the forecast and the bench all share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -25,6 +26,8 @@ _GRACE_OVER = {
     Cause.PAUSED: "Owl stayed paused longer than a frozen Run waits",
     Cause.SLEPT: "The machine slept longer than a frozen Run waits",
 }
+
+_JOBS_CONSULTED = 200
 
 
 class Start(NamedTuple):
@@ -77,6 +80,15 @@ class Plan:
         """The same, without a start time that something else would prevent."""
         reason = self.reason(job)
         return reason and self.gates.as_told(job, reason)
+
+    @cached_property
+    def nearest_to_starting(self) -> tuple[Job, Reason] | None:
+        """The later a reason comes in the order of the codes, the nearer its Job is to starting."""
+        if self.starts:
+            return None
+        jobs, codes = self.world.queue[:_JOBS_CONSULTED], list(ReasonCode)
+        reasons = [(job, reason) for job in jobs if (reason := self.told_reason(job))]
+        return max(reasons, key=lambda each: codes.index(each[1].code), default=None)
 
     def inspection_reason(self, inspection: Inspection) -> Reason | None:
         """Why an Inspection that waits is not starting."""

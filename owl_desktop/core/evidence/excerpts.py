@@ -5,6 +5,7 @@ import re
 from owl_desktop.core.text import printable
 
 _MOST_LINES = 8
+_MOST_SHOWN_WHOLE = _MOST_LINES + 1  # the remark on what is left out takes a line too
 _LAST_LINES = 2  # most tools sum up there
 _LONGEST_LINE_CHARS = 200
 # Compiled at first use, since every command imports this module.
@@ -22,14 +23,14 @@ def all_lines(output: str) -> list[str]:
 
 
 def is_long(output: str) -> bool:
-    """Whether its excerpt leaves lines out. The remark on that takes a line too."""
-    return len(_tidy_lines(output)) > _MOST_LINES + 1
+    """Whether its excerpt leaves lines out."""
+    return len(_tidy_lines(output)) > _MOST_SHOWN_WHOLE
 
 
 def excerpt_of(output: str) -> list[str]:
     """The first lines that name a failure, and the last lines."""
     lines = _tidy_lines(output)
-    if not is_long(output):
+    if len(lines) <= _MOST_SHOWN_WHOLE:
         return lines
     troubles = [n for n, line in enumerate(lines[:-_LAST_LINES]) if _names_trouble(line)]
     chosen = set(troubles[: _MOST_LINES - _LAST_LINES])

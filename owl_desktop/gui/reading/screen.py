@@ -50,8 +50,6 @@ class ReadingScreen(LiveWidget):
         self._fetched_for: object = None
         self._built: dict[type[JobTab], JobTab] = {}
         self.changes = self.tab(ChangesTab)
-        self.changes.setParent(self)  # or it would outlive a screen that was never shown
-        self.changes.hide()
         self.title = ElidedLabel(scale=HEADING, bold=True)
         self.facts = Label(tone=Tone.MUTED, scale=SMALL)
         self.bar = ActionBar(context, self.changes.view.place_in_new_file)
@@ -138,6 +136,8 @@ class ReadingScreen(LiveWidget):
     def tab(self, kind: type[_Tab]) -> _Tab:
         if kind not in self._built:
             self._built[kind] = tab = kind(self.context)
+            tab.setParent(self)  # or it would outlive a screen that never showed it
+            tab.hide()
             tab.set_job(self.detail)
         return cast(_Tab, self._built[kind])
 
