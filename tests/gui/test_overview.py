@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from owl_desktop.control.jobs import AcceptJob, DropJob, StartJob
+from owl_desktop.control.jobs import AcceptJob, CheckJob, DropJob, StartJob
 from owl_desktop.control.review import AddComment, GetDestination
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
@@ -274,6 +274,16 @@ def test_a_failed_check_is_told_by_its_last_line(gui):
     gui.add_project(checks=("test ! -e new || { echo '== 2 errors =='; false; }",))
     gui.run(gui.add_job(does=writes({"new": "x"}), ttl=1))
     gui.open("Review")
+    see(gui, "A check failed, and ended with “2 errors”")
+
+
+def test_a_check_that_fails_again_is_told_in_the_same_way(gui):
+    gui.add_project(checks=("test ! -e bad || { cat bad; false; }",))
+    job = gui.run(gui.add_job(does=writes({"bad": "3 errors"}), retries=0))
+    gui.open("Review")
+    see(gui, "A check failed, and ended with “3 errors”")
+    Path(job.worktree, "bad").write_text("2 errors")
+    gui.send(CheckJob(job.id))
     see(gui, "A check failed, and ended with “2 errors”")
 
 

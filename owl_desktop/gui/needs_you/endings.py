@@ -71,12 +71,13 @@ def in_a_sentence(job: JobDetail) -> str:
 
 def _failed_check(job: JobDetail) -> str:
     """The failing tests or the last line printed, which tell more than the check's command."""
-    run = _last_run_if_to_blame(job)
-    if run is None or run.cause is not Cause.CHECK_FAILED:
+    is_inspected = job.cause is JobCause.INSPECTED and job.inspections
+    ended = job.inspections[-1] if is_inspected else _last_run_if_to_blame(job)
+    if ended is None or ended.cause is not Cause.CHECK_FAILED:
         return ""
     if named := [each for each in job.findings if each.code is Code.CHECKS_FAILED and each.tests]:
         return describe(named[0], job.base)
-    output = next((check.output.strip() for check in run.checks if not check.passed), "")
+    output = next((check.output.strip() for check in job.checks if not check.passed), "")
     last = first_line(output.rpartition("\n")[2].strip("=- "), _LONGEST_LAST_LINE)
     return f"A check failed, and ended with “{last}”" if last else ""
 
