@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from owl_desktop.control.app import Pause
 from owl_desktop.control.jobs import DropJob, EditJob, StartJob
 from tests.support.forms import see, seen
@@ -165,6 +167,18 @@ def test_the_filter_matches_titles_projects_and_ids(gui):
     gui.press("Esc")
     assert page.table.rows.keys == [1, 2]
     assert page.table.hasFocus()
+
+
+@pytest.mark.parametrize("key", ["Down", "Return"])
+def test_a_key_leads_from_the_filter_to_its_first_match(gui, key):
+    gui.add_job("Fix the login")
+    gui.add_job("Fix the footer")
+    page = gui.open("Queue")
+    gui.press("Ctrl+F")
+    gui.type("footer")
+    gui.press(key)
+    assert page.table.hasFocus()
+    assert page.table.selected_keys() == [2]
 
 
 def test_selection_and_scroll_survive_updates(gui):

@@ -5,10 +5,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from owl_desktop.gui.widgets.labels import tooltip
+from owl_desktop.gui.widgets.tables.view import TableView
 
 
 class SearchBox(QLineEdit):
-    """Ctrl+F comes here; Esc clears it; Down and Enter go back to `page`."""
+    """Ctrl+F comes here; Esc clears it; Down and Enter go to the first match on `page`."""
 
     def __init__(self, page: QWidget, name: str, width: int) -> None:
         super().__init__()
@@ -25,5 +26,8 @@ class SearchBox(QLineEdit):
             self.clear()
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down, Qt.Key.Key_Return):
             self._page.setFocus()
+            table = self._page.focusWidget()
+            if self.text() and isinstance(table, TableView) and not table.selected_rows():
+                table.select(*table.rows.keys[:1])
         else:
             super().keyPressEvent(event)
