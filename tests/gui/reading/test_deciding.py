@@ -165,6 +165,20 @@ def test_all_of_a_long_checks_output_can_be_opened(gui, opened):
     assert Path(log).read_text().split() == [str(n) for n in range(1, 20001)]
 
 
+def test_a_checks_output_can_be_searched(gui):
+    gui.add_project(checks=("test ! -e bad || { echo needle; seq 300; false; }",))
+    job = gui.run(gui.add_job(does=writes({"bad": ""}), retries=0))
+    gui.open()
+    gui.context.open_job(job.id)
+    see(gui, "Open its log")
+    gui.press("Ctrl+F")
+    gui.type("NEEDLE")
+    see(gui, "1 of 1 on this page")
+    assert gui.window.shown.tab(ChecksTab).results.output.textCursor().selectedText() == "needle"
+    gui.type("S")
+    see(gui, "No match")
+
+
 def test_the_selection_and_the_place_in_the_diff_survive_other_changes(gui, repository):
     first, second = finish(gui), finish(gui, does=writes({"long.txt": "line\n" * 300}))
     screen = review(gui)

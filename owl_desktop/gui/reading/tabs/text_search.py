@@ -1,4 +1,4 @@
-"""Finding words in a transcript, from its end backwards."""
+"""Finding words in a transcript or a check's output, from its end backwards."""
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument

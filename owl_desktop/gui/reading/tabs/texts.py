@@ -16,7 +16,9 @@ from owl_desktop.core.units import describe_duration
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.reading import wording
 from owl_desktop.gui.reading.evidence import LEVEL_TONES
+from owl_desktop.gui.reading.inputs import FindBar
 from owl_desktop.gui.reading.tabs.base import Chooser, JobTab
+from owl_desktop.gui.reading.tabs.text_search import TextSearch
 from owl_desktop.gui.theme import Tone
 from owl_desktop.gui.widgets.buttons import Button
 from owl_desktop.gui.widgets.labels import Label
@@ -45,6 +47,10 @@ class ChecksTab(JobTab):
         self._is_whole = False
         self._more = Button("", self._toggle_output)
         self._own = Label("The checks on this Job’s own commit", Tone.MUTED, bold=True)
+        search = TextSearch(self.results.output, "Find in the check’s output")
+        search.ran_out.connect(search.say_no_more)
+        self.find_bar: FindBar = search.bar
+        self.body.addWidget(self.find_bar)
         self.body.addWidget(self.finding, 1)
         self.body.addLayout(row(self._more, STRETCH))
         self.body.addWidget(self._own)
@@ -55,6 +61,7 @@ class ChecksTab(JobTab):
 
     def forget(self) -> None:
         self._code = None
+        self.find_bar.reset()
 
     def show_evidence(self, code: Code) -> None:
         """Adds every name that Owl has for it, and an excerpt of the output."""
