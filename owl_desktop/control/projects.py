@@ -6,6 +6,7 @@ from owl_desktop.control.command import Command, Done, Query
 from owl_desktop.core.projects import PROJECT_OPTIONS, Delivery
 from owl_desktop.core.record import Record
 from owl_desktop.core.remedy import Remedy
+from owl_desktop.core.text import counted
 from owl_desktop.core.work import DiskUse, StepResult
 
 
@@ -101,6 +102,18 @@ class Trial(Record, frozen=True, kw_only=True):
     passed: bool
     steps: tuple[StepResult, ...]  # the setup commands, then the checks
     sandboxed: bool = False  # the checks ran, and in the sandbox
+
+    @property
+    def about_tests(self) -> str:
+        counts = [step.tests for step in self.steps if step.tests is not None]
+        if not (counts and self.passed):
+            return ""
+        if any(counts):
+            return f"Owl read the results of {counted(sum(counts), 'test')}."
+        return (
+            "No check reported its tests one by one, so Owl cannot tell which tests a Job adds "
+            "or drops. If a check can write a JUnit report, name it in the Project."
+        )
 
     @property
     def about_sandbox(self) -> str:

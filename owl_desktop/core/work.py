@@ -103,6 +103,7 @@ class StepResult(Record, frozen=True, kw_only=True):
     base_output: str = ""
     timed_out: bool = False
     log: str | None = None  # the file with all of its output, for as long as logs are kept
+    tests: int | None = None  # only for a check in a trial: how many tests its runners reported
 
 
 class Standing(Record, frozen=True, kw_only=True):

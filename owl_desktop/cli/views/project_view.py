@@ -57,6 +57,8 @@ def show_trial(trial: Trial) -> None:
         say("A fresh worktree can be made. The Project has no setup and no checks to run in it.")
     elif trial.passed:
         say("Everything passed in a fresh worktree.")
+    if trial.about_tests:
+        print_wrapped(trial.about_tests)
     if trial.sandboxed:
         say(trial.about_sandbox)
 

@@ -61,7 +61,8 @@ class TrialDialog(Dialog):
             return
         if trial.passed:
             text = f"{counted(len(trial.steps), 'command')} passed in a fresh worktree."
-            self.verdict.set(f"{text} {trial.about_sandbox}".strip(), Tone.GOOD, "passed")
+            text = " ".join(filter(None, [text, trial.about_tests, trial.about_sandbox]))
+            self.verdict.set(text, Tone.GOOD, "passed")
         else:
             text = (
                 "This fails before any Agent has touched the code, so it would block every Job. "

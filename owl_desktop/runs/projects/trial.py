@@ -42,7 +42,9 @@ def try_project(
             if all(result.passed for result in results):
                 for number, check in enumerate(project.checks, 1):
                     testbed.undo_edits(base)
-                    results.append(testbed.check(check, f"trial-{number}").step)
+                    done = testbed.check(check, f"trial-{number}")
+                    tests = len(done.report.tests) if done.report else 0
+                    results.append(replace(done.step, tests=tests))
         except EndedError as ended:
             raise OwlError(ended.detail) from ended
     return tuple(replace(each, log=None) for each in results)  # those went with `scratch`

@@ -133,6 +133,16 @@ def test_trying_a_project_exits_1_with_the_output_of_what_failed(owl):
     assert "no module 42" in owl("project", "try", "api", status=1).out
 
 
+def test_trying_a_project_says_whether_owl_can_read_its_tests(owl):
+    report = '<testsuite><testcase name="a"/><testcase name="b"/></testsuite>'
+    owl("project", "set", "api", "--check", f"echo '{report}' > report.xml")
+    assert "No check reported its tests" in owl("project", "try", "api").out
+
+    owl("project", "set", "api", "--junit", "report.xml")
+    assert "Owl read the results of 2 tests." in owl("project", "try", "api").out
+    assert [step["tests"] for step in owl.json("project", "try", "api")["steps"]] == [2]
+
+
 def test_an_account_is_changed_renamed_and_removed_once_nothing_uses_it(owl):
     account = owl.json(
         *("account", "set", "local", "--name", "mine", "--five-hour", "60%"),
