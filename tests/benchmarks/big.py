@@ -11,7 +11,7 @@ from tests.benchmarks.rig import run
 from tests.benchmarks.start import in_new_worktree
 from tests.support.repositories import commit
 
-FILES, ROUNDS = 50_000, 9
+FILES, ROUNDS = 50_000, 7
 
 
 def children_ms():
