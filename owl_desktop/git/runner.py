@@ -84,6 +84,7 @@ class Git:
     settings: Mapping[str, str] = field(default_factory=lambda: _SETTINGS)
     outlives_owl: bool = False
     must_give_way: Callable[[], bool] = lambda: False
+    wait_to_start: Callable[[], None] = lambda: None
 
     @property
     def program(self) -> str:
@@ -104,6 +105,10 @@ class Git:
     def giving_way(self, when: Callable[[], bool]) -> "Git":
         """It is slowed, never stopped: a stopped git could hold a lock that the user's needs."""
         return replace(self, must_give_way=when)
+
+    def pausing(self, wait: Callable[[], None]) -> "Git":
+        """For a long series of commands that holds no lock between them."""
+        return replace(self, wait_to_start=wait)
 
     def to_the_end(self) -> "Git":
         """For a change to the user's files, which no quit or crash may leave half made."""
@@ -143,6 +148,7 @@ class Git:
 
     def run(self, argv: list[str], name: str, stdin: str, seconds: float) -> Answer:
         """Runs git, or a program that works with it, to its end."""
+        self.wait_to_start()
         if self.cancelled():
             raise CutShortError
         with ExitStack() as stack:

@@ -25,10 +25,11 @@ def rehearse(site: Site) -> Ending:
     stack = site.order.stack
     assert stack, "a rehearsal is of Jobs"
     site.reporter.tell(PhaseBegan(Phase.CHECKS))
+    repo = site.repo.through(site.repo.git.pausing(site.commands.control.wait_for_thaw))
     if not stack.project.checks:
-        return _sort_out(_Rehearsal(site.repo, stack, None), stack)
+        return _sort_out(_Rehearsal(repo, stack, None), stack)
     with passes_in_a_checkout(site.tools, site.repo, stack.project, site.commands) as passes:
-        trials = _Rehearsal(site.repo, stack, passes, is_final=site.order.inspection.is_urgent)
+        trials = _Rehearsal(repo, stack, passes, is_final=site.order.inspection.is_urgent)
         return _sort_out(trials, stack)
 
 

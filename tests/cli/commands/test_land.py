@@ -2,10 +2,13 @@
 
 import random
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 
+from owl_desktop.git import merging
+from owl_desktop.runs.execution.control import Control
 from tests.support.cli import KEEPS_WORKING
 from tests.support.landing import RULE, Api
 from tests.support.repositories import add_remote, clone, commit, files_at, git, users_things, write
@@ -45,6 +48,34 @@ def test_a_night_is_sorted_by_itself_and_lands_with_no_further_check(owl, api):
     assert api.states(*ids) == ["done", "done", "review", "review", "done"]
     assert "conflicts" not in api.evidence(3)
     assert owl.job(3)["verdict"] == "caution"
+
+
+def test_a_frozen_rehearsal_merges_no_more_until_it_thaws(owl, api, monkeypatch):
+    api.jobs("touch a", "touch b", "touch c")
+    owl("config", "set", "require_power", "false")
+    merged, waited_after, paused = [], [], threading.Event()
+    merge, freeze, wait = merging.merge_commit, Control.freeze, Control.wait_for_thaw
+
+    def held_merge(*args):
+        merged.append(merge(*args))
+        wait_until(paused.is_set, "the pause")
+        return merged[-1]
+
+    def noted_wait(control):
+        if control.is_frozen():
+            waited_after.append(len(merged))
+        wait(control)
+
+    monkeypatch.setattr(merging, "merge_commit", held_merge)
+    monkeypatch.setattr(Control, "freeze", lambda control: (freeze(control), paused.set()))
+    monkeypatch.setattr(Control, "wait_for_thaw", noted_wait)
+    owl("shift", "start", "--until-empty")
+    wait_until(lambda: merged, "the first merge")
+    owl("pause")
+
+    assert wait_until(lambda: waited_after, "the rehearsal to wait") == [1]
+    owl("resume")
+    wait_until(lambda: "passes_together" in api.evidence(3), "the rehearsal's result")
 
 
 def test_with_no_clash_there_is_one_pass_and_its_result_lapses(owl, api):
