@@ -56,6 +56,7 @@ class MainLoop(QObject):
         self._undo.enter_context(collector.collecting_on_this_thread())
         self._undo.enter_context(switch_interval.switching_threads_sooner())
         heap.return_large_blocks_when_freed()
+        heap.share_one_arena()
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,4 +1,4 @@
-"""Makes glibc give large blocks back to the system when they are freed.
+"""Makes glibc give memory back to the system when it is freed.
 
 By default glibc raises its mmap threshold as large blocks are freed. Each thread's arena then kept
 a freed copy of Python's 1.9 MB table of interned strings, and Owl's memory rose and fell in steps
@@ -11,7 +11,7 @@ import gc
 import sys
 from contextlib import suppress
 
-_M_MMAP_THRESHOLD = -3
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _LARGE_BYTES = 128 * 1024  # glibc's own starting value
 
 
@@ -19,6 +19,13 @@ def return_large_blocks_when_freed() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # other C libraries may have no mallopt
             ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+
+
+def share_one_arena() -> None:
+    """Each Run has new threads, and every arena that glibc gave them kept free space of its own."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def return_unused() -> None:
