@@ -1,7 +1,7 @@
 """A repository: where it is, its settings and its refs."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -49,16 +49,20 @@ def linked_path(file: Path, prefix: str = "") -> Path:
     return (file.parent / target).resolve()
 
 
-def refs_fingerprint(common: Path, refs: Iterable[str]) -> tuple[object, ...]:
+def file_mark(folder: Path, name: str) -> object:
+    try:
+        stat = (folder / name).stat()
+    except OSError:
+        return None
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
+def refs_fingerprint(
+    common: Path, refs: Iterable[str], mark: Callable[[Path, str], object] = file_mark
+) -> tuple[object, ...]:
     """Changes whenever one of `refs` moves, or a fetch may have, and costs no process."""
-    marks: list[object] = []
-    for name in ("packed-refs", "reftable/tables.list", "FETCH_HEAD", *refs):
-        try:
-            stat = (common / name).stat()
-            marks.append((stat.st_ino, stat.st_mtime_ns, stat.st_size))
-        except OSError:
-            marks.append(None)
-    return tuple(marks)
+    names = ("packed-refs", "reftable/tables.list", "FETCH_HEAD", *refs)
+    return tuple(mark(common, name) for name in names)
 
 
 class Repo:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from owl_desktop.core.digests import digest
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Standing
-from owl_desktop.git.repo import HEADS, common_folder, refs_fingerprint
+from owl_desktop.git.repo import HEADS, common_folder, file_mark, refs_fingerprint
 from owl_desktop.runs.landing.look import Look
 from owl_desktop.runs.landing.merge_status import Judgement, judge
 from owl_desktop.runs.tools import open_repo
@@ -54,12 +55,12 @@ class Standings:
     def _bring_up_to_date(
         self, works: Sequence[Work], before: dict[int, _Known]
     ) -> dict[int, _Known]:
-        known, stale = {}, []
+        known, stale, marks_of = {}, [], _Marks().of
         for work in works:  # every mark is taken before git is asked, so that no move is missed
             with suppress(OwlError, OSError):
                 last = before.get(work.job_id)
                 last = last if last and last.subject == _subject(work) else None
-                marks = _marks(work, last.upstream if last else "")
+                marks = marks_of(work, last.upstream if last else "")
                 if last and last.marks == marks:
                     known[work.job_id] = last
                 elif work.changes and work.changes.files:
@@ -89,8 +90,15 @@ def _subject(work: Work) -> str:
     )
 
 
-def _marks(work: Work, upstream: str) -> str:
-    branches = (HEADS + each.workspace.branch for each in (work, work.parent) if each)
-    refs = (HEADS + work.workspace.base, *filter(None, [upstream]), *branches)
-    common = common_folder(Path(path_on_disk(work.project.path)))
-    return digest(common, refs_fingerprint(common, refs))
+class _Marks:
+    """For one look, in which a file that many Jobs depend on is read once."""
+
+    def __init__(self) -> None:
+        self._common = cache(lambda path: common_folder(Path(path_on_disk(path))))
+        self._mark = cache(file_mark)
+
+    def of(self, work: Work, upstream: str) -> str:
+        branches = (HEADS + each.workspace.branch for each in (work, work.parent) if each)
+        refs = (HEADS + work.workspace.base, *filter(None, [upstream]), *branches)
+        common = self._common(work.project.path)
+        return digest(common, refs_fingerprint(common, refs, self._mark))
