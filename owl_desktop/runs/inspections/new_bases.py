@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.inspections.records import TryNewBase
 from owl_desktop.core.work import Changes, Workspace
 from owl_desktop.git import merging
-from owl_desktop.git.repo import HEADS, Repo, UnfitError, common_folder, refs_fingerprint
+from owl_desktop.git.repo import HEADS, Repo, UnfitError
 from owl_desktop.runs.branches import bases
 from owl_desktop.runs.branches.branch import JobBranch, Position
+from owl_desktop.runs.branches.ref_marks import RefMarks
 from owl_desktop.runs.orders import Parent
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Work
-from owl_desktop.system.encoding import path_on_disk
 
 _MESSAGE = "A trial merge, for the checks"
 
@@ -54,30 +53,28 @@ class NewBases:
         self._known: dict[int, _Look] = {}
 
     def of(self, works: Sequence[Work]) -> dict[int, TryNewBase]:
-        looks = {}
+        looks, ref_marks = {}, RefMarks()
         for work in works:
             with suppress(OwlError, OSError):
                 if work.changes and work.changes.files:
-                    looks[work.job_id] = self._look(work, work.changes)
+                    looks[work.job_id] = self._look(work, work.changes, ref_marks)
         self._known = looks
         return {job_id: look.found for job_id, look in looks.items() if look.found}
 
-    def _look(self, work: Work, changes: Changes) -> _Look:
+    def _look(self, work: Work, changes: Changes, ref_marks: RefMarks) -> _Look:
+        def marks_of(refs: tuple[str, ...]) -> object:
+            return ref_marks.of(work.project, refs), work.workspace, work.changes
+
         known = self._known.get(work.job_id)
-        if known and known.marks == _marks(work, known.refs):
+        if known and known.marks == marks_of(known.refs):
             return known
         refs: tuple[str, ...] = (HEADS + work.workspace.base,)
-        marks = _marks(work, refs)  # taken before each question, so that no move is missed
+        marks = marks_of(refs)
         try:
             repo = open_repo(work.project, self._cancelled)
             if upstream := bases.local_base(repo, work.workspace.base).upstream:
-                marks = _marks(work, refs := (*refs, upstream))
+                marks = marks_of(refs := (*refs, upstream))
             base = newer_base(repo, work.workspace, changes)
         except UnfitError:  # the base is gone, and stays so until its ref is back
             base = None
         return _Look(TryNewBase(changes.head, base) if base else None, refs, marks)
-
-
-def _marks(work: Work, refs: tuple[str, ...]) -> object:
-    moves = refs_fingerprint(common_folder(Path(path_on_disk(work.project.path))), refs)
-    return moves, work.workspace, work.changes

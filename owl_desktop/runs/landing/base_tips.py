@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from owl_desktop.core.errors import OwlError
-from owl_desktop.git.repo import HEADS, common_folder, refs_fingerprint
+from owl_desktop.git.repo import HEADS
+from owl_desktop.runs.branches.ref_marks import RefMarks
 from owl_desktop.runs.orders import Work
 from owl_desktop.runs.tools import open_repo
-from owl_desktop.system.encoding import path_on_disk
 
 
 class BaseTips:
@@ -20,11 +19,11 @@ class BaseTips:
 
     def of(self, works: Sequence[Work]) -> dict[tuple[int, str], str]:
         projects = {(work.project.id, work.workspace.base): work.project for work in works}
-        found = {}
+        found, ref_marks = {}, RefMarks()
         for key, project in projects.items():
             with suppress(OwlError, OSError):
-                ref, common = HEADS + key[1], common_folder(Path(path_on_disk(project.path)))
-                marks, known = (common, refs_fingerprint(common, [ref])), self._known.get(key)
+                ref = HEADS + key[1]
+                marks, known = ref_marks.of(project, [ref]), self._known.get(key)
                 if not known or known[0] != marks:
                     known = marks, open_repo(project, self._cancelled).commit_at(ref)
                 found[key] = known

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -12,12 +11,12 @@ from owl_desktop.core.digests import digest
 from owl_desktop.core.errors import OwlError
 from owl_desktop.core.record import Record
 from owl_desktop.core.work import Standing
-from owl_desktop.git.repo import HEADS, common_folder, file_mark, refs_fingerprint
+from owl_desktop.git.repo import HEADS
+from owl_desktop.runs.branches.ref_marks import RefMarks
 from owl_desktop.runs.landing.look import Look
 from owl_desktop.runs.landing.merge_status import Judgement, judge
 from owl_desktop.runs.tools import open_repo
 from owl_desktop.runs.workshop import Work
-from owl_desktop.system.encoding import path_on_disk
 
 
 class _Known(Record, frozen=True):
@@ -55,12 +54,13 @@ class Standings:
     def _bring_up_to_date(
         self, works: Sequence[Work], before: dict[int, _Known]
     ) -> dict[int, _Known]:
-        known, stale, marks_of = {}, [], _Marks().of
+        known, stale, ref_marks = {}, [], RefMarks()
         for work in works:  # every mark is taken before git is asked, so that no move is missed
             with suppress(OwlError, OSError):
                 last = before.get(work.job_id)
                 last = last if last and last.subject == _subject(work) else None
-                marks = marks_of(work, last.upstream if last else "")
+                refs = _refs(work, last.upstream if last else "")
+                marks = digest(*ref_marks.of(work.project, refs))
                 if last and last.marks == marks:
                     known[work.job_id] = last
                 elif work.changes and work.changes.files:
@@ -90,15 +90,6 @@ def _subject(work: Work) -> str:
     )
 
 
-class _Marks:
-    """For one look, in which a file that many Jobs depend on is read once."""
-
-    def __init__(self) -> None:
-        self._common = cache(lambda path: common_folder(Path(path_on_disk(path))))
-        self._mark = cache(file_mark)
-
-    def of(self, work: Work, upstream: str) -> str:
-        branches = (HEADS + each.workspace.branch for each in (work, work.parent) if each)
-        refs = (HEADS + work.workspace.base, *filter(None, [upstream]), *branches)
-        common = self._common(work.project.path)
-        return digest(common, refs_fingerprint(common, refs, self._mark))
+def _refs(work: Work, upstream: str) -> tuple[str, ...]:
+    branches = (HEADS + each.workspace.branch for each in (work, work.parent) if each)
+    return HEADS + work.workspace.base, *filter(None, [upstream]), *branches
