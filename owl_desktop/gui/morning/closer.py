@@ -73,7 +73,7 @@ class CloserCard(Card):
         self.read.setVisible(not is_stuck or (job.has_changes and self.reply is not None))
         if not is_stuck:
             self._show_cause(*_cause_in_review(job))
-        elif (trouble := (record.changed_at, record.detail, record.findings)) != self._asked_for:
+        elif (trouble := endings.trouble_key(record)) != self._asked_for:
             self._asked_for = trouble  # only its Runs say whether it is a question
             self._context.link.send(ShowJob(job.id), self._show_trouble)
 

@@ -9,7 +9,7 @@ from owl_desktop.core.text import counted, first_line
 from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context
 from owl_desktop.gui.job_status import work_so_far
-from owl_desktop.gui.needs_you.endings import in_full, question_of
+from owl_desktop.gui.needs_you.endings import in_full, question_of, trouble_key
 from owl_desktop.gui.needs_you.reply import ReplyBox
 from owl_desktop.gui.review.evidence import EvidenceView
 from owl_desktop.gui.theme import SMALL, Tone
@@ -69,7 +69,7 @@ class AnswerCard(Card):
         self.check.setVisible(job.workspace is not None)
         self.check.setEnabled(Action.CHECK in view.actions)
         self.accept.setEnabled(Action.ACCEPT in view.actions)
-        trouble = job.id, job.changed_at, job.detail, job.findings
+        trouble = trouble_key(job)
         is_shown = self._shown == trouble
         self._detail = self._detail if is_shown else None
         self._show_evidence(view)

@@ -1,13 +1,13 @@
 """What a stuck Job's Runs came to, in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from owl_desktop.control.jobs import InspectionView, JobDetail, RunView
 from owl_desktop.core.evidence.excerpts import excerpt_of
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.core.evidence.wording import describe
-from owl_desktop.core.jobs import JobCause, JobState
+from owl_desktop.core.jobs import Job, JobCause, JobState
 from owl_desktop.core.runs import Cause, Outcome
 from owl_desktop.core.sentences import first_sentence
 from owl_desktop.core.text import as_sentence, counted, first_line
@@ -35,6 +35,11 @@ _OBSTACLES = {
     Cause.STALL: "Went silent",
     Cause.AGENT_ERROR: "Agent error",
 }
+
+
+def trouble_key(job: Job) -> Hashable:
+    """Changes whenever what is said of a stuck Job may have to."""
+    return job.id, job.changed_at, job.detail, job.findings
 
 
 def _last_run_if_to_blame(job: JobDetail) -> RunView | None:

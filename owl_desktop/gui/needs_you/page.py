@@ -1,6 +1,6 @@
 """Blocked and exhausted Jobs, in two tables, since they want different answers."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -16,7 +16,7 @@ from owl_desktop.gui import job_actions
 from owl_desktop.gui.context import Context, PageName
 from owl_desktop.gui.job_status import title_cell, verdict_badges, work_so_far
 from owl_desktop.gui.needs_you.answer import AnswerCard
-from owl_desktop.gui.needs_you.endings import in_brief, question_of
+from owl_desktop.gui.needs_you.endings import in_brief, question_of, trouble_key
 from owl_desktop.gui.theme import SMALL, Tone
 from owl_desktop.gui.widgets.buttons import Button, action
 from owl_desktop.gui.widgets.feedback import EmptyState
@@ -103,7 +103,7 @@ class _Section(QWidget):
     def __init__(self, context: Context, name: str, about: str, trouble: str) -> None:
         super().__init__()
         self._context = context
-        self._briefs: dict[tuple[int, float, str], Badge | None] = {}  # by Job and its trouble
+        self._briefs: dict[Hashable, Badge | None] = {}
         columns = (Column("Job", 160, stretch=1), Column(trouble, 160, stretch=1))
         self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
@@ -121,7 +121,7 @@ class _Section(QWidget):
         self.setLayout(lines)
 
     def show_jobs(self, jobs: Sequence[Job]) -> None:
-        present = {(job.id, job.changed_at, job.detail) for job in jobs}
+        present = {trouble_key(job) for job in jobs}
         self._briefs = {key: brief for key, brief in self._briefs.items() if key in present}
         self.count.setText(f"{len(jobs):,}")
         self.table.set_items(jobs)
@@ -139,7 +139,7 @@ class _Section(QWidget):
 
     def _brief(self, job: Job) -> Badge | None:
         """It needs the Job's Runs, so they are asked for when its row is first seen."""
-        key = job.id, job.changed_at, job.detail
+        key = trouble_key(job)
 
         def remember(detail: JobDetail) -> None:
             tone = _QUESTION if question_of(detail) else Tone.WARNING

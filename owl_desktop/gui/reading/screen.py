@@ -207,7 +207,7 @@ class ReadingScreen(LiveWidget):
 
     def _fit_tools(self, number: int) -> None:
         self.changes.tools.setVisible(_TABS[number] is ChangesTab)
-        self._find.setVisible(_TABS[number] in (ChangesTab, ChecksTab, TranscriptTab))
+        self._find.setVisible(self.tab(_TABS[number]).find_bar is not None)
 
     def _open_find(self) -> None:
         if bar := self.tab(_TABS[self.tabs.currentIndex()]).find_bar:
