@@ -16,21 +16,21 @@ _LARGE_BYTES = 128 * 1024  # glibc's own starting value
 
 
 def return_large_blocks_when_freed() -> None:
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # other C libraries may have no mallopt
-            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGE_BYTES)
 
 
 def share_one_arena() -> None:
     """Each Run has new threads, and every arena that glibc gave them kept free space of its own."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def return_unused() -> None:
     """Collects garbage and trims the heap. glibc keeps free pages that lie between used ones."""
     gc.collect()
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
+        with suppress(AttributeError):  # other C libraries may lack it
+            getattr(ctypes.CDLL(None), function)(*arguments)
