@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.app import RunningApp
 from tests.support.cli import AGENT, Cli
+from tests.support.landing import Api
 from tests.support.owl_process import Owl
 
 
@@ -33,6 +34,11 @@ def app(bare, qapp):
 def owl(bare, app):
     """With the Account “local” and the Project “api”, the app running and the user at it."""
     return _set_up(bare)
+
+
+@pytest.fixture
+def api(owl):
+    return Api(owl)
 
 
 @pytest.fixture

@@ -4,13 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.landing import Api
 from tests.support.repositories import add_remote, commit
-
-
-@pytest.fixture
-def api(owl):
-    return Api(owl)
 
 
 @pytest.mark.parametrize("decision", ["drop", "retry"])

@@ -15,11 +15,6 @@ from tests.support.repositories import add_remote, clone, commit, files_at, git,
 from tests.support.waiting import wait_until
 
 
-@pytest.fixture
-def api(owl):
-    return Api(owl)
-
-
 def test_a_night_is_sorted_by_itself_and_lands_with_no_further_check(owl, api):
     ids = api.jobs("echo 1 > a.txt", "rm lib", "echo 3 > a.txt", "touch uses-lib", "touch e")
     before = users_things(api.path)

@@ -154,23 +154,23 @@ def test_open_folder_shows_the_worktree(gui, repository, opened):
     assert gui.wait_until(lambda: opened) == [gui.job(job).worktree]
 
 
-def test_all_of_a_long_checks_output_can_be_opened(gui, opened):
-    gui.add_project(checks=("test ! -e bad || { seq 20000; false; }",))
+def open_failed_check(gui, printing):
+    gui.add_project(checks=(f"test ! -e bad || {{ {printing}; false; }}",))
     job = gui.run(gui.add_job(does=writes({"bad": ""}), retries=0))
     gui.open()
     gui.context.open_job(job.id)
     see(gui, "Open its log")
+
+
+def test_all_of_a_long_checks_output_can_be_opened(gui, opened):
+    open_failed_check(gui, "seq 20000")
     gui.click("Open its log")
     (log,) = gui.wait_until(lambda: opened)
     assert Path(log).read_text().split() == [str(n) for n in range(1, 20001)]
 
 
 def test_a_checks_output_can_be_searched(gui):
-    gui.add_project(checks=("test ! -e bad || { echo needle; seq 300; false; }",))
-    job = gui.run(gui.add_job(does=writes({"bad": ""}), retries=0))
-    gui.open()
-    gui.context.open_job(job.id)
-    see(gui, "Open its log")
+    open_failed_check(gui, "echo needle; seq 300")
     gui.press("Ctrl+F")
     gui.type("NEEDLE")
     see(gui, "1 of 1 on this page")
