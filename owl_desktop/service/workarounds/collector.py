@@ -7,6 +7,7 @@ each object on its own thread.
 """
 
 import gc
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,12 +17,36 @@ from owl_desktop.service.workarounds import heap
 
 _CHECK_EVERY_MS = 10_000
 _NEW_OBJECTS_WORTH_COLLECTING = 2_000  # at rest, about a quarter of an hour's worth
+_LULL_MS = 500
+_CPU_SECONDS_IN_A_LULL = 0.03
+_MOST_WAITS_FOR_A_LULL = 20
+
+
+class Collector:
+    """A collection takes 20 to 30 ms. It waits for a lull, so as not to add that to other work."""
+
+    def __init__(self) -> None:
+        self._waits = 0
+        self._cpu_seconds = 0.0
+
+    def check(self) -> int:
+        """Collects if it is time to, and returns the milliseconds until the next check."""
+        if self._waits or gc.get_count()[0] > _NEW_OBJECTS_WORTH_COLLECTING:
+            before, self._cpu_seconds = self._cpu_seconds, time.process_time()
+            is_lull = self._waits > 0 and self._cpu_seconds - before < _CPU_SECONDS_IN_A_LULL
+            if not is_lull and self._waits < _MOST_WAITS_FOR_A_LULL:
+                self._waits += 1
+                return _LULL_MS
+            self._waits = 0
+            # Every generation, since only that empties Python's free lists, which each Run grows.
+            heap.return_unused()
+        return _CHECK_EVERY_MS
 
 
 @contextmanager
 def collecting_on_this_thread() -> Iterator[None]:
-    timer = QTimer(interval=_CHECK_EVERY_MS)
-    timer.timeout.connect(_collect_if_due)
+    collector, timer = Collector(), QTimer(interval=_CHECK_EVERY_MS)
+    timer.timeout.connect(lambda: timer.setInterval(collector.check()))
     timer.start()
     gc.disable()
     try:
@@ -37,9 +62,3 @@ def exempt_existing_objects() -> None:
     Visiting the 70,000 objects that the imports alone make would stall the window for 35 ms.
     """
     gc.freeze()
-
-
-def _collect_if_due() -> None:
-    """Collects every generation. Only that empties Python's free lists, which each Run grows."""
-    if gc.get_count()[0] > _NEW_OBJECTS_WORTH_COLLECTING:
-        heap.return_unused()
