@@ -32,7 +32,7 @@ from owl_desktop.service.main_loop import MainLoop
 from owl_desktop.service.wiring import open_store
 from tests.support.findings import PROVED
 from tests.support.gui import Gui
-from tests.support.repositories import write
+from tests.support.repositories import commit, git, write
 
 BUDGET_MS = 50
 JOBS = {
@@ -42,7 +42,6 @@ JOBS = {
     JobState.BLOCKED: 1000,
     JobState.EXHAUSTED: 1000,
 }
-PASSED = Findings(commit="1" * 40, items=PROVED, checks=())
 WORKSPACE = Workspace(branch="owl/work", path="/nowhere", refs="refs/owl/work", base="main")
 DIFF_LINES = 20_000
 CODE = "def price_{0}(order):\n    return round(order.net * {0}, 2)  # in cents\n"
@@ -105,15 +104,21 @@ def opened(watch, title, home):
 def fill(home):
     """Running that many Jobs would take hours, so their states are written directly."""
     with Gui(home) as gui:
+        repository = gui.add_project()
         ids = iter(gui.add_many(sum(JOBS.values())))
+    fork = git(repository, "rev-parse", "HEAD")
+    git(repository, "switch", "--create", WORKSPACE.branch)
+    head = commit(repository, {"work.py": ""})
+    git(repository, "switch", WORKSPACE.base)
+    passed = Findings(commit=head, items=PROVED, checks=())
     with open_store(gui.paths) as store, store.transaction():
         jobs = store.all(Job)
         for state, count in JOBS.items():
             for job in (jobs[next(ids)] for _ in range(count)):
                 files = (FileChange(path=f"src/{job.id % 50}.py", status="modified", added=3),)
-                changes = Changes(fork="0" * 40, head="1" * 40, commits=1, files=files)
+                changes = Changes(fork=fork, head=head, commits=1, files=files)
                 if state is JobState.REVIEW and job.id % 4:
-                    job = replace(job, findings=PASSED, workspace=WORKSPACE)
+                    job = replace(job, findings=passed, workspace=WORKSPACE)
                 if state is not JobState.PENDING:
                     store.save_job(replace(job, state=state, changes=changes), job.state)
 

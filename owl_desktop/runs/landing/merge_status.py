@@ -57,6 +57,8 @@ def _judge_afresh(
     repo, base = look.scratch_repo, look.freshest(tips)
     branch = JobBranch(repo, work.workspace)
     tip = branch.tip()
+    if tip != changes.head and not repo.commit_at(changes.head):  # as in a fresh clone
+        return Standing(branch_moved=tip is not None, branch_missing=tip is None), False
     # The user may have added to the branch, or rebased it, before merging it.
     spans = {(changes.fork, changes.head)}
     if tip and tip != changes.head and (position := branch.position()):

@@ -20,7 +20,7 @@ from owl_desktop.runs.workshop import Work
 
 
 class _Known(Record, frozen=True):
-    judgement: Judgement
+    judgement: Judgement | None  # None while its base is missing
     subject: str  # a digest of the work that was judged
     upstream: str  # the ref that tracks the base's
     marks: str  # a digest of the files that hold its refs
@@ -42,7 +42,7 @@ class Standings:
             if self._file and known != before:
                 with suppress(OSError):  # they will merely be judged again
                     self._file.write_bytes(msgspec.json.encode(known))
-        return {job_id: each.judgement.standing for job_id, each in known.items()}
+        return {key: each.judgement.standing for key, each in known.items() if each.judgement}
 
     def _load(self) -> dict[int, _Known]:
         try:
@@ -72,9 +72,10 @@ class Standings:
                     if (project := work.project).id not in looks:
                         repo = open_repo(project, self._cancelled)
                         looks[project.id] = stack.enter_context(Look(repo))
-                    look = looks[project.id]
-                    judgement = judge(look, work, changes, last.judgement if last else None)
-                    upstream = look.base(work.workspace).upstream
+                    look, judgement, upstream = looks[project.id], None, ""
+                    if base := look.branch(work.workspace.base):
+                        judgement = judge(look, work, changes, last.judgement if last else None)
+                        upstream = base.upstream
                     known[work.job_id] = _Known(judgement, _subject(work), upstream, marks)
         return known
 

@@ -61,6 +61,35 @@ def test_a_moved_base_costs_the_same_few_calls_for_any_number_of_jobs_and_only_o
     assert calls == []
 
 
+@pytest.mark.ref_files
+def test_a_job_whose_base_is_gone_costs_no_git_call_until_the_base_is_back(bench, calls):
+    works = [bench.finished().work]
+    git(bench.repository, "branch", "--move", "trunk")
+    bench.workshop.standings(works)
+    calls.clear()
+
+    assert bench.workshop.standings(works) == {}
+    assert calls == []
+
+    git(bench.repository, "branch", "--move", "main")
+    assert list(bench.workshop.standings(works).values()) == [Standing()]
+
+
+@pytest.mark.ref_files
+def test_a_job_whose_commits_are_gone_says_so_and_is_judged_only_once(bench, calls):
+    job = bench.finished()
+    job.free(drop_branch=True)
+    for ref in git(bench.repository, "for-each-ref", "--format=%(refname)", "refs/owl").split():
+        git(bench.repository, "update-ref", "-d", ref)
+    git(bench.repository, "reflog", "expire", "--expire=now", "--all")
+    git(bench.repository, "gc", "--quiet", "--prune=now")
+    assert job.standing == Standing(branch_missing=True)
+    calls.clear()
+
+    assert job.standing == Standing(branch_missing=True)
+    assert calls == []
+
+
 def test_a_trial_merge_writes_nothing_to_the_repository(bench):
     job = bench.finished("echo theirs > a.txt")
     commit(bench.repository, {"a.txt": "mine\n"})
