@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from math import inf
 from typing import overload
@@ -14,6 +15,7 @@ Line = tuple[int, int]
 _Order = tuple[float, int]
 _Entry = tuple[_Order, Line, int, Job]  # the int is the Job's index in its line
 
+_STRETCH = 100
 # In Python 3.11, reading an enum's member takes longer than calling a function.
 _PENDING, _REVIEW = JobState.PENDING, JobState.REVIEW
 
@@ -45,12 +47,27 @@ def candidates(
         return queue.candidates(refused, only)
     return (
         job
-        for job in queue
+        for job in (queue.until_refused(refused) if isinstance(queue, FixedQueue) else queue)
         if (line := line_of(job)) not in refused
         and (only is None or line in only)
         and job.state is _PENDING
         and not awaited_parent(job, unfinished)
     )
+
+
+class FixedQueue(list[Job]):
+    """A copy that nobody changes, so that one scan of it serves every plan made from it."""
+
+    @cached_property
+    def _lines(self) -> set[Line]:
+        return set(map(line_of, self))
+
+    def until_refused(self, refused: Container[Line]) -> Iterator[Job]:
+        """Its Jobs, a stretch at a time, until every line is in `refused`."""
+        for start in range(0, len(self), _STRETCH):
+            if start and all(line in refused for line in self._lines):
+                return
+            yield from self[start : start + _STRETCH]
 
 
 class IndexedQueue(Sequence[Job]):

@@ -47,7 +47,8 @@ class BaseContext:
 
         Unless `lasting`, it shares the ledger's Jobs, and is good only until they change.
         """
-        ledger, jobs = self.ledger, self.ledger.jobs
+        ledger = self.ledger
+        jobs = ledger.jobs.copies() if lasting else ledger.jobs
         return World(
             settings=self.settings,
             mode=ledger.mode,
@@ -59,10 +60,10 @@ class BaseContext:
             project_status=dict(ledger.project_status),
             rules=tuple(ledger.rules.values()),
             routines=tuple(ledger.routines.values()),
-            jobs=jobs.by_id.copy() if lasting else jobs.by_id,
-            queue=jobs.queue.copy() if lasting else jobs.queue,
-            outside_queue=jobs.outside_queue.copy() if lasting else jobs.outside_queue,
-            in_review=dict(jobs.in_review),
+            jobs=jobs.by_id,
+            queue=jobs.queue,
+            outside_queue=jobs.outside_queue,
+            in_review=dict(ledger.jobs.in_review),
             held_jobs=tuple(self._busy),
             runs=tuple(ledger.runs.values()),
             other_work=[each for each in ledger.inspections.values() if not each.waiting],

@@ -27,6 +27,8 @@ def one_round(night, size):
     """The user is at the machine, so a pass looks at every Job and starts none."""
     add = ms_until_answered(night, AddJob(prompt="A task", project="api"))
     move = ms_until_answered(night, ReorderJob(random.randint(1, size), random.randint(1, size)))
+    jobs = night.scheduler._ctx.ledger.jobs
+    jobs.put(jobs.queue[0])  # or the pass would reuse the last one's scan
     began = time.perf_counter()
     night.scheduler.turn()
     return add, move, ms_since(began)

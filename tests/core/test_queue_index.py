@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from owl_desktop.core.gates import Gates
 from owl_desktop.core.jobs import UNFINISHED, queue_order
 from owl_desktop.core.plan import plan
-from owl_desktop.core.queue_index import IndexedQueue
+from owl_desktop.core.queue_index import FixedQueue, IndexedQueue, line_of
 from owl_desktop.core.settings import Settings
 from tests.support import worlds
 from tests.support.random_worlds import NOW, Dice
@@ -35,6 +35,18 @@ def test_a_plan_is_the_same_for_an_index_and_a_list_however_the_jobs_change():
                 jobs[changed.id] = replace(changed, state=state)
                 index.put(jobs[changed.id])
     assert starts > 500
+
+
+def test_a_fixed_queue_is_scanned_until_every_line_is_refused_and_no_further():
+    jobs = [job(id, 2 if id == 450 else 1) for id in range(1, 1001)]
+    world = worlds.world(*jobs, settings=Settings(max_parallel=3))
+    queue = FixedQueue(world.queue)
+
+    assert decided(replace(world, queue=queue)) == decided(world)
+    assert [start.job.id for start in plan(replace(world, queue=queue), NOW).starts] == [1, 450]
+    lines = {line_of(each) for each in jobs}
+    assert list(queue.until_refused({line_of(jobs[0])})) == jobs
+    assert len(list(queue.until_refused(lines))) == 100
 
 
 def test_a_plan_looks_at_one_job_of_each_line_that_cannot_start():
