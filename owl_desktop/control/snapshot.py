@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from datetime import datetime
 from functools import cached_property
+from math import inf
 
 from owl_desktop.control.accounts import AccountView, WindowView
 from owl_desktop.control.app import SettingView, ShiftView, Status
@@ -40,6 +41,8 @@ from owl_desktop.core.work import Changes
 from owl_desktop.core.world import Shift
 from owl_desktop.system.paths import Paths
 
+_FRESH_SECONDS = 10  # for the times in its views
+
 
 class Snapshot:
     """Views are made on request, so a table pays only for the rows that it shows."""
@@ -54,6 +57,16 @@ class Snapshot:
         self.paths = paths
         self.review_edits = review_edits  # counts edits to comments and marks, which no Job shows
         self.skill_edits = 0  # counts the uses of `owl integrate`
+        self.writes = 0  # to the database, which also holds the Jobs that the World lacks
+
+    def repeats(self, earlier: "Snapshot") -> bool:
+        """Whether a window that shows `earlier` has nothing to draw again."""
+        stale_at = min(earlier.now + _FRESH_SECONDS, earlier.plan.wake_at or inf)
+        return earlier.now <= self.now < stale_at and self._facts == earlier._facts
+
+    @property
+    def _facts(self) -> object:
+        return self.writes, self.review_edits, self.skill_edits, self.problems, self.world
 
     @cached_property
     def headline(self) -> Headline:

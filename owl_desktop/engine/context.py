@@ -69,7 +69,7 @@ class Context(BaseContext):
         errors = (self.live_settings.problem, self.steps.save_failure)
         problems = tuple(str(error) for error in errors if error)
         snapshot = Snapshot(decided, self.paths, problems, self.review_edits)
-        snapshot.skill_edits = self.skill_edits
+        snapshot.skill_edits, snapshot.writes = self.skill_edits, self.store.writes
         return snapshot
 
     def detail(self, job_id: int) -> JobDetail:

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from owl_desktop.core.errors import OwlError, describe_os_error
+from owl_desktop.service.after_paint import AfterPaint
 from owl_desktop.service.link import OnError, is_alive
 
 _Result = TypeVar("_Result")
@@ -24,6 +26,7 @@ class Background(QObject):
         self._pool = ThreadPoolExecutor(threads, "owl-gui")
         self._waiting: dict[object, tuple[Callable[[Any], object] | None, OnError | None]] = {}
         self._closed = False
+        self._after_paint = AfterPaint(self)
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -43,11 +46,12 @@ class Background(QObject):
         if not self._closed:
             ticket = object()
             self._waiting[ticket] = on_done, on_error
-            self._pool.submit(self._work, ticket, work)
+            self._after_paint.call(partial(self._pool.submit, self._work, ticket, work))
 
     def close(self) -> None:
         """Waits for the work given so far, and calls nobody back."""
         self._closed = True
+        self._after_paint.flush()
         self._pool.shutdown()
 
     def _work(self, ticket: object, work: Callable[[], object]) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QWidget
 
@@ -155,7 +155,8 @@ class Comments(QObject):
             now = Lines(editor.anchor.path, editor.anchor.first, editor.anchor.last)
             by_id = {each.comment.id: each for each in self._shown}
             by_id[comment.id] = PlacedComment(comment=comment, now=now, changed=False)
-            self._close_editor()
+            with QSignalBlocker(self):  # or a long diff would be laid out twice
+                self._close_editor()
             self._show(list(by_id.values()))
 
     def _refused(self, editor: EditorCard, text: str, error: OwlError) -> None:
