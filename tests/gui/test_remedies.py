@@ -68,7 +68,7 @@ def test_a_remedy_probes_an_account(gui, press):
     gui.link.sent.connect(lambda _ticket, command: sent.append(command))
     press(remedies.check_account("personal"))
 
-    assert ProbeAccount("personal") in sent
+    gui.wait_until(lambda: ProbeAccount("personal") in sent, "the probe to be sent")
 
 
 def test_every_code_is_tested_here():
