@@ -118,7 +118,7 @@ class HistoryPage(Page):
         self.table.set_items(jobs)
         if jobs and not self.table.selected_keys():
             self.table.select(jobs[0].id)
-        if not jobs and self._listing.isAncestorOf(self.focusWidget()):
+        if not jobs and self._listing.isAncestorOf(self.window().focusWidget()):
             self.search.setFocus()
         self._listing.setVisible(bool(jobs))
         self.empty.setVisible(not jobs)

@@ -1,5 +1,8 @@
-from owl_desktop.control.jobs import AcceptJob, DropJob
+from functools import partial
+
+from owl_desktop.control.jobs import AcceptJob, DropJob, ListJobs
 from owl_desktop.core.projects import Delivery
+from owl_desktop.gui.context import PageName
 from tests.support.forms import fill
 from tests.support.gui import rows
 
@@ -62,3 +65,16 @@ def test_older_jobs_load_on_scrolling_to_the_end(gui, monkeypatch):
     gui.settle()
     gui.press("End")
     gui.wait_until(lambda: len(page.table.rows.keys) == 20)
+
+
+def test_an_answer_that_comes_after_the_page_was_left_does_not_take_the_keyboard(gui):
+    gui.add_project()
+    gui.open("Queue")
+    leave = partial(gui.context.open_setting, "min_free_disk")
+    gui.link.sent.connect(lambda _, command: isinstance(command, ListJobs) and leave())
+    gui.window.show_page(PageName.HISTORY)
+    history = gui.window.shown
+    gui.wait_until(lambda: history.empty.isVisibleTo(history) and not gui.link.is_waiting)
+    gui.settle()
+
+    assert gui.find("Least free disk").hasFocus()
