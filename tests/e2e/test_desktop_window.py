@@ -40,6 +40,8 @@ def test_from_first_launch_to_a_merged_job(user, tmp_path):
     user.launch()
     go_through_first_launch(user, repository)
 
+    for moves_the_table_down in ("If you leave", "Owl cannot keep this machine awake"):
+        user.sees.find(moves_the_table_down)
     user.click("Say hello", "cell")
     user.sees.find("Queue", "table", focused=True)
     user.desktop.press("ctrl+g")
