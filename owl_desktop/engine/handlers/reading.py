@@ -26,5 +26,5 @@ async def list_jobs(ctx: Context, command: ListJobs) -> tuple[JobView, ...]:
     jobs = ctx.store.find_jobs(
         command.states, project_id, command.search.strip(), command.limit, command.causes
     )
-    snapshot = ctx.snapshot()
+    snapshot = ctx.snapshot(lasting=True)  # so that each key of a search shares one scan
     return tuple(snapshot.job(job) for job in jobs)

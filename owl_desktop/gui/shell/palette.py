@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
@@ -43,9 +43,9 @@ class Palette(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Find")
         self._context, self._choices = context, choices
-        self._matches: list[Choice] = []
+        self._matches = list(choices)
         self._asked: str | None = None  # the search in flight
-        self._is_enter_waiting = False
+        self._is_enter_waiting = self._has_asked = False
         name = "Find a Job, a Project or an action"
         self.search = QLineEdit(placeholderText=name)
         self.search.setAccessibleName(name)
@@ -60,7 +60,12 @@ class Palette(QDialog):
         whole.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(whole)
         self.setMinimumWidth(scaled(560))
-        self._filter()
+        self._list(())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The first search waits until now, as it would slow the drawing of a new window."""
+        if not self._has_asked:
+            self._ask()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MOVES:
@@ -88,7 +93,7 @@ class Palette(QDialog):
 
     def _ask(self) -> None:
         if self._asked is None:
-            self._asked = self._wanted
+            self._asked, self._has_asked = self._wanted, True
             query = ListJobs(search=self._asked, limit=_MOST_JOBS)
             self._context.link.send(query, self._take_jobs, self._fail)
 
