@@ -36,14 +36,9 @@ class Look(ExitStack):
     def branch(self, name: str) -> Ref | None:
         return self._refs.get(HEADS + name)
 
-    def base(self, workspace: Workspace) -> Ref:
-        if ref := self.branch(workspace.base):
-            return ref
-        raise bases.missing_base(self.repo, workspace.base)
-
     def base_tips(self, workspace: Workspace) -> tuple[str, ...]:
-        """The base's commit, and then what is known of its upstream."""
-        local = self.base(workspace)
+        """The base's commit, and then what is known of its upstream. The base must exist."""
+        local = self._refs[HEADS + workspace.base]
         if not local.upstream.startswith("refs/remotes/"):
             return (local.commit,)
         fetched = self._refs.get(JobBranch(self.repo, workspace).upstream_ref)
