@@ -156,7 +156,7 @@ class Snapshot:
             review=job.wants_review,
             opinion=opinion_view(job, self.plan),
             handover=HandoverView.of(job.handover),
-            talking=bool(world.mode.talks and world.mode.talk_in(job.id)),
+            talking=bool(world.mode.talk_in(job.id)),
             unmerge_with=taken_off_with(job),
             verdict=verdict_of(evidence),
             evidence=evidence,

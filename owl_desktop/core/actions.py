@@ -116,7 +116,7 @@ def require_state(job: Job, states: Collection[JobState], verb: str) -> None:
 
 
 def _talk_obstacle(action: Action, job: Job, world: "World") -> OwlError | None:
-    if world.mode.talks and action in _BARRED_BY_TALK and world.mode.talk_in(job.id):
+    if action in _BARRED_BY_TALK and world.mode.talk_in(job.id):
         message = f"You have the conversation of #{job.id} open in a terminal. Close that first."
         return OwlError(message, code=ReasonCode.TALKING)
     if action is Action.TALK and not job.has_conversation:

@@ -287,7 +287,7 @@ def _fill_slots(result: Plan, queue: Sequence[Job]) -> None:
                 result.work_ahead = _clears_tonight(result, job)
         elif result.world.inspection_of(job.id):
             continue  # it was sent back to the queue, and its Inspection is ending
-        elif result.world.mode.talks and result.world.mode.talk_in(job.id):
+        elif result.world.mode.talk_in(job.id):
             continue
         elif not _offer_slot(result, job, queue):
             refused.add(line_of(job))

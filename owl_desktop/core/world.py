@@ -37,7 +37,10 @@ class Mode(Record, frozen=True, kw_only=True):
     talks: tuple[Talk, ...] = ()
 
     def talk_in(self, job_id: int) -> Talk | None:
-        return next((each for each in self.talks if each.job_id == job_id), None)
+        for each in self.talks:  # a plan asks for every Job, and a generator is slow to set up
+            if each.job_id == job_id:
+                return each
+        return None
 
 
 class World(Record, frozen=True, kw_only=True):

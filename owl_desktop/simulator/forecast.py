@@ -201,7 +201,7 @@ class _Telling:
         return tuple(Leftover(code, text, tuple(names)) for (code, text), names in groups.items())
 
     def _own_reason(self, job: Job, last_plan: Plan) -> tuple[str, str] | None:
-        if (mode := last_plan.world.mode).talks and mode.talk_in(job.id):
+        if last_plan.world.mode.talk_in(job.id):
             return ReasonCode.TALKING, "You have its conversation open in a terminal"
         if job.waits_for_parent and (parent := last_plan.gates.awaited_parent(job)):
             fate = "does not finish" if parent.holds_position else "is not in the queue"

@@ -42,7 +42,7 @@ def by_base(jobs: Iterable[Job]) -> dict[tuple[int, str], list[Job]]:
 
 
 def lineups(world: World) -> Iterator[Lineup]:
-    for in_review in world.in_review.values():
+    for in_review in filter(None, world.in_review.values()):
         with_work = (job for job in in_review if job.changes and job.changes.files)
         for (project_id, base), jobs in by_base(with_work).items():
             oldest = sorted(jobs, key=lambda job: job.id)[:MAX_REHEARSED_JOBS]
