@@ -155,7 +155,7 @@ class ReadingScreen(LiveWidget):
             self.context.link.send(ShowJob(self.job_id), self._take_detail, self._take_error)
 
     def _take_detail(self, detail: JobDetail) -> None:
-        if detail.id != self.job_id:
+        if detail.id != self.job_id or not self.isVisible():  # it is fetched again when shown
             return
         before = self.detail
         self._set_detail(detail)

@@ -184,3 +184,18 @@ def test_what_is_left_out_is_listed_with_the_reason(gui):
     see(gui, "out/tool.py: git ignores it")
     see(gui, "etc: a link that leads out of the repository")
     assert gui.find("Open kept files").isVisible()
+
+
+def test_a_question_that_arrives_after_the_job_was_left_does_not_take_the_keyboard(gui):
+    job = gui.run(gui.add_job(does=asks("Which currency?"))).id
+    gui.open("Settings")
+
+    gui.context.open_job(job)
+    screen = gui.window.shown
+    gui.context.open_setting("min_free_disk")
+    gui.wait_until(lambda: not gui.link.is_waiting)
+    gui.settle()
+    assert gui.find("Least free disk").hasFocus()
+
+    gui.context.open_job(job)
+    gui.wait_until(screen.stuck.reply.text.hasFocus)
