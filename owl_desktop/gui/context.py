@@ -40,6 +40,7 @@ class Context(QObject):
     import_requested = Signal(object)
     good_night_requested = Signal()
     toast_requested = Signal(str, object)
+    decision_begun = Signal()  # so that Ctrl+Z cannot undo the one before while this one goes on
 
     def __init__(self, link: Link, paths: Paths) -> None:
         super().__init__()
@@ -49,6 +50,7 @@ class Context(QObject):
         self.drafts = Drafts(paths.data / "typed.json")
         self.drafts.load(self._take_up_replies)
         self.is_side_by_side = False  # the diff's layout, which outlasts the pages
+        self.ticks: dict[int, bool] = {}  # by Job, those on Review that the user has changed
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
         self.unsent_files: dict[int, tuple[str, ...]] = {}  # attached to those
 

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from owl_desktop.control.jobs import AcceptJob, CheckJob, DropJob, StartJob
+from owl_desktop.control.projects import EditProject, ProjectOptions
 from owl_desktop.control.review import AddComment, GetDestination
 from owl_desktop.core.projects import Delivery, MergeStyle
 from tests.support.forms import answer, see, see_no, seen
@@ -334,3 +336,27 @@ def test_a_rehearsal_says_what_it_waits_for_and_can_be_stopped(gui, project, hol
     gui.click("Stop")
     see(gui, "The rehearsal did not finish. You stopped it.")
     gui.find("Rehearse the merge")
+
+
+def test_a_base_that_moved_shows_on_returning_to_the_window(gui, project):
+    repository = project()
+    gui.set(safety_pass="10m")
+    finish(gui, "one", "two")
+    gui.open("Review")
+    gui.click("Rehearse the merge")
+    see(gui, "and pass together")
+    gui.wait_until(lambda: not gui.link.is_waiting)
+    elsewhere = QWidget()
+    elsewhere.show()
+    gui.wait_until(elsewhere.isActiveWindow)
+    commit(repository, {"b.txt": "moved\n"})
+    gui.open()
+    see(gui, "They are not known to pass together.")
+
+
+def test_a_check_that_never_ran_is_named_before_the_one_that_passed(gui, project):
+    project()
+    finish(gui, "one")
+    gui.send(EditProject("api", ProjectOptions(checks=("false",))))
+    gui.open("Review")
+    see(gui, "| checks changed · 1 check passed")

@@ -199,6 +199,19 @@ def test_a_closed_window_gives_its_pages_back_and_builds_them_again(gui, monkeyp
     assert all(gui.open(page).isVisible() for page in PageName)
 
 
+def test_a_job_that_was_unticked_stays_so_in_the_tray(gui, monkeypatch):
+    monkeypatch.setattr("owl_desktop.gui.shell.window._CLOSED_MS", 0)
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda *_: True)
+    gui.add_project(checks=("true",), proof=False)
+    for _ in range(2):
+        gui.run(gui.add_job())
+    page = gui.open("Review")
+    gui.press("Space", "Ctrl+W")
+    gui.wait_until(lambda: not isValid(page))
+
+    assert [card.ticked for card in gui.open("Review").ready.values()] == [[2]]
+
+
 def test_pages_are_built_before_their_visit_and_leave_no_widget_behind(gui, monkeypatch):
     monkeypatch.setattr("owl_desktop.gui.shell.window._CLOSED_MS", 0)
     monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda *_: True)

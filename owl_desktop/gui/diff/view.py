@@ -26,7 +26,7 @@ class DiffView(RowsView):
         self.setAccessibleName("Changes, by file")
         self.setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        action(self, "Comment on the selected lines", self._comment, "C")
+        action(self, "Comment on the selected lines", self._comment_nearby, "C")
         action(self, "Copy", self._copy, "Ctrl+C")
         action(self, "Mark the file as read, and go on", self._mark_current, "R")
         action(self, "Next change", partial(self._step_change, 1), "J")
@@ -227,6 +227,12 @@ class DiffView(RowsView):
         if anchor := self.selected_lines():
             self.comment_wanted.emit(anchor)
 
+    def _comment_nearby(self) -> None:
+        """With no box to take it, the comment that follows would be typed as shortcuts."""
+        if not self.selected_lines():
+            self._go_to_change(range(self._current_number(), self.diff.rowCount()))
+        self._comment()
+
     def _activate(self) -> None:
         row = self.current_row()
         if row is None or row.item is None:
@@ -268,8 +274,11 @@ class DiffView(RowsView):
             self.go_to(self.diff.heading_of(row.file_number + files), self.ScrollHint.PositionAtTop)
 
     def _step_change(self, step: int) -> None:
-        diff, start = self.diff, self._current_number() + step
-        for number in range(start, diff.rowCount() if step > 0 else 0, step):
-            if diff.starts_change(number):
+        end = self.diff.rowCount() if step > 0 else 0
+        self._go_to_change(range(self._current_number() + step, end, step))
+
+    def _go_to_change(self, rows: range) -> None:
+        for number in rows:
+            if number > 0 and self.diff.starts_change(number):
                 self.go_to(number, self.ScrollHint.PositionAtCenter)
                 return

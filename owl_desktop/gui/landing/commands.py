@@ -15,6 +15,7 @@ from owl_desktop.gui.landing import progress, reopening, wording
 from owl_desktop.gui.landing.progress import Progress
 from owl_desktop.gui.landing.wording import Entry, Result
 from owl_desktop.gui.theme import Tone
+from owl_desktop.gui.widgets.repeat_guard import RepeatGuard
 
 
 def rehearse(context: Context) -> None:
@@ -35,7 +36,12 @@ class Lander(QObject):
         self._context = context
         self._jobs: tuple[int, ...] = ()
         self._doing = ""
+        self._guard = RepeatGuard(self, self.changed.emit)
         self.result: Result | None = None  # if there is something to read, until it is closed
+
+    @property
+    def is_free(self) -> bool:
+        return not (self._jobs or self._guard.isActive())
 
     @property
     def progress(self) -> Progress | None:
@@ -45,14 +51,14 @@ class Lander(QObject):
 
     def land(self, ids: Sequence[int], style: MergeStyle, *, check: bool = True) -> None:
         """Lands no Job but these, though others may have become ready since."""
-        self._jobs, self.result = tuple(ids), None
+        self._begin(ids)
         command = LandJobs(among=self._jobs, style=style, check=check)
         self._context.link.send(command, self._landed, self._refused)
         self._say(f"Merging {name_jobs(ids)}…")
 
     def deliver(self, ids: Sequence[int], delivery: Delivery) -> None:
         """Opens a pull request for each Job or keeps its branch, until one is refused."""
-        self._jobs, self.result = tuple(ids), None
+        self._begin(ids)
         records = self._context.link.snapshot.world.jobs
         done: list[JobDetail] = []
 
@@ -84,6 +90,10 @@ class Lander(QObject):
         self.forget_result()
         reopening.reopen(self._context, result.merged, unmerge=True)
 
+    def _begin(self, ids: Sequence[int]) -> None:
+        self._jobs, self.result = tuple(ids), None
+        self._context.decision_begun.emit()
+
     def _say(self, doing: str) -> None:
         self._doing = doing
         self.changed.emit()
@@ -93,6 +103,7 @@ class Lander(QObject):
 
     def _finish(self, result: Result) -> None:
         self._jobs, self.result = (), result if result.entries else None
+        self._guard.begin()
         self.changed.emit()
         self._context.toast(result.heading, partial(self.undo, result) if result.merged else None)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Slot
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Slot
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -118,6 +118,12 @@ class ReviewPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         self._report.forget()
         super().showEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.WindowActivate:  # the user may be back from moving a base
+            self._report.forget()
+            self._ask_for_report(self.context.link.snapshot)
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._focus_card()

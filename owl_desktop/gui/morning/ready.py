@@ -45,7 +45,6 @@ class ReadyCard(Card):
     def __init__(self, context: Context, lander: Lander) -> None:
         super().__init__()
         self._context, self._lander = context, lander
-        self._ticks: dict[int, bool] = {}  # those that the user has changed
         self.heading = ElidedLabel(scale=1.1, bold=True)
         self.note = ElidedLabel(tone=Tone.MUTED, scale=SMALL)
         self.land = _LandButton("", self._land_as_usual, kind="primary")
@@ -70,7 +69,7 @@ class ReadyCard(Card):
 
     def _is_ticked(self, job: Job) -> bool:
         """Whoever has left comments on a Job probably wants it changed first."""
-        return self._ticks.get(job.id, not job.drafts)
+        return self._context.ticks.get(job.id, not job.drafts)
 
     def show_batch(self, batch: Batch) -> None:
         self._batch = batch
@@ -96,7 +95,7 @@ class ReadyCard(Card):
         label = self._label(project.delivery, project.merge_style)
         self.land.set_label(label, f"{label} (Ctrl+L)")
         for button in (self.land, self.others):
-            button.setEnabled(bool(self.ticked) and not self._lander.progress)
+            button.setEnabled(bool(self.ticked) and self._lander.is_free)
 
     @property
     def _project(self) -> Project:
@@ -132,7 +131,10 @@ class ReadyCard(Card):
         action(menu, "Merge without checking the result", unchecked)
 
     def _toggle(self, job: Job) -> None:
-        self._ticks[job.id] = not self._is_ticked(job)
+        was_ticked = self._is_ticked(job)
+        self._context.ticks.pop(job.id, None)  # if this undoes a change, comments count again
+        if self._is_ticked(job) == was_ticked:
+            self._context.ticks[job.id] = not was_ticked
         self.show_batch(self._batch)
 
     def _drop(self) -> None:
@@ -165,6 +167,8 @@ def _badges(job: Job, base: str, world: World) -> Iterator[Badge]:
     if job.drafts:
         yield Badge(f"{counted(job.drafts, 'comment')} not sent", Tone.WARNING)
     findings = {each.code: each for each in own_findings(job, world)}
+    if findings.pop(Code.CHECKS_CHANGED, None):  # it limits the claim, so it must not be cut off
+        yield Badge(in_brief(Code.CHECKS_CHANGED))
     if best := findings.get(Code.TESTS_PROVE_CHANGE) or findings.get(Code.CHECKS_PASSED):
         yield Badge(claim_of(best, base), Tone.GOOD)
     if said := opinion_in_brief(job, world):

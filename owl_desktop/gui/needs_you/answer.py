@@ -75,12 +75,20 @@ class AnswerCard(Card):
         self._show_evidence(view)
         if is_shown:
             return
+        self._guard_reply()
         self._shown, self._job_id = trouble, job.id
         self.drop.setVisible(Action.DROP in view.actions)
         self.reply.show_job(None)
         self.trouble.show_passages(())
         self.question.show_markdown("")
         self._context.link.send(ShowJob(job.id), self._show_trouble)
+
+    def _guard_reply(self) -> None:
+        """If its Job has gone, the rest of a reply would be typed and sent to the next one."""
+        stuck = (each.id for each in self._context.link.snapshot.stuck)
+        if self.reply.is_being_written and self._job_id not in stuck:
+            self.setFocus()
+            self._context.toast(f"#{self._job_id} has left this page. Your reply was not sent.")
 
     def _show_trouble(self, job: JobDetail) -> None:
         if job.id == self._job_id:

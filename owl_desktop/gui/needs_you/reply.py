@@ -27,6 +27,7 @@ class ReplyBox(QWidget):
         super().__init__()
         self._context = context
         self._job: JobDetail | None = None
+        self._is_sent = False
         self.text = TextBox(rows=rows)
         self.text.textChanged.connect(self._keep)
         self.attached = AttachmentBar(context, self.text)
@@ -44,6 +45,10 @@ class ReplyBox(QWidget):
         )
         self.setFocusProxy(self.text)
         context.reply_typed.connect(self._take_up_draft)
+
+    @property
+    def is_being_written(self) -> bool:
+        return self.text.hasFocus() and bool(self.text.toPlainText()) and not self._is_sent
 
     def show_job(self, job: JobDetail | None) -> None:
         """With `None`, nothing can be sent."""
@@ -74,6 +79,7 @@ class ReplyBox(QWidget):
             self._context.reply_typed.emit()
 
     def _keep(self) -> None:
+        self._is_sent = False
         if self._job:
             self._context.keep_reply(self._job.id, self.text.toPlainText())
 
@@ -102,6 +108,7 @@ class ReplyBox(QWidget):
                 self.now.setChecked(False)
                 self.sent.emit(job.id)
 
+        self._is_sent = True
         self.runs.interpretText()
         if Action.RETRY in job.actions:
             context.link.send(RetryJob(job.id, note, attach=files), sent)

@@ -29,7 +29,7 @@ from owl_desktop.gui.context import Context
 from owl_desktop.gui.diff.model import Anchor
 from owl_desktop.gui.landing import progress, reopening
 from owl_desktop.gui.landing.progress_line import ProgressLine
-from owl_desktop.gui.reading.offers import MERGES, Choice, Offer, offer_for
+from owl_desktop.gui.reading.offers import DECISIONS, MERGES, Choice, Offer, offer_for
 from owl_desktop.gui.reading.questions import ExtendDialog, NoteDialog, send_label
 from owl_desktop.gui.remedies import RemedyButton
 from owl_desktop.gui.theme import Tone
@@ -38,6 +38,7 @@ from owl_desktop.gui.widgets.dialogs import confirm
 from owl_desktop.gui.widgets.feedback import Banner
 from owl_desktop.gui.widgets.layout import row
 from owl_desktop.gui.widgets.opening import open_place
+from owl_desktop.gui.widgets.repeat_guard import RepeatGuard
 
 _MOST_BUTTONS = 3
 _GAP = 6
@@ -60,6 +61,7 @@ class ActionBar(QWidget):
         self._job: JobView | None = None
         self._offer = Offer()
         self._under_way: dict[int, str] = {}  # by Job id, what is being done
+        self._guard = RepeatGuard(self, self._show_progress)
         self.choices = {choice: self._action(choice, act) for choice, act in self._deeds().items()}
         self.buttons = [_DecisionButton("", partial(self._press, n)) for n in range(_MOST_BUTTONS)]
         self.primary = _DecisionButton("", self._press_primary, kind="primary")
@@ -95,6 +97,11 @@ class ActionBar(QWidget):
             )
         self._show_progress()
 
+    def hold_decisions(self) -> None:
+        """For a moment, as the Job on show has just taken the place of one that was decided."""
+        self._guard.begin()
+        self._show_progress()
+
     def show_error(self, error: OwlError) -> None:
         self.error.set(error.message[:_LONGEST_ERROR_CHARS], Tone.DANGER, "alert")
         self._remedy.set_remedy(error.remedy)
@@ -104,6 +111,11 @@ class ActionBar(QWidget):
         if drafts != self._drafts:
             self._drafts = drafts
             self._lay_out(self._offer)
+
+    @property
+    def _unsent(self) -> int:
+        """The Job knows its saved comments before the diff is read, and the diff the unsaved."""
+        return max(self._drafts, self._job.drafts if self._job else 0)
 
     def _deeds(self) -> dict[Choice, Callable[[JobView], object]]:
         context = self._context
@@ -167,10 +179,11 @@ class ActionBar(QWidget):
     def _show_progress(self) -> None:
         doing = self._progress_of(self._job.id) if self._job else None
         offered = set() if doing else self._offer.choices
+        is_held = self._guard.isActive()
         for choice, each in self.choices.items():
-            each.setEnabled(choice in offered)
+            each.setEnabled(choice in offered and not (is_held and choice in DECISIONS))
         for button in self._decisions:
-            button.setEnabled(not doing)
+            button.setEnabled(not (doing or is_held))
         self.busy.show_progress(doing)
 
     def _progress_of(self, job_id: int) -> progress.Progress | None:
@@ -184,7 +197,7 @@ class ActionBar(QWidget):
     def _take_main_keys(self) -> None:
         """The same keys save a comment, so a second press must not merge past it."""
         asking = self.choices[Choice.ASK]
-        (asking.trigger if self._drafts and asking.isEnabled() else self.primary.click)()
+        (asking.trigger if self._unsent and asking.isEnabled() else self.primary.click)()
 
     def _press_primary(self) -> None:
         if self._offer.primary:
@@ -206,6 +219,7 @@ class ActionBar(QWidget):
                 then(job)
 
         self._under_way[job_id] = doing
+        self._context.decision_begun.emit()
         self._clear_error()
         self._show_progress()
         self._context.link.send(command, answered, partial(self._refused, job_id))
@@ -253,8 +267,8 @@ class ActionBar(QWidget):
 
     def _accept_with(self, command: AcceptJob, doing: str) -> None:
         send = partial(self._send, command.id, command, doing, self._accepted)
-        if self._drafts:
-            text = f"You have {counted(self._drafts, 'comment')} that the Agent has not been sent."
+        if self._unsent:
+            text = f"You have {counted(self._unsent, 'comment')} that the Agent has not been sent."
             confirm(self, f"Accept #{command.id} as it is?", text, "Accept anyway", send)
         else:
             send()

@@ -64,6 +64,11 @@ MERGES = {
     MergeStyle.SQUASH: Choice.SQUASH,
     MergeStyle.REBASE: Choice.REBASE,
 }
+# Those that act at once, with no form to fill in first.
+DECISIONS = {
+    *MERGES.values(),
+    *(Choice.MERGE_UNCHECKED, Choice.PULL_REQUEST, Choice.KEEP, Choice.ACCEPT, Choice.DROP),
+}
 _ACTIONS = {
     **dict.fromkeys((*MERGES.values(), Choice.MERGE_UNCHECKED), Action.MERGE),
     Choice.PULL_REQUEST: Action.PULL_REQUEST,

@@ -51,11 +51,12 @@ class NoteDialog(_Question):
         drafts: int = 0,
     ) -> None:
         """With `as_is`, the retry is Owl's advice, and the user need not want anything changed."""
-        as_is |= job.cause is JobCause.REOPENED  # its pull request may have given the notes
+        is_asking = job.state is JobState.REVIEW and not as_is
         drafts = max(drafts, job.drafts)
-        self._needs_note = job.state is JobState.REVIEW and not as_is and not drafts
-        title = "Ask for changes" if self._needs_note else "Retry"
-        label = "What should change?" if self._needs_note else "Your answer or advice, if any"
+        may_have_notes = job.cause is JobCause.REOPENED  # from its pull request
+        self._needs_note = is_asking and not (drafts or may_have_notes)
+        title = "Ask for changes" if is_asking else "Retry"
+        label = "What should change?" if is_asking else "Your answer or advice, if any"
         if drafts:
             title, label = send_label(drafts), "A note to go with them, if any"
         super().__init__(parent, context, title, job)

@@ -270,6 +270,7 @@ class ReadingScreen(LiveWidget):
         for each in (*order[place:], *order[:place]):
             if each != decided and each in jobs and jobs[each].state in AWAITING_DECISION:
                 self.show_job(each, order)
+                self.bar.hold_decisions()
                 return
         self.closed.emit()
 
