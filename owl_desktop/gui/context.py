@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from owl_desktop.core.evidence.findings import Code
 from owl_desktop.gui.background import Background
 from owl_desktop.gui.drafts import Drafts
+from owl_desktop.gui.widgets.repeat_guard import RepeatGuard
 from owl_desktop.service.link import Link
 from owl_desktop.system.paths import Paths
 
@@ -50,6 +51,7 @@ class Context(QObject):
         self.drafts = Drafts(paths.data / "typed.json")
         self.drafts.load(self._take_up_replies)
         self.is_side_by_side = False  # the diff's layout, which outlasts the pages
+        self.retries = RepeatGuard(self)  # shared, since each Job's card has its own button
         self.ticks: dict[int, bool] = {}  # by Job, those on Review that the user has changed
         self.unsent_replies: dict[int, str] = {}  # by the id of the stuck Job
         self.unsent_files: dict[int, tuple[str, ...]] = {}  # attached to those

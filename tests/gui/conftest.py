@@ -5,8 +5,11 @@ from tests.support.gui import Gui
 
 @pytest.fixture
 def gui(qapp, tmp_path):
+    usual = qapp.doubleClickInterval()
+    qapp.setDoubleClickInterval(0)  # or a test's second press would count as a doubled one
     with Gui(tmp_path) as running:
         yield running
+    qapp.setDoubleClickInterval(usual)
 
 
 @pytest.fixture

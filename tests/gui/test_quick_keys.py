@@ -8,15 +8,12 @@ from owl_desktop.core.projects import Delivery
 from tests.support.forms import see
 from tests.support.gui import FAILS, asks, finish, states, writes
 from tests.support.reading import diff_of, read
-from tests.support.repositories import files_at
+from tests.support.repositories import commit, files_at
 
 
 @pytest.fixture
-def slow_double_clicks(qapp):
-    before = qapp.doubleClickInterval()
+def slow_double_clicks(qapp, gui):
     qapp.setDoubleClickInterval(600_000)
-    yield
-    qapp.setDoubleClickInterval(before)
 
 
 @pytest.mark.usefixtures("slow_double_clicks")
@@ -43,6 +40,32 @@ def test_a_doubled_key_lands_one_project(gui):
     gui.press("Ctrl+L")
     gui.wait_until(lambda: not gui.link.is_waiting)
     assert states(gui, 1, 2) == ["done", "review"]
+
+
+@pytest.mark.usefixtures("slow_double_clicks")
+def test_a_doubled_key_extends_one_job(gui):
+    for _ in range(2):
+        gui.run(gui.add_job(does=FAILS, ttl=1))
+    box = gui.open("Needs you").card.reply.text
+    for _ in range(2):
+        gui.wait_until(lambda: not box.isReadOnly())
+        gui.press("Ctrl+Return")
+        gui.wait_until(lambda: not gui.link.is_waiting)
+    assert states(gui, 1, 2) == ["pending", "exhausted"]
+
+
+@pytest.mark.usefixtures("slow_double_clicks")
+def test_a_doubled_click_retries_one_clash(gui, project):
+    repository = project()
+    finish(gui, "a.txt", "a.txt")
+    commit(repository, {"a.txt": "moved\n"})
+    page = gui.open("Review")
+    gui.click("Rehearse the merge")
+    for count in (2, 1):
+        gui.wait_until(lambda count=count: len(page.closer.cards) == count)
+        gui.click("Retry")
+        gui.wait_until(lambda: not gui.link.is_waiting)
+    assert sorted(states(gui, 1, 2)) == ["pending", "review"]
 
 
 def test_undo_during_a_merge_leaves_the_merge_before_it(gui, project, hold):

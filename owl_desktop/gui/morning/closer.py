@@ -46,8 +46,8 @@ class CloserCard(Card):
         self.cause = Label(wrap=True)
         self.read = Button("Read it", lambda: context.open_job(job_id, focus=self._doubt))
         self.drop = Button("Drop", partial(job_actions.drop, context, [job_id]), tip="Drop (Del)")
-        retry = partial(job_actions.retry, context, job_id)
-        self.retry = Button("Retry", retry, tip="Its Agent is told what it clashes with (Ctrl+R)")
+        tip = "Its Agent is told what it clashes with (Ctrl+R)"
+        self.retry = Button("Retry", self._retry, tip=tip)
         self.check = Button("Check again", partial(job_actions.check, context, job_id))
         self.help = Button("See why", partial(context.open_job, job_id))
         for button, keys in ((self.drop, "Del"), (self.retry, "Ctrl+R")):
@@ -84,6 +84,10 @@ class CloserCard(Card):
             self.reply.setFocus()
         else:
             (self.help if self.help.isVisible() else self.read).click()
+
+    def _retry(self) -> None:
+        if self._context.retries.admit():
+            job_actions.retry(self._context, self.job_id)
 
     def _show_cause(self, icon: str, tone: Tone, text: str) -> None:
         self._glyph.set_icon(icon, tone)

@@ -168,7 +168,7 @@ def _badges(job: Job, base: str, world: World) -> Iterator[Badge]:
         yield Badge(f"{counted(job.drafts, 'comment')} not sent", Tone.WARNING)
     findings = {each.code: each for each in own_findings(job, world)}
     if findings.pop(Code.CHECKS_CHANGED, None):  # it limits the claim, so it must not be cut off
-        yield Badge(in_brief(Code.CHECKS_CHANGED))
+        yield Badge(in_brief(Code.CHECKS_CHANGED), Tone.WARNING)
     if best := findings.get(Code.TESTS_PROVE_CHANGE) or findings.get(Code.CHECKS_PASSED):
         yield Badge(claim_of(best, base), Tone.GOOD)
     if said := opinion_in_brief(job, world):

@@ -65,7 +65,8 @@ class NeedsYouPage(Page):
         exhausted.selection_changed.connect(lambda: self._follow(exhausted, blocked))
         blocked.lead_to(exhausted)
         for table in (blocked, exhausted):
-            action(table, "Send", self.card.reply.send.click, "Ctrl+Return", "Ctrl+Enter")
+            send = action(table, "Send", self.card.reply.send.click, "Ctrl+Return", "Ctrl+Enter")
+            send.setAutoRepeat(False)
 
     def help_with(self, job_id: int) -> None:
         self.refresh(self.context.link.snapshot)
@@ -108,7 +109,7 @@ class _Section(QWidget):
         self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
         self.table.opened.connect(lambda job: context.open_job(job.id))
-        action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace")
+        action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace").setAutoRepeat(False)
         self.count = Label(tone=Tone.MUTED, bold=True)
         heading = row(
             Label(name, bold=True), self.count, ElidedLabel(about, Tone.MUTED, scale=SMALL)

@@ -92,6 +92,8 @@ class ReplyBox(QWidget):
             context.toast("Type your answer first.")
             self.text.setFocus()
             return
+        if not context.retries.admit():
+            return
 
         now, window = self.now.isChecked(), self.window()
 

@@ -119,6 +119,7 @@ class JobTable(TableView[Job]):
         self._set_manual = self._offer(move, self._move_over, "Ctrl+B")
         self.menu.addSeparator()
         self._drop = self._offer("Drop", self._drop_selected, "Del", "Ctrl+Backspace")
+        self._drop.setAutoRepeat(False)
 
     def _add_moves(self) -> None:
         """For a table whose order matters."""

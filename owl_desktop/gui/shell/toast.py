@@ -40,7 +40,7 @@ class Toast(QFrame):
         self.setGraphicsEffect(shadow)
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(self._expire)
-        context.decision_begun.connect(self._withdraw_undo)
+        context.decision_begun.connect(self._withdraw)
         area.installEventFilter(self)
         self.hide()
 
@@ -60,10 +60,9 @@ class Toast(QFrame):
         if undo:
             undo()
 
-    def _withdraw_undo(self) -> None:
-        if self._undo:
-            self._undo = None
-            self.hide()
+    def _withdraw(self) -> None:
+        self._undo = None
+        self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:
