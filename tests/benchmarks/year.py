@@ -47,31 +47,38 @@ def finish_all(owl):
                     store.add_event(Event(job.id, at, state, ENDING.detail))
 
 
-def median_ms(act):
-    def once():
+def medians_ms(act, owls):
+    """They take turns, so that a change in the machine's speed falls on both alike."""
+
+    def once(owl):
         began = time.perf_counter()
-        act()
+        act(owl)
         return ms_since(began)
 
-    return median(once() for _ in range(ROUNDS))
+    rounds = [[once(owl) for owl in owls] for _ in range(ROUNDS)]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
-def weigh(bench, name, jobs):
+def after_jobs(bench, name, jobs):
     owl = bench.owl("--hidden", name=name, jobs=jobs)
     owl.quit()
     finish_all(owl)
     owl.start_app("--hidden")
     owl.client.send(CollectGarbage())
-    history = median_ms(lambda: owl.client.send(ListJobs(states=tuple(FINISHED), limit=PAGE)))
-    owl.quit()
-    return owl.paths.database.stat().st_size / 1e6, median_ms(lambda: owl.run("status")), history
+    return owl
 
 
 def measure(bench):
-    (_, *new), (megabytes, *old) = weigh(bench, "new", PAGE), weigh(bench, "old", JOBS)
+    owls = after_jobs(bench, "new", PAGE), after_jobs(bench, "old", JOBS)
+    page = ListJobs(states=tuple(FINISHED), limit=PAGE)
+    history = medians_ms(lambda owl: owl.client.send(page), owls)
+    for owl in owls:
+        owl.quit()
+    megabytes = owls[1].paths.database.stat().st_size / 1e6
+    status = medians_ms(lambda owl: owl.run("status"), owls)
     bench.judge("The database", megabytes, "MB", megabytes <= 50, "at most 50 MB")
-    names = ("Status with the app closed", "A page of History")
-    for name, at_first, now in zip(names, new, old, strict=True):
+    timed = {"Status with the app closed": status, "A page of History": history}
+    for name, (at_first, now) in timed.items():
         bench.show(f"{name}, with {PAGE} Jobs", at_first, "ms")
         bench.show(f"{name}, after the year", now, "ms")
         bench.ratio("The one against the other", now, at_first, 1.5)
