@@ -41,7 +41,7 @@ class SharedFiles:
         self.left: list[str] = []  # hooks that changed, and may be the user's doing
         self.kept = folder / "undone"
         self._repo = repo.through(repo.git.until(lambda: False))
-        self._copy = folder / "shared"
+        self._copy, self._draft = folder / "shared", folder / "shared.new"
         self._is_users = is_users
         self._mark = os.fsencode(only_naming.as_posix()) if only_naming else b""
 
@@ -74,9 +74,8 @@ class SharedFiles:
             for other in _watching:  # or this one would take another Run's changes for the user's
                 if other._repo.common == self._repo.common:
                     other._undo()
-            draft = self._copy.with_suffix(".new")
-            for folder in (self._copy, draft):
-                delete_folder(folder)
+            self._discard_copy()
+            draft = self._draft
             (draft / "hooks").mkdir(parents=True)
             for name, hook in _hooks_in(self._repo.common).items():
                 shutil.copy2(hook, draft / "hooks" / name, follow_symlinks=False)
@@ -93,7 +92,14 @@ class SharedFiles:
     def put_back(self) -> None:
         if self._copy.is_dir():
             self._undo()
-            delete_folder(self._copy)
+            self._discard_copy()
+
+    def _discard_copy(self) -> None:
+        """In one step. After a crash, a hook that the copy had lost would count as the Run's."""
+        delete_folder(self._draft)
+        if self._copy.is_dir():
+            self._copy.rename(self._draft)
+            delete_folder(self._draft)
 
     def _undo(self) -> None:
         if self._repo.common.is_dir():
