@@ -53,6 +53,11 @@ def test_a_doubled_key_extends_one_job(gui):
         gui.wait_until(lambda: not gui.link.is_waiting)
     assert states(gui, 1, 2) == ["pending", "exhausted"]
 
+    box.setFocus()
+    gui.type("Meant.")
+    gui.press("Ctrl+Return")
+    assert gui.wait_for_state(2, "pending").notes == ("Meant.",)
+
 
 @pytest.mark.usefixtures("slow_double_clicks")
 def test_a_doubled_click_retries_one_clash(gui, project):

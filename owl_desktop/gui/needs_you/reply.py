@@ -81,7 +81,10 @@ class ReplyBox(QWidget):
     def _keep(self) -> None:
         self._is_sent = False
         if self._job:
-            self._context.keep_reply(self._job.id, self.text.toPlainText())
+            context, text = self._context, self.text.toPlainText()
+            if text != context.unsent_replies.get(self._job.id, ""):
+                context.retries.stop()  # after typing, the next press is no doubled one
+            context.keep_reply(self._job.id, text)
 
     def _send(self) -> None:
         context, job, note = self._context, self._job, self.text.toPlainText().strip()
