@@ -45,7 +45,7 @@ def test_a_killed_sandbox_leaves_only_the_placeholders_that_its_driver_names(ben
         wait_until((bench.worktree / "started").exists)
 
     left = {path.name for path in bench.worktree.iterdir()} - {".git", "started"}
-    assert left == set(driver.placeholders)
+    assert left <= set(driver.placeholders)  # the tool may remove some as it dies
 
 
 def test_a_project_can_turn_the_sandbox_off_and_set_variables(bench, agent):
