@@ -40,12 +40,16 @@ def test_a_killed_sandbox_leaves_only_the_placeholders_that_its_driver_names(ben
     agent.api.play(Shell("touch started; sleep 600"))
     assignment = bench.assignment(bench.identity(agent.account()))
     driver = driver_named(agent.tool)
+
+    def made():
+        return {path.name for path in bench.worktree.iterdir()} - {".git", "started"}
+
     with Warden() as warden:
         bench.start(warden, driver.invocation(assignment))
         wait_until((bench.worktree / "started").exists)
+        assert made() == set(driver.placeholders)
 
-    left = {path.name for path in bench.worktree.iterdir()} - {".git", "started"}
-    assert left <= set(driver.placeholders)  # the tool may remove some as it dies
+    assert made() <= set(driver.placeholders)  # the tool may remove some as it dies
 
 
 def test_a_project_can_turn_the_sandbox_off_and_set_variables(bench, agent):
