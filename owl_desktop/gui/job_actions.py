@@ -87,6 +87,7 @@ def extend(context: Context, ids: Sequence[int], runs: int = USUAL_EXTENSION) ->
 
 
 def retry(context: Context, job_id: int) -> None:
+    context.decision_begun.emit()
     context.link.send(RetryJob(job_id), lambda _: context.toast(f"#{job_id} is queued again."))
 
 
@@ -100,6 +101,7 @@ def set_manual(context: Context, ids: Sequence[int], manual: bool) -> None:
 
 def drop(context: Context, ids: Sequence[int]) -> None:
     said = f"Dropped {_named(ids)}."
+    context.decision_begun.emit()
     _in_turn(context, map(DropJob, ids), lambda: context.toast(said, lambda: restore(context, ids)))
 
 

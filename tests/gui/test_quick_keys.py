@@ -1,6 +1,9 @@
 """Keys that come sooner than the screen expects reach no Job that they were not meant for."""
 
 import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from owl_desktop.control.jobs import DropJob
 from owl_desktop.control.review import AddComment, ListComments
@@ -85,6 +88,35 @@ def test_undo_during_a_merge_leaves_the_merge_before_it(gui, project, hold):
     hold.unlink()
     gui.wait_until(lambda: not gui.link.is_waiting)
     assert files_at(repository, "main") == {"a.txt", "one", "two"}
+
+
+def test_undo_during_a_drop_leaves_the_merge_before_it(gui, project):
+    repository = project()
+    read(gui, *finish(gui, "one", "two"))
+    gui.press("Ctrl+M")
+    gui.find("Undo")
+    page = gui.open("Review")
+    gui.wait_until(lambda: len(page.ready) == 1)
+    gui.find("Ready in api").setFocus()
+    gui.press("Del")
+    gui.press("Ctrl+Z")
+    gui.wait_until(lambda: not gui.link.is_waiting)
+    assert files_at(repository, "main") == {"a.txt", "one"}
+
+
+def test_a_held_key_drops_one_job(gui):
+    for _ in range(2):
+        gui.add_job()
+    table = gui.open("Queue").table
+    table.select(1)
+    gui.press("Del")
+    gui.wait_until(lambda: table.selected_keys() == [2])
+    repeat = QKeyEvent(
+        QEvent.Type.KeyPress, Qt.Key.Key_Delete, Qt.KeyboardModifier(0), autorep=True
+    )
+    QApplication.sendEvent(table, repeat)
+    gui.wait_until(lambda: not gui.link.is_waiting)
+    assert states(gui, 1, 2) == ["cancelled", "pending"]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ class CloserCard(Card):
         self.check = Button("Check again", partial(job_actions.check, context, job_id))
         self.help = Button("See why", partial(context.open_job, job_id))
         for button, keys in ((self.drop, "Del"), (self.retry, "Ctrl+R")):
-            action(self, button.text(), partial(_press, button), keys).setAutoRepeat(False)
+            action(self, button.text(), partial(_press, button), keys, repeats=False)
         words = column(row(self.title, self.facts, STRETCH), self.cause, gap=5)
         buttons = row(self.retry, self.check, self.help, self.read, self.drop, gap=6)
         line = row(self._glyph, words, buttons)

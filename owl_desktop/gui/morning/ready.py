@@ -54,7 +54,7 @@ class ReadyCard(Card):
         menu.aboutToShow.connect(self._fill_menu)
         self.table = _Ticks(self._describe, self._toggle)
         self.table.opened.connect(lambda job: context.open_job(job.id))
-        action(self.table, "Drop", self._drop, "Del").setAutoRepeat(False)
+        action(self.table, "Drop", self._drop, "Del", repeats=False)
         words = column(self.heading, self.note, gap=2)
         head = row(Glyph("passed", Tone.GOOD), words, self.land, self.others)
         head.setStretchFactor(words, 1)
@@ -131,10 +131,10 @@ class ReadyCard(Card):
         action(menu, "Merge without checking the result", unchecked)
 
     def _toggle(self, job: Job) -> None:
-        was_ticked = self._is_ticked(job)
-        self._context.ticks.pop(job.id, None)  # if this undoes a change, comments count again
-        if self._is_ticked(job) == was_ticked:
-            self._context.ticks[job.id] = not was_ticked
+        ticks, is_ticked = self._context.ticks, not self._is_ticked(job)
+        ticks[job.id] = is_ticked
+        if is_ticked == (not job.drafts):
+            del ticks[job.id]  # it is as it began, so later comments untick it again
         self.show_batch(self._batch)
 
     def _drop(self) -> None:

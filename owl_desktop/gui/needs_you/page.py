@@ -64,9 +64,9 @@ class NeedsYouPage(Page):
         blocked.selection_changed.connect(lambda: self._follow(blocked, exhausted))
         exhausted.selection_changed.connect(lambda: self._follow(exhausted, blocked))
         blocked.lead_to(exhausted)
+        send = self.card.reply.send.click
         for table in (blocked, exhausted):
-            send = action(table, "Send", self.card.reply.send.click, "Ctrl+Return", "Ctrl+Enter")
-            send.setAutoRepeat(False)
+            action(table, "Send", send, "Ctrl+Return", "Ctrl+Enter", repeats=False)
 
     def help_with(self, job_id: int) -> None:
         self.refresh(self.context.link.snapshot)
@@ -109,7 +109,7 @@ class _Section(QWidget):
         self.table = TableView[Job](name, columns, attrgetter("id"), self._describe)
         self.table.horizontalHeader().hide()
         self.table.opened.connect(lambda job: context.open_job(job.id))
-        action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace").setAutoRepeat(False)
+        action(self.table, "Drop", self._drop, "Del", "Ctrl+Backspace", repeats=False)
         self.count = Label(tone=Tone.MUTED, bold=True)
         heading = row(
             Label(name, bold=True), self.count, ElidedLabel(about, Tone.MUTED, scale=SMALL)

@@ -38,8 +38,7 @@ class ReplyBox(QWidget):
         self.now = StartNowBox(self)
         self.now.setVisible(offers_start)
         self.send = Button("", self._send, kind="primary")
-        keys = action(self, "Send", self.send.click, "Ctrl+Return", "Ctrl+Enter")
-        keys.setAutoRepeat(False)
+        action(self, "Send", self.send.click, "Ctrl+Return", "Ctrl+Enter", repeats=False)
         self.setLayout(
             column(self.text, self.attached, row(STRETCH, self.now, self.runs, self.send), gap=8)
         )
@@ -114,6 +113,7 @@ class ReplyBox(QWidget):
                 self.sent.emit(job.id)
 
         self._is_sent = True
+        context.decision_begun.emit()
         self.runs.interpretText()
         if Action.RETRY in job.actions:
             context.link.send(RetryJob(job.id, note, attach=files), sent)

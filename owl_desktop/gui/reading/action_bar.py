@@ -239,7 +239,7 @@ class ActionBar(QWidget):
             self._context.link.refused.emit(error)
 
     def _send_back(self, job: JobView, *, as_is: bool = False) -> None:
-        dialog = NoteDialog(self, self._context, job, as_is=as_is, drafts=self._drafts)
+        dialog = NoteDialog(self, self._context, job, as_is=as_is, drafts=self._unsent)
         dialog.accepted.connect(partial(self.decided.emit, job.id))
         self.sending.emit()
         dialog.open()

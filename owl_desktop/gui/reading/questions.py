@@ -52,7 +52,6 @@ class NoteDialog(_Question):
     ) -> None:
         """With `as_is`, the retry is Owl's advice, and the user need not want anything changed."""
         is_asking = job.state is JobState.REVIEW and not as_is
-        drafts = max(drafts, job.drafts)
         may_have_notes = job.cause is JobCause.REOPENED  # from its pull request
         self._needs_note = is_asking and not (drafts or may_have_notes)
         title = "Ask for changes" if is_asking else "Retry"

@@ -55,8 +55,8 @@ class Toast(QFrame):
         self._show(text, None, _LONG_MS)
 
     def undo(self) -> None:
-        undo, self._undo = self._undo, None
-        self.hide()
+        undo = self._undo
+        self._withdraw()
         if undo:
             undo()
 

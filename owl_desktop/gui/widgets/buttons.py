@@ -64,9 +64,14 @@ class Button(QPushButton):
         super().changeEvent(event)
 
 
-def action(owner: QWidget, text: str, on_trigger: Callable[[], object], *keys: str) -> QAction:
-    """Adds an action to a menu, or to a widget. Its keys work while the focus is within that."""
-    result = QAction(literal(text), owner)
+def action(
+    owner: QWidget, text: str, on_trigger: Callable[[], object], *keys: str, repeats: bool = True
+) -> QAction:
+    """Adds an action to a menu, or to a widget. Its keys work while the focus is within that.
+
+    An action that decides on a Job must not repeat, or a held key would go on to the next Job.
+    """
+    result = QAction(literal(text), owner, autoRepeat=repeats)
     result.setShortcuts([QKeySequence(each) for each in keys])
     result.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     result.setShortcutVisibleInContextMenu(True)
