@@ -10,7 +10,8 @@ from tests.benchmarks.rig import run, tasks
 
 BATCH = 20
 # Until the caches are full, and Python's table of interned strings has taken its one step of 2 MiB.
-WARM_UP_RUNS = 600
+# That step usually comes near the 450th Run, but can come after the 600th.
+WARM_UP_RUNS = 1_200
 RUNS = 1_000
 NOISE_MIB = 1
 
@@ -30,7 +31,7 @@ def measure(bench):
 
     before, after = after_runs(0, WARM_UP_RUNS), after_runs(WARM_UP_RUNS, RUNS)
     mib, files, threads = (new - old for new, old in zip(after, before, strict=True))
-    bench.show(f"Resident memory after {WARM_UP_RUNS} Runs", before[0], "MiB")
+    bench.show(f"Resident memory after {WARM_UP_RUNS:,} Runs", before[0], "MiB")
     bench.judge("Growth in memory", mib, "MiB", mib <= NOISE_MIB, f"at most {NOISE_MIB} MiB")
     bench.show("Growth in open files", files, "")
     bench.show("Growth in threads", threads, "")
