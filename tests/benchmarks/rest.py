@@ -10,7 +10,7 @@ from tests.benchmarks.rig import run
 
 JOBS = 2_000
 SECONDS = 60
-SETTLING_SECONDS = 10
+SETTLING_SECONDS = 15  # what start-up left behind is collected after about 10
 MIB = 2**20
 
 
